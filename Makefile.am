@@ -1,0 +1,39 @@
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(JANSSON_CFLAGS)
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+AM_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS)
+AM_LDFLAGS = $(OPENMP_CFLAGS)
+ARFLAGS = cr
+
+# Every layer but cli/ goes into one archive, which the tests and benchmarks link too.
+noinst_LIBRARIES = libperfmodel.a
+libperfmodel_a_SOURCES =
+nodist_libperfmodel_a_SOURCES = embedded_files.c
+ARCHIVES = libperfmodel.a
+LDADD = $(ARCHIVES) $(JANSSON_LIBS) $(OPENCL_LIBS)
+
+bin_PROGRAMS = perfmodel
+perfmodel_SOURCES =
+
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+EXTRA_DIST = README.md bootstrap build-aux/embed docs
+CLEANFILES = embedded_files.c
+TESTS =
+
+include models/local.mk
+include data/local.mk
+include kernels/local.mk
+include src/base/local.mk
+include src/model/local.mk
+include src/io/local.mk
+include src/report/local.mk
+include src/cli/local.mk
+include tests/local.mk
+
+EMBED = $(SHELL) $(srcdir)/build-aux/embed
+embedded_files.c: $(dist_model_DATA) $(dist_profile_DATA) $(KERNELS) build-aux/embed Makefile
+	$(AM_V_GEN){ echo '#include "base/embedded.h"' && \
+	  $(EMBED) embedded_models $(srcdir) $(MODELS) && \
+	  $(EMBED) embedded_parts $(srcdir) $(MODEL_PARTS) && \
+	  $(EMBED) embedded_data $(srcdir) $(PROFILES) && \
+	  $(EMBED) embedded_kernels $(srcdir) $(KERNELS); } >$@.tmp && mv $@.tmp $@

@@ -1,0 +1,60 @@
+AC_PREREQ([2.69])
+AC_INIT([perfmodel], [1.0.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AC_PROG_AWK
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_OPENMP
+PKG_PROG_PKG_CONFIG
+
+AC_SEARCH_LIBS([log2], [m])
+AC_SEARCH_LIBS([iconv_open], [iconv])
+AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv's header is missing (Debian: libcsv-dev)])])
+AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.10], [],
+    [AC_MSG_ERROR([Jansson is missing (Debian: libjansson-dev)])])
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_CHECK_FUNCS([madvise sched_getaffinity])
+AC_CHECK_DECLS([MADV_HUGEPAGE], [], [], [[#include <sys/mman.h>]])
+
+AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [build for the host devices alone])],
+    [], [with_opencl=yes])
+AS_IF([test "$with_opencl" != no], [
+    AC_DEFINE([CL_TARGET_OPENCL_VERSION], [120], [The OpenCL version to compile against.])
+    AC_CHECK_HEADER([CL/cl.h], [], [AC_MSG_ERROR(
+        [the OpenCL headers are missing (Debian: ocl-icd-opencl-dev); or use --without-opencl])])
+    AC_CHECK_LIB([OpenCL], [clGetPlatformIDs], [OPENCL_LIBS=-lOpenCL], [AC_MSG_ERROR(
+        [the OpenCL loader is missing (Debian: ocl-icd-opencl-dev); or use --without-opencl])])
+    AC_DEFINE([HAVE_OPENCL], [1], [Define to use OpenCL devices.])
+    AC_CHECK_HEADERS([vkFFT.h], [have_vkfft=yes],
+        [AC_MSG_WARN([VkFFT is missing (Debian: libvkfft-dev): FFTs will be predicted, not run])],
+        [[#define VKFFT_BACKEND 3]])
+])
+AC_SUBST([OPENCL_LIBS])
+AM_CONDITIONAL([HAVE_OPENCL], [test "$with_opencl" != no])
+AM_CONDITIONAL([HAVE_VKFFT], [test "$have_vkfft" = yes])
+
+AS_CASE([$host_cpu], [x86_64], [
+    is_x86=yes
+    AC_DEFINE([HAVE_X86_KERNELS], [1], [Define to build the host kernels for AVX2 and AVX-512.])
+])
+AM_CONDITIONAL([HAVE_X86_KERNELS], [test "$is_x86" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

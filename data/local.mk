@@ -1,0 +1,4 @@
+PROFILES =
+
+profiledir = $(pkgdatadir)/data
+dist_profile_DATA = $(PROFILES)

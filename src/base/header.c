@@ -1,0 +1,56 @@
+#include "base/header.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static HeaderEntry *find_entry(const Header *header, const char *key) {
+    for (size_t i = 0; i < header->count; i++)
+        if (strcasecmp(header->entries[i].key, key) == 0)
+            return &header->entries[i];
+    return NULL;
+}
+
+Status header_add(Header *header, const char *key, const char *value, Error *error) {
+    HeaderEntry *grown =
+        array_grow(header->entries, &header->capacity, header->count, sizeof *grown);
+    if (!grown)
+        return FAIL_MEMORY(error);
+    header->entries = grown;
+    HeaderEntry entry = {strdup(key), strdup(value)};
+    if (!entry.key || !entry.value) {
+        free(entry.key);
+        free(entry.value);
+        return FAIL_MEMORY(error);
+    }
+    header->entries[header->count++] = entry;
+    return STATUS_OK;
+}
+
+Status header_set(Header *header, const char *key, const char *value, Error *error) {
+    HeaderEntry *entry = find_entry(header, key);
+    if (!entry)
+        return header_add(header, key, value, error);
+    char *copy = strdup(value);
+    if (!copy)
+        return FAIL_MEMORY(error);
+    free(entry->value);
+    entry->value = copy;
+    return STATUS_OK;
+}
+
+const char *header_get(const Header *header, const char *key) {
+    const HeaderEntry *entry = find_entry(header, key);
+    return entry ? entry->value : "";
+}
+
+void header_free(Header *header) {
+    for (size_t i = 0; i < header->count; i++) {
+        free(header->entries[i].key);
+        free(header->entries[i].value);
+    }
+    free(header->entries);
+    *header = (Header){0};
+}

@@ -1,0 +1,30 @@
+/* Order statistics and seeded random numbers. */
+#ifndef PERFMODEL_BASE_STATS_H
+#define PERFMODEL_BASE_STATS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Standard deviations from the centre to either end of a normal 90% interval. */
+#define STATS_Z90 1.645
+
+typedef struct {
+    double median;
+    double low, high; /* the 5th and 95th percentiles */
+    double spread;    /* half the width of a 90% interval over the median, ignoring outliers */
+} Summary;
+
+void stats_sort(double *values, size_t count);
+/* Interpolates in ascending values; `fraction` is from 0 to 1. NaN if there are none. */
+double stats_quantile(const double *sorted, size_t count, double fraction);
+/* These two sort `values`. */
+double stats_median(double *values, size_t count);
+Summary stats_summarise(double *values, size_t count);
+
+/* Scrambles a number: neighbouring inputs give unrelated outputs. */
+uint64_t random_hash(uint64_t value);
+/* Draw from a stream whose whole state is *seed. Uniform is in [0, 1); normal has deviation 1. */
+double random_uniform(uint64_t *seed);
+double random_normal(uint64_t *seed);
+
+#endif

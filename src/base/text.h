@@ -1,0 +1,56 @@
+/* Growing text, and small operations on strings. */
+#ifndef PERFMODEL_BASE_TEXT_H
+#define PERFMODEL_BASE_TEXT_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Starts as {0}. A failed allocation sets `failed` and later additions do nothing, so check once,
+ * at the end, with text_status. `data` is NUL-terminated, or NULL while empty. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+} Text;
+
+void text_append(Text *text, const char *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Adds a stranger's string for a terminal: control characters and invalid UTF-8 become '?'. */
+void text_add_printable(Text *text, const char *string);
+/* The contents; "" while empty. */
+const char *text_string(const Text *text);
+Status text_status(const Text *text, Error *error);
+void text_free(Text *text);
+
+/* Bounded copy and format. Both cut what does not fit, and always terminate. */
+void string_copy(char *target, size_t size, const char *source);
+void string_format(char *target, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Cuts white space from both ends, in place. */
+char *string_trim(char *string);
+/* Ends the line at *cursor in place, without its CR or LF, and advances. NULL after the last. */
+char *string_next_line(char **cursor);
+bool string_starts_with(const char *string, const char *prefix);
+bool string_ends_with(const char *string, const char *suffix);
+/* Ignores ASCII case. */
+bool string_contains(const char *string, const char *part);
+/* Characters, not bytes, of UTF-8. */
+size_t string_width(const char *string);
+
+/* Finds the known name nearest to a mistyped one: start as {.wanted = typo}, offer each known
+ * name, then let nearest_hint append "; did you mean 'x'?" to the error if one came close. */
+typedef struct {
+    const char *wanted, *best;
+    size_t distance;
+} Nearest;
+
+void nearest_offer(Nearest *nearest, const char *name);
+void nearest_hint(const Nearest *nearest, Error *error);
+
+/* Makes room for item number `count` in a malloc'd array. Returns the array, perhaps moved, or
+ * NULL if memory ran out, in which case the old one is still valid. */
+void *array_grow(void *items, size_t *capacity, size_t count, size_t item_size);
+
+#endif

@@ -1,0 +1,227 @@
+#include "base/units.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    const char *symbol;
+    double scale;
+} Scale;
+
+static const Scale time_scales[] = {{"s", 1},
+                                    {"sec", 1},
+                                    {"secs", 1},
+                                    {"second", 1},
+                                    {"seconds", 1},
+                                    {"ms", 1e-3},
+                                    {"msec", 1e-3},
+                                    {"millisecond", 1e-3},
+                                    {"milliseconds", 1e-3},
+                                    {"us", 1e-6},
+                                    {"\xc2\xb5s", 1e-6},
+                                    {"\xce\xbcs", 1e-6},
+                                    {"usec", 1e-6},
+                                    {"microsecond", 1e-6},
+                                    {"microseconds", 1e-6},
+                                    {"ns", 1e-9},
+                                    {"nsec", 1e-9},
+                                    {"nanosecond", 1e-9},
+                                    {"nanoseconds", 1e-9},
+                                    {"ps", 1e-12},
+                                    {"min", 60},
+                                    {"minute", 60},
+                                    {"minutes", 60},
+                                    {"h", 3600},
+                                    {"hour", 3600},
+                                    {"hours", 3600}};
+
+static const Scale prefixes[] = {{"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40},
+                                 {"k", 1e3},     {"K", 1e3},     {"M", 1e6},     {"G", 1e9},
+                                 {"T", 1e12},    {"P", 1e15},    {"", 1}};
+
+static const struct {
+    const char *spellings[4];
+    const char *example;
+} units[] = {
+    [UNIT_COUNT] = {{""}, "a number such as 100000, 1e5, 100k or 2^20"},
+    [UNIT_SECONDS] = {{"s"}, "a time such as 5ms or 9.3us"},
+    [UNIT_BYTES] = {{"B", "bytes"}, "a size such as 50MB or 48KiB"},
+    [UNIT_FLOPS] = {{"FLOP", "FLOPs"}, "a count such as 2GFLOP"},
+    [UNIT_BYTES_PER_SECOND] = {{"B/s", "Bps", "B/sec"}, "a bandwidth such as 100GB/s"},
+    [UNIT_FLOPS_PER_SECOND] = {{"FLOP/s", "FLOPS", "FLOPS/s"}, "a rate such as 6.5TFLOP/s"},
+    [UNIT_PER_SECOND] = {{"/s"}, "a rate such as 2G/s"},
+};
+
+const char *unit_symbol(Unit unit) {
+    return units[unit].spellings[0];
+}
+
+size_t number_scan(const char *text, double *value) {
+    /* strtod alone would also take "nan", "inf" and hexadecimal. */
+    const char *digits = text + (*text == '+' || *text == '-');
+    if (!isdigit((unsigned char)digits[digits[0] == '.']))
+        return 0;
+    if (digits[0] == '0' && tolower((unsigned char)digits[1]) == 'x') {
+        *value = 0;
+        return (size_t)(digits - text) + 1;
+    }
+    char *end = NULL;
+    *value = strtod(text, &end);
+    return isfinite(*value) ? (size_t)(end - text) : 0;
+}
+
+bool number_parse(const char *text, double *value) {
+    size_t used = number_scan(text, value);
+    return used > 0 && text[used] == '\0';
+}
+
+static bool spells(const char *text, Unit unit) {
+    /* A small b is a bit: reading Gb/s as GB/s would be wrong by eight. */
+    if (text[0] == 'b' && strcmp(text, "bytes") != 0)
+        return false;
+    for (const char *const *spelling = units[unit].spellings; *spelling; spelling++)
+        if (strcasecmp(text, *spelling) == 0)
+            return true;
+    return false;
+}
+
+bool unit_scale(const char *symbol, Unit unit, double *scale) {
+    if (unit == UNIT_SECONDS) {
+        for (size_t i = 0; i < COUNT_OF(time_scales); i++)
+            if (strcasecmp(symbol, time_scales[i].symbol) == 0) {
+                *scale = time_scales[i].scale;
+                return true;
+            }
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (!string_starts_with(symbol, prefixes[i].symbol))
+            continue;
+        const char *rest = symbol + strlen(prefixes[i].symbol);
+        if (!*rest || spells(rest, unit)) {
+            *scale = prefixes[i].scale;
+            return true;
+        }
+    }
+    return false;
+}
+
+Status quantity_parse(const char *text, Unit unit, double *value, Error *error) {
+    const char *at = text + strspn(text, " ");
+    size_t used = number_scan(at, value);
+    if (used > 0 && at[used] == '^') {
+        double exponent = 0;
+        at += used + 1;
+        used = number_scan(at, &exponent);
+        *value = pow(*value, exponent);
+    }
+    const char *symbol = at + used + strspn(at + used, " ");
+    double scale = 1;
+    if (used == 0 || (*symbol && !unit_scale(symbol, unit, &scale)) || !isfinite(*value * scale))
+        return FAIL(error, STATUS_BAD_INPUT, "'%.60s' is not %s", text, units[unit].example);
+    /* Dividing by an exact 1e6 gives 100us as the double nearest to 1e-4; multiplying does not. */
+    *value = scale < 1 ? *value / round(1 / scale) : *value * scale;
+    return STATUS_OK;
+}
+
+double number_round(double value, int figures) {
+    if (!isfinite(value))
+        return value;
+    Label label;
+    string_format(label.text, sizeof label.text, "%.*e", figures - 1, value);
+    return strtod(label.text, NULL);
+}
+
+Label quantity_format(double value, Unit unit) {
+    static const Scale times[] = {{"h", 3600},         {"min", 60},  {"s", 1},     {"ms", 1e-3},
+                                  {"\xc2\xb5s", 1e-6}, {"ns", 1e-9}, {"ps", 1e-12}};
+    static const Scale sizes[] = {{"E", 1e18}, {"P", 1e15}, {"T", 1e12}, {"G", 1e9},
+                                  {"M", 1e6},  {"k", 1e3},  {"", 1}};
+    Label label = {"-"};
+    if (!isfinite(value))
+        return label;
+    bool is_time = unit == UNIT_SECONDS;
+    const Scale *scale = is_time ? times : sizes;
+    /* 999.6 prints as 1 k, so a scale starts just below its round value. */
+    double size = value == 0 ? 1 : fabs(value) / 0.9995;
+    for (size_t i = 1;
+         i < COUNT_OF(times) && size < scale->scale * (is_time && scale->scale > 1 ? 2 : 1); i++)
+        scale++;
+    const char *symbol = is_time ? "" : unit_symbol(unit);
+    string_format(label.text, sizeof label.text, "%.3g%s%s%s", value / scale->scale,
+                  *scale->symbol || *symbol ? " " : "", scale->symbol, symbol);
+    return label;
+}
+
+static size_t digits_write(char *target, uint64_t number) {
+    char reversed[20];
+    size_t count = 0;
+    do {
+        reversed[count++] = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    for (size_t i = 0; i < count; i++)
+        target[i] = reversed[count - 1 - i];
+    target[count] = '\0';
+    return count;
+}
+
+Label count_format(double value) {
+    Label label = {"-"};
+    if (!isfinite(value))
+        return label;
+    if (value < 0 || value >= 1e18 || (value < 1000 && value != floor(value))) {
+        string_format(label.text, sizeof label.text, "%.4g", value);
+        return label;
+    }
+    char digits[24];
+    size_t count = digits_write(digits, (uint64_t)round(value)), length = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && (count - i) % 3 == 0)
+            label.text[length++] = ',';
+        label.text[length++] = digits[i];
+    }
+    label.text[length] = '\0';
+    return label;
+}
+
+/* Most cells of a large sweep are short times, and printf would be most of its cost. */
+static void small_write(char *target, double size) {
+    int exponent = 0;
+    double scale = 1;
+    while (size * scale < 0.9999999995) {
+        scale *= 10;
+        exponent++;
+    }
+    size_t length = 1 + digits_write(target + 1, (uint64_t)fmax(size * scale * 1e8 + 0.5, 1e8));
+    target[0] = target[1];
+    target[1] = '.';
+    while (target[length - 1] == '0')
+        length--;
+    length -= target[length - 1] == '.';
+    const char tail[] = {'e', '-', (char)('0' + exponent / 10), (char)('0' + exponent % 10), '\0'};
+    memcpy(target + length, tail, sizeof tail);
+}
+
+Label number_format(double value) {
+    Label label = {""};
+    if (!isfinite(value))
+        return label;
+    double size = fabs(value);
+    char *target = label.text;
+    if (value < 0)
+        *target++ = '-';
+    if (size < 1e18 && size == floor(size))
+        digits_write(target, (uint64_t)size);
+    else if (size < 1e-2 && size > 1e-20)
+        small_write(target, size);
+    else
+        string_format(target, sizeof label.text - 1, "%.9g", size);
+    return label;
+}

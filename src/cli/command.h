@@ -1,0 +1,54 @@
+/* A command, its table of options, and its parsed arguments. */
+#ifndef PERFMODEL_CLI_COMMAND_H
+#define PERFMODEL_CLI_COMMAND_H
+
+#include "report/results.h"
+
+typedef struct {
+    const char *name;  /* after "--" */
+    char letter;       /* after "-"; 0 if it has none */
+    const char *value; /* what it takes, such as "FILE"; NULL for a switch */
+    bool repeats;      /* otherwise a second use is refused */
+    const char *help;
+} Option;
+
+typedef struct {
+    const Option *option;
+    const char *value; /* "" for a switch */
+} GivenOption;
+
+typedef struct {
+    GivenOption *given;
+    size_t given_count;
+    char **operands; /* ends with NULL */
+    size_t operand_count;
+    Format format;
+} Arguments;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as the usage line shows them */
+    const char *summary;
+    const char *example;   /* one command line, or several separated by newlines */
+    const Option *options; /* ends with a NULL name; --format and --help are added to all */
+    size_t least_operands, most_operands;
+    bool wraps_command; /* the first operand ends the options */
+    /* main prints the error, unless its message is empty, and exits with the status. */
+    Status (*run)(const Arguments *arguments, Error *error);
+} Command;
+
+extern const Command command_devices, command_probe, command_models, command_predict, command_run,
+    command_report, command_compare, command_trace;
+
+/* `words` follow the command's name. Sets *help if help was asked for. */
+Status arguments_parse(const Command *command, char **words, Arguments *arguments, bool *help,
+                       Error *error);
+/* The value of an option's use number `index`, counting from 0; NULL if there is none. */
+const char *arguments_nth(const Arguments *arguments, const char *name, size_t index);
+const char *arguments_value(const Arguments *arguments, const char *name);
+size_t arguments_count(const Arguments *arguments, const char *name);
+void arguments_free(Arguments *arguments);
+
+void command_print_help(const Command *command);
+
+#endif

@@ -1,0 +1,204 @@
+#include "base/embedded.h"
+#include "cli/console.h"
+#include "cli/problem.h"
+#include "cli/target.h"
+#include "io/model_reader.h"
+#include "model/counts.h"
+
+static Status list_models(Format format, Error *error) {
+    static const Column columns[] = {{"model", "model", SHOW_TEXT},
+                                     {"summary", "computes", SHOW_TEXT},
+                                     {"parameters", NULL, SHOW_TEXT}};
+    Results results;
+    results_init(&results, columns, COUNT_OF(columns));
+    Status status = STATUS_OK;
+    for (const Embedded *file = embedded_models; file->name && status == STATUS_OK; file++) {
+        Model *model = NULL;
+        status = model_load(file->name, &model, error);
+        if (status != STATUS_OK)
+            break;
+        Text parameters = {0};
+        for (size_t i = 0; i < model->variable_count; i++)
+            if (model->variables[i].settable)
+                text_printf(&parameters, "%s%s", parameters.length ? " " : "",
+                            model->variables[i].name);
+        results_text(&results, model->name);
+        results_text(&results, model->summary);
+        results_text(&results, text_string(&parameters));
+        status = text_status(&parameters, error);
+        text_free(&parameters);
+        model_free(model);
+    }
+    results_say(&results, "%zu models are built in; 'perfmodel models MODEL' shows one's counts.",
+                results_row_count(&results));
+    if (status == STATUS_OK)
+        status = console_results(&results, format, error);
+    results_free(&results);
+    return status;
+}
+
+static void add_term(Text *sum, const char *term) {
+    text_printf(sum, "%s%s", sum->length ? " + " : "", term);
+}
+
+static const char *array_name(const Model *model, ArraySet arrays) {
+    return model->arrays[__builtin_ctzll(arrays)].name;
+}
+
+/* The traffic as a sum of arrays' names: each is counted once if read, and again if written. */
+static void add_bytes_formula(Results *results, const Model *model, const Step *step) {
+    Text sum = {0};
+    for (ArraySet left = step->reads | step->writes; left; left &= left - 1) {
+        ArraySet array = left & -left;
+        char term[2 * NAME_SIZE + 8];
+        string_format(term, sizeof term, "%s%s", step->reads & step->writes & array ? "2 * " : "",
+                      array_name(model, array));
+        add_term(&sum, term);
+        for (size_t i = 0; i < step->fallback_count; i++)
+            if (step->fallbacks[i].wanted == array)
+                text_printf(&sum, "|%s", array_name(model, step->fallbacks[i].instead));
+    }
+    if (step->clauses[CLAUSE_BYTES].text)
+        add_term(&sum, step->clauses[CLAUSE_BYTES].text);
+    results_text(results, sum.length ? sum.data : "0");
+    results->strings.failed |= sum.failed;
+    text_free(&sum);
+}
+
+static const char *formula_or(const Expr *expr, const char *otherwise) {
+    return expr->text ? expr->text : otherwise;
+}
+
+static void add_formulas(Results *steps, const Model *model) {
+    static const Column columns[] = {{"kernel", "step", SHOW_TEXT},
+                                     {"times", "times", SHOW_TEXT},
+                                     {"bytes", "bytes", SHOW_TEXT},
+                                     {"flops", "flops", SHOW_TEXT}};
+    results_init(steps, columns, COUNT_OF(columns));
+    results_say(steps, "%s: %s.", model->name,
+                *model->summary ? model->summary : "a model of your own");
+    for (size_t i = 0; i < model->step_count; i++) {
+        const Step *step = &model->steps[i];
+        results_text(steps, step->name);
+        results_text(steps, formula_or(&step->clauses[CLAUSE_TIMES], "1"));
+        add_bytes_formula(steps, model, step);
+        results_text(steps, formula_or(&step->clauses[CLAUSE_FLOPS], "0"));
+    }
+}
+
+static void add_definition(Results *names, const char *kind, const char *name, const Expr *value,
+                           const char *help) {
+    results_text(names, kind);
+    results_text(names, name);
+    results_text(names, value->text);
+    results_text(names, help);
+}
+
+static void add_definitions(Results *names, const Model *model) {
+    static const Column columns[] = {{"kind", "kind", SHOW_TEXT},
+                                     {"name", "name", SHOW_TEXT},
+                                     {"formula", "formula", SHOW_TEXT},
+                                     {"meaning", "", SHOW_TEXT}};
+    results_init(names, columns, COUNT_OF(columns));
+    names->name = "definitions";
+    for (size_t i = VARIABLE_BUILT_IN_COUNT; i < model->variable_count; i++) {
+        const Variable *variable = &model->variables[i];
+        add_definition(names, variable->settable ? "param" : "let", variable->name,
+                       &variable->value, variable->help);
+    }
+    for (size_t i = 0; i < model->array_count; i++)
+        add_definition(names, "array", model->arrays[i].name, &model->arrays[i].bytes, "bytes");
+}
+
+static void add_count_row(Results *steps, double n, const char *name, double times, double bytes,
+                          double flops) {
+    results_number(steps, n);
+    results_text(steps, name);
+    results_number(steps, times);
+    results_number(steps, bytes);
+    results_number(steps, flops);
+}
+
+static Status add_numbers(Results *steps, const Problem *problem, const Profile *profile,
+                          Error *error) {
+    static const Column columns[] = {{"n", "n", SHOW_COUNT},
+                                     {"kernel", "step", SHOW_TEXT},
+                                     {"times", "times", SHOW_COUNT},
+                                     {"bytes", "bytes", SHOW_COUNT},
+                                     {"flops", "flops", SHOW_COUNT}};
+    const Model *model = problem->model;
+    results_init(steps, columns, COUNT_OF(columns));
+    for (size_t size = 0; size < problem->sizes.count; size++) {
+        Counts counts;
+        double n = problem->sizes.values[size];
+        TRY(counts_evaluate(model, &problem->settings, profile, n, &counts, error));
+        for (size_t i = 0; i < model->step_count; i++) {
+            const StepCounts *step = &counts.steps[i];
+            double times = step->clauses[CLAUSE_TIMES];
+            if (times > 0)
+                add_count_row(steps, n, model->steps[i].name, times, times * step->traffic,
+                              times * step->clauses[CLAUSE_FLOPS]);
+        }
+        add_count_row(steps, n, "total", counts.launches, counts.bytes, counts.flops);
+        if (size + 1 < problem->sizes.count)
+            continue;
+        results_say(steps,
+                    "%s in %s at n = %s moves %s and does %s, with launches: %g, waits: %g; its "
+                    "arrays hold %s.",
+                    model->name, settings_precision(&problem->settings), count_format(n).text,
+                    quantity_format(counts.bytes, UNIT_BYTES).text,
+                    quantity_format(counts.flops, UNIT_FLOPS).text, counts.launches, counts.syncs,
+                    quantity_format(counts.footprint, UNIT_BYTES).text);
+    }
+    return STATUS_OK;
+}
+
+static Status show_models(const Arguments *arguments, Error *error) {
+    if (arguments->operand_count == 0 &&
+        arguments->given_count == arguments_count(arguments, "format"))
+        return list_models(arguments->format, error);
+    Problem problem = {0};
+    Profile profile = {0};
+    Results steps = {0}, names = {0};
+    const char *device = arguments_value(arguments, "device");
+    Status status = problem_load(arguments, arguments->operands[0], &problem, error);
+    if (status == STATUS_OK && device)
+        status = target_profile(device, &profile, error);
+    if (status == STATUS_OK && problem.sizes.count > 0) {
+        status = add_numbers(&steps, &problem, &profile, error);
+        if (!device && model_is_fft(problem.model))
+            results_say(
+                &steps,
+                "That is for one pass; with -d, the device's on-chip memory sets the passes.");
+    } else if (status == STATUS_OK) {
+        add_formulas(&steps, problem.model);
+        add_definitions(&names, problem.model);
+        steps.next = &names;
+    }
+    if (status == STATUS_OK)
+        status = console_results(&steps, arguments->format, error);
+    results_free(&steps);
+    results_free(&names);
+    profile_free(&profile);
+    problem_free(&problem);
+    return status;
+}
+
+static const Option options[] = {
+    OPTION_SIZES,
+    {"device", 'd', "DEV", false, "for counts that depend on the device, as an FFT's passes do"},
+    OPTION_SET,
+    OPTION_MATRIX,
+    OPTIONS_FORMULAS,
+    {0},
+};
+
+const Command command_models = {
+    .name = "models",
+    .operands = "[MODEL]",
+    .summary = "List the models, or show one's counts: as formulas, or as numbers with -n",
+    .example = "perfmodel models bicgstab -n 1M",
+    .options = options,
+    .most_operands = 1,
+    .run = show_models,
+};

@@ -1,0 +1,38 @@
+/* The options that say what is to be computed: the model, its settings and its matrix. */
+#ifndef PERFMODEL_CLI_PROBLEM_H
+#define PERFMODEL_CLI_PROBLEM_H
+
+#include "base/sizes.h"
+#include "cli/command.h"
+#include "model/settings.h"
+
+/* Rows for a command's option table. */
+// clang-format off
+#define OPTION_SIZES {"sizes", 'n', "SIZES", false, "100k, 2^20, a list, 1k:10M or 64:8192:x2"}
+#define OPTION_SET {"set", 0, "NAME=VALUE", true, "set precision, repeat, wait_every, transfers or a model's own"}
+#define OPTION_MATRIX {"matrix", 0, "FILE", false, "use this Matrix Market file; it sets the size"}
+#define OPTIONS_FORMULAS \
+    {"bytes", 0, "EXPR", false, "in place of a model: bytes moved by one operation"}, \
+    {"flops", 0, "EXPR", false, "in place of a model: its flops"}, \
+    {"launches", 0, "EXPR", false, "with --bytes or --flops: its launches (default 1)"}, \
+    {"syncs", 0, "EXPR", false, "with --bytes or --flops: its waits"}
+// clang-format on
+
+typedef struct Matrix Matrix;
+
+/* Starts as {0}; free it whatever the status. */
+typedef struct {
+    Model *model;
+    Settings settings;
+    Sizes sizes;    /* from --sizes, or the matrix's rows; empty if neither was given */
+    Matrix *matrix; /* from --matrix, or NULL */
+} Problem;
+
+/* Whether --bytes or --flops stands in for a model. */
+bool problem_has_formulas(const Arguments *arguments);
+/* Loads the model `name`, or the formulas if it is NULL, then applies --matrix, --set and --sizes.
+ */
+Status problem_load(const Arguments *arguments, const char *name, Problem *problem, Error *error);
+void problem_free(Problem *problem);
+
+#endif

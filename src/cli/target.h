@@ -1,0 +1,14 @@
+/* Turns what follows -d into a profile. */
+#ifndef PERFMODEL_CLI_TARGET_H
+#define PERFMODEL_CLI_TARGET_H
+
+#include "model/profile.h"
+
+/* `name` is any DEV of the manual, or NULL for the default device. A live device with no saved
+ * profile is probed, with a line saying so. The profile starts empty, and is the caller's to free
+ * whatever the status. */
+Status target_profile(const char *name, Profile *profile, Error *error);
+/* The same, for the OpenCL device that has exactly this name and driver version. */
+Status target_profile_of(const char *device, const char *driver, Profile *profile, Error *error);
+
+#endif

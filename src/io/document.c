@@ -1,0 +1,236 @@
+#include "io/document.h"
+
+#include "base/units.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct {
+    Text storage;
+    size_t starts[DOCUMENT_MAX_COLUMNS], count;
+} Fields;
+
+typedef struct {
+    const DocumentFormat *format;
+    Header *header;
+    DocumentRow row;
+    void *context;
+    Fields fields;
+    size_t places[DOCUMENT_MAX_COLUMNS]; /* of the format's columns in the file */
+    size_t width;                        /* of the file's rows; 0 before the column names */
+    unsigned char delimiter;
+    bool declared, ended;
+} Reader;
+
+static bool looks_like_formula(const char *field) {
+    double number = 0;
+    const char *start = field + strspn(field, "' ");
+    return *start && strchr("=+-@", *start) && !number_parse(field, &number);
+}
+
+static void collect_field(void *bytes, size_t length, void *context) {
+    Fields *fields = context;
+    if (fields->count < DOCUMENT_MAX_COLUMNS) {
+        fields->starts[fields->count] = fields->storage.length;
+        text_append(&fields->storage, length > 0 ? bytes : "", length);
+        text_append(&fields->storage, "", 1);
+    }
+    fields->count++;
+}
+
+static const char *field_at(const Fields *fields, size_t index) {
+    if (index >= fields->count)
+        return "";
+    const char *field = fields->storage.data + fields->starts[index];
+    return field + (field[0] == '\'' && looks_like_formula(field));
+}
+
+static Status split_fields(Reader *reader, const char *line, Error *error) {
+    struct csv_parser parser;
+    Fields *fields = &reader->fields;
+    fields->count = fields->storage.length = 0;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, reader->delimiter);
+    size_t length = strlen(line);
+    bool parsed = csv_parse(&parser, line, length, collect_field, NULL, fields) == length &&
+                  csv_fini(&parser, collect_field, NULL, fields) == 0;
+    bool exhausted = csv_error(&parser) == CSV_ENOMEM;
+    csv_free(&parser);
+    if (exhausted || fields->storage.failed)
+        return FAIL_MEMORY(error);
+    if (!parsed)
+        return FAIL(error, STATUS_BAD_INPUT, "a quotation mark is out of place or never closed");
+    if (fields->count > DOCUMENT_MAX_COLUMNS)
+        return FAIL(error, STATUS_BAD_INPUT, "a row has at most %d columns", DOCUMENT_MAX_COLUMNS);
+    return STATUS_OK;
+}
+
+static Status read_columns(Reader *reader, const char *line, Error *error) {
+    const DocumentFormat *format = reader->format;
+    reader->delimiter = strchr(line, ',') ? ',' : strchr(line, ';') ? ';' : '\t';
+    TRY(split_fields(reader, line, error));
+    reader->width = reader->fields.count;
+    for (size_t column = 0; column < format->column_count; column++) {
+        size_t place = 0;
+        while (place < reader->width &&
+               strcasecmp(field_at(&reader->fields, place), format->columns[column]) != 0)
+            place++;
+        if (place == reader->width && column < format->required)
+            return FAIL(error, STATUS_BAD_INPUT, "not a %s file: it has no column '%s'",
+                        format->name, format->columns[column]);
+        reader->places[column] = place;
+    }
+    return STATUS_OK;
+}
+
+static Status read_row(Reader *reader, const char *line, Error *error) {
+    const char *cells[DOCUMENT_MAX_COLUMNS];
+    TRY(split_fields(reader, line, error));
+    if (reader->fields.count > reader->width)
+        return FAIL(error, STATUS_BAD_INPUT, "%zu fields, but only %zu columns are named",
+                    reader->fields.count, reader->width);
+    for (size_t column = 0; column < reader->format->column_count; column++)
+        cells[column] = field_at(&reader->fields, reader->places[column]);
+    return reader->row(reader->context, cells, error);
+}
+
+static Status check_format(const char *value, const DocumentFormat *format, Error *error) {
+    size_t length = strcspn(value, " ");
+    double version = 0;
+    if (length != strlen(format->name) || strncasecmp(value, format->name, length) != 0)
+        return FAIL(error, STATUS_BAD_INPUT, "this is a '%.40s' file, where a %s is needed", value,
+                    format->name);
+    if (number_scan(value + length + strspn(value + length, " "), &version) == 0 || version < 1)
+        return FAIL(error, STATUS_BAD_INPUT, "the format '%.40s' has no version", value);
+    if (version > format->version)
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "%s %g is newer than this perfmodel, which reads up to version %d; upgrade perfmodel",
+            format->name, version, format->version);
+    return STATUS_OK;
+}
+
+static Status read_comment(Reader *reader, char *comment, Error *error) {
+    if (strncasecmp(comment, "end", 3) == 0 && !comment[3 + strspn(comment + 3, ",;\t\"")])
+        reader->ended = true;
+    char *value = strchr(comment, ':');
+    if (!value)
+        return STATUS_OK;
+    *value++ = '\0';
+    const char *key = string_trim(comment);
+    if (strcasecmp(key, "format") == 0) {
+        reader->declared = true;
+        return check_format(string_trim(value), reader->format, error);
+    }
+    if (reader->header->count >= DOCUMENT_MAX_KEYS)
+        return FAIL(error, STATUS_BAD_INPUT, "a file has at most %d header lines",
+                    DOCUMENT_MAX_KEYS);
+    return header_add(reader->header, key, string_trim(value), error);
+}
+
+static Status read_line(Reader *reader, char *line, Error *error) {
+    if (strlen(line) > DOCUMENT_MAX_LINE)
+        return FAIL(error, STATUS_BAD_INPUT, "a line has at most %d bytes", DOCUMENT_MAX_LINE);
+    if (!line[strspn(line, " \t,;")])
+        return STATUS_OK;
+    const char *start = line + strspn(line, " \t");
+    if (*start == '#')
+        return read_comment(reader, string_trim(string_trim(line) + 1), error);
+    return reader->width == 0 ? read_columns(reader, line, error) : read_row(reader, line, error);
+}
+
+bool document_is(const char *text, const DocumentFormat *format) {
+    char wanted[64];
+    string_format(wanted, sizeof wanted, "format: %s", format->name);
+    for (text += strspn(text, " \t\r\n"); *text == '#'; text += strspn(text, " \t\r\n")) {
+        if (strncasecmp(text + strspn(text, "# "), wanted, strlen(wanted)) == 0)
+            return true;
+        text += strcspn(text, "\r\n");
+    }
+    return false;
+}
+
+Status document_parse(const char *source, const char *text, const DocumentFormat *format,
+                      Header *header, DocumentRow row, void *context, Error *error) {
+    char *copy = strdup(text), *cursor = copy;
+    if (!copy)
+        return FAIL_MEMORY(error);
+    Reader reader = {.format = format, .header = header, .row = row, .context = context};
+    Status status = STATUS_OK;
+    size_t number = 0;
+    for (char *line; status == STATUS_OK && (line = string_next_line(&cursor)); number++)
+        status = read_line(&reader, line, error);
+    bool cut_short = reader.declared && !reader.ended && !*cursor &&
+                     (status == STATUS_OK || (status == STATUS_BAD_INPUT && number > 1));
+    free(copy);
+    text_free(&reader.fields.storage);
+    if (cut_short)
+        status =
+            FAIL(error, STATUS_BAD_INPUT, "the file is cut short: its last line should be '# end'");
+    else if (status == STATUS_OK && reader.width == 0)
+        status = FAIL(error, STATUS_BAD_INPUT, "not a %s file: it has no table", format->name);
+    if (status != STATUS_OK)
+        error_prefix(error, "%s:%zu", source, number + (number == 0));
+    return status;
+}
+
+void csv_add_field(Text *text, const char *field) {
+    bool quoted = strpbrk(field, ",;\"") || field[0] == '#' || field[0] == ' ' ||
+                  string_ends_with(field, " ");
+    if (quoted)
+        text_add(text, "\"");
+    if (looks_like_formula(field))
+        text_add(text, "'");
+    size_t start = text->length;
+    text_add_printable(text, field);
+    if (!quoted || text->failed)
+        return;
+    char *plain = strdup(text_string(text) + start);
+    text->length = start;
+    text->failed = !plain;
+    for (const char *at = plain; at && *at; at++)
+        text_append(text, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
+    free(plain);
+    text_add(text, "\"");
+}
+
+void document_add_row(Text *text, const char *const *cells, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            text_add(text, ",");
+        csv_add_field(text, cells[i]);
+    }
+    text_add(text, "\n");
+}
+
+void document_begin(Text *text, const DocumentFormat *format, const Header *header) {
+    text_printf(text, "# format: %s %d\n", format->name, format->version);
+    for (size_t i = 0; i < header->count; i++) {
+        text_add(text, "# ");
+        text_add_printable(text, header->entries[i].key);
+        text_add(text, ": ");
+        text_add_printable(text, header->entries[i].value);
+        text_add(text, "\n");
+    }
+    document_add_row(text, format->columns, format->column_count);
+}
+
+void document_end(Text *text) {
+    text_add(text, "# end\n");
+}
+
+Status document_stamp(Header *header, Error *error) {
+    char host[256] = "", date[32] = "";
+    time_t now = time(NULL);
+    struct tm parts;
+    gethostname(host, sizeof host - 1);
+    if (gmtime_r(&now, &parts))
+        strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    TRY(header_set(header, "host", host, error));
+    TRY(header_set(header, "date", date, error));
+    return header_set(header, "tool", PACKAGE_STRING, error);
+}

@@ -1,0 +1,427 @@
+#include "io/model_reader.h"
+
+#include "base/embedded.h"
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Model *model;
+    const char *at;      /* in the present line; left at the fault on failure */
+    const char *comment; /* the present line's */
+    Step *step;          /* that an indented line continues */
+    Error *error;
+} Reader;
+
+#define REFUSE(reader, ...) FAIL((reader)->error, STATUS_BAD_INPUT, __VA_ARGS__)
+
+static Status read_text(Model *model, const char *source, const char *text, Error *error);
+
+static char peek(Reader *reader) {
+    reader->at += strspn(reader->at, " \t");
+    return *reader->at;
+}
+
+/* Copies the next word without passing it. */
+static Status peek_word(Reader *reader, const char *expected, char word[NAME_SIZE]) {
+    peek(reader);
+    size_t length = expr_word_length(reader->at);
+    if (length == 0)
+        return REFUSE(reader, "expected %s", expected);
+    if (length >= NAME_SIZE)
+        return REFUSE(reader, "a name has at most %d letters", NAME_SIZE - 1);
+    string_copy(word, length + 1, reader->at);
+    return STATUS_OK;
+}
+
+static Status read_word(Reader *reader, const char *expected, char word[NAME_SIZE]) {
+    TRY(peek_word(reader, expected, word));
+    reader->at += strlen(word);
+    return STATUS_OK;
+}
+
+static Status read_choice(Reader *reader, const char *kind, const char *const *choices,
+                          size_t count, size_t *choice) {
+    char word[NAME_SIZE], expected[NAME_SIZE];
+    string_format(expected, sizeof expected, "a known %s", kind);
+    TRY(peek_word(reader, expected, word));
+    Nearest nearest = {.wanted = word};
+    for (*choice = 0; *choice < count; ++*choice) {
+        if (strcmp(word, choices[*choice]) == 0) {
+            reader->at += strlen(word);
+            return STATUS_OK;
+        }
+        nearest_offer(&nearest, choices[*choice]);
+    }
+    error_format(reader->error, "unknown %s '%s'", kind, word);
+    nearest_hint(&nearest, reader->error);
+    return STATUS_BAD_INPUT;
+}
+
+static Status compile(const Model *model, const char *text, Expr *expr, size_t *used,
+                      Error *error) {
+    const char *names[MODEL_MAX_VARIABLES];
+    for (size_t i = 0; i < model->variable_count; i++)
+        names[i] = model->variables[i].name;
+    return used ? expr_parse_prefix(text, names, model->variable_count, expr, used, error)
+                : expr_parse(text, names, model->variable_count, expr, error);
+}
+
+static Status read_expression(Reader *reader, Expr *expr) {
+    if (expr->count > 0)
+        return REFUSE(reader, "this is stated twice");
+    size_t used = 0;
+    Status status = compile(reader->model, reader->at, expr, &used, reader->error);
+    reader->at += used;
+    return status;
+}
+
+static Status read_equals(Reader *reader) {
+    if (peek(reader) != '=')
+        return REFUSE(reader, "expected '='");
+    reader->at++;
+    return STATUS_OK;
+}
+
+enum { WORD_READS = CLAUSE_COUNT, WORD_WRITES, WORD_CLASS, WORD_COUNT };
+
+static void list_clause_words(const char *words[WORD_COUNT]) {
+    for (size_t i = 0; i < CLAUSE_COUNT; i++)
+        words[i] = clause_names[i];
+    words[WORD_READS] = "reads";
+    words[WORD_WRITES] = "writes";
+    words[WORD_CLASS] = "class";
+}
+
+static bool at_clause_or_end(Reader *reader) {
+    const char *words[WORD_COUNT];
+    list_clause_words(words);
+    if (!peek(reader))
+        return true;
+    size_t length = expr_word_length(reader->at);
+    for (size_t i = 0; i < WORD_COUNT; i++)
+        if (length == strlen(words[i]) && string_starts_with(reader->at, words[i]))
+            return true;
+    return false;
+}
+
+static Status read_new_name(Reader *reader, char name[NAME_SIZE]) {
+    static const char *const settings[] = {"precision", "repeat", "wait_every",
+                                           "transfers", "and",    "or"};
+    const Model *model = reader->model;
+    char word[NAME_SIZE];
+    TRY(peek_word(reader, "a name", word));
+    bool taken = at_clause_or_end(reader);
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        taken |= strcmp(word, settings[i]) == 0;
+    for (size_t i = 0; i < model->variable_count; i++)
+        taken |= strcmp(word, model->variables[i].name) == 0;
+    for (size_t i = 0; i < model->array_count; i++)
+        taken |= strcmp(word, model->arrays[i].name) == 0;
+    if (taken)
+        return REFUSE(reader, "the name '%s' is already in use", word);
+    return read_word(reader, "a name", name);
+}
+
+static Status check_room(Reader *reader, size_t count, size_t most, const char *things) {
+    return count < most ? STATUS_OK : REFUSE(reader, "at most %zu %s are allowed", most, things);
+}
+
+static Status read_variable(Reader *reader, bool settable) {
+    Model *model = reader->model;
+    TRY(check_room(reader, model->variable_count - VARIABLE_BUILT_IN_COUNT,
+                   MODEL_MAX_VARIABLES - VARIABLE_BUILT_IN_COUNT, "variables"));
+    Variable *variable = &model->variables[model->variable_count];
+    TRY(read_new_name(reader, variable->name));
+    TRY(read_equals(reader));
+    TRY(read_expression(reader, &variable->value));
+    variable->settable = settable;
+    string_copy(variable->help, sizeof variable->help, reader->comment);
+    model->variable_count++;
+    return STATUS_OK;
+}
+
+static Status read_arrays(Reader *reader) {
+    Model *model = reader->model;
+    size_t first = model->array_count;
+    do {
+        TRY(check_room(reader, model->array_count, MODEL_MAX_ARRAYS, "arrays"));
+        TRY(read_new_name(reader, model->arrays[model->array_count].name));
+        model->array_count++;
+    } while (peek(reader) && expr_word_length(reader->at) > 0);
+    TRY(read_equals(reader));
+    const char *formula = reader->at;
+    for (size_t i = first; i < model->array_count; i++) {
+        reader->at = formula;
+        TRY(read_expression(reader, &model->arrays[i].bytes));
+    }
+    return STATUS_OK;
+}
+
+static Status read_array_name(Reader *reader, ArraySet *array) {
+    const char *names[MODEL_MAX_ARRAYS + WORD_COUNT];
+    size_t count = reader->model->array_count, index = 0;
+    for (size_t i = 0; i < count; i++)
+        names[i] = reader->model->arrays[i].name;
+    /* A mistyped clause looks like one more array, so it is a candidate for the hint. */
+    list_clause_words(names + count);
+    if (at_clause_or_end(reader))
+        return REFUSE(reader, "expected an array");
+    TRY(read_choice(reader, "array", names, count + WORD_COUNT, &index));
+    *array = ARRAY_BIT(index % MODEL_MAX_ARRAYS);
+    return STATUS_OK;
+}
+
+/* `step` is given where "y|p" is allowed. */
+static Status read_array_list(Reader *reader, ArraySet *arrays, Step *step) {
+    do {
+        Fallback choice = {0};
+        TRY(read_array_name(reader, &choice.wanted));
+        *arrays |= choice.wanted;
+        if (step && peek(reader) == '|') {
+            TRY(check_room(reader, step->fallback_count, STEP_MAX_FALLBACKS,
+                           "choices in a kernel"));
+            reader->at++;
+            TRY(read_array_name(reader, &choice.instead));
+            step->fallbacks[step->fallback_count++] = choice;
+        }
+    } while (!at_clause_or_end(reader));
+    return STATUS_OK;
+}
+
+static Status read_clause(Reader *reader, Step *step) {
+    static const char *const classes[] = {
+        [CODE_VECTOR] = "vector", [CODE_SCALAR] = "scalar", [CODE_LOCAL] = "local"};
+    const char *words[WORD_COUNT], *start = reader->at;
+    size_t word = 0;
+    list_clause_words(words);
+    TRY(read_choice(reader, "clause", words, WORD_COUNT, &word));
+    if (step->kind != STEP_KERNEL && word != CLAUSE_TIMES) {
+        reader->at = start;
+        return REFUSE(reader, "only a kernel takes '%s'", words[word]);
+    }
+    if (word == WORD_READS)
+        return read_array_list(reader, &step->reads, step);
+    if (word == WORD_WRITES)
+        return read_array_list(reader, &step->writes, NULL);
+    if (word == WORD_CLASS) {
+        TRY(read_choice(reader, "class", classes, COUNT_OF(classes), &word));
+        step->code = (CodeClass)word;
+        return STATUS_OK;
+    }
+    if (word == CLAUSE_REDUCES && at_clause_or_end(reader) && step->clauses[word].count == 0)
+        return compile(reader->model, "1", &step->clauses[word], NULL, reader->error);
+    return read_expression(reader, &step->clauses[word]);
+}
+
+static Status read_clauses(Reader *reader) {
+    while (peek(reader))
+        TRY(read_clause(reader, reader->step));
+    return STATUS_OK;
+}
+
+static Status read_step(Reader *reader, StepKind kind, const char *keyword) {
+    Model *model = reader->model;
+    TRY(check_room(reader, model->step_count, MODEL_MAX_STEPS, "steps"));
+    Step *step = reader->step = &model->steps[model->step_count++];
+    step->kind = kind;
+    string_copy(step->name, sizeof step->name, keyword);
+    if (kind == STEP_KERNEL)
+        TRY(read_word(reader, "the kernel's name", step->name));
+    else if (kind == STEP_READBACK)
+        TRY(read_expression(reader, &step->clauses[CLAUSE_BYTES]));
+    else if (kind != STEP_WAIT)
+        TRY(read_array_list(reader, kind == STEP_UPLOAD ? &step->writes : &step->reads, NULL));
+    return read_clauses(reader);
+}
+
+static Status read_requirement(Reader *reader) {
+    Model *model = reader->model;
+    TRY(check_room(reader, model->requirement_count, MODEL_MAX_REQUIREMENTS, "requirements"));
+    Requirement *requirement = &model->requirements[model->requirement_count++];
+    string_copy(requirement->help, sizeof requirement->help, reader->comment);
+    return read_expression(reader, &requirement->condition);
+}
+
+static Status read_precision(Reader *reader) {
+    static const char *const precisions[] = {"f32", "f64"};
+    size_t choice = 0;
+    TRY(read_choice(reader, "precision", precisions, COUNT_OF(precisions), &choice));
+    reader->model->real = choice == 0 ? sizeof(float) : sizeof(double);
+    return STATUS_OK;
+}
+
+/* Only shipped parts can be included, so there is no cycle to guard against. */
+static Status read_include(Reader *reader) {
+    const char *names[16];
+    size_t count = 0, choice = 0;
+    for (; count < COUNT_OF(names) && embedded_parts[count].name; count++)
+        names[count] = embedded_parts[count].name;
+    TRY(read_choice(reader, "part", names, count, &choice));
+    return read_text(reader->model, embedded_parts[choice].name, embedded_parts[choice].text,
+                     reader->error);
+}
+
+static Status read_statement(Reader *reader) {
+    enum {
+        PARAM = STEP_DOWNLOAD + 1,
+        LET,
+        ARRAY,
+        INPUT,
+        OUTPUT,
+        RESULT,
+        REQUIRE,
+        PRECISION,
+        NOUN,
+        INCLUDE
+    };
+    static const char *const keywords[] = {"kernel", "readback", "wait",      "upload", "download",
+                                           "param",  "let",      "array",     "input",  "output",
+                                           "result", "require",  "precision", "noun",   "include"};
+    Model *model = reader->model;
+    size_t keyword = 0;
+    reader->step = NULL;
+    TRY(read_choice(reader, "statement", keywords, COUNT_OF(keywords), &keyword));
+    switch (keyword) {
+    case PARAM:
+    case LET:
+        return read_variable(reader, keyword == PARAM);
+    case ARRAY:
+        return read_arrays(reader);
+    case INPUT:
+        return read_array_list(reader, &model->inputs, NULL);
+    case OUTPUT:
+        return read_array_list(reader, &model->outputs, NULL);
+    case RESULT:
+        return read_expression(reader, &model->result);
+    case REQUIRE:
+        return read_requirement(reader);
+    case PRECISION:
+        return read_precision(reader);
+    case NOUN:
+        return read_word(reader, "a plural noun", model->noun);
+    case INCLUDE:
+        return read_include(reader);
+    default:
+        return read_step(reader, (StepKind)keyword, keywords[keyword]);
+    }
+}
+
+static Status read_line(Reader *reader, char *line) {
+    char *comment = strchr(line, '#');
+    if (comment)
+        *comment++ = '\0';
+    reader->comment = comment ? string_trim(comment) : "";
+    reader->at = line;
+    if (!peek(reader))
+        return STATUS_OK;
+    if (reader->step && at_clause_or_end(reader))
+        return read_clauses(reader);
+    TRY(read_statement(reader));
+    return peek(reader) ? REFUSE(reader, "expected the end of the line, not '%.20s'", reader->at)
+                        : STATUS_OK;
+}
+
+static Status read_text(Model *model, const char *source, const char *text, Error *error) {
+    char *copy = strdup(text), *cursor = copy;
+    if (!copy)
+        return FAIL_MEMORY(error);
+    Reader reader = {.model = model, .error = error};
+    bool outermost = source == model->source;
+    Status status = STATUS_OK;
+    size_t number = 0;
+    for (char *line; status == STATUS_OK && (line = string_next_line(&cursor));) {
+        status = read_line(&reader, line);
+        if (++number == 1 && outermost)
+            string_copy(model->summary, sizeof model->summary, reader.comment);
+        if (status != STATUS_OK)
+            error_prefix(error, "%s:%zu:%td", source, number, reader.at - line + 1);
+    }
+    free(copy);
+    return status;
+}
+
+static Status keep_if_ok(Status status, Model **model) {
+    if (status != STATUS_OK) {
+        model_free(*model);
+        *model = NULL;
+    }
+    return status;
+}
+
+Status model_parse(const char *source, const char *text, Model **model, Error *error) {
+    Model *made = *model = model_create();
+    if (!made)
+        return FAIL_MEMORY(error);
+    const char *name = path_name(source), *dot = strrchr(name, '.');
+    string_copy(made->source, sizeof made->source, source);
+    string_format(made->name, sizeof made->name, "%.*s",
+                  (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+    Status status = read_text(made, made->source, text, error);
+    if (status == STATUS_OK && made->step_count == 0)
+        status = FAIL(error, STATUS_BAD_INPUT, "%s: a model needs at least one kernel or transfer",
+                      source);
+    return keep_if_ok(status, model);
+}
+
+Status model_load(const char *name, Model **model, Error *error) {
+    const char *shipped = embedded_find(embedded_models, name);
+    *model = NULL;
+    if (shipped) {
+        TRY(model_parse(name, shipped, model, error));
+        (*model)->shipped = true;
+        return STATUS_OK;
+    }
+    if (!file_exists(name) && !strpbrk(name, "./") && strcmp(name, "-") != 0) {
+        Nearest nearest = {.wanted = name};
+        for (const Embedded *file = embedded_models; file->name; file++)
+            nearest_offer(&nearest, file->name);
+        error_format(error, "no model or file is named '%.60s' ('perfmodel models' lists them)",
+                     name);
+        nearest_hint(&nearest, error);
+        return STATUS_BAD_INPUT;
+    }
+    Text text = {0};
+    Status status = file_read_text(name, MODEL_MAX_FILE_BYTES, &text, error);
+    if (status == STATUS_OK)
+        status = model_parse(name, text_string(&text), model, error);
+    text_free(&text);
+    return status;
+}
+
+static Status check_formula(const char *option, const char *formula, Error *error) {
+    static const char *const names[] = {"n", "real"};
+    Expr expr;
+    Status status = expr_parse(formula, names, COUNT_OF(names), &expr, error);
+    if (status == STATUS_OK)
+        expr_free(&expr);
+    else
+        error_prefix(error, "%s", option);
+    return status;
+}
+
+Status model_from_formulas(ModelFormulas formulas, Model **model, Error *error) {
+    const char *bytes = formulas.bytes ? formulas.bytes : "0",
+               *flops = formulas.flops ? formulas.flops : "0";
+    const char *launches = formulas.launches ? formulas.launches : "1",
+               *syncs = formulas.syncs ? formulas.syncs : "0";
+    *model = NULL;
+    TRY(check_formula("--bytes", bytes, error));
+    TRY(check_formula("--flops", flops, error));
+    TRY(check_formula("--launches", launches, error));
+    TRY(check_formula("--syncs", syncs, error));
+    Text text = {0};
+    text_printf(&text, "# %s bytes and %s flops\nlet launches = %s\n", bytes, flops, launches);
+    text_add(&text, "require launches > 0 # --launches to be above zero\n");
+    /* The operation touches its bytes once, so they are also its footprint. */
+    text_printf(&text, "array data = %s\n", bytes);
+    text_printf(&text, "kernel work bytes (%s) / launches flops (%s) / launches times launches\n",
+                bytes, flops);
+    text_printf(&text, "wait times %s\n", syncs);
+    Status status = text_status(&text, error);
+    if (status == STATUS_OK)
+        status = model_parse("custom", text.data, model, error);
+    text_free(&text);
+    return status;
+}

@@ -1,0 +1,142 @@
+#include "io/runs_file.h"
+
+#include "base/file.h"
+#include "base/sizes.h"
+#include "io/document.h"
+#include "io/profile_file.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const columns[] = {"n",       "seconds",       "low",         "high",
+                                      "samples", "total_seconds", "plan_seconds"};
+static const DocumentFormat format = {"perfmodel-runs", 1, columns, COUNT_OF(columns), 2};
+
+/* Each line of the device's profile is a header line with this key. */
+#define PROFILE_KEY "profile"
+
+Status runs_add(Runs *runs, Run run, Error *error) {
+    Run *grown = array_grow(runs->rows, &runs->capacity, runs->count, sizeof run);
+    if (!grown)
+        return FAIL_MEMORY(error);
+    runs->rows = grown;
+    runs->rows[runs->count++] = run;
+    return STATUS_OK;
+}
+
+Status runs_settings(const Runs *runs, const Model *model, Settings *settings, Error *error) {
+    for (const char *at = header_get(&runs->header, "settings"); *at; at += strspn(at, " ")) {
+        char assignment[MODEL_LINE_SIZE];
+        size_t length = strcspn(at, " ");
+        string_format(assignment, sizeof assignment, "%.*s", (int)length, at);
+        TRY(settings_parse(settings, model, assignment, error));
+        at += length;
+    }
+    return STATUS_OK;
+}
+
+void runs_free(Runs *runs) {
+    header_free(&runs->header);
+    profile_free(&runs->profile);
+    free(runs->rows);
+    memset(runs, 0, sizeof *runs);
+}
+
+bool runs_text_is(const char *text) {
+    return document_is(text, &format);
+}
+
+static Status read_row(void *context, const char *const *cells, Error *error) {
+    Runs *runs = context;
+    double values[COUNT_OF(columns)];
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        values[i] = NAN;
+        if ((*cells[i] || i < format.required) &&
+            (!number_parse(cells[i], &values[i]) || values[i] < 0))
+            return FAIL(error, STATUS_BAD_INPUT, "%s is '%.40s', not a number from zero up",
+                        columns[i], cells[i]);
+    }
+    Run run = {values[0], values[1], values[2], values[3], values[4], values[5], values[6]};
+    if (run.n < 1 || run.n > SIZES_MAX_VALUE || run.seconds == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "n must be from 1 to 2^53, and seconds above zero");
+    if (runs->count >= SIZES_MAX_COUNT)
+        return FAIL(error, STATUS_BAD_INPUT, "a runs file holds at most %d sizes", SIZES_MAX_COUNT);
+    if (isnan(run.low))
+        run.low = run.seconds;
+    if (isnan(run.high))
+        run.high = run.seconds;
+    if (isnan(run.samples))
+        run.samples = 1;
+    return runs_add(runs, run, error);
+}
+
+static Status split_header(const char *source, const Header *all, Runs *runs, Error *error) {
+    Text profile = {0};
+    Status status = STATUS_OK;
+    for (size_t i = 0; i < all->count && status == STATUS_OK; i++) {
+        const HeaderEntry *entry = &all->entries[i];
+        if (strcmp(entry->key, PROFILE_KEY) == 0)
+            text_printf(&profile, "%s\n", entry->value);
+        else
+            status = header_add(&runs->header, entry->key, entry->value, error);
+    }
+    if (status == STATUS_OK)
+        status = text_status(&profile, error);
+    if (status == STATUS_OK && profile.length > 0) {
+        status = profile_parse("its profile", profile.data, &runs->profile, error);
+        runs->has_profile = status == STATUS_OK;
+        if (status != STATUS_OK)
+            error_prefix(error, "%s", source);
+    }
+    text_free(&profile);
+    return status;
+}
+
+Status runs_parse(const char *source, const char *text, Runs *runs, Error *error) {
+    Header all = {0};
+    Status status = document_parse(source, text, &format, &all, read_row, runs, error);
+    if (status == STATUS_OK)
+        status = split_header(source, &all, runs, error);
+    header_free(&all);
+    return status;
+}
+
+Status runs_read(const char *path, Runs *runs, Error *error) {
+    Text text = {0};
+    Status status = file_read_text(path, RUNS_MAX_FILE_BYTES, &text, error);
+    if (status == STATUS_OK)
+        status = runs_parse(path, text_string(&text), runs, error);
+    text_free(&text);
+    return status;
+}
+
+void runs_format(const Runs *runs, Text *text) {
+    document_begin(text, &format, &runs->header);
+    for (size_t i = 0; i < runs->count; i++) {
+        const Run *run = &runs->rows[i];
+        const double values[] = {run->n,       run->seconds,       run->low,         run->high,
+                                 run->samples, run->total_seconds, run->plan_seconds};
+        for (size_t column = 0; column < COUNT_OF(values); column++)
+            text_printf(text, "%s%c", number_format(values[column]).text,
+                        column + 1 < COUNT_OF(values) ? ',' : '\n');
+    }
+    if (runs->has_profile) {
+        Text profile = {0};
+        profile_format(&runs->profile, &profile);
+        text->failed |= profile.failed;
+        char *cursor = profile.data;
+        for (const char *line; (line = string_next_line(&cursor));)
+            text_printf(text, "# " PROFILE_KEY ": %s\n", line);
+        text_free(&profile);
+    }
+    document_end(text);
+}
+
+Status runs_write(const char *path, const Runs *runs, Error *error) {
+    Text text = {0};
+    runs_format(runs, &text);
+    Status status = file_write(path, &text, error);
+    text_free(&text);
+    return status;
+}

@@ -1,0 +1,42 @@
+/* The timings of one model on one device, as `run` saves them. */
+#ifndef PERFMODEL_IO_RUNS_FILE_H
+#define PERFMODEL_IO_RUNS_FILE_H
+
+#include "model/profile.h"
+#include "model/settings.h"
+
+enum { RUNS_MAX_FILE_BYTES = 100000000 };
+
+typedef struct {
+    double n;
+    double seconds, low,
+        high; /* one operation in the steady state: median, 5th and 95th percentile */
+    double samples;
+    double total_seconds; /* the whole job, transfers included; NaN if not recorded */
+    double plan_seconds;  /* building the FFT's plan, which is in no other figure; otherwise NaN */
+} Run;
+
+/* Starts as {0}. Header keys: model, device, driver, host, date, tool, settings, matrix. */
+typedef struct {
+    Header header;
+    Run *rows;
+    size_t count, capacity;
+    bool has_profile;
+    Profile profile; /* of the device, so that the report can be redrawn anywhere */
+} Runs;
+
+Status runs_add(Runs *runs, Run run, Error *error);
+/* Applies the header's `settings`, on top of what `settings` holds. */
+Status runs_settings(const Runs *runs, const Model *model, Settings *settings, Error *error);
+void runs_free(Runs *runs);
+
+/* Whether the text says that it is a runs file. */
+bool runs_text_is(const char *text);
+/* These fill empty runs, which are the caller's to free whatever the status. */
+Status runs_parse(const char *source, const char *text, Runs *runs, Error *error);
+Status runs_read(const char *path, Runs *runs, Error *error);
+
+void runs_format(const Runs *runs, Text *text);
+Status runs_write(const char *path, const Runs *runs, Error *error);
+
+#endif

@@ -1,0 +1,103 @@
+#include "model/counts.h"
+
+#include <math.h>
+
+/* Far past any real count, and small enough that sums and products of counts stay finite. */
+#define LARGEST_COUNT 1e100
+
+double counts_array_bytes(const Counts *counts, ArraySet arrays) {
+    double bytes = 0;
+    for (; arrays; arrays &= arrays - 1)
+        bytes += counts->arrays[__builtin_ctzll(arrays)];
+    return bytes;
+}
+
+double counts_parameter(const Counts *counts, const Model *model, const char *name,
+                        double otherwise) {
+    const Variable *parameter = model_parameter(model, name);
+    return parameter ? counts->variables[parameter - model->variables] : otherwise;
+}
+
+static Status evaluate_variables(const Model *model, const Settings *settings,
+                                 const Profile *profile, double n, double *values, Error *error) {
+    values[VARIABLE_N] = n;
+    values[VARIABLE_REAL] = settings->real;
+    values[VARIABLE_PROCESSOR] = profile && profile_is_processor(profile);
+    values[VARIABLE_LOCAL_MEMORY] = profile ? profile_value(profile, METRIC_LOCAL_MEMORY) : 0;
+    values[VARIABLE_REGISTER_BOOST] = profile ? profile_value(profile, METRIC_REGISTER_BOOST) : 0;
+    values[VARIABLE_COALESCE] = profile ? profile_value(profile, METRIC_COALESCE) : 0;
+    values[VARIABLE_REDUCE_GROUPS] = profile ? profile_value(profile, METRIC_REDUCE_GROUPS) : 0;
+    for (size_t i = VARIABLE_BUILT_IN_COUNT; i < model->variable_count; i++)
+        values[i] = settings->given[i] ? settings->values[i]
+                                       : expr_evaluate(&model->variables[i].value, values, 0);
+    for (size_t i = 0; i < model->requirement_count; i++) {
+        const Requirement *requirement = &model->requirements[i];
+        if (!(fabs(expr_evaluate(&requirement->condition, values, 1)) > 0))
+            return FAIL(error, STATUS_BAD_INPUT, "%s requires %s", model->name,
+                        *requirement->help ? requirement->help : requirement->condition.text);
+    }
+    return STATUS_OK;
+}
+
+static Status evaluate_count(const Model *model, const Expr *expr, const Counts *counts,
+                             double *count, Error *error) {
+    *count = expr_evaluate(expr, counts->variables, *count);
+    if (*count >= 0 && *count <= LARGEST_COUNT)
+        return STATUS_OK;
+    return FAIL(error, STATUS_BAD_INPUT, "%s: '%s' is %g at n = %.0f, which cannot be a count",
+                model->source, expr->text, isnan(*count) ? NAN : *count,
+                counts->variables[VARIABLE_N]);
+}
+
+static Status evaluate_step(const Model *model, size_t index, ArraySet filled, Counts *counts,
+                            Error *error) {
+    const Step *step = &model->steps[index];
+    StepCounts *result = &counts->steps[index];
+    *result = (StepCounts){.reads = step->reads & filled, .writes = step->writes & filled};
+    for (size_t i = 0; i < step->fallback_count; i++)
+        if (!(step->fallbacks[i].wanted & filled))
+            result->reads |= step->fallbacks[i].instead & filled;
+    double *clauses = result->clauses;
+    clauses[CLAUSE_TIMES] = 1;
+    clauses[CLAUSE_DEPTH] = step->reads != 0;
+    clauses[CLAUSE_BUFFERS] = __builtin_popcountll(result->reads | result->writes);
+    for (size_t i = 0; i < CLAUSE_COUNT; i++)
+        if (step->clauses[i].count > 0)
+            TRY(evaluate_count(model, &step->clauses[i], counts, &clauses[i], error));
+    result->traffic = clauses[CLAUSE_BYTES] + counts_array_bytes(counts, result->reads) +
+                      counts_array_bytes(counts, result->writes);
+    double times = clauses[CLAUSE_TIMES];
+    if (times == 0) {
+        result->reads = result->writes = 0;
+        return STATUS_OK;
+    }
+    counts->ends_waiting = step->kind != STEP_KERNEL;
+    if (step->kind != STEP_READBACK)
+        counts->bytes += times * result->traffic;
+    counts->flops += times * clauses[CLAUSE_FLOPS];
+    *(step->kind == STEP_KERNEL ? &counts->launches : &counts->syncs) += times;
+    return STATUS_OK;
+}
+
+Status counts_evaluate(const Model *model, const Settings *settings, const Profile *profile,
+                       double n, Counts *counts, Error *error) {
+    TRY(evaluate_variables(model, settings, profile, n, counts->variables, error));
+    counts->bytes = counts->flops = counts->launches = counts->syncs = counts->result_bytes = 0;
+    counts->ends_waiting = true;
+    ArraySet filled = 0;
+    for (size_t i = 0; i < model->array_count; i++) {
+        counts->arrays[i] = 0;
+        TRY(evaluate_count(model, &model->arrays[i].bytes, counts, &counts->arrays[i], error));
+        if (counts->arrays[i] > 0)
+            filled |= ARRAY_BIT(i);
+    }
+    counts->footprint = counts_array_bytes(counts, filled);
+    counts->input_bytes = counts_array_bytes(counts, model->inputs);
+    counts->output_bytes = counts_array_bytes(counts, model->outputs);
+    TRY(evaluate_count(model, &model->result, counts, &counts->result_bytes, error));
+    for (size_t i = 0; i < model->step_count; i++)
+        TRY(evaluate_step(model, i, filled, counts, error));
+    if (!counts->ends_waiting && settings->wait_every > 0)
+        counts->syncs += 1 / settings->wait_every;
+    return STATUS_OK;
+}

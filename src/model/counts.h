@@ -1,0 +1,37 @@
+/* A model's formulas worked out at one size: bytes, flops, launches and waits. */
+#ifndef PERFMODEL_MODEL_COUNTS_H
+#define PERFMODEL_MODEL_COUNTS_H
+
+#include "model/profile.h"
+#include "model/settings.h"
+
+typedef struct {
+    double clauses[CLAUSE_COUNT]; /* for one of its `times`, with the defaults filled in */
+    double traffic;               /* bytes read and written by one of them */
+    ArraySet reads, writes;       /* without the empty arrays; none if `times` is 0 */
+} StepCounts;
+
+/* All for one operation. */
+typedef struct {
+    double bytes; /* that kernels read and write, or that the operation's transfers move */
+    double flops, launches;
+    double syncs;     /* waits and read-backs, the share of a periodic wait included */
+    double footprint; /* bytes of all arrays */
+    double input_bytes, output_bytes, result_bytes;
+    bool ends_waiting; /* the last step leaves nothing to wait for */
+    double variables[MODEL_MAX_VARIABLES];
+    double arrays[MODEL_MAX_ARRAYS];
+    StepCounts steps[MODEL_MAX_STEPS];
+} Counts;
+
+/* `profile` gives the facts that some counts depend on, such as an FFT's passes; it may be NULL.
+ * Fails if a requirement is not met, or a count is negative or not finite. */
+Status counts_evaluate(const Model *model, const Settings *settings, const Profile *profile,
+                       double n, Counts *counts, Error *error);
+/* The bytes in a set of arrays. */
+double counts_array_bytes(const Counts *counts, ArraySet arrays);
+/* The value of a parameter, or `otherwise` if the model has none of that name. */
+double counts_parameter(const Counts *counts, const Model *model, const char *name,
+                        double otherwise);
+
+#endif

@@ -1,0 +1,197 @@
+#include "model/kernel_time.h"
+
+#include <math.h>
+
+/* The widest load that one work-item makes. */
+#define ITEM_BYTES 16.0
+
+typedef struct {
+    double seconds, from_memory, doubt;
+    double missed_bytes, bytes;
+} Traffic;
+
+/* The bytes that pass between two uses of an element of `array`. Of the kernels at either end,
+ * on average half has run. */
+static double reuse_distance(const Model *model, const Counts *counts, size_t index,
+                             ArraySet array) {
+    const StepCounts *now = &counts->steps[index];
+    ArraySet current = now->reads | now->writes, between = 0, previous = current;
+    for (size_t at = index; now->clauses[CLAUSE_TIMES] <= 1;) {
+        at = (at > 0 ? at : model->step_count) - 1;
+        previous = counts->steps[at].reads | counts->steps[at].writes;
+        if (previous & array)
+            break;
+        between |= previous;
+    }
+    ArraySet whole = between | (previous & current);
+    return counts_array_bytes(counts, whole) +
+           counts_array_bytes(counts, (previous | current) & ~whole) / 2;
+}
+
+/* A kernel that writes this share of its streamed bytes lies between two measured mixes. */
+typedef struct {
+    CurveKind below, above;
+    double weight;
+} Blend;
+
+static Blend blend_for(double written) {
+    if (written <= 1.0 / 3)
+        return (Blend){CURVE_READ, CURVE_TRIAD, 3 * written};
+    if (written <= 0.5)
+        return (Blend){CURVE_TRIAD, CURVE_COPY, 6 * written - 2};
+    return (Blend){CURVE_COPY, CURVE_WRITE, 2 * written - 1};
+}
+
+static double blended(const double *seconds, Blend blend) {
+    return seconds[blend.below] + blend.weight * (seconds[blend.above] - seconds[blend.below]);
+}
+
+static void add_traffic(Traffic *traffic, const Machine *machine, double bytes, double distance,
+                        Blend blend) {
+    ByteCost cost = machine_byte_cost(machine, distance);
+    double seconds = bytes * blended(cost.seconds, blend);
+    double from_memory = bytes * cost.missed * blended(machine->memory_seconds, blend);
+    traffic->seconds += seconds;
+    traffic->from_memory += cost.missed == 1 || from_memory > seconds ? seconds : from_memory;
+    traffic->doubt += seconds * cost.doubt;
+    traffic->missed_bytes += bytes * cost.missed;
+    traffic->bytes += bytes;
+}
+
+static Traffic kernel_traffic(const Model *model, const Counts *counts, size_t index,
+                              const Machine *machine) {
+    const StepCounts *step = &counts->steps[index];
+    ArraySet in_place = step->reads & step->writes;
+    double streamed = counts_array_bytes(counts, step->reads ^ step->writes);
+    Blend blend = blend_for(
+        streamed > 0 ? counts_array_bytes(counts, step->writes & ~in_place) / streamed : 0);
+    Traffic traffic = {0};
+    for (ArraySet left = step->reads | step->writes; left; left &= left - 1) {
+        int at = __builtin_ctzll(left);
+        double distance = reuse_distance(model, counts, index, ARRAY_BIT(at));
+        if (in_place & ARRAY_BIT(at))
+            add_traffic(&traffic, machine, 2 * counts->arrays[at], distance,
+                        (Blend){CURVE_UPDATE, CURVE_UPDATE, 0});
+        else
+            add_traffic(&traffic, machine, counts->arrays[at], distance, blend);
+    }
+    /* Bytes of no named array: nothing is known of their reuse or mix, so take the usual ones. */
+    if (step->clauses[CLAUSE_BYTES] > 0)
+        add_traffic(&traffic, machine, step->clauses[CLAUSE_BYTES],
+                    fmax(counts->footprint, counts->bytes), (Blend){CURVE_TRIAD, CURVE_TRIAD, 0});
+    return traffic;
+}
+
+/* Loads that land far apart each fetch a line of their own from a table the size of the result. */
+static void add_scattered(Traffic *traffic, const Counts *counts, const StepCounts *step,
+                          const Machine *machine) {
+    const Curve *curve = &machine->profile->curves[CURVE_GATHER];
+    double loads = step->clauses[CLAUSE_SCATTERED],
+           table = counts_array_bytes(counts, step->writes);
+    double gather = profile_value(machine->profile, METRIC_GATHER) / sizeof(float);
+    if (loads == 0 || gather == 0)
+        return;
+    double missed = machine_byte_cost(machine, table).missed, seconds = loads * missed / gather;
+    if (curve->count > 0)
+        seconds =
+            loads / curve_at(curve, table).value * curve->points[curve->count - 1].value / gather;
+    traffic->seconds += seconds;
+    traffic->from_memory += seconds * missed;
+    traffic->doubt += seconds / 2;
+}
+
+static Metric compute_roof(const Profile *profile, CodeClass code, bool single) {
+    static const Metric roofs[][2] = {[CODE_VECTOR] = {METRIC_FLOPS_F64, METRIC_FLOPS_F32},
+                                      [CODE_SCALAR] = {METRIC_SCALAR_F64, METRIC_SCALAR_F32},
+                                      [CODE_LOCAL] = {METRIC_LOCAL_F64, METRIC_LOCAL_F32}};
+    return profile->figures[roofs[code][single]].known ? roofs[code][single]
+                                                       : roofs[CODE_VECTOR][single];
+}
+
+static double seconds_at(const Profile *profile, Metric rate, double amount) {
+    return profile->figures[rate].known ? amount / profile_value(profile, rate) : 0;
+}
+
+/* Unless the model says, a kernel is launched in the shape that won the probe. */
+static double group_count(const Counts *counts, const StepCounts *step, const Profile *profile) {
+    if (step->clauses[CLAUSE_GROUPS] > 0)
+        return ceil(step->clauses[CLAUSE_GROUPS]);
+    bool reduces = step->clauses[CLAUSE_REDUCES] > 0;
+    double size = profile_value(profile, reduces ? METRIC_REDUCE_GROUP_SIZE : METRIC_GROUP_SIZE);
+    double most = profile_value(profile, reduces ? METRIC_REDUCE_GROUPS : METRIC_GROUPS);
+    double items = step->clauses[CLAUSE_ITEMS];
+    if (size == 0)
+        return 0;
+    if (items == 0) {
+        int arrays = __builtin_popcountll(step->reads | step->writes);
+        items = (arrays > 0 ? counts_array_bytes(counts, step->reads | step->writes) / arrays
+                            : step->traffic) /
+                ITEM_BYTES;
+        if (items == 0)
+            items = counts->variables[VARIABLE_N];
+    }
+    double groups = ceil(items / size);
+    return most > 0 && groups > most ? most : groups;
+}
+
+/* Loads, barriers and sums that must follow one another, however wide the device is. */
+static double chain_seconds(const StepCounts *step, const Profile *profile, double missed) {
+    double load = profile_value(profile, METRIC_CACHE_LATENCY);
+    if (!profile->figures[METRIC_CACHE_LATENCY].known)
+        missed = 1;
+    load += missed * (profile_value(profile, METRIC_LATENCY) - load);
+    return step->clauses[CLAUSE_DEPTH] * load +
+           step->clauses[CLAUSE_REDUCES] * profile_value(profile, METRIC_REDUCTION) +
+           step->clauses[CLAUSE_EXCHANGES] * profile_value(profile, METRIC_EXCHANGE);
+}
+
+Split kernel_time(const Model *model, const Counts *counts, size_t index, const Machine *machine,
+                  MetricSet *used) {
+    const Profile *profile = machine->profile;
+    const StepCounts *step = &counts->steps[index];
+    CodeClass code = model->steps[index].code;
+    Metric roof = compute_roof(profile, code, counts->variables[VARIABLE_REAL] == sizeof(float));
+    if (step->traffic > 0)
+        *used |= METRIC_BIT(METRIC_BANDWIDTH) | METRIC_BIT(METRIC_CACHE_SIZE) |
+                 METRIC_BIT(METRIC_CACHE_BANDWIDTH);
+    if (step->clauses[CLAUSE_FLOPS] > 0)
+        *used |= METRIC_BIT(roof);
+    if (step->clauses[CLAUSE_DEPTH] > 0)
+        *used |= METRIC_BIT(METRIC_LATENCY);
+    if (step->clauses[CLAUSE_SCATTERED] > 0)
+        *used |= METRIC_BIT(METRIC_GATHER);
+
+    Traffic traffic = kernel_traffic(model, counts, index, machine);
+    add_scattered(&traffic, counts, step, machine);
+    double compute = fmax(seconds_at(profile, roof, step->clauses[CLAUSE_FLOPS]),
+                          seconds_at(profile, METRIC_GATHER_NEAR, step->clauses[CLAUSE_GATHERS]));
+    double groups = group_count(counts, step, profile),
+           units = profile_value(profile, METRIC_UNITS);
+    double starting = groups * profile_value(profile, METRIC_GROUP);
+
+    /* Traffic, arithmetic and starting groups overlap: the longest hides the others. */
+    Split time = {0};
+    double busy = fmax(traffic.seconds, compute);
+    if (compute > traffic.seconds) {
+        time.seconds[CAUSE_COMPUTE] = compute;
+        time.doubt = compute * machine_doubt(machine, roof);
+    } else {
+        time.seconds[CAUSE_MEMORY] = traffic.from_memory;
+        time.seconds[CAUSE_CACHE] = traffic.seconds - traffic.from_memory;
+        time.doubt = traffic.doubt;
+    }
+    time.doubt += fmin(traffic.seconds, compute) / 4;
+
+    /* Too few groups leave units idle, and those at work can go no faster than alone. */
+    double alone = 0;
+    if (groups > 0 && groups < units)
+        alone =
+            (compute * units + seconds_at(profile, METRIC_UNIT_BANDWIDTH, traffic.bytes)) / groups;
+    double latency =
+        fmax(alone - busy, 0) +
+        chain_seconds(step, profile, traffic.bytes > 0 ? traffic.missed_bytes / traffic.bytes : 0);
+    time.seconds[CAUSE_LATENCY] = latency;
+    time.doubt += latency / 2;
+    time.seconds[CAUSE_OVERHEAD] = machine->floor + fmax(starting - busy - latency, 0);
+    return time;
+}

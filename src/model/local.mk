@@ -1,0 +1,15 @@
+libperfmodel_a_SOURCES += src/model/counts.c src/model/counts.h
+libperfmodel_a_SOURCES += src/model/curve.c
+libperfmodel_a_SOURCES += src/model/expr.c src/model/expr.h
+libperfmodel_a_SOURCES += src/model/fft_plan.c src/model/fft_plan.h
+libperfmodel_a_SOURCES += src/model/functions.c src/model/functions.h
+libperfmodel_a_SOURCES += src/model/kernel_time.c src/model/kernel_time.h
+libperfmodel_a_SOURCES += src/model/machine.c src/model/machine.h
+libperfmodel_a_SOURCES += src/model/model.c src/model/model.h
+libperfmodel_a_SOURCES += src/model/predict.c src/model/predict.h
+libperfmodel_a_SOURCES += src/model/profile.c src/model/profile.h
+libperfmodel_a_SOURCES += src/model/search.c
+libperfmodel_a_SOURCES += src/model/settings.c src/model/settings.h
+libperfmodel_a_SOURCES += src/model/split.h
+libperfmodel_a_SOURCES += src/model/stencil.c src/model/stencil.h
+libperfmodel_a_SOURCES += src/model/timeline.c src/model/timeline.h

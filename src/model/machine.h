@@ -1,0 +1,35 @@
+/* A profile, rearranged into the costs that the time model adds up. */
+#ifndef PERFMODEL_MODEL_MACHINE_H
+#define PERFMODEL_MODEL_MACHINE_H
+
+#include "model/profile.h"
+
+/* What a byte costs when `distance` other bytes have passed since it was last used. */
+typedef struct {
+    double distance;
+    double seconds[MIX_COUNT];
+    double missed; /* the share that memory, not cache, serves */
+    double doubt;  /* as a fraction of the seconds */
+} ByteCost;
+
+/* It borrows the profile, and must be prepared again if that changes. */
+typedef struct {
+    const Profile *profile;
+    double submit;                    /* host seconds to queue a kernel with one buffer */
+    double floor;                     /* device seconds of the shortest kernel */
+    double wait;                      /* from the end of the last kernel to the host's knowing it */
+    double read_after;                /* the same, when the host wants a scalar result */
+    double overhead_doubt;            /* of all these, as a fraction */
+    double memory_seconds[MIX_COUNT]; /* of a byte from memory */
+    ByteCost costs[CURVE_MAX_POINTS];
+    size_t cost_count;
+} Machine;
+
+void machine_prepare(Machine *machine, const Profile *profile);
+ByteCost machine_byte_cost(const Machine *machine, double distance);
+/* Seconds to upload or download in one blocking call. */
+double machine_transfer_seconds(const Machine *machine, bool upload, double bytes);
+/* The doubt in a figure when it is applied to other code than the probe's, as a fraction. */
+double machine_doubt(const Machine *machine, Metric metric);
+
+#endif

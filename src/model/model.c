@@ -1,0 +1,56 @@
+#include "model/model.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const clause_names[CLAUSE_COUNT] = {"flops",     "bytes",   "times",    "items",
+                                                "groups",    "buffers", "depth",    "reduces",
+                                                "exchanges", "gathers", "scattered"};
+
+Model *model_create(void) {
+    static const char *const names[VARIABLE_BUILT_IN_COUNT] = {
+        "n", "real", "processor", "local_memory", "register_boost", "coalesce", "reduce_groups"};
+    Model *model = calloc(1, sizeof *model);
+    if (!model)
+        return NULL;
+    for (size_t i = 0; i < VARIABLE_BUILT_IN_COUNT; i++)
+        string_copy(model->variables[i].name, NAME_SIZE, names[i]);
+    model->variable_count = VARIABLE_BUILT_IN_COUNT;
+    model->real = sizeof(double);
+    string_copy(model->noun, sizeof model->noun, "elements");
+    return model;
+}
+
+void model_free(Model *model) {
+    if (!model)
+        return;
+    for (size_t i = 0; i < model->variable_count; i++)
+        expr_free(&model->variables[i].value);
+    for (size_t i = 0; i < model->array_count; i++)
+        expr_free(&model->arrays[i].bytes);
+    for (size_t i = 0; i < model->requirement_count; i++)
+        expr_free(&model->requirements[i].condition);
+    for (size_t i = 0; i < model->step_count; i++)
+        for (size_t clause = 0; clause < CLAUSE_COUNT; clause++)
+            expr_free(&model->steps[i].clauses[clause]);
+    expr_free(&model->result);
+    free(model);
+}
+
+const Variable *model_parameter(const Model *model, const char *name) {
+    for (size_t i = 0; i < model->variable_count; i++)
+        if (model->variables[i].settable && strcmp(model->variables[i].name, name) == 0)
+            return &model->variables[i];
+    return NULL;
+}
+
+bool model_is_fft(const Model *model) {
+    for (size_t i = 0; i < model->variable_count; i++) {
+        const char *formula = model->variables[i].value.text;
+        if (formula && strstr(formula, "fft_padded"))
+            return true;
+    }
+    return false;
+}

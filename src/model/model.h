@@ -1,0 +1,114 @@
+/* A model: the arrays of one operation, and the kernels and waits that make it up. */
+#ifndef PERFMODEL_MODEL_MODEL_H
+#define PERFMODEL_MODEL_MODEL_H
+
+#include "model/expr.h"
+
+#include <stdint.h>
+
+enum {
+    MODEL_MAX_VARIABLES = 96,
+    MODEL_MAX_ARRAYS = 64,
+    MODEL_MAX_STEPS = 128,
+    MODEL_MAX_REQUIREMENTS = 16,
+    MODEL_LINE_SIZE = 160
+};
+
+/* The variables that every model starts with. */
+typedef enum {
+    VARIABLE_N,
+    VARIABLE_REAL,      /* bytes in a floating-point number */
+    VARIABLE_PROCESSOR, /* 1 on a CPU, 0 otherwise */
+    VARIABLE_LOCAL_MEMORY,
+    VARIABLE_REGISTER_BOOST,
+    VARIABLE_COALESCE,
+    VARIABLE_REDUCE_GROUPS,
+    VARIABLE_BUILT_IN_COUNT
+} BuiltInVariable;
+
+typedef struct {
+    char name[NAME_SIZE];
+    Expr value;
+    bool settable; /* a `param`, not a `let` */
+    char help[MODEL_LINE_SIZE];
+} Variable;
+
+typedef struct {
+    char name[NAME_SIZE];
+    Expr bytes;
+} Array;
+
+/* Bit i stands for arrays[i]. */
+typedef uint64_t ArraySet;
+#define ARRAY_BIT(index) ((ArraySet)1 << (index))
+
+typedef enum { STEP_KERNEL, STEP_READBACK, STEP_WAIT, STEP_UPLOAD, STEP_DOWNLOAD } StepKind;
+
+/* Which compute roof a kernel is under. */
+typedef enum { CODE_VECTOR, CODE_SCALAR, CODE_LOCAL } CodeClass;
+
+/* What a step may state. Each has a default, described in perfmodel-model(5). */
+typedef enum {
+    CLAUSE_FLOPS,
+    CLAUSE_BYTES,
+    CLAUSE_TIMES,
+    CLAUSE_ITEMS,
+    CLAUSE_GROUPS,
+    CLAUSE_BUFFERS,
+    CLAUSE_DEPTH,
+    CLAUSE_REDUCES,
+    CLAUSE_EXCHANGES,
+    CLAUSE_GATHERS,
+    CLAUSE_SCATTERED,
+    CLAUSE_COUNT
+} Clause;
+
+extern const char *const clause_names[CLAUSE_COUNT];
+
+/* "reads y|p" is y, or p when y is empty. */
+typedef struct {
+    ArraySet wanted, instead;
+} Fallback;
+
+enum { STEP_MAX_FALLBACKS = 4 };
+
+typedef struct {
+    StepKind kind;
+    char name[NAME_SIZE];
+    ArraySet reads, writes;
+    Fallback fallbacks[STEP_MAX_FALLBACKS];
+    size_t fallback_count;
+    CodeClass code;
+    Expr clauses[CLAUSE_COUNT];
+} Step;
+
+typedef struct {
+    Expr condition;
+    char help[MODEL_LINE_SIZE];
+} Requirement;
+
+typedef struct {
+    char name[MODEL_LINE_SIZE];    /* the shipped name, or the file's without its extension */
+    char source[MODEL_LINE_SIZE];  /* what messages call it */
+    char summary[MODEL_LINE_SIZE]; /* the first comment */
+    char noun[NAME_SIZE];          /* what n counts: "elements", "unknowns", "points" */
+    bool shipped;
+    double real; /* the default precision, in bytes */
+    Variable variables[MODEL_MAX_VARIABLES];
+    Array arrays[MODEL_MAX_ARRAYS];
+    Step steps[MODEL_MAX_STEPS];
+    Requirement requirements[MODEL_MAX_REQUIREMENTS];
+    size_t variable_count, array_count, step_count, requirement_count;
+    ArraySet inputs, outputs; /* what transfers=1 uploads before the job, and downloads after */
+    Expr result;              /* if present, each wait is a read-back of this many bytes */
+} Model;
+
+/* An empty model with the built-in variables, or NULL if memory ran out. */
+Model *model_create(void);
+void model_free(Model *model);
+/* The parameter of that name, or NULL. A sparse model is one with the parameter "nnz". */
+const Variable *model_parameter(const Model *model, const char *name);
+/* Whether the model pads lengths as an FFT does. */
+bool model_is_fft(const Model *model);
+
+#endif

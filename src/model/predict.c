@@ -1,0 +1,189 @@
+#include "model/predict.h"
+
+#include "model/kernel_time.h"
+#include "model/timeline.h"
+
+#include <math.h>
+#include <string.h>
+
+static Split overhead_of(double seconds) {
+    return (Split){.seconds[CAUSE_OVERHEAD] = seconds};
+}
+
+/* A transfer's fixed part is overhead, and the rest is transfer. */
+static Split transfer_time(const Machine *machine, bool upload, double bytes, MetricSet *used) {
+    Metric rate = upload ? METRIC_UPLOAD : METRIC_DOWNLOAD;
+    *used |= METRIC_BIT(rate);
+    Split time = overhead_of(machine_transfer_seconds(machine, upload, 0));
+    time.seconds[CAUSE_TRANSFER] =
+        machine_transfer_seconds(machine, upload, bytes) - time.seconds[CAUSE_OVERHEAD];
+    time.doubt =
+        time.seconds[CAUSE_TRANSFER] * fmax(machine_doubt(machine, rate), machine->overhead_doubt);
+    return time;
+}
+
+static Split readback_time(const Machine *machine, double bytes, MetricSet *used) {
+    MetricSet negligible = 0;
+    Split time = transfer_time(machine, false, bytes, &negligible);
+    time.seconds[CAUSE_OVERHEAD] = machine->read_after;
+    *used |= METRIC_BIT(METRIC_READBACK);
+    return time;
+}
+
+static Split add_step(const Scenario *scenario, const Counts *counts, size_t index,
+                      Timeline *timeline, MetricSet *used) {
+    const Machine *machine = scenario->machine;
+    const StepCounts *step = &counts->steps[index];
+    StepKind kind = scenario->model->steps[index].kind;
+    double times = step->clauses[CLAUSE_TIMES];
+    Split once = {0}, all = {0};
+    if (times == 0)
+        return all;
+    if (kind == STEP_KERNEL)
+        once = kernel_time(scenario->model, counts, index, machine, used);
+    else if (kind == STEP_READBACK)
+        once = readback_time(machine, step->traffic, used);
+    else if (kind == STEP_WAIT)
+        once = overhead_of(machine->wait);
+    else
+        once = transfer_time(machine, kind == STEP_UPLOAD, step->traffic, used);
+    split_add(&all, &once, times);
+    if (kind == STEP_KERNEL) {
+        double arguments =
+            step->clauses[CLAUSE_BUFFERS] > 1 ? step->clauses[CLAUSE_BUFFERS] - 1 : 0;
+        timeline_launch(timeline,
+                        machine->submit +
+                            arguments * profile_value(machine->profile, METRIC_ARGUMENT),
+                        &once, times);
+    } else {
+        timeline_join(timeline, &all);
+    }
+    return all;
+}
+
+/* Adds `blocks` blocks, each of `operations` operations and a wait. */
+static void add_blocks(Split *sum, double blocks, double operations, const Split *first,
+                       const Split *cycle) {
+    split_add(sum, first, blocks);
+    split_add(sum, cycle, blocks * (operations - 1));
+}
+
+static void add_job_transfers(const Scenario *scenario, const Counts *counts, Split *job,
+                              MetricSet *used) {
+    /* Native code works on the host's own arrays. */
+    if (strcmp(header_get(&scenario->machine->profile->header, "type"), "host") == 0)
+        return;
+    for (size_t i = 0; i < scenario->model->array_count; i++)
+        for (int upload = 0; upload < 2; upload++) {
+            ArraySet moved = upload ? scenario->model->inputs : scenario->model->outputs;
+            if (!(moved & ARRAY_BIT(i)) || counts->arrays[i] == 0)
+                continue;
+            Split time = transfer_time(scenario->machine, upload, counts->arrays[i], used);
+            split_add(job, &time, 1);
+        }
+}
+
+/* The interval is even on a log scale, so its lower end stays above zero. */
+static void bound(const Split *split, const Machine *machine, double *seconds, double *low,
+                  double *high) {
+    *seconds = split_total(split);
+    double doubt = split->doubt + split->seconds[CAUSE_OVERHEAD] * machine->overhead_doubt;
+    double factor = *seconds > 0 ? 1 + doubt / *seconds : 1;
+    *low = *seconds / factor;
+    *high = *seconds * factor;
+}
+
+static void time_job(const Scenario *scenario, const Counts *counts, const Timeline *timeline,
+                     Prediction *prediction, MetricSet *used) {
+    const Settings *settings = scenario->settings;
+    Split first = timeline_first(timeline), cycle = timeline_cycle(timeline);
+    if (!counts->ends_waiting) {
+        Split wait = counts->result_bytes > 0
+                         ? readback_time(scenario->machine, counts->result_bytes, used)
+                         : overhead_of(scenario->machine->wait);
+        split_add(&first, &wait, 1);
+    }
+    double block = settings->wait_every > 0 ? settings->wait_every : settings->repeat;
+    double blocks = floor(settings->repeat / block), rest = settings->repeat - blocks * block;
+    add_blocks(&prediction->total_split, blocks, block, &first, &cycle);
+    if (rest > 0)
+        add_blocks(&prediction->total_split, 1, rest, &first, &cycle);
+    if (settings->wait_every > 0)
+        add_blocks(&prediction->split, 1 / block, block, &first, &cycle);
+    else
+        prediction->split = cycle;
+    if (settings->transfers)
+        add_job_transfers(scenario, counts, &prediction->total_split, used);
+}
+
+static MetricSet missing_figures(const Scenario *scenario, const Counts *counts, MetricSet used) {
+    const Profile *profile = scenario->machine->profile;
+    if (counts->launches > 0)
+        used |= METRIC_BIT(METRIC_LAUNCH);
+    if (counts->launches > 1 || (counts->launches > 0 && scenario->settings->wait_every != 1))
+        used |= METRIC_BIT(METRIC_LAUNCH_QUEUED);
+    if (!profile->figures[METRIC_LOCAL_MEMORY].known)
+        for (size_t i = 0; i < scenario->model->variable_count; i++)
+            if (expr_uses(&scenario->model->variables[i].value, VARIABLE_LOCAL_MEMORY))
+                used |= METRIC_BIT(METRIC_LOCAL_MEMORY);
+    MetricSet missing = 0;
+    for (; used; used &= used - 1) {
+        const Figure *figure = &profile->figures[__builtin_ctzll(used)];
+        if (!figure->known && strcmp(figure->note, FIGURE_UNSUPPORTED) != 0)
+            missing |= METRIC_BIT(__builtin_ctzll(used));
+    }
+    return missing;
+}
+
+static double roofline_seconds(const Counts *counts, const Profile *profile, Metric peak) {
+    double bandwidth = profile_value(profile, METRIC_BANDWIDTH),
+           rate = profile_value(profile, peak);
+    return fmax(bandwidth > 0 ? counts->bytes / bandwidth : 0, rate > 0 ? counts->flops / rate : 0);
+}
+
+Status predict_steps(const Scenario *scenario, double n, Prediction *prediction, Counts *counts,
+                     Split steps[MODEL_MAX_STEPS], Error *error) {
+    const Model *model = scenario->model;
+    const Profile *profile = scenario->machine->profile;
+    Metric peak = scenario->settings->real == sizeof(float) ? METRIC_FLOPS_F32 : METRIC_FLOPS_F64;
+    TRY(counts_evaluate(model, scenario->settings, profile, n, counts, error));
+    if (peak == METRIC_FLOPS_F64 && counts->flops > 0 &&
+        strcmp(profile->figures[peak].note, FIGURE_UNSUPPORTED) == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "%s has no double precision; add --set precision=f32",
+                    profile_name(profile));
+    double memory = profile_value(profile, METRIC_MEMORY);
+    *prediction = (Prediction){.n = n,
+                               .bytes = counts->bytes,
+                               .flops = counts->flops,
+                               .launches = counts->launches,
+                               .syncs = counts->syncs,
+                               .footprint = counts->footprint,
+                               .nnz = counts_parameter(counts, model, "nnz", NAN),
+                               .roofline_seconds = roofline_seconds(counts, profile, peak),
+                               .fits = memory == 0 || counts->footprint <= memory};
+    Timeline timeline = {0};
+    MetricSet used = 0;
+    for (size_t i = 0; i < model->step_count; i++)
+        steps[i] = add_step(scenario, counts, i, &timeline, &used);
+    time_job(scenario, counts, &timeline, prediction, &used);
+    bound(&prediction->split, scenario->machine, &prediction->seconds, &prediction->low,
+          &prediction->high);
+    bound(&prediction->total_split, scenario->machine, &prediction->total_seconds,
+          &prediction->total_low, &prediction->total_high);
+    prediction->limiter = split_limiter(scenario->settings->transfers ? &prediction->total_split
+                                                                      : &prediction->split);
+    prediction->missing = missing_figures(scenario, counts, used);
+    return STATUS_OK;
+}
+
+Status predict(const Scenario *scenario, double n, Prediction *prediction, Error *error) {
+    Counts counts;
+    Split steps[MODEL_MAX_STEPS];
+    return predict_steps(scenario, n, prediction, &counts, steps, error);
+}
+
+void predict_name_missing(MetricSet missing, Text *text) {
+    for (; missing; missing &= missing - 1)
+        text_printf(text, "%s%s", metric_info[__builtin_ctzll(missing)].name,
+                    missing & (missing - 1) ? ", " : "");
+}

@@ -1,0 +1,49 @@
+/* The blind prediction: a model's counts against a machine's costs. */
+#ifndef PERFMODEL_MODEL_PREDICT_H
+#define PERFMODEL_MODEL_PREDICT_H
+
+#include "base/sizes.h"
+#include "model/counts.h"
+#include "model/machine.h"
+#include "model/split.h"
+
+/* What to predict. All three are borrowed. */
+typedef struct {
+    const Model *model;
+    const Settings *settings;
+    const Machine *machine;
+} Scenario;
+
+typedef struct {
+    double n;
+    double seconds, low, high; /* one operation in the steady state, and its 90% interval */
+    double total_seconds, total_low, total_high; /* the whole job */
+    Split split, total_split;                    /* these add up to seconds and total_seconds */
+    Cause limiter;                               /* of the job with transfers=1, else of `split` */
+    double bytes, flops, launches, syncs, footprint; /* as in Counts */
+    double nnz;                                      /* NaN unless the model is sparse */
+    double roofline_seconds; /* bytes or flops at the plain roofs, whichever takes longer */
+    bool fits;               /* false if the footprint is known to exceed the device's memory */
+    MetricSet missing;       /* figures that were needed and not known; they added no cost */
+} Prediction;
+
+/* Fails as counts_evaluate does, or if the device lacks the precision. */
+Status predict(const Scenario *scenario, double n, Prediction *prediction, Error *error);
+/* Also gives the counts, and each step's time on the device in one operation. What these leave
+ * of `seconds` is the device waiting for the host. */
+Status predict_steps(const Scenario *scenario, double n, Prediction *prediction, Counts *counts,
+                     Split steps[MODEL_MAX_STEPS], Error *error);
+
+/* The largest n whose footprint is at most `bytes`; 0 if there is none. */
+double predict_largest_fitting(const Scenario *scenario, double bytes);
+/* The n at which overhead and latency fall to half of the time. 0 if they never are half, and
+ * INFINITY if they stay above it for as long as the problem fits. */
+double predict_overhead_limit(const Scenario *scenario);
+/* Sizes that span overhead to memory on this machine, none needing more than `most_bytes` (0 for
+ * the device's memory). Powers of two for an FFT. */
+Status predict_default_sizes(const Scenario *scenario, double most_bytes, Sizes *sizes,
+                             Error *error);
+/* Appends the metrics' names, separated by ", ". */
+void predict_name_missing(MetricSet missing, Text *text);
+
+#endif

@@ -1,0 +1,206 @@
+#include "model/profile.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(METRIC_COUNT <= 64, "a MetricSet holds 64 metrics");
+
+#define BANDWIDTH UNIT_BYTES_PER_SECOND, BETTER_HIGHER
+#define FLOP_RATE UNIT_FLOPS_PER_SECOND, BETTER_HIGHER
+#define COST UNIT_SECONDS, BETTER_LOWER
+
+const MetricInfo metric_info[METRIC_COUNT] = {
+    [METRIC_BANDWIDTH] = {"bandwidth", BANDWIDTH, "memory, two reads to a write (triad)"},
+    [METRIC_BANDWIDTH_READ] = {"bandwidth_read", BANDWIDTH, "memory, reads only"},
+    [METRIC_BANDWIDTH_WRITE] = {"bandwidth_write", BANDWIDTH, "memory, writes only"},
+    [METRIC_BANDWIDTH_COPY] = {"bandwidth_copy", BANDWIDTH, "memory, a read to a write"},
+    [METRIC_BANDWIDTH_UPDATE] = {"bandwidth_update", BANDWIDTH,
+                                 "memory, read and written in place"},
+    [METRIC_CACHE_SIZE] = {"cache_size", UNIT_BYTES, BETTER_NEITHER,
+                           "largest working set served by cache"},
+    [METRIC_CACHE_BANDWIDTH] = {"cache_bandwidth", BANDWIDTH, "triad from the last cache level"},
+    [METRIC_UNIT_BANDWIDTH] = {"unit_bandwidth", BANDWIDTH, "one compute unit alone, from cache"},
+    [METRIC_FLOPS_F32] = {"flops_f32", FLOP_RATE, "peak, single precision"},
+    [METRIC_FLOPS_F64] = {"flops_f64", FLOP_RATE, "peak, double precision"},
+    [METRIC_FLOPS_F16] = {"flops_f16", FLOP_RATE, "peak, half precision"},
+    [METRIC_SCALAR_F32] = {"flops_scalar_f32", FLOP_RATE, "code without vectors"},
+    [METRIC_SCALAR_F64] = {"flops_scalar_f64", FLOP_RATE, "code without vectors"},
+    [METRIC_LOCAL_F32] = {"flops_local_f32", FLOP_RATE, "code that exchanges through local memory"},
+    [METRIC_LOCAL_F64] = {"flops_local_f64", FLOP_RATE, "code that exchanges through local memory"},
+    [METRIC_LAUNCH] = {"launch", COST, "a launch and a wait"},
+    [METRIC_LAUNCH_QUEUED] = {"launch_queued", COST, "a launch among many, without a wait"},
+    [METRIC_READBACK] = {"readback", COST, "reading a scalar from an idle device"},
+    [METRIC_LAUNCH_READBACK] = {"launch_readback", COST, "a launch, and reading its result"},
+    [METRIC_ARGUMENT] = {"argument", COST, "each buffer argument after the first"},
+    [METRIC_GROUP] = {"group", COST, "starting a work-group"},
+    [METRIC_KERNEL_FLOOR] = {"kernel_floor", COST, "the shortest kernel, on the device"},
+    [METRIC_REDUCTION] = {"reduction", COST, "what a work-group's sum adds to it"},
+    [METRIC_EXCHANGE] = {"exchange", COST, "one exchange through local memory"},
+    [METRIC_LATENCY] = {"latency", COST, "a dependent load from memory"},
+    [METRIC_CACHE_LATENCY] = {"cache_latency", COST, "a dependent load from cache"},
+    [METRIC_GATHER] = {"gather", BANDWIDTH, "useful bytes of scattered 4-byte loads"},
+    [METRIC_GATHER_NEAR] = {"gather_near", UNIT_PER_SECOND, BETTER_HIGHER,
+                            "indexed loads that stay in cache"},
+    [METRIC_UPLOAD] = {"upload", BANDWIDTH, "host to device, pageable"},
+    [METRIC_DOWNLOAD] = {"download", BANDWIDTH, "device to host, pageable"},
+    [METRIC_UPLOAD_PINNED] = {"upload_pinned", BANDWIDTH, "host to device, pinned"},
+    [METRIC_DOWNLOAD_PINNED] = {"download_pinned", BANDWIDTH, "device to host, pinned"},
+    [METRIC_UPLOAD_LATENCY] = {"upload_latency", COST, "the shortest upload, pageable"},
+    [METRIC_DOWNLOAD_LATENCY] = {"download_latency", COST, "the shortest download, pageable"},
+    [METRIC_UPLOAD_PINNED_LATENCY] = {"upload_pinned_latency", COST, "the shortest upload, pinned"},
+    [METRIC_DOWNLOAD_PINNED_LATENCY] = {"download_pinned_latency", COST,
+                                        "the shortest download, pinned"},
+    [METRIC_MEMORY] = {"memory", UNIT_BYTES, BETTER_HIGHER, "the device's memory"},
+    [METRIC_UNITS] = {"units", UNIT_COUNT, BETTER_HIGHER, "compute units or threads"},
+    [METRIC_LOCAL_MEMORY] = {"local_memory", UNIT_BYTES, BETTER_NEITHER,
+                             "local memory of a work-group"},
+    [METRIC_REGISTER_BOOST] = {"register_boost", UNIT_COUNT, BETTER_NEITHER,
+                               "FFT data in registers, in local memories"},
+    [METRIC_COALESCE] = {"coalesce", UNIT_BYTES, BETTER_NEITHER,
+                         "shortest run that a strided FFT reads"},
+    [METRIC_FILL_ITEMS] = {"fill_items", UNIT_COUNT, BETTER_NEITHER,
+                           "work-items that fill the device"},
+    [METRIC_GROUP_SIZE] = {"group_size", UNIT_COUNT, BETTER_NEITHER,
+                           "work-items a group, streaming"},
+    [METRIC_GROUPS] = {"groups", UNIT_COUNT, BETTER_NEITHER,
+                       "most groups, streaming; 0 is no limit"},
+    [METRIC_REDUCE_GROUP_SIZE] = {"reduce_group_size", UNIT_COUNT, BETTER_NEITHER,
+                                  "work-items a group, summing"},
+    [METRIC_REDUCE_GROUPS] = {"reduce_groups", UNIT_COUNT, BETTER_NEITHER, "most groups, summing"},
+};
+
+const CurveInfo curve_info[CURVE_COUNT] = {
+    [CURVE_READ] = {"curve_read", UNIT_BYTES, UNIT_BYTES_PER_SECOND},
+    [CURVE_WRITE] = {"curve_write", UNIT_BYTES, UNIT_BYTES_PER_SECOND},
+    [CURVE_COPY] = {"curve_copy", UNIT_BYTES, UNIT_BYTES_PER_SECOND},
+    [CURVE_TRIAD] = {"curve_triad", UNIT_BYTES, UNIT_BYTES_PER_SECOND},
+    [CURVE_UPDATE] = {"curve_update", UNIT_BYTES, UNIT_BYTES_PER_SECOND},
+    [CURVE_LEVELS] = {"cache_level", UNIT_BYTES, UNIT_BYTES_PER_SECOND},
+    [CURVE_ITEMS] = {"curve_items", UNIT_COUNT, UNIT_BYTES_PER_SECOND},
+    [CURVE_GATHER] = {"curve_gather", UNIT_BYTES, UNIT_PER_SECOND},
+    [CURVE_UPLOAD] = {"curve_upload", UNIT_BYTES, UNIT_BYTES_PER_SECOND},
+    [CURVE_DOWNLOAD] = {"curve_download", UNIT_BYTES, UNIT_BYTES_PER_SECOND},
+};
+
+Status metric_find(const char *name, Metric *metric, Error *error) {
+    Nearest nearest = {.wanted = name};
+    for (*metric = 0; *metric < METRIC_COUNT; ++*metric)
+        if (strcmp(name, metric_info[*metric].name) == 0)
+            return STATUS_OK;
+    for (size_t i = 0; i < METRIC_COUNT; i++)
+        nearest_offer(&nearest, metric_info[i].name);
+    error_format(error, "unknown device figure '%.60s'", name);
+    nearest_hint(&nearest, error);
+    return STATUS_BAD_INPUT;
+}
+
+Status metric_check(Metric metric, double value, Error *error) {
+    const MetricInfo *info = &metric_info[metric];
+    bool may_be_zero = info->better != BETTER_HIGHER;
+    if (value == 0 && may_be_zero)
+        return STATUS_OK;
+    if (!(value > 0))
+        return FAIL(error, STATUS_BAD_INPUT, "%s must be %s", info->name,
+                    may_be_zero ? "zero or more" : "above zero");
+    if (value < 1e-18 || value > 1e24)
+        return FAIL(error, STATUS_BAD_INPUT, "%s of %g %s is beyond any device", info->name, value,
+                    unit_symbol(info->unit));
+    return STATUS_OK;
+}
+
+const char *profile_name(const Profile *profile) {
+    const char *name = header_get(&profile->header, "device");
+    return *name ? name : "unnamed device";
+}
+
+double profile_value(const Profile *profile, Metric metric) {
+    return profile->figures[metric].value;
+}
+
+void profile_set(Profile *profile, Metric metric, double value, double spread, const char *note) {
+    Figure figure = {.known = true, .value = value, .spread = spread};
+    string_copy(figure.note, sizeof figure.note, note);
+    profile->figures[metric] = figure;
+}
+
+bool profile_is_processor(const Profile *profile) {
+    const char *type = header_get(&profile->header, "type");
+    return strcmp(type, "cpu") == 0 || strcmp(type, "host") == 0;
+}
+
+static MetricSet followers_of(Metric metric) {
+    switch (metric) {
+    case METRIC_BANDWIDTH:
+        return METRIC_BIT(METRIC_BANDWIDTH_READ) | METRIC_BIT(METRIC_BANDWIDTH_WRITE) |
+               METRIC_BIT(METRIC_BANDWIDTH_COPY) | METRIC_BIT(METRIC_BANDWIDTH_UPDATE);
+    case METRIC_FLOPS_F32:
+        return METRIC_BIT(METRIC_SCALAR_F32) | METRIC_BIT(METRIC_LOCAL_F32);
+    case METRIC_FLOPS_F64:
+        return METRIC_BIT(METRIC_SCALAR_F64) | METRIC_BIT(METRIC_LOCAL_F64);
+    case METRIC_LAUNCH:
+        return METRIC_BIT(METRIC_LAUNCH_QUEUED) | METRIC_BIT(METRIC_ARGUMENT) |
+               METRIC_BIT(METRIC_KERNEL_FLOOR) | METRIC_BIT(METRIC_LAUNCH_READBACK) |
+               METRIC_BIT(METRIC_READBACK);
+    case METRIC_LAUNCH_QUEUED:
+        return METRIC_BIT(METRIC_ARGUMENT);
+    case METRIC_LATENCY:
+        return METRIC_BIT(METRIC_CACHE_LATENCY);
+    default:
+        return 0;
+    }
+}
+
+void profile_change(Profile *profile, Metric metric, double value) {
+    Figure *figures = profile->figures;
+    double before = figures[metric].value;
+    for (size_t other = 0; other < METRIC_COUNT && before > 0; other++)
+        if (followers_of(metric) & METRIC_BIT(other))
+            figures[other].value *= value / before;
+    if (metric == METRIC_READBACK && before > 0) {
+        Figure *both = &figures[METRIC_LAUNCH_READBACK];
+        if (both->known)
+            both->value = fmax(both->value + value - before, 0);
+    }
+    figures[metric].known = true;
+    figures[metric].value = value;
+}
+
+static Status parse_assignment(char *item, Profile *profile, Error *error) {
+    char *value_text = strchr(item, '=');
+    if (!value_text)
+        return FAIL(error, STATUS_BAD_INPUT, "'%.60s' is not NAME=VALUE, as in bandwidth=100GB/s",
+                    item);
+    *value_text++ = '\0';
+    Metric metric = 0;
+    double value = 0;
+    TRY(metric_find(string_trim(item), &metric, error));
+    if (profile->figures[metric].known)
+        return FAIL(error, STATUS_BAD_INPUT, "%s is given twice", metric_info[metric].name);
+    TRY(quantity_parse(string_trim(value_text), metric_info[metric].unit, &value, error));
+    TRY(metric_check(metric, value, error));
+    profile_set(profile, metric, value, 0, "");
+    return STATUS_OK;
+}
+
+Status profile_parse_inline(const char *text, Profile *profile, Error *error) {
+    TRY(header_set(&profile->header, "device", text, error));
+    TRY(header_set(&profile->header, "source", "in line", error));
+    char *copy = strdup(text), *rest = NULL;
+    if (!copy)
+        return FAIL_MEMORY(error);
+    Status status = STATUS_OK;
+    for (char *item = strtok_r(copy, ",", &rest); item && status == STATUS_OK;
+         item = strtok_r(NULL, ",", &rest))
+        status = parse_assignment(item, profile, error);
+    free(copy);
+    return status;
+}
+
+void profile_free(Profile *profile) {
+    header_free(&profile->header);
+    header_free(&profile->extra);
+    memset(profile, 0, sizeof *profile);
+}

@@ -1,0 +1,155 @@
+/* What is known about a device. Probed, saved and in-line devices are all this one type. */
+#ifndef PERFMODEL_MODEL_PROFILE_H
+#define PERFMODEL_MODEL_PROFILE_H
+
+#include "base/header.h"
+#include "base/units.h"
+
+#include <stdint.h>
+
+typedef enum {
+    METRIC_BANDWIDTH,
+    METRIC_BANDWIDTH_READ,
+    METRIC_BANDWIDTH_WRITE,
+    METRIC_BANDWIDTH_COPY,
+    METRIC_BANDWIDTH_UPDATE,
+    METRIC_CACHE_SIZE,
+    METRIC_CACHE_BANDWIDTH,
+    METRIC_UNIT_BANDWIDTH,
+    METRIC_FLOPS_F32,
+    METRIC_FLOPS_F64,
+    METRIC_FLOPS_F16,
+    METRIC_SCALAR_F32,
+    METRIC_SCALAR_F64,
+    METRIC_LOCAL_F32,
+    METRIC_LOCAL_F64,
+    METRIC_LAUNCH,
+    METRIC_LAUNCH_QUEUED,
+    METRIC_READBACK,
+    METRIC_LAUNCH_READBACK,
+    METRIC_ARGUMENT,
+    METRIC_GROUP,
+    METRIC_KERNEL_FLOOR,
+    METRIC_REDUCTION,
+    METRIC_EXCHANGE,
+    METRIC_LATENCY,
+    METRIC_CACHE_LATENCY,
+    METRIC_GATHER,
+    METRIC_GATHER_NEAR,
+    METRIC_UPLOAD,
+    METRIC_DOWNLOAD,
+    METRIC_UPLOAD_PINNED,
+    METRIC_DOWNLOAD_PINNED,
+    METRIC_UPLOAD_LATENCY,
+    METRIC_DOWNLOAD_LATENCY,
+    METRIC_UPLOAD_PINNED_LATENCY,
+    METRIC_DOWNLOAD_PINNED_LATENCY,
+    METRIC_MEMORY,
+    METRIC_UNITS,
+    METRIC_LOCAL_MEMORY,
+    METRIC_REGISTER_BOOST,
+    METRIC_COALESCE,
+    METRIC_FILL_ITEMS,
+    METRIC_GROUP_SIZE,
+    METRIC_GROUPS,
+    METRIC_REDUCE_GROUP_SIZE,
+    METRIC_REDUCE_GROUPS,
+    METRIC_COUNT
+} Metric;
+
+/* Which way a change in a metric is good. */
+typedef enum { BETTER_HIGHER, BETTER_LOWER, BETTER_NEITHER } Better;
+
+typedef struct {
+    const char *name;
+    Unit unit;
+    Better better;
+    const char *meaning;
+} MetricInfo;
+
+extern const MetricInfo metric_info[METRIC_COUNT];
+
+/* The first MIX_COUNT are bandwidth against working set, one for each mix of reads and writes. */
+typedef enum {
+    CURVE_READ,
+    CURVE_WRITE,
+    CURVE_COPY,
+    CURVE_TRIAD,
+    CURVE_UPDATE,
+    CURVE_LEVELS, /* the cache levels found in the triad's curve: bandwidth against size */
+    CURVE_ITEMS,  /* read bandwidth from memory against work-items */
+    CURVE_GATHER, /* scattered loads a second against the table's bytes */
+    CURVE_UPLOAD, /* pageable, against the bytes sent */
+    CURVE_DOWNLOAD,
+    CURVE_COUNT
+} CurveKind;
+
+enum { MIX_COUNT = CURVE_UPDATE + 1, CURVE_MAX_POINTS = 96, FIGURE_NOTE_SIZE = 96 };
+
+typedef struct {
+    const char *name;
+    Unit at_unit, unit;
+} CurveInfo;
+
+extern const CurveInfo curve_info[CURVE_COUNT];
+
+typedef struct {
+    double at, value, spread;
+} CurvePoint;
+
+/* Ascending in `at`; `at` and `value` are above zero. */
+typedef struct {
+    CurvePoint points[CURVE_MAX_POINTS];
+    size_t count;
+} Curve;
+
+typedef struct {
+    bool known;
+    double value;                /* in base units; 0 when not known */
+    double spread;               /* half the width of a 90% interval, as a fraction of the value */
+    char note[FIGURE_NOTE_SIZE]; /* the winning kernel shape, or why there is no value */
+} Figure;
+
+#define FIGURE_UNSUPPORTED "unsupported"
+
+/* Starts as {0}. A copy by assignment shares `header` and `extra`: free only the original.
+ * Header keys: device, type (gpu, cpu, host, other), driver, host, date, tool, source (probe,
+ * data sheet, clpeak, in line), noisy. */
+typedef struct {
+    Header header;
+    Header extra; /* rows of unknown metrics, kept as name and CSV line */
+    Figure figures[METRIC_COUNT];
+    Curve curves[CURVE_COUNT];
+} Profile;
+
+/* A set of metrics. */
+typedef uint64_t MetricSet;
+#define METRIC_BIT(metric) ((MetricSet)1 << (metric))
+
+/* Fails with the nearest known name. */
+Status metric_find(const char *name, Metric *metric, Error *error);
+/* Fails for a value that the metric cannot have: a negative one, or a rate of zero. */
+Status metric_check(Metric metric, double value, Error *error);
+
+const char *profile_name(const Profile *profile);
+/* The value, or 0 if it is not known. */
+double profile_value(const Profile *profile, Metric metric);
+void profile_set(Profile *profile, Metric metric, double value, double spread, const char *note);
+/* Whether the device is a processor, whose cores each run one work-item at a time. */
+bool profile_is_processor(const Profile *profile);
+
+/* Imagines other hardware: sets a metric, and moves in proportion those that share its cause (a
+ * faster launch is faster queued too; faster memory is faster for every mix). */
+void profile_change(Profile *profile, Metric metric, double value);
+/* Reads "bandwidth=100GB/s,launch=100us" into an empty profile. */
+Status profile_parse_inline(const char *text, Profile *profile, Error *error);
+void profile_free(Profile *profile);
+
+/* Inserts a point, or replaces the one at the same place. False if the curve is full. */
+bool curve_add(Curve *curve, CurvePoint point);
+/* Interpolates the time per unit, and is level beyond either end. The curve is not empty. */
+CurvePoint curve_at(const Curve *curve, double at);
+/* Finds the cache levels in a bandwidth curve: each one's size and bandwidth, smallest first. */
+void curve_find_levels(const Curve *curve, Curve *levels);
+
+#endif

@@ -1,0 +1,106 @@
+/* Searches over n for the sizes at which a prediction changes character. */
+#include "model/predict.h"
+
+#include <math.h>
+
+typedef bool (*SizeTest)(const Scenario *scenario, double n, double limit);
+
+/* Bisects between a size that passes and a larger one that does not. */
+static double last_passing(const Scenario *scenario, SizeTest passes, double limit, double low,
+                           double high) {
+    while (high - low > 1) {
+        double middle = floor(low + (high - low) / 2);
+        if (passes(scenario, middle, limit))
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool fits_in(const Scenario *scenario, double n, double bytes) {
+    Counts counts;
+    Error ignored;
+    return counts_evaluate(scenario->model, scenario->settings, scenario->machine->profile, n,
+                           &counts, &ignored) != STATUS_OK ||
+           counts.footprint <= bytes;
+}
+
+double predict_largest_fitting(const Scenario *scenario, double bytes) {
+    double n = 1;
+    while (n <= SIZES_MAX_VALUE && fits_in(scenario, n, bytes))
+        n *= 2;
+    if (n == 1 || n > SIZES_MAX_VALUE)
+        return floor(n / 2);
+    return last_passing(scenario, fits_in, bytes, n / 2, n);
+}
+
+static bool is_fixed_share_above(const Scenario *scenario, double n, double share) {
+    Prediction prediction;
+    Error ignored;
+    if (predict(scenario, n, &prediction, &ignored) != STATUS_OK)
+        return false;
+    return prediction.split.seconds[CAUSE_OVERHEAD] + prediction.split.seconds[CAUSE_LATENCY] >
+           share * prediction.seconds;
+}
+
+double predict_overhead_limit(const Scenario *scenario) {
+    double memory = profile_value(scenario->machine->profile, METRIC_MEMORY);
+    double largest = memory > 0 ? predict_largest_fitting(scenario, memory) : SIZES_MAX_VALUE;
+    if (largest < 1)
+        return 0;
+    double n = exp2(floor(log2(largest)));
+    if (is_fixed_share_above(scenario, n, 0.5))
+        return INFINITY;
+    while (n >= 1 && !is_fixed_share_above(scenario, n, 0.5))
+        n /= 2;
+    if (n < 1)
+        return 0;
+    /* Between powers of two an FFT's time jumps about with the length's factors. */
+    return model_is_fft(scenario->model)
+               ? n
+               : last_passing(scenario, is_fixed_share_above, 0.5, n, 2 * n);
+}
+
+/* Well past both the cache and the overhead. */
+static bool is_large(const Prediction *prediction, const Profile *profile) {
+    const double cache_multiple = 16, least_bytes = 64e6, fixed_share = 0.03;
+    double fixed =
+        prediction->split.seconds[CAUSE_OVERHEAD] + prediction->split.seconds[CAUSE_LATENCY];
+    double bytes =
+        fmax(prediction->footprint,
+             prediction->launches > 0 ? prediction->bytes / prediction->launches / 2 : 0);
+    return bytes >= fmax(least_bytes, cache_multiple * profile_value(profile, METRIC_CACHE_SIZE)) &&
+           fixed <= fixed_share * prediction->seconds;
+}
+
+Status predict_default_sizes(const Scenario *scenario, double most_bytes, Sizes *sizes,
+                             Error *error) {
+    const double small_bytes = 8192, longest_seconds = 1, most_doublings = 32, few_doublings = 10;
+    const Profile *profile = scenario->machine->profile;
+    if (most_bytes == 0)
+        most_bytes = profile->figures[METRIC_MEMORY].known ? profile_value(profile, METRIC_MEMORY)
+                                                           : INFINITY;
+    double first = 2, last = 2;
+    for (int doublings = 1; doublings <= most_doublings; doublings++) {
+        Prediction prediction;
+        double n = exp2(doublings);
+        if (predict(scenario, n, &prediction, error) != STATUS_OK) {
+            first = last = 2 * n;
+            if (doublings == most_doublings)
+                return STATUS_BAD_INPUT;
+            continue;
+        }
+        if (prediction.footprint > most_bytes)
+            break;
+        last = n;
+        if (prediction.bytes > 0 &&
+            fmin(prediction.bytes, prediction.footprint > 0 ? prediction.footprint : INFINITY) <=
+                small_bytes)
+            first = n;
+        if (is_large(&prediction, profile) || prediction.seconds > longest_seconds)
+            break;
+    }
+    bool finer = log2(last / first) < few_doublings && !model_is_fft(scenario->model);
+    return sizes_geometric(first, last, finer ? M_SQRT2 : 2, sizes, error);
+}

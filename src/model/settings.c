@@ -1,0 +1,104 @@
+#include "model/settings.h"
+
+#include "base/sizes.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *const common_names[] = {"precision", "repeat", "wait_every", "transfers"};
+
+Settings settings_default(const Model *model) {
+    return (Settings){.real = model->real, .repeat = 1, .wait_every = 1};
+}
+
+bool settings_knows(const Model *model, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(common_names); i++)
+        if (strcmp(name, common_names[i]) == 0)
+            return true;
+    return model_parameter(model, name) != NULL;
+}
+
+static Status refuse_name(const Model *model, const char *name, Error *error) {
+    Nearest nearest = {.wanted = name};
+    for (size_t i = 0; i < COUNT_OF(common_names); i++)
+        nearest_offer(&nearest, common_names[i]);
+    for (size_t i = 0; i < model->variable_count; i++)
+        if (model->variables[i].settable)
+            nearest_offer(&nearest, model->variables[i].name);
+    error_format(error, "%s has no parameter '%.60s'", model->name, name);
+    nearest_hint(&nearest, error);
+    return STATUS_BAD_INPUT;
+}
+
+static Status set_whole(double *target, const char *name, double value, double least,
+                        Error *error) {
+    if (!(value >= least && value <= SIZES_MAX_VALUE) || value != floor(value))
+        return FAIL(error, STATUS_BAD_INPUT, "%s must be a whole number from %g to 2^53, not %g",
+                    name, least, value);
+    *target = value;
+    return STATUS_OK;
+}
+
+Status settings_set(Settings *settings, const Model *model, const char *name, double value,
+                    Error *error) {
+    if (strcmp(name, "repeat") == 0)
+        return set_whole(&settings->repeat, name, value, 1, error);
+    if (strcmp(name, "wait_every") == 0)
+        return set_whole(&settings->wait_every, name, value, 0, error);
+    if (strcmp(name, "precision") == 0) {
+        if (value != sizeof(float) && value != sizeof(double))
+            return FAIL(error, STATUS_BAD_INPUT, "precision must be f32 or f64");
+        settings->real = value;
+        return STATUS_OK;
+    }
+    if (strcmp(name, "transfers") == 0) {
+        if (value != 0 && value != 1)
+            return FAIL(error, STATUS_BAD_INPUT, "transfers must be 0 or 1, not %g", value);
+        settings->transfers = value == 1;
+        return STATUS_OK;
+    }
+    const Variable *parameter = model_parameter(model, name);
+    if (!parameter)
+        return refuse_name(model, name, error);
+    settings->given[parameter - model->variables] = true;
+    settings->values[parameter - model->variables] = value;
+    return STATUS_OK;
+}
+
+Status settings_parse(Settings *settings, const Model *model, const char *assignment,
+                      Error *error) {
+    const char *text = strchr(assignment, '=');
+    if (!text)
+        return FAIL(error, STATUS_BAD_INPUT, "'%.60s' is not NAME=VALUE, as in precision=f32",
+                    assignment);
+    char name[MODEL_LINE_SIZE];
+    string_format(name, sizeof name, "%.*s", (int)(text++ - assignment), assignment);
+    if (!settings_knows(model, name))
+        return refuse_name(model, name, error);
+    double value = 0;
+    if (strcmp(name, "precision") == 0) {
+        value = strcasecmp(text, "f32") == 0   ? sizeof(float)
+                : strcasecmp(text, "f64") == 0 ? sizeof(double)
+                                               : 0;
+    } else if (quantity_parse(text, UNIT_COUNT, &value, error) != STATUS_OK) {
+        error_prefix(error, "%s", name);
+        return STATUS_BAD_INPUT;
+    }
+    return settings_set(settings, model, name, value, error);
+}
+
+const char *settings_precision(const Settings *settings) {
+    return settings->real == sizeof(float) ? "f32" : "f64";
+}
+
+void settings_describe(const Settings *settings, const Model *model, Text *text) {
+    text_printf(text, "precision=%s repeat=%.0f wait_every=%.0f transfers=%d",
+                settings_precision(settings), settings->repeat, settings->wait_every,
+                settings->transfers);
+    for (size_t i = 0; i < model->variable_count; i++)
+        if (settings->given[i])
+            text_printf(text, " %s=%s", model->variables[i].name,
+                        number_format(settings->values[i]).text);
+}

@@ -1,0 +1,30 @@
+/* The values chosen for one model's parameters, and for those common to all models. */
+#ifndef PERFMODEL_MODEL_SETTINGS_H
+#define PERFMODEL_MODEL_SETTINGS_H
+
+#include "base/text.h"
+#include "model/model.h"
+
+/* Plain data: copy it to vary it. */
+typedef struct {
+    double real;                     /* bytes in a floating-point number: 4 or 8 */
+    double repeat;                   /* operations in the job */
+    double wait_every;               /* operations between waits; 0 waits only at the end */
+    bool transfers;                  /* the job uploads its inputs and downloads its outputs */
+    bool given[MODEL_MAX_VARIABLES]; /* by the index of the model's variable */
+    double values[MODEL_MAX_VARIABLES];
+} Settings;
+
+Settings settings_default(const Model *model);
+/* Whether `name` is a common setting or a parameter of the model. */
+bool settings_knows(const Model *model, const char *name);
+/* Sets one by name. `precision` takes 4 or 8. An unknown name fails with the nearest known one. */
+Status settings_set(Settings *settings, const Model *model, const char *name, double value,
+                    Error *error);
+/* Applies "NAME=VALUE", such as "precision=f32" or "repeat=1e5". */
+Status settings_parse(Settings *settings, const Model *model, const char *assignment, Error *error);
+/* Appends "precision=f64 repeat=1 ...": the common settings, then the parameters that were set. */
+void settings_describe(const Settings *settings, const Model *model, Text *text);
+const char *settings_precision(const Settings *settings);
+
+#endif

@@ -1,0 +1,45 @@
+/* A time, divided by cause. */
+#ifndef PERFMODEL_MODEL_SPLIT_H
+#define PERFMODEL_MODEL_SPLIT_H
+
+typedef enum {
+    CAUSE_OVERHEAD,
+    CAUSE_LATENCY,
+    CAUSE_CACHE,
+    CAUSE_MEMORY,
+    CAUSE_COMPUTE,
+    CAUSE_TRANSFER,
+    CAUSE_COUNT
+} Cause;
+
+extern const char *const cause_names[CAUSE_COUNT];
+
+typedef struct {
+    double seconds[CAUSE_COUNT];
+    double doubt; /* seconds either way that the device's work may be off, at 90% */
+} Split;
+
+static inline double split_total(const Split *split) {
+    double total = 0;
+    for (int i = 0; i < CAUSE_COUNT; i++)
+        total += split->seconds[i];
+    return total;
+}
+
+/* sum += times * part */
+static inline void split_add(Split *sum, const Split *part, double times) {
+    for (int i = 0; i < CAUSE_COUNT; i++)
+        sum->seconds[i] += times * part->seconds[i];
+    sum->doubt += times * part->doubt;
+}
+
+/* The cause with the largest share. */
+static inline Cause split_limiter(const Split *split) {
+    Cause largest = CAUSE_OVERHEAD;
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
+        if (split->seconds[cause] > split->seconds[largest])
+            largest = cause;
+    return largest;
+}
+
+#endif

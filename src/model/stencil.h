@@ -1,0 +1,32 @@
+/* The shape of the generated sparse matrices, shared by the models and the generator.
+ * 5 entries a row is a 2D grid, 7 and 27 are 3D grids, and any other number is a band. A grid is
+ * as near square as n allows and its last line may be short, so every n has a matrix. */
+#ifndef PERFMODEL_MODEL_STENCIL_H
+#define PERFMODEL_MODEL_STENCIL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    int64_t rows;
+    int dimensions;        /* 1 for a band */
+    int64_t width, height; /* of a grid; `height` bounds only a 3D one */
+    bool corners;          /* diagonal neighbours count too */
+    int64_t reach;         /* of a band: diagonals on each side of the main one */
+    bool pairs;            /* of a band with an even count: rows also pair off at reach + 1 */
+} Stencil;
+
+Stencil stencil_shape(int64_t rows, int64_t entries_per_row);
+/* Whether the grid neighbour at this offset, each from -1 to 1, belongs to the stencil. */
+bool stencil_includes(const Stencil *stencil, int dx, int dy, int dz);
+/* The matrix's exact entry count, in constant time. NaN for arguments that name no matrix. */
+double stencil_entries(double rows, double entries_per_row);
+
+/* Work-items that share a row in a GPU's sparse product, given the mean row length. */
+double sparse_row_lanes(double mean_row);
+/* Rounds of loads that a row takes on a GPU. A work-item loads up to SPARSE_ROUND_ENTRIES in one,
+ * and a row that would take more than SPARSE_MOST_ROUNDS is given to a whole work-group. */
+enum { SPARSE_ROUND_ENTRIES = 8, SPARSE_MOST_ROUNDS = 4 };
+double sparse_row_rounds(double row, double lanes);
+
+#endif

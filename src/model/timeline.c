@@ -1,0 +1,46 @@
+#include "model/timeline.h"
+
+const char *const cause_names[CAUSE_COUNT] = {"overhead", "latency", "cache",
+                                              "memory",   "compute", "transfer"};
+
+static Split later(const Split *a, const Split *b) {
+    return split_total(a) >= split_total(b) ? *a : *b;
+}
+
+/* Advances the two clocks, as seen from one starting point. */
+static void advance(Split *host, Split *device, double submit, const Split *kernel, double times) {
+    Split after_first = *host, after_last = *host;
+    after_first.seconds[CAUSE_OVERHEAD] += submit * (times < 1 ? times : 1);
+    after_last.seconds[CAUSE_OVERHEAD] += submit * times;
+    *host = after_last;
+    Split device_bound = later(device, &after_first);
+    split_add(&device_bound, kernel, times);
+    if (times > 1)
+        split_add(&after_last, kernel, 1);
+    *device = later(&device_bound, &after_last);
+}
+
+void timeline_launch(Timeline *timeline, double submit, const Split *kernel, double times) {
+    advance(&timeline->host_to_host, &timeline->host_to_device, submit, kernel, times);
+    if (timeline->joined)
+        advance(&timeline->device_to_host, &timeline->device_to_device, submit, kernel, times);
+    else
+        split_add(&timeline->device_to_device, kernel, times);
+}
+
+void timeline_join(Timeline *timeline, const Split *cost) {
+    /* The device's clock is never behind the host's: a kernel ends after it was submitted. */
+    split_add(&timeline->host_to_device, cost, 1);
+    split_add(&timeline->device_to_device, cost, 1);
+    timeline->host_to_host = timeline->host_to_device;
+    timeline->device_to_host = timeline->device_to_device;
+    timeline->joined = true;
+}
+
+Split timeline_first(const Timeline *timeline) {
+    return timeline->host_to_device;
+}
+
+Split timeline_cycle(const Timeline *timeline) {
+    return later(&timeline->host_to_host, &timeline->device_to_device);
+}

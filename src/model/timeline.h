@@ -1,0 +1,27 @@
+/* Two clocks. The host pays to submit, the device runs in order, and a wait joins them.
+ *
+ * Steps only add to a clock or take the later of the two, so a whole operation is four longest
+ * paths, from either clock before it to either clock after, and repeats have a closed form. Each
+ * path keeps its time by cause: what is hidden behind the other clock is not counted. */
+#ifndef PERFMODEL_MODEL_TIMELINE_H
+#define PERFMODEL_MODEL_TIMELINE_H
+
+#include "model/split.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    Split host_to_host, host_to_device, device_to_device, device_to_host;
+    bool joined; /* the host has waited; until then there is no path from device to host */
+} Timeline;
+
+/* Queues a kernel `times` times: each costs the host `submit` seconds, and the device `kernel`. */
+void timeline_launch(Timeline *timeline, double submit, const Split *kernel, double times);
+/* The host waits for the device, and both then spend `cost`. */
+void timeline_join(Timeline *timeline, const Split *cost);
+/* One operation from an idle device to the end of its last step. */
+Split timeline_first(const Timeline *timeline);
+/* What each further operation adds. */
+Split timeline_cycle(const Timeline *timeline);
+
+#endif

@@ -1,0 +1,1 @@
+libperfmodel_a_SOURCES += src/report/results.c src/report/results.h

@@ -1,0 +1,105 @@
+# Sourced by each tests/cli/*.sh, which defines test_* functions and ends with `run_tests`.
+# A test runs in an empty folder with a home of its own, and stops at its first failing command.
+set -u
+source_dir=${PERFMODEL_SOURCE:-$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)}
+build_dir=${PERFMODEL_BUILD:-$source_dir/build}
+# shellcheck disable=SC2034
+fixtures=$source_dir/tests/fixtures
+export PATH=$build_dir:$PATH
+# Compiled kernels are shared between tests, or each would pay for them again.
+export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$build_dir/pocl-cache}
+
+fail() {
+    echo "$*"
+    for stream in out err; do
+        [ ! -s $stream ] || { echo "--- $stream" && head -c 4000 $stream; }
+    done
+    exit 1
+}
+
+skip() {
+    echo "$*"
+    exit 77
+}
+
+# expect STATUS COMMAND...: runs it, leaving its output in the files `out` and `err`.
+expect() {
+    local wanted=$1 status=0
+    shift
+    "$@" >out 2>err || status=$?
+    [ "$status" = "$wanted" ] || fail "exit status $status, not $wanted: $*"
+}
+
+# has FILE TEXT, lacks FILE TEXT
+has() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2'"; }
+lacks() { ! grep -qF -- "$2" "$1" || fail "$1 has '$2'"; }
+
+equal() { [ "$1" = "$2" ] || fail "'$1' is not '$2'"; }
+
+# near ACTUAL EXPECTED FRACTION
+near() {
+    awk -v a="$1" -v e="$2" -v f="$3" 'BEGIN { exit !(a != "" && (a - e) ^ 2 <= (f * e) ^ 2) }' ||
+        fail "'$1' is not within $3 of $2"
+}
+
+# field NAME [COLUMN=VALUE]...: that column of the matching rows of the CSV in `out`.
+field() {
+    awk -v wanted="$1" -v tests="${*:2}" '
+        /^#/ { next }
+        {
+            count = 1; cell[1] = ""; quoted = 0
+            for (i = 1; i <= length($0); i++) {
+                c = substr($0, i, 1)
+                if (c == "\"") quoted = !quoted
+                else if (c == "," && !quoted) cell[++count] = ""
+                else cell[count] = cell[count] c
+            }
+        }
+        !started++ { for (i = 1; i <= count; i++) place[cell[i]] = i; next }
+        {
+            for (t = split(tests, test, " "); t > 0; t--) {
+                at = index(test[t], "=")
+                if (cell[place[substr(test[t], 1, at - 1)]] "" != substr(test[t], at + 1)) next
+            }
+            print (wanted in place) ? cell[place[wanted]] : "no column " wanted
+        }' out
+}
+
+# golden NAME: `out` equals tests/fixtures/golden/NAME. UPDATE_GOLDEN=1 rewrites that file.
+golden() {
+    [ -z "${UPDATE_GOLDEN:-}" ] || cp out "$fixtures/golden/$1"
+    diff -u "$fixtures/golden/$1" out || exit 1
+}
+
+need() { command -v "$1" >/dev/null || skip "$1 is not installed"; }
+
+need_opencl() {
+    grep -q 'define HAVE_OPENCL' "$build_dir/config.h" || skip "built without OpenCL"
+    [ -z "${PERFMODEL_TEST_NO_DEVICE:-}" ] || skip "OpenCL is left out of this run"
+}
+
+# TEST_ONLY=part runs the tests whose names hold it.
+run_tests() {
+    local number=0 name folder status
+    for name in $(compgen -A function test_ | grep -F -- "${TEST_ONLY:-}"); do
+        number=$((number + 1))
+        folder=$(mktemp -d)
+        mkdir "$folder/work" "$folder/home"
+        (
+            set -eE
+            trap 'echo "line $LINENO failed: $BASH_COMMAND"' ERR
+            export HOME=$folder/home XDG_DATA_HOME=$folder/home/data
+            cd "$folder/work"
+            "$name"
+        ) >"$folder/log" 2>&1 </dev/null
+        status=$?
+        case $status in
+        0) echo "ok $number - $name" ;;
+        77) echo "ok $number - $name # SKIP $(tail -n 1 "$folder/log")" ;;
+        *) echo "not ok $number - $name" && sed 's/^/# /' "$folder/log" ;;
+        esac
+        chmod -R u+w "$folder"
+        rm -rf "$folder"
+    done
+    echo "1..$number"
+}

@@ -1,0 +1,20 @@
+# Both kinds of test report in TAP: Check for units, and bash scripts that drive the program.
+TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(LOG_DRIVER)
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export PERFMODEL_BUILD='$(abs_builddir)' PERFMODEL_SOURCE='$(abs_srcdir)';
+EXTRA_DIST += $(CLI_TESTS) tests/cli/harness.bash tests/fixtures
+
+if HAVE_CHECK
+check_PROGRAMS += tests/unit/run
+TESTS += tests/unit/run
+endif
+tests_unit_run_CFLAGS = -std=gnu11 -Wall $(WERROR) $(CHECK_CFLAGS) $(OPENMP_CFLAGS)
+tests_unit_run_LDADD = $(LDADD) $(CHECK_LIBS)
+tests_unit_run_SOURCES = tests/unit/unit.c tests/unit/unit.h
+tests_unit_run_SOURCES += tests/unit/test_predict.c
+
+TESTS += $(CLI_TESTS)
+CLI_TESTS =
+CLI_TESTS += tests/cli/models.sh

@@ -1,0 +1,46 @@
+#include "unit.h"
+
+#include "io/model_reader.h"
+#include "model/predict.h"
+
+static Profile profile;
+static Machine machine;
+static Model *model;
+static Settings settings;
+static Scenario scenario;
+
+static void prepare(const char *name, const char *device) {
+    ASSERT_OK(model_load(name, &model, &error));
+    ASSERT_OK(profile_parse_inline(device, &profile, &error));
+    machine_prepare(&machine, &profile);
+    settings = settings_default(model);
+    scenario = (Scenario){model, &settings, &machine};
+}
+
+static Prediction at(double n) {
+    Prediction prediction;
+    ASSERT_OK(predict(&scenario, n, &prediction, &error));
+    return prediction;
+}
+
+TEST(add_gives_the_worked_answer) {
+    prepare("add", "bandwidth=100GB/s,launch=100us");
+    Prediction prediction = at(100000);
+    ck_assert_double_eq(prediction.bytes, 2400000);
+    ck_assert_double_eq(prediction.flops, 100000);
+    ASSERT_NEAR(prediction.split.seconds[CAUSE_MEMORY], 24e-6, 1e-12);
+    ASSERT_NEAR(prediction.seconds, 124e-6, 1e-12);
+    ck_assert_int_eq(prediction.limiter, CAUSE_OVERHEAD);
+    ck_assert(prediction.missing & METRIC_BIT(METRIC_FLOPS_F64));
+    ck_assert_double_eq(predict_overhead_limit(&scenario), 416666);
+}
+
+TEST(a_wait_adds_to_each_launch_and_a_queue_hides_it) {
+    prepare("increment", "bandwidth=3TB/s,launch=9.2us,launch_queued=3.7us");
+    settings.repeat = 1e5;
+    ASSERT_NEAR(at(1e5).total_seconds, 1e5 * (9.2e-6 + 8e5 / 3e12), 1e-9);
+    settings.wait_every = 0;
+    ASSERT_NEAR(at(1e5).seconds, 3.7e-6, 1e-9);
+    ASSERT_NEAR(at(1e5).total_seconds, 99999 * 3.7e-6 + 9.2e-6 + 8e5 / 3e12, 1e-9);
+    ASSERT_NEAR(at(1e9).seconds, 8e9 / 3e12, 1e-9);
+}
