@@ -5,3 +5,4 @@ perfmodel_SOURCES += src/cli/main.c
 perfmodel_SOURCES += src/cli/problem.c src/cli/problem.h
 perfmodel_SOURCES += src/cli/target.c src/cli/target.h
 perfmodel_SOURCES += src/cli/trace_report.h
+perfmodel_SOURCES += src/cli/timings_input.h

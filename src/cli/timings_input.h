@@ -1,0 +1,23 @@
+/* The options that say how to read a table of timings. */
+#ifndef PERFMODEL_CLI_TIMINGS_INPUT_H
+#define PERFMODEL_CLI_TIMINGS_INPUT_H
+
+#include "cli/command.h"
+#include "io/timings.h"
+
+/* Rows for a command's option table. */
+// clang-format off
+#define OPTIONS_TIMINGS \
+    {"size", 0, "EXPR", false, "the table's size column, or an expression of columns"}, \
+    {"time", 0, "EXPR", false, "its time column, several with commas, or an expression"}, \
+    {"unit", 0, "UNIT", false, "s, ms, us or ns, for times that state no unit"}, \
+    {"series", 0, "COLUMNS", false, "the columns that tell series apart, or none"}, \
+    {"where", 0, "TEST", true, "keep rows that pass: op=add, n>=1k; = != < <= > >="}
+// clang-format on
+
+/* Reads `path`, or standard input for "-", by those options and --set, and prints what was read
+ * and any notes. `model` may be NULL. The timings start as {0}; free them whatever the status. */
+Status timings_load(const Arguments *arguments, const char *path, const Model *model,
+                    Timings *timings, Error *error);
+
+#endif
