@@ -7,6 +7,7 @@
 
 static const Command *const commands[] = {
     &command_models,
+    &command_predict,
 };
 
 static void print_usage(FILE *stream) {

@@ -1,3 +1,4 @@
+libperfmodel_a_SOURCES += src/model/candidate.c src/model/candidate.h
 libperfmodel_a_SOURCES += src/model/counts.c src/model/counts.h
 libperfmodel_a_SOURCES += src/model/curve.c
 libperfmodel_a_SOURCES += src/model/expr.c src/model/expr.h

@@ -1,0 +1,19 @@
+#include "model/candidate.h"
+
+#include <math.h>
+
+Status candidate_predict(const Candidate *candidate, double n, Prediction *prediction,
+                         Error *error) {
+    return predict(&candidate->scenario, n, prediction, error);
+}
+
+bool candidate_is_job(const Candidate *candidate) {
+    const Settings *settings = candidate->scenario.settings;
+    return settings->transfers || settings->repeat > 1;
+}
+
+double candidate_seconds(const Candidate *candidate, const Prediction *prediction) {
+    if (!prediction->fits)
+        return INFINITY;
+    return candidate_is_job(candidate) ? prediction->total_seconds : prediction->seconds;
+}

@@ -1,0 +1,22 @@
+/* One way to do a job: a model on a device, perhaps corrected by a user's runs. */
+#ifndef PERFMODEL_MODEL_CANDIDATE_H
+#define PERFMODEL_MODEL_CANDIDATE_H
+
+#include "model/predict.h"
+
+/* Everything is borrowed. */
+typedef struct {
+    Scenario scenario;
+    const char *device; /* the device's name, made unique among the candidates */
+    const char *name;   /* what tells it from the others: the device, the model, or both */
+} Candidate;
+
+/* Fails as predict does. */
+Status candidate_predict(const Candidate *candidate, double n, Prediction *prediction,
+                         Error *error);
+/* Whether the job is more than one operation, so that total_seconds is the time to go by. */
+bool candidate_is_job(const Candidate *candidate);
+/* That time; INFINITY if the size does not fit. */
+double candidate_seconds(const Candidate *candidate, const Prediction *prediction);
+
+#endif
