@@ -28,6 +28,7 @@ typedef struct {
     bool linear;      /* from zero */
     bool percent;     /* 0.4 is shown as 40% */
     double low, high; /* either may be 0, to follow the data */
+    double reaches;   /* a value to keep in view besides the data; 0 for none */
 } Axis;
 
 typedef enum {

@@ -1,0 +1,18 @@
+/* What the standard figures share. */
+#ifndef PERFMODEL_REPORT_FIGURE_PARTS_H
+#define PERFMODEL_REPORT_FIGURE_PARTS_H
+
+#include "report/figures.h"
+
+size_t plot_drawn_count(const Plot *plot);
+/* These two are never empty. */
+const char *plot_subject(const Plot *plot);
+const char *plot_series_name(const Plot *plot, size_t series);
+/* Gives the chart the plot's subtitle, and owns up to any series left out. */
+void plot_subtitle(const Plot *plot, Chart *chart);
+
+/* A series' samples are its runs, or the points of its curve if it has no runs. */
+size_t plot_sample_count(const PlotSeries *series);
+PlotRun plot_sample(const PlotSeries *series, size_t index);
+
+#endif
