@@ -101,7 +101,12 @@ static void add_legend(Layout *layout, const Paper *paper) {
     layout->height += 0.8 * paper->font;
 }
 
-static void add_plot(Layout *layout, double height) {
+/* A level title above the plot is easier to read than a turned one beside it, and costs no width.
+ */
+static void add_plot(Layout *layout, const Paper *paper, const char *title, double height) {
+    add_text(layout, title, paper->width - 2 * paper->margin,
+             (Spot){paper->margin, layout->height + 0.5 * paper->font}, ALIGN_LEFT, INK_MUTED);
+    layout->height += (*title ? 2 : 0.4) * paper->font;
     layout->plot.top = layout->height;
     layout->plot.bottom = layout->height += height;
 }
@@ -125,9 +130,23 @@ static bool x_ticks_fit(const Layout *layout) {
     return true;
 }
 
+/* A grid line there would strike through the regimes' names. */
+static void drop_top_tick(Layout *layout, const Paper *paper) {
+    const Chart *chart = layout->view.chart;
+    Ticks *ticks = &layout->y_ticks;
+    if (ticks->count < 3 || range_place(layout->view.y, ticks->values[ticks->count - 1]) <
+                                1 - 1.7 * paper->font / paper->plot_height)
+        return;
+    bool has_regimes = false;
+    for (size_t i = 0; i < chart->mark_count; i++)
+        has_regimes |= chart->marks[i].kind == MARK_REGIME;
+    ticks->count -= has_regimes;
+}
+
 static void choose_ticks(Layout *layout, const Paper *paper) {
     const View *view = &layout->view;
     layout->y_ticks = range_ticks(view->y, &view->chart->y, 8);
+    drop_top_tick(layout, paper);
     layout->plot.left += widest_label(&layout->y_ticks, paper->font) + 0.9 * paper->font;
     for (size_t most = 10; most >= 3 && (most == 10 || !x_ticks_fit(layout)); most--)
         layout->x_ticks = range_ticks(view->x, &view->chart->x, most);
@@ -166,12 +185,7 @@ static void lay_out_axes(Layout *layout, const Paper *paper) {
     choose_ticks(layout, paper);
     add_regime_keys(layout);
     add_legend(layout, paper);
-    /* Level text above the axis is easier to read than turned text beside it, and costs no width.
-     */
-    add_text(layout, chart->y.title, room, (Spot){paper->margin, layout->height + 0.5 * font},
-             ALIGN_LEFT, INK_MUTED);
-    layout->height += *chart->y.title ? 1.8 * font : 0.4 * font;
-    add_plot(layout, paper->plot_height);
+    add_plot(layout, paper, chart->y.title, paper->plot_height);
     Box plot = layout->plot;
     add_text(layout, chart->x.title, plot.right - plot.left,
              (Spot){(plot.left + plot.right) / 2, plot.bottom + 2.7 * font}, ALIGN_CENTRE,
@@ -196,7 +210,7 @@ static void lay_out_bars(Layout *layout, const Paper *paper) {
             fmax(widest, lettering_width(axis_format(&chart->x, chart->marks[i].x_end).text, font));
     layout->plot.right -= widest + 0.5 * font;
     add_legend(layout, paper);
-    add_plot(layout, (double)chart->bar_count * bar_pitch(layout));
+    add_plot(layout, paper, chart->x.title, (double)chart->bar_count * bar_pitch(layout));
     for (size_t i = 0; i < chart->mark_count; i++) {
         if (!view_ends_bar(&layout->view, i))
             continue;
@@ -207,9 +221,6 @@ static void lay_out_bars(Layout *layout, const Paper *paper) {
         add_text(layout, axis_format(&chart->x, mark->x_end).text, room,
                  (Spot){box.right + 0.5 * font, (box.top + box.bottom) / 2}, ALIGN_LEFT, INK_MUTED);
     }
-    add_text(layout, chart->x.title, room, (Spot){paper->margin, layout->height + 0.6 * font},
-             ALIGN_LEFT, INK_MUTED);
-    layout->height += *chart->x.title ? 1.4 * font : 0;
 }
 
 Status layout_prepare(Layout *layout, const Chart *chart, bool narrow, Error *error) {
@@ -228,12 +239,12 @@ Status layout_prepare(Layout *layout, const Chart *chart, bool narrow, Error *er
     } else if (layout->view.layer_count > 0) {
         lay_out_axes(layout, paper);
     } else {
-        add_plot(layout, 4 * paper->font);
+        add_plot(layout, paper, "", 4 * paper->font);
         add_text(layout, VIEW_NOTHING, paper->width,
                  (Spot){paper->width / 2, layout->height - 2 * paper->font}, ALIGN_CENTRE,
                  INK_MUTED);
     }
-    layout->height = ceil(layout->height + 0.6 * paper->margin);
+    layout->height = ceil(layout->height + (chart->below ? 20 : 0.6 * paper->margin));
     return layout->failed ? FAIL_MEMORY(error) : STATUS_OK;
 }
 

@@ -5,7 +5,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { CELL = 2, FREE = 0, DATA = 1, WORDS = 2 };
+enum { CELL = 2 };
+/* Text would rather not lie on what is FAINT: a grid line or the edge of a band. */
+enum { FREE = 0, DATA = 1, WORDS = 2, FAINT = 4 };
+
+/* What a caption's text and its leader must keep clear of, and how far it may stray. */
+typedef struct {
+    unsigned text_avoids, leader_avoids;
+    double reach;
+} Demands;
+
+static const Demands demands[] = {{DATA | WORDS | FAINT, DATA | WORDS, 56},
+                                  {DATA | WORDS, DATA | WORDS, 130},
+                                  {DATA | WORDS, WORDS, 130}};
 
 typedef struct {
     Layout *layout;
@@ -49,8 +61,21 @@ static unsigned cover_line(Room *room, Spot from, Spot to, unsigned flag) {
     return found;
 }
 
+static void cover_band(Room *room, const Layer *layer) {
+    const Layout *layout = room->layout;
+    for (size_t i = 1; i < layer->count; i++) {
+        ChartPoint from = layer->points[i - 1], to = layer->points[i];
+        cover_line(room, layout_spot(layout, from.x, from.y), layout_spot(layout, to.x, to.y),
+                   FAINT);
+        cover_line(room, layout_spot(layout, from.x, from.top), layout_spot(layout, to.x, to.top),
+                   FAINT);
+    }
+}
+
 static void cover_layer(Room *room, const Layer *layer) {
     Spot before = {0};
+    if (layer->kind == LAYER_BAND)
+        cover_band(room, layer);
     for (size_t i = 0; i < layer->count && layer->kind > LAYER_BAND; i++) {
         Spot spot = layout_spot(room->layout, layer->points[i].x, layer->points[i].y);
         if (layer->kind >= LAYER_POINTS || layer->count == 1)
@@ -61,10 +86,11 @@ static void cover_layer(Room *room, const Layer *layer) {
     }
 }
 
-static bool is_free(Room *room, Box box) {
+static bool is_free(Room *room, Box box, unsigned avoided) {
     Box plot = room->layout->plot;
     return box.left > plot.left + 3 && box.right < plot.right - 3 && box.top > plot.top + 3 &&
-           box.bottom < plot.bottom - 3 && cover(room, box, FREE) == FREE;
+           box.bottom < plot.bottom - 3 &&
+           !(cover(room, (Box){box.left - 3, box.top, box.right + 3, box.bottom}, FREE) & avoided);
 }
 
 static void take(Room *room, const Caption *caption) {
@@ -74,10 +100,10 @@ static void take(Room *room, const Caption *caption) {
         cover_line(room, caption->from, caption->to, DATA);
 }
 
-static bool try_caption(Room *room, const Caption *caption, unsigned leader_avoids) {
-    if (!is_free(room, layout_caption_box(room->layout, caption)) ||
+static bool try_caption(Room *room, const Caption *caption, Demands wanted) {
+    if (!is_free(room, layout_caption_box(room->layout, caption), wanted.text_avoids) ||
         (caption->has_leader &&
-         (cover_line(room, caption->from, caption->to, FREE) & leader_avoids)))
+         (cover_line(room, caption->from, caption->to, FREE) & wanted.leader_avoids)))
         return false;
     take(room, caption);
     layout_add(room->layout, caption);
@@ -96,16 +122,16 @@ static void place_rule(Room *room, const Mark *mark) {
     for (long row = room->rows; row > 0; row -= 2)
         for (int side = 1; side >= -1; side -= 2) {
             caption.align = side > 0 ? ALIGN_LEFT : ALIGN_RIGHT;
-            caption.at = (Spot){x + 6 * side, layout->plot.top + (double)row * CELL - 12};
-            if (try_caption(room, &caption, 0))
+            caption.at = (Spot){x + 9 * side, layout->plot.top + (double)row * CELL - 12};
+            if (try_caption(room, &caption, demands[0]))
                 return;
         }
 }
 
 static bool place_note_at(Room *room, Caption caption, Spot target, double distance,
-                          unsigned leader_avoids) {
-    static const Spot directions[] = {{0, -1},       {-0.7, -0.7}, {0.7, -0.7}, {0, 1},
-                                      {0.7, 0.7},    {-0.7, 0.7},  {-1, 0},     {1, 0},
+                          Demands wanted) {
+    static const Spot directions[] = {{0, -1},       {-1, 0},      {1, 0},      {-0.7, -0.7},
+                                      {0.7, -0.7},   {0, 1},       {0.7, 0.7},  {-0.7, 0.7},
                                       {-0.3, -0.95}, {0.3, -0.95}, {0.3, 0.95}, {-0.3, 0.95}};
     const Layout *layout = room->layout;
     double half = lettering_width(caption.line.text, layout->font) / 2 + 4;
@@ -119,7 +145,7 @@ static bool place_note_at(Room *room, Caption caption, Spot target, double dista
         caption.has_leader = distance > 15;
         caption.from = (Spot){end.x - 3 * way.x, end.y - 3 * way.y};
         caption.to = (Spot){target.x + 10 * way.x, target.y + 10 * way.y};
-        if (try_caption(room, &caption, leader_avoids))
+        if (try_caption(room, &caption, wanted))
             return true;
     }
     return false;
@@ -127,12 +153,12 @@ static bool place_note_at(Room *room, Caption caption, Spot target, double dista
 
 static void place_note(Room *room, const Mark *mark) {
     static const double distances[] = {6, 10, 14, 28, 40, 56, 76, 100, 130};
-    static const unsigned avoided[] = {DATA | WORDS, WORDS};
+
     Caption caption = caption_for(room->layout, mark);
     Spot target = layout_spot(room->layout, mark->x, mark->y);
-    for (size_t pass = 0; pass < COUNT_OF(avoided); pass++)
-        for (size_t i = 0; i < COUNT_OF(distances); i++)
-            if (place_note_at(room, caption, target, distances[i], avoided[pass]))
+    for (size_t pass = 0; pass < COUNT_OF(demands); pass++)
+        for (size_t i = 0; i < COUNT_OF(distances) && distances[i] <= demands[pass].reach; i++)
+            if (place_note_at(room, caption, target, distances[i], demands[pass]))
                 return;
 }
 
@@ -149,6 +175,10 @@ void layout_place_notes(Layout *layout) {
     }
     for (size_t i = 0; i < view->layer_count; i++)
         cover_layer(&room, &view->layers[i]);
+    for (size_t i = 0; i < layout->y_ticks.count; i++) {
+        double y = layout_spot(layout, 1, layout->y_ticks.values[i]).y;
+        cover(&room, (Box){plot.left, y, plot.right, y}, FAINT);
+    }
     for (size_t i = 0; i < layout->caption_count; i++)
         take(&room, &layout->captions[i]);
     for (size_t i = 0; i < view->chart->mark_count; i++) {

@@ -72,7 +72,7 @@ static Ticks log_ticks(Range range, size_t most) {
         return ticks;
     Ticks finer = decade_ticks(range, 1, thirds);
     if (finer.count < 3)
-        return even_ticks(range, most < 6 ? most : 6);
+        return even_ticks(range, most);
     if (finer.count > most)
         finer = decade_ticks(range, 1, halves);
     return finer.count <= most ? finer : ticks;

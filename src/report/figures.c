@@ -12,55 +12,6 @@ enum { MOST_FLAG_NOTES = 6, MOST_BANDS = 3 };
 /* A stretch narrower than this part of the axis joins the regime before it. */
 #define NARROWEST_REGIME 0.015
 
-PlotPoint plot_point(const Prediction *prediction, bool whole_job) {
-    if (whole_job)
-        return (PlotPoint){.n = prediction->n,
-                           .seconds = prediction->total_seconds,
-                           .low = prediction->total_low,
-                           .high = prediction->total_high,
-                           .split = prediction->total_split};
-    return (PlotPoint){prediction->n,
-                       prediction->seconds,
-                       prediction->low,
-                       prediction->high,
-                       prediction->roofline_seconds,
-                       prediction->bytes,
-                       prediction->flops,
-                       prediction->split};
-}
-
-size_t plot_drawn_count(const Plot *plot) {
-    return plot->count < CHART_SERIES_INKS ? plot->count : CHART_SERIES_INKS;
-}
-
-const char *plot_subject(const Plot *plot) {
-    return plot->subject && *plot->subject ? plot->subject : "the operation";
-}
-
-const char *plot_series_name(const Plot *plot, size_t series) {
-    const char *name = plot->series[series].name;
-    return name && *name ? name : plot_subject(plot);
-}
-
-void plot_subtitle(const Plot *plot, Chart *chart) {
-    const char *given = plot->subtitle ? plot->subtitle : "";
-    if (plot->count > CHART_SERIES_INKS)
-        chart_subtitle(chart, "The first %d of %zu series. %s", CHART_SERIES_INKS, plot->count,
-                       given);
-    else
-        chart_subtitle(chart, "%s", given);
-}
-
-static void start(const Plot *plot, Chart *chart, const char *y_title, Unit unit) {
-    chart->x = chart_axis(plot->size_name ? plot->size_name : "size n", UNIT_COUNT);
-    chart->y = chart_axis(y_title, unit);
-    plot_subtitle(plot, chart);
-}
-
-static bool has_split(const PlotPoint *point) {
-    return point->n > 0 && split_total(&point->split) > 0;
-}
-
 /* The size between two points at which one cause's share passes another's. */
 static double crossing(const PlotPoint *from, const PlotPoint *to, Cause before, Cause after) {
     double lead =
@@ -84,7 +35,7 @@ static void add_regimes(const PlotSeries *series, Chart *chart) {
     double narrowest = 1;
     for (size_t i = 0; i < series->curve_count; i++) {
         const PlotPoint *point = &series->curve[i];
-        if (!has_split(point))
+        if (!plot_has_split(point))
             continue;
         Cause cause = split_limiter(&point->split);
         if (!before)
@@ -176,8 +127,9 @@ static void name_flags(const PlotSeries *series, Measure measure, size_t *notes,
         if (++*notes > MOST_FLAG_NOTES)
             return;
         if (end - first == 1)
-            chart_note(chart, run->n, run_value(measure, run), INK_FAULT, "%s at %s", run->flag,
-                       count_format(run->n).text);
+            chart_note(
+                chart, run->n, run_value(measure, run), INK_FAULT, "%s at %s", run->flag,
+                (run->n < 1e6 ? count_format(run->n) : quantity_format(run->n, UNIT_COUNT)).text);
         else
             chart_note(chart, run->n, run_value(measure, run), INK_FAULT, "%s", run->flag);
     }
@@ -225,21 +177,12 @@ static void add_series(const Plot *plot, Measure measure, Chart *chart) {
     add_flags(plot, measure, chart);
 }
 
-size_t plot_sample_count(const PlotSeries *series) {
-    return series->run_count > 0 ? series->run_count : series->curve_count;
-}
-
-PlotRun plot_sample(const PlotSeries *series, size_t index) {
-    if (series->run_count > 0)
-        return series->runs[index];
-    const PlotPoint *point = &series->curve[index];
-    return (PlotRun){point->n, point->seconds, point->bytes, point->flops, NULL};
-}
-
 /* NaN outside the series' sizes. */
 static double seconds_at(const PlotSeries *series, double n) {
     for (size_t i = plot_sample_count(series); i-- > 0;) {
         PlotRun below = plot_sample(series, i);
+        if (below.n <= n && !plot_is_credible(below))
+            break;
         if (below.n == n)
             return below.seconds;
         if (below.n > n)
@@ -322,7 +265,7 @@ static void note_cache(const PlotSeries *series, Chart *chart) {
 }
 
 void figure_time(const Plot *plot, Chart *chart) {
-    start(plot, chart, plot->time_name ? plot->time_name : "time per operation", UNIT_SECONDS);
+    plot_start(plot, chart, plot->time_name ? plot->time_name : "time per operation", UNIT_SECONDS);
     add_series(plot, MEASURE_TIME, chart);
     title_race(plot, chart);
     if (plot->count != 1)
@@ -346,17 +289,19 @@ static Measure choose_rate(const Plot *plot) {
 void figure_rate(const Plot *plot, Chart *chart) {
     Measure measure = choose_rate(plot);
     if (measure == MEASURE_BANDWIDTH)
-        start(plot, chart, "counted bytes over time", UNIT_BYTES_PER_SECOND);
+        plot_start(plot, chart, "counted bytes over time", UNIT_BYTES_PER_SECOND);
     else
-        start(plot, chart, "counted flops over time", UNIT_FLOPS_PER_SECOND);
+        plot_start(plot, chart, "counted flops over time", UNIT_FLOPS_PER_SECOND);
     add_series(plot, measure, chart);
+    chart_title(chart, "The rate that the times of %s imply", plot_subject(plot));
     double best = 0, least_best = INFINITY;
     for (size_t i = 0; i < plot_drawn_count(plot); i++) {
         const PlotSeries *series = &plot->series[i];
         double own = 0;
         for (size_t k = 0; k < plot_sample_count(series); k++) {
             PlotRun run = plot_sample(series, k);
-            own = fmax(own, run_value(measure, &run));
+            if (plot_is_credible(run))
+                own = fmax(own, run_value(measure, &run));
         }
         least_best = fmin(least_best, own);
         if (own <= best)
@@ -369,55 +314,4 @@ void figure_rate(const Plot *plot, Chart *chart) {
     /* From zero, the height of a point is its share of the roof; but that flattens a series that
      * stays far below the others, or below the roof. */
     chart->y.linear = fmax(best, chart->y.reaches) < 10 * least_best;
-}
-
-static void add_share(const PlotSeries *series, Cause cause, Chart *chart) {
-    bool seen = false;
-    for (size_t i = 0; i < series->curve_count; i++)
-        seen |=
-            series->curve[i].split.seconds[cause] > 0.002 * split_total(&series->curve[i].split);
-    chart_layer(chart, LAYER_AREA, (Ink)cause, seen ? cause_names[cause] : NULL);
-    for (size_t i = 0; i < series->curve_count && seen; i++) {
-        const Split *split = &series->curve[i].split;
-        double below = 0, total = split_total(split);
-        for (Cause under = 0; under < cause; under++)
-            below += split->seconds[under];
-        chart_span(chart, series->curve[i].n, below / total,
-                   (below + split->seconds[cause]) / total);
-    }
-}
-
-/* With one size there is nothing to stack along, so each cause gets a bar. */
-static void add_share_bars(const PlotPoint *point, Chart *chart) {
-    chart->x = chart_axis("", UNIT_SECONDS);
-    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        if (point->split.seconds[cause] > 0)
-            chart_bar(chart, cause_names[cause], point->split.seconds[cause], (Ink)cause, NULL);
-}
-
-void figure_shares(const Plot *plot, size_t series, Chart *chart) {
-    Plot lone = *plot;
-    lone.count = 1;
-    start(&lone, chart, "share of the time", UNIT_COUNT);
-    if (series >= plot->count || plot->series[series].curve_count == 0)
-        return;
-    const PlotSeries *shown = &plot->series[series];
-    const PlotPoint *first = shown->curve, *last = first + shown->curve_count - 1;
-    chart->y.linear = chart->y.percent = true;
-    chart->y.high = 1;
-    for (Cause cause = 0; cause < CAUSE_COUNT && first < last; cause++)
-        add_share(shown, cause, chart);
-    if (first == last)
-        add_share_bars(first, chart);
-    if (!has_split(first) || !has_split(last))
-        return;
-    Cause early = split_limiter(&first->split), late = split_limiter(&last->split);
-    chart_title(chart, "Where the %s time of %s goes: %.0f%% %s at size %s",
-                shown->fitted ? "fitted" : "predicted", plot_series_name(plot, series),
-                100 * first->split.seconds[early] / split_total(&first->split), cause_names[early],
-                quantity_format(first->n, UNIT_COUNT).text);
-    if (first < last)
-        chart_title(chart, "%s, %.0f%% %s at %s", chart->title,
-                    100 * last->split.seconds[late] / split_total(&last->split), cause_names[late],
-                    quantity_format(last->n, UNIT_COUNT).text);
 }

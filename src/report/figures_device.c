@@ -55,9 +55,9 @@ static void add_slope(const Roofline *roofs, Metric metric, Cause cause, Chart *
 
 /* Roofs lie close together, so each is named in the legend, in a colour of its own. */
 static void add_flats(const Roofline *roofs, bool lower_too, Chart *chart) {
-    static const Ink inks[COUNT_OF(flat_roofs)] = {CAUSE_COMPUTE, INK_SERIES + 3, INK_MUTED,
-                                                   CAUSE_COMPUTE, INK_SERIES + 3, INK_SERIES + 4,
-                                                   INK_SERIES + 1};
+    static const Ink inks[COUNT_OF(flat_roofs)] = {CAUSE_COMPUTE,  INK_SERIES + 1, INK_MUTED,
+                                                   INK_SERIES + 6, INK_SERIES + 7, INK_SERIES + 8,
+                                                   INK_SERIES + 11};
     for (size_t i = 0; i < COUNT_OF(flat_roofs); i++) {
         const Roof *roof = &flat_roofs[i];
         double rate = profile_value(roofs->profile, roof->metric);
@@ -66,13 +66,9 @@ static void add_flats(const Roofline *roofs, bool lower_too, Chart *chart) {
         char name[CHART_NAME_SIZE];
         string_format(name, sizeof name, "%s, %s", roof->name,
                       quantity_format(rate, UNIT_FLOPS_PER_SECOND).text);
-        chart_layer(chart, roof->is_peak ? LAYER_LINE : LAYER_GUIDE, inks[i], name);
+        chart_layer(chart, LAYER_LINE, inks[i], name);
         chart_point(chart, roofs->fastest > 0 ? rate / roofs->fastest : roofs->left, rate);
         chart_point(chart, roofs->right, rate);
-        if (chart->y.reaches == 0 || rate < chart->y.reaches)
-            chart->y.reaches = rate;
-        if (roof->is_peak)
-            chart_note(chart, roofs->right / 1.5, rate, inks[i], "%s", roof->name);
     }
 }
 
@@ -114,7 +110,7 @@ static void title_samples(const Plot *plot, const Roofline *roofs, Chart *chart)
         return;
     PlotRun last = plot_sample(plot->series, plot_sample_count(plot->series) - 1);
     const char *verb = plot->series->run_count > 0 ? "reaches" : "should reach";
-    if (!is_placeable(last))
+    if (!is_placeable(last) || !plot_is_credible(last))
         return;
     if (roofs->memory > 0 && last.flops / last.bytes * roofs->memory < roofs->lowest_peak)
         chart_title(chart, "At its largest size, %s %s %g%% of the memory roof", plot_subject(plot),

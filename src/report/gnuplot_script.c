@@ -64,14 +64,16 @@ static void add_terminal(Script *script, Picture picture, const Layout *layout) 
     if (picture.kind == PICTURE_SVG)
         text_printf(text, "set terminal svg size %g,%g dynamic", width, height);
     else if (picture.kind == PICTURE_PNG)
-        text_printf(text, "set terminal pngcairo size %g,%g fontscale 1.5 linewidth 2", 2 * width,
-                    2 * height);
+        text_printf(text, "set terminal pngcairo size %g,%g fontscale 1.5 linewidth 2 dashlength 2",
+                    2 * width, 2 * height);
     else
-        text_printf(text, "set terminal pdfcairo size %g/72.0,%g/72.0 fontscale 0.75", width,
-                    height);
+        text_printf(
+            text,
+            "set terminal pdfcairo size %g/72.0,%g/72.0 fontscale 0.75 linewidth 2 dashlength 2",
+            width, height);
     text_printf(text, " font face.\",%g\" noenhanced background \"white\"\n", layout->font);
-    static const double point_sizes[] = {0.62, 1.3, 0.62};
-    text_printf(text, "dot = %g\n", point_sizes[picture.kind] * (picture.narrow ? 1.0 : 1.0));
+    static const double point_sizes[] = {0.62, 1.55, 0.85};
+    text_printf(text, "dot = %g\n", point_sizes[picture.kind]);
     if (picture.file_name) {
         char path[4200];
         string_format(path, sizeof path, "./%s", picture.file_name);
@@ -163,7 +165,7 @@ static void add_look(Script *script, LayerKind kind, Ink ink, double point_scale
     const Style *style = ink_style(ink);
     bool later_series = ink_wrap(ink) >= INK_SERIES + CHART_SERIES_INKS / 2;
     if (kind == LAYER_GUIDE)
-        text_add(script->text, "lw 1.3 dt (6,6)");
+        text_add(script->text, "lw 1.3 dt (8,8)");
     else if (kind == LAYER_LINE)
         text_add(script->text, later_series ? "lw thick dt (10,3)" : "lw thick");
     else if (kind == LAYER_POINTS)
@@ -207,7 +209,7 @@ static void add_marks(Script *script) {
             /* It stops short of the regimes' names. */
             add_stroke(script, (Spot){box.left, box.bottom},
                        (Spot){box.left, box.top + 1.8 * layout->font});
-            text_add(script->text, "lw 1.2 dt (2,4) lc rgb muted_text\n");
+            text_add(script->text, "lw 1.2 dt (4,6) lc rgb muted_text\n");
         }
     }
 }

@@ -2,6 +2,7 @@ libperfmodel_a_SOURCES += src/report/prediction_rows.c src/report/prediction_row
 libperfmodel_a_SOURCES += src/report/results.c src/report/results.h
 libperfmodel_a_SOURCES += \
 	src/report/chart.c src/report/chart.h \
+	src/report/chart_canvas.c src/report/chart_canvas.h \
 	src/report/chart_file.c \
 	src/report/chart_layout.c src/report/chart_layout.h \
 	src/report/chart_notes.c \
@@ -9,9 +10,9 @@ libperfmodel_a_SOURCES += \
 	src/report/chart_terminal.c \
 	src/report/chart_ticks.c \
 	src/report/chart_view.c src/report/chart_view.h \
-	src/report/figure_parts.h \
+	src/report/figure_parts.c src/report/figure_parts.h \
 	src/report/figures.c src/report/figures.h \
-	src/report/figures_device.c \
+	src/report/figures_device.c src/report/figures_shares.c \
 	src/report/gnuplot.h src/report/gnuplot_run.c src/report/gnuplot_script.c \
 	src/report/lettering.c src/report/lettering.h \
 	src/report/markup.c src/report/markup.h \

@@ -5,7 +5,8 @@
 
 const char html_style[] =
     "html{color-scheme:only light;-webkit-text-size-adjust:100%}\n"
-    "body{font:16px/1.5 system-ui,Arial,sans-serif;color:#1b1f24;background:#fff;margin:0;"
+    "body{font:16px/1.5 Arial,'Liberation "
+    "Sans',Helvetica,sans-serif;color:#1b1f24;background:#fff;margin:0;"
     "overflow-wrap:break-word}\n"
     "main{max-width:860px;margin:0 auto;padding:32px 20px 64px}\n"
     "h1{font-size:1.75rem;line-height:1.2;margin:0 0 .4rem}\n"
@@ -21,6 +22,7 @@ const char html_style[] =
     "dl{display:grid;grid-template-columns:fit-content(40%) minmax(0,1fr);gap:.2rem 1.2rem;"
     "font-size:.925rem}dd{margin:0}\n"
     "figure{margin:1.6rem -20px}svg{display:block;width:100%;height:auto}svg.narrow{display:none}\n"
+    "svg defs [stroke-width]{stroke-width:.3}\n"
     "svg text{font-family:Arial,'Liberation Sans',Helvetica,sans-serif}\n"
     ".table{overflow-x:auto;margin:1rem 0}\n"
     "table{border-collapse:collapse;font-size:.875rem;font-variant-numeric:tabular-nums}\n"
