@@ -13,6 +13,7 @@ endif
 tests_unit_run_CFLAGS = -std=gnu11 -Wall $(WERROR) $(CHECK_CFLAGS) $(OPENMP_CFLAGS)
 tests_unit_run_LDADD = $(LDADD) $(CHECK_LIBS)
 tests_unit_run_SOURCES = tests/unit/unit.c tests/unit/unit.h
+tests_unit_run_SOURCES += tests/unit/test_charts.c tests/unit/test_page.c
 tests_unit_run_SOURCES += tests/unit/test_predict.c
 
 TESTS += $(CLI_TESTS)

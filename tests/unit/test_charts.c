@@ -1,0 +1,230 @@
+#include "unit.h"
+
+#include "base/stats.h"
+#include "report/chart_layout.h"
+#include "report/figures.h"
+#include "report/gnuplot.h"
+
+#include <stdlib.h>
+
+enum { POINTS = 101 };
+
+static PlotPoint curve[POINTS];
+static PlotRun runs[POINTS];
+static PlotSeries series[20];
+static Chart chart;
+
+/* 10 µs + 1 ns an element, from 100 to 1 M: the two are equal at 10 k. */
+static Plot sweep(size_t count) {
+    static char names[COUNT_OF(series)][32];
+    for (size_t i = 0; i < POINTS; i++) {
+        double n = 100 * pow(1e4, (double)i / (POINTS - 1)), seconds = 1e-5 + 1e-9 * n;
+        curve[i] = (PlotPoint){n, seconds, 0.9 * seconds, 1.1 * seconds, 1e-9 * n, 8 * n, n};
+        curve[i].split.seconds[CAUSE_OVERHEAD] = 1e-5;
+        curve[i].split.seconds[CAUSE_MEMORY] = 1e-9 * n;
+        runs[i] = (PlotRun){n, seconds, 8 * n, n};
+    }
+    for (size_t i = 0; i < count; i++) {
+        string_format(names[i], sizeof names[i], "a series called number %zu", i);
+        series[i] = (PlotSeries){names[i], curve, POINTS, runs, POINTS};
+    }
+    return (Plot){series, count, "add"};
+}
+
+static bool overlap(Box one, Box other) {
+    return one.left < other.right && other.left < one.right && one.top < other.bottom &&
+           other.top < one.bottom;
+}
+
+static void assert_clear_of_points(const Layout *layout, Box box) {
+    for (size_t i = 0; i < layout->view.layer_count; i++) {
+        const Layer *layer = &layout->view.layers[i];
+        for (size_t k = 0; k < layer->count && layer->kind >= LAYER_LINE; k++) {
+            Spot spot = layout_spot(layout, layer->points[k].x, layer->points[k].y);
+            ck_assert(!overlap(box, (Box){spot.x, spot.y, spot.x, spot.y}));
+        }
+    }
+}
+
+/* In both layouts, all text is on the paper, and clear of other text and of the data. */
+static void assert_tidy(void) {
+    for (int narrow = 0; narrow < 2; narrow++) {
+        Layout layout;
+        ASSERT_OK(layout_prepare(&layout, &chart, narrow, &error));
+        for (size_t i = 0; i < layout.caption_count; i++) {
+            const char *text = layout.captions[i].line.text;
+            Box box = layout_caption_box(&layout, &layout.captions[i]);
+            ck_assert_msg(box.left >= 0 && box.right <= layout.width && box.top >= 0 &&
+                              box.bottom <= layout.height,
+                          "'%s' is off the paper", text);
+            for (size_t k = 0; k < i; k++)
+                ck_assert_msg(!overlap(box, layout_caption_box(&layout, &layout.captions[k])),
+                              "'%s' lies on '%s'", text, layout.captions[k].line.text);
+            assert_clear_of_points(&layout, box);
+        }
+        layout_free(&layout);
+    }
+}
+
+static void assert_ticks(Range range, Unit unit, size_t most, const char *expected) {
+    Ticks ticks = range_ticks(range, &(Axis){.unit = unit}, most);
+    Text text = {0};
+    for (size_t i = 0; i < ticks.count; i++)
+        text_printf(&text, "%s%s", i ? "|" : "", ticks.labels[i].text);
+    ck_assert_str_eq(text_string(&text), expected);
+    text_free(&text);
+}
+
+/* The chart has a script without a NaN or an infinity, and a terminal form. */
+static void assert_drawable(void) {
+    Text script = {0};
+    ASSERT_OK(gnuplot_script(&chart, (Picture){PICTURE_SVG}, &script, &error));
+    ck_assert_msg(!strstr(script.data, "nan") && !strstr(script.data, "inf"), "%s", chart.title);
+    text_free(&script);
+    FILE *stream = tmpfile();
+    ASSERT_OK(chart_print(&chart, stream, &error));
+    ck_assert_int_gt(ftell(stream), 0);
+    fclose(stream);
+    assert_tidy();
+    chart_free(&chart);
+}
+
+TEST(ticks_are_round_and_in_human_units) {
+    assert_ticks((Range){5e-6, 2e-3}, UNIT_SECONDS, 8, "10 µs|100 µs|1 ms");
+    assert_ticks((Range){1, 1e12}, UNIT_COUNT, 5, "1|1 k|1 M|1 G|1 T");
+    assert_ticks((Range){150, 1500}, UNIT_COUNT, 8, "200|500|1 k");
+    assert_ticks((Range){16065, 16095}, UNIT_COUNT, 4, "16,070|16,080|16,090");
+    assert_ticks((Range){5, 2000}, UNIT_SECONDS, 8, "10 s|100 s|1,000 s");
+    assert_ticks((Range){0, 3.3e12, true}, UNIT_BYTES_PER_SECOND, 4, "0|1 TB/s|2 TB/s|3 TB/s");
+}
+
+TEST(regimes_meet_where_the_shares_cross) {
+    Plot plot = sweep(1);
+    figure_time(&plot, &chart);
+    ck_assert_str_eq(chart.title, "Overhead dominates add below about 10 k, and memory above");
+    ck_assert_int_eq(chart.marks[0].ink, CAUSE_OVERHEAD);
+    ASSERT_NEAR(chart.marks[0].x_end, 1e4, 1e-3);
+    ck_assert_int_eq(chart.marks[1].ink, CAUSE_MEMORY);
+    assert_drawable();
+}
+
+TEST(shares_stack_to_the_whole) {
+    Plot plot = sweep(1);
+    figure_shares(&plot, 0, &chart);
+    const ChartPoint *memory = &chart.layers[CAUSE_MEMORY].points[POINTS / 2];
+    ASSERT_NEAR(memory->y, 0.5, 1e-9);
+    ASSERT_NEAR(memory->top, 1, 1e-9);
+    assert_drawable();
+}
+
+TEST(no_title_rests_on_an_impossible_time) {
+    Plot plot = sweep(1);
+    series[0].name = NULL;
+    runs[3].seconds = 1e-12;
+    runs[3].flag = "jump too-fast";
+    figure_rate(&plot, &chart);
+    ck_assert_str_eq(chart.title, "add reaches 7.92 GB/s at best");
+    assert_drawable();
+}
+
+TEST(the_roofline_gives_a_share_only_where_memory_must_be_the_roof) {
+    Plot plot = sweep(1);
+    Profile profile = {0};
+    profile_set(&profile, METRIC_BANDWIDTH, 16e9, 0, "");
+    figure_roofline(&profile, &plot, &chart);
+    ck_assert_str_eq(chart.title, "At its largest size, add reaches 990 MFLOP/s");
+    assert_drawable();
+    profile_set(&profile, METRIC_FLOPS_F64, 1e11, 0, "");
+    figure_roofline(&profile, &plot, &chart);
+    ck_assert_str_eq(chart.title, "At its largest size, add reaches 50% of the memory roof");
+    assert_drawable();
+}
+
+TEST(crowded_notes_and_long_names_never_overlap) {
+    char name[1000];
+    memset(name, 'W', sizeof name - 1);
+    name[sizeof name - 1] = '\0';
+    Plot plot = sweep(1);
+    plot.subject = plot.subtitle = plot.size_name = plot.time_name = name;
+    figure_time(&plot, &chart);
+    for (size_t i = 0; i < POINTS; i += 2)
+        chart_note(&chart, runs[i].n, runs[i].seconds, INK_FAULT, "note %zu", i);
+    chart_rule(&chart, 5e3, "%s", name);
+    assert_drawable();
+    chart_bar(&chart, name, 1, CAUSE_MEMORY, name);
+    chart_bar_part(&chart, 2, CAUSE_OVERHEAD, "overhead");
+    chart_bar(&chart, "nothing", NAN, CAUSE_MEMORY, NULL);
+    ck_assert_double_eq(chart.marks[1].x_end, 3);
+    assert_drawable();
+}
+
+TEST(series_past_a_dozen_are_left_out_openly) {
+    Plot plot = sweep(20);
+    figure_time(&plot, &chart);
+    ck_assert_ptr_nonnull(strstr(chart.subtitle, "The first 12 of 20 series"));
+    assert_drawable();
+}
+
+TEST(a_million_points_keep_their_outliers_in_a_small_script) {
+    uint64_t seed = 1;
+    for (LayerKind kind = LAYER_LINE; kind <= LAYER_POINTS; kind++) {
+        chart_layer(&chart, kind, INK_DARK, "runs");
+        for (int i = 1; i <= 500000; i++)
+            chart_point(&chart, i, i == 400001 ? 77777 : 1 + random_uniform(&seed));
+    }
+    chart_layer(&chart, LAYER_FLAGGED, INK_FAULT, "flagged");
+    chart_point(&chart, 400002, 1.5);
+    Text script = {0};
+    ASSERT_OK(gnuplot_script(&chart, (Picture){PICTURE_SVG}, &script, &error));
+    ck_assert_uint_lt(script.length, 60000);
+    const char *outlier = strstr(script.data, "\n400001 77777\n");
+    ck_assert(outlier && strstr(outlier + 1, "\n400001 77777\n"));
+    ck_assert_ptr_nonnull(strstr(script.data, "\n400002 1.5\n"));
+    text_free(&script);
+    chart_free(&chart);
+}
+
+static void draw_each_figure(const Plot *plot, const Profile *profile) {
+    figure_time(plot, &chart);
+    assert_drawable();
+    figure_rate(plot, &chart);
+    assert_drawable();
+    figure_shares(plot, 0, &chart);
+    assert_drawable();
+    figure_roofline(profile, plot, &chart);
+    assert_drawable();
+    figure_profile(profile, &chart);
+    assert_drawable();
+}
+
+TEST(scant_and_broken_data_still_draw) {
+    static const double odd[] = {0, -1, NAN, INFINITY, 1e-300, 1e300, 1e-40, 1e40};
+    static const Metric metrics[] = {METRIC_LAUNCH, METRIC_FLOPS_F32, METRIC_CACHE_BANDWIDTH,
+                                     METRIC_CACHE_SIZE, METRIC_BANDWIDTH};
+    Profile profile = {0};
+    for (size_t i = 0; i < COUNT_OF(odd); i++) {
+        profile_set(&profile, metrics[i % COUNT_OF(metrics)], 1e9, 0, "");
+        for (size_t count = 0; count < 4; count++) {
+            Plot plot = sweep(i % 3);
+            series[0].curve_count = series[0].run_count = count;
+            curve[0].seconds = curve[1].high = runs[0].seconds = runs[1].bytes = odd[i];
+            draw_each_figure(&plot, &profile);
+        }
+    }
+}
+
+TEST(a_profile_shows_only_the_panels_it_has_figures_for) {
+    Profile profile = {0};
+    figure_profile(&profile, &chart);
+    ck_assert(chart_is_empty(&chart));
+    profile_set(&profile, METRIC_BANDWIDTH, 1e11, 0, "");
+    figure_profile(&profile, &chart);
+    ck_assert(!chart_is_empty(&chart) && !chart.below);
+    chart_free(&chart);
+    curve_add(&profile.curves[CURVE_TRIAD], (CurvePoint){1e6, 3e11});
+    curve_add(&profile.curves[CURVE_LEVELS], (CurvePoint){2e6, 3e11});
+    figure_profile(&profile, &chart);
+    ck_assert_str_eq(chart.below->title,
+                     "Memory gives 100 GB/s, and cache 300 GB/s up to about 2 MB");
+    assert_drawable();
+}
