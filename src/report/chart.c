@@ -126,12 +126,16 @@ static void add_bar(Chart *chart, const char *name, double from, double value, I
 }
 
 void chart_bar(Chart *chart, const char *name, double value, Ink ink, const char *part) {
+    if (chart->bar_count == CHART_MAX_BARS) {
+        chart->bars_left_out++;
+        return;
+    }
     chart->bar_count++;
     add_bar(chart, name, 0, value, ink, part);
 }
 
 void chart_bar_part(Chart *chart, double value, Ink ink, const char *part) {
-    if (chart->bar_count == 0 || chart->failed)
+    if (chart->bar_count == 0 || chart->bars_left_out > 0 || chart->failed)
         return;
     const Mark *last = &chart->marks[chart->mark_count - 1];
     add_bar(chart, last->row, last->x_end, value, ink, part);

@@ -19,6 +19,8 @@ enum {
 
 /* The colours that INK_SERIES has before they repeat. */
 enum { CHART_SERIES_INKS = 12 };
+/* Further bars are left out, and the chart says so. */
+enum { CHART_MAX_BARS = 40 };
 enum { CHART_NAME_SIZE = 160, CHART_TITLE_SIZE = 400 };
 
 /* {0} is a logarithmic axis of counts that spans the data. */
@@ -79,7 +81,7 @@ typedef struct Chart {
     size_t layer_count, layer_capacity;
     Mark *marks;
     size_t mark_count, mark_capacity;
-    size_t bar_count; /* rows */
+    size_t bar_count, bars_left_out; /* rows */
     bool failed;
     struct Chart *below; /* a further panel of the same picture, owned by this one */
 } Chart;

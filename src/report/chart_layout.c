@@ -221,6 +221,7 @@ static void lay_out_bars(Layout *layout, const Paper *paper) {
         add_text(layout, axis_format(&chart->x, mark->x_end).text, room,
                  (Spot){box.right + 0.5 * font, (box.top + box.bottom) / 2}, ALIGN_LEFT, INK_MUTED);
     }
+    add_paragraph(layout, paper, view_bars_left_out(&layout->view).text, false);
 }
 
 Status layout_prepare(Layout *layout, const Chart *chart, bool narrow, Error *error) {

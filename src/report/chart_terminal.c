@@ -215,6 +215,7 @@ static void add_bars(Screen *screen) {
         if (view_ends_bar(&screen->view, i))
             text_printf(&screen->text, " %s\n", axis_format(&chart->x, mark->x_end).text);
     }
+    add_paragraph(screen, view_bars_left_out(&screen->view).text, false);
     add_legend(screen);
 }
 

@@ -55,26 +55,26 @@ static Ticks even_ticks(Range range, size_t most) {
     return ticks;
 }
 
-static Ticks decade_ticks(Range range, int every, const double *multiples) {
+static Ticks decade_ticks(Range range, int every, const double *multiples, size_t count) {
     Ticks ticks = {0};
     for (int power = (int)floor(log10(range.low)); power <= (int)ceil(log10(range.high)); power++)
-        for (const double *multiple = multiples; *multiple > 0 && power % every == 0; multiple++)
-            offer(&ticks, range, *multiple * pow(10, power));
+        for (size_t i = 0; i < count && power % every == 0; i++)
+            offer(&ticks, range, multiples[i] * pow(10, power));
     return ticks;
 }
 
 static Ticks log_ticks(Range range, size_t most) {
-    static const double whole[] = {1, 0}, halves[] = {1, 3, 0}, thirds[] = {1, 2, 5, 0};
-    Ticks ticks = decade_ticks(range, 1, whole);
+    static const double whole[] = {1}, halves[] = {1, 3}, thirds[] = {1, 2, 5};
+    Ticks ticks = decade_ticks(range, 1, whole, COUNT_OF(whole));
     for (int every = 2; ticks.count > most; every++)
-        ticks = decade_ticks(range, every, whole);
+        ticks = decade_ticks(range, every, whole, COUNT_OF(whole));
     if (ticks.count >= 3 || range.high > 1000 * range.low)
         return ticks;
-    Ticks finer = decade_ticks(range, 1, thirds);
+    Ticks finer = decade_ticks(range, 1, thirds, COUNT_OF(thirds));
     if (finer.count < 3)
         return even_ticks(range, most);
     if (finer.count > most)
-        finer = decade_ticks(range, 1, halves);
+        finer = decade_ticks(range, 1, halves, COUNT_OF(halves));
     return finer.count <= most ? finer : ticks;
 }
 

@@ -246,3 +246,11 @@ bool view_ends_bar(const View *view, size_t mark) {
     return marks[mark].kind == MARK_BAR &&
            (mark + 1 == view->chart->mark_count || marks[mark + 1].y != marks[mark].y);
 }
+
+Label view_bars_left_out(const View *view) {
+    Label label = {""};
+    if (view->chart->bars_left_out > 0)
+        string_format(label.text, sizeof label.text, "and %zu more, not shown",
+                      view->chart->bars_left_out);
+    return label;
+}

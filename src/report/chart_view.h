@@ -45,6 +45,9 @@ void view_free(View *view);
 /* Whether the mark ends its bar, so that x_end is the total. */
 bool view_ends_bar(const View *view, size_t mark);
 
+/* Owns up to the bars that are not shown; "" if all are. */
+Label view_bars_left_out(const View *view);
+
 /* 0 at the low end and 1 at the high one. */
 double range_place(Range range, double value);
 bool range_holds(Range range, double value);

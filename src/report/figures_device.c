@@ -4,18 +4,18 @@
 #include <math.h>
 
 typedef struct {
-    Metric metric;
     const char *name;
+    Metric metric;
     bool is_peak; /* the others bound only some kinds of code */
 } Roof;
 
-static const Roof flat_roofs[] = {{METRIC_FLOPS_F32, "f32", true},
-                                  {METRIC_FLOPS_F64, "f64", true},
-                                  {METRIC_FLOPS_F16, "f16", true},
-                                  {METRIC_SCALAR_F32, "scalar f32", false},
-                                  {METRIC_SCALAR_F64, "scalar f64", false},
-                                  {METRIC_LOCAL_F32, "local-memory f32", false},
-                                  {METRIC_LOCAL_F64, "local-memory f64", false}};
+static const Roof flat_roofs[] = {{"f32", METRIC_FLOPS_F32, true},
+                                  {"f64", METRIC_FLOPS_F64, true},
+                                  {"f16", METRIC_FLOPS_F16, true},
+                                  {"scalar f32", METRIC_SCALAR_F32, false},
+                                  {"scalar f64", METRIC_SCALAR_F64, false},
+                                  {"local-memory f32", METRIC_LOCAL_F32, false},
+                                  {"local-memory f64", METRIC_LOCAL_F64, false}};
 
 /* A figure that is not known is 0. */
 typedef struct {

@@ -165,6 +165,16 @@ TEST(series_past_a_dozen_are_left_out_openly) {
     assert_drawable();
 }
 
+TEST(bars_past_the_limit_are_left_out_openly) {
+    for (int i = 0; i < CHART_MAX_BARS + 3; i++) {
+        chart_bar(&chart, "kernel", 1, CAUSE_MEMORY, "memory");
+        chart_bar_part(&chart, 1, CAUSE_OVERHEAD, "overhead");
+    }
+    ck_assert_double_eq(chart.marks[chart.mark_count - 1].x_end, 2);
+    ck_assert_str_eq(view_bars_left_out(&(View){&chart}).text, "and 3 more, not shown");
+    assert_drawable();
+}
+
 TEST(a_million_points_keep_their_outliers_in_a_small_script) {
     uint64_t seed = 1;
     for (LayerKind kind = LAYER_LINE; kind <= LAYER_POINTS; kind++) {
