@@ -179,24 +179,54 @@ static void write_text(const Results *results, Output *output) {
     }
 }
 
-static void write_csv(const Results *results, Output *output) {
-    for (size_t line = 0; line <= results_row_count(results); line++) {
-        const char *separator = "";
-        for (size_t column = 0; column < results->column_count; column++) {
-            if (!results->columns[column].field)
-                continue;
-            text_add(&output->text, separator);
-            separator = ",";
-            Cell cell = line > 0 ? cell_at(results, line - 1, column) : (Cell){0};
-            if (line == 0)
-                csv_add_field(&output->text, results->columns[column].field);
-            else if (cell.text)
-                csv_add_field(&output->text, cell_text(results, cell));
-            else
-                text_add(&output->text, number_format(cell.number).text);
-        }
+typedef void (*RowWriter)(const Results *results, size_t row, Text *text);
+
+/* Writes the stored or the made rows, a line each, with `separator` after all but the last. */
+static void write_rows(const Results *results, RowWriter write, const char *separator,
+                       Output *output) {
+    size_t count = results->make_row ? results->made_rows : results_row_count(results);
+    Results made;
+    results_init(&made, results->columns, results->column_count);
+    for (size_t row = 0; row < count; row++) {
+        made.cell_count = made.strings.length = 0;
+        if (results->make_row)
+            results->make_row(&made, results->maker, row);
+        output->text.failed |= made.strings.failed;
+        if (output->text.failed)
+            break;
+        write(results->make_row ? &made : results, results->make_row ? 0 : row, &output->text);
+        text_add(&output->text, row + 1 < count ? separator : "");
         end_line(output);
     }
+    results_free(&made);
+}
+
+static void write_csv_row(const Results *results, size_t row, Text *text) {
+    const char *separator = "";
+    for (size_t column = 0; column < results->column_count; column++) {
+        if (!results->columns[column].field)
+            continue;
+        text_add(text, separator);
+        separator = ",";
+        Cell cell = cell_at(results, row, column);
+        if (cell.text)
+            csv_add_field(text, cell_text(results, cell));
+        else
+            text_add(text, number_format(cell.number).text);
+    }
+}
+
+static void write_csv(const Results *results, Output *output) {
+    const char *separator = "";
+    for (size_t column = 0; column < results->column_count; column++) {
+        if (!results->columns[column].field)
+            continue;
+        text_add(&output->text, separator);
+        separator = ",";
+        csv_add_field(&output->text, results->columns[column].field);
+    }
+    end_line(output);
+    write_rows(results, write_csv_row, "", output);
 }
 
 /* Everything stored is already printable UTF-8, so only two characters need an escape. Rows are
@@ -232,7 +262,7 @@ static void write_json_row(const Results *results, size_t row, Text *text) {
         else
             text_add(text, isfinite(cell.number) ? number_format(cell.number).text : "null");
     }
-    text_add(text, row + 1 < results_row_count(results) ? "}," : "}");
+    text_add(text, "}");
 }
 
 static void write_json(const Results *first, Output *output) {
@@ -250,10 +280,7 @@ static void write_json(const Results *first, Output *output) {
         if (!results->name)
             continue;
         text_printf(&output->text, ",\n  \"%s\": [\n", results->name);
-        for (size_t row = 0; row < results_row_count(results); row++) {
-            write_json_row(results, row, &output->text);
-            end_line(output);
-        }
+        write_rows(results, write_json_row, ",", output);
         text_add(&output->text, "  ]");
     }
     text_add(&output->text, "\n}\n");

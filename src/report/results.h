@@ -46,6 +46,11 @@ typedef struct Results {
     const char *name;     /* of its list in JSON: "rows" unless changed; NULL leaves it out */
     bool shown;           /* false leaves the table out of the text; true unless changed */
     struct Results *next; /* a further table, for text and JSON; CSV has only the first */
+    /* For a table too long to hold: CSV and JSON then have `made_rows` rows in place of the stored
+     * ones, each added to an empty table by make_row when its turn comes. */
+    void (*make_row)(struct Results *results, const void *maker, size_t row);
+    const void *maker;
+    size_t made_rows;
 } Results;
 
 /* Copies the columns, but borrows their strings. */
