@@ -1,5 +1,7 @@
 #include "model/diagnose_stages.h"
 
+#include "base/stats.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -54,6 +56,25 @@ size_t diagnosis_next(const Diagnosis *diagnosis, size_t index, size_t most) {
     double ratio = pow(points[last].n / smallest, 1 / (double)most);
     size_t next = diagnosis_find(diagnosis, points[index].n * ratio);
     return next <= index ? index + 1 : next > last ? last : next;
+}
+
+Accuracy diagnosis_accuracy(const Diagnosis *diagnosis) {
+    double errors[FIT_MAX_POINTS], largest = 0;
+    size_t count = 0, stride = 1 + (diagnosis->count - 1) / FIT_MAX_POINTS;
+    Accuracy accuracy = {0};
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        const Verdict *point = &diagnosis->points[i];
+        double error = fabs(point->predicted / point->measured - 1);
+        accuracy.inside += point->measured >= point->low && point->measured <= point->high;
+        if (i % stride == 0 && !isnan(error))
+            errors[count++] = error;
+        if (error > largest) {
+            largest = error;
+            accuracy.worst = i;
+        }
+    }
+    accuracy.median = stats_median(errors, count);
+    return accuracy;
 }
 
 /* Flops, where they outgrow the bytes or far outnumber them. */

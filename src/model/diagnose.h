@@ -114,6 +114,15 @@ size_t diagnosis_next(const Diagnosis *diagnosis, size_t index, size_t most);
 /* The fitted time of a point, by cause. */
 Split diagnosis_fitted_split(const Diagnosis *diagnosis, const Sweep *sweep, const Verdict *point);
 
+/* How far `predicted` is from `measured`. */
+typedef struct {
+    double median; /* of the errors' sizes, as a fraction; NaN if nothing was predicted */
+    size_t worst;  /* the point with the largest */
+    size_t inside; /* points within their interval */
+} Accuracy;
+
+Accuracy diagnosis_accuracy(const Diagnosis *diagnosis);
+
 /* The prediction that measurements are held against: `seconds`, `low`, `high` and `split` are the
  * steady state's or, with transfers=1, an operation's share of the whole job. */
 Status diagnose_predict(const Scenario *scenario, double n, Prediction *prediction, Error *error);
