@@ -1,3 +1,6 @@
+libperfmodel_a_SOURCES += src/report/prediction_rows.c src/report/prediction_rows.h
+libperfmodel_a_SOURCES += src/report/results.c src/report/results.h
+libperfmodel_a_SOURCES += \
 	src/report/chart.c src/report/chart.h \
 	src/report/chart_canvas.c src/report/chart_canvas.h \
 	src/report/chart_file.c \
@@ -14,14 +17,11 @@
 	src/report/lettering.c src/report/lettering.h \
 	src/report/markup.c src/report/markup.h \
 	src/report/page.c src/report/page.h
-libperfmodel_a_SOURCES += \
 libperfmodel_a_SOURCES += src/report/findings_accuracy.c
 libperfmodel_a_SOURCES += src/report/findings_advice.c
 libperfmodel_a_SOURCES += src/report/findings_comparisons.c
 libperfmodel_a_SOURCES += src/report/findings_faults.c
 libperfmodel_a_SOURCES += src/report/findings_regimes.c
-libperfmodel_a_SOURCES += src/report/prediction_rows.c src/report/prediction_rows.h
-libperfmodel_a_SOURCES += src/report/results.c src/report/results.h
 libperfmodel_a_SOURCES += src/report/study.c src/report/study.h src/report/findings.h
 libperfmodel_a_SOURCES += src/report/study_page.c src/report/study_page.h
 libperfmodel_a_SOURCES += src/report/study_plot.c src/report/study_plot.h
