@@ -35,7 +35,8 @@ const char html_style[] =
     "svg.narrow{display:block;max-width:460px}th,td{padding:.25rem .4rem}}\n"
     "@media print{html{font-size:13px}body{font-size:1rem;print-color-adjust:exact;"
     "-webkit-print-color-adjust:exact}main{padding:0;max-width:none}"
-    "figure{margin:1rem 0}svg{max-height:11cm}figure,li,tr{break-inside:avoid}"
+    "figure{margin:1rem 0 1rem "
+    "-14px}svg{max-width:16cm;max-height:23cm}figure,li,tr{break-inside:avoid}"
     "h2,h3,summary{break-after:avoid}.table{overflow:visible}"
     "th,td{padding:.1rem .4rem}.text{white-space:normal}"
     "details::details-content{content-visibility:visible}}\n";
