@@ -1,4 +1,4 @@
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(JANSSON_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(JANSSON_CFLAGS) -DPKGLIBDIR='"$(pkglibdir)"'
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS)
 AM_LDFLAGS = $(OPENMP_CFLAGS)
@@ -27,7 +27,9 @@ include src/base/local.mk
 include src/model/local.mk
 include src/io/local.mk
 include src/report/local.mk
+include src/trace/local.mk
 include src/cli/local.mk
+include bench/local.mk
 include tests/local.mk
 
 EMBED = $(SHELL) $(srcdir)/build-aux/embed

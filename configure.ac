@@ -46,6 +46,44 @@ AC_SUBST([OPENCL_LIBS])
 AM_CONDITIONAL([HAVE_OPENCL], [test "$with_opencl" != no])
 AM_CONDITIONAL([HAVE_VKFFT], [test "$have_vkfft" = yes])
 
+# The interposer is loaded into other people's programs, so it never takes a sanitizer's runtime.
+AS_IF([test "$with_opencl" != no], [
+    saved_CFLAGS=$CFLAGS saved_LIBS=$LIBS LIBS=
+    CFLAGS="$saved_CFLAGS -fno-sanitize=all"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM()], [NO_SANITIZE=-fno-sanitize=all])
+    CFLAGS=$saved_CFLAGS
+    AC_SEARCH_LIBS([dlopen], [dl])
+    INTERPOSER_LIBS=$LIBS
+    AC_MSG_CHECKING([whether the interposer for trace can be built])
+    CFLAGS="$saved_CFLAGS $NO_SANITIZE -shared -fPIC -pthread -Wl,-Bsymbolic,-z,nodelete"
+    AC_LINK_IFELSE([AC_LANG_SOURCE([[#undef CL_TARGET_OPENCL_VERSION
+        #define CL_TARGET_OPENCL_VERSION 300
+        #include <CL/cl_layer.h>
+        #include <link.h>
+        int walk(void) { return dl_iterate_phdr(0, 0); }]])],
+        [have_interposer=yes], [have_interposer=no])
+    AC_MSG_RESULT([$have_interposer])
+    CFLAGS=$saved_CFLAGS LIBS=$saved_LIBS
+    AS_IF([test "$have_interposer" = yes],
+        [AC_DEFINE([HAVE_INTERPOSER], [1], [Define to trace OpenCL programs.])],
+        [AC_MSG_WARN([trace is left out: it needs CL/cl_layer.h and ELF shared objects])])
+])
+AC_SUBST([NO_SANITIZE])
+AC_SUBST([INTERPOSER_LIBS])
+AM_CONDITIONAL([HAVE_INTERPOSER], [test "$have_interposer" = yes])
+
+# C++ serves only the benchmarks against other libraries; without it they are left out.
+AC_PROG_CXX
+PKG_CHECK_MODULES([EIGEN], [eigen3], [], [EIGEN_CFLAGS=])
+AC_LANG_PUSH([C++])
+saved_CPPFLAGS=$CPPFLAGS CPPFLAGS="$CPPFLAGS $EIGEN_CFLAGS"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <Eigen/src/Core/util/Macros.h>]])], [have_eigen=yes])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <viennacl/version.hpp>]])], [have_viennacl=yes])
+CPPFLAGS=$saved_CPPFLAGS
+AC_LANG_POP([C++])
+AM_CONDITIONAL([HAVE_EIGEN], [test "$have_eigen" = yes])
+AM_CONDITIONAL([HAVE_VIENNACL], [test "$have_viennacl" = yes && test "$with_opencl" != no])
+
 AS_CASE([$host_cpu], [x86_64], [
     is_x86=yes
     AC_DEFINE([HAVE_X86_KERNELS], [1], [Define to build the host kernels for AVX2 and AVX-512.])

@@ -15,7 +15,23 @@ tests_unit_run_LDADD = $(LDADD) $(CHECK_LIBS)
 tests_unit_run_SOURCES = tests/unit/unit.c tests/unit/unit.h
 tests_unit_run_SOURCES += tests/unit/test_charts.c tests/unit/test_page.c
 tests_unit_run_SOURCES += tests/unit/test_predict.c
+tests_unit_run_SOURCES += tests/unit/test_trace.c
 
 TESTS += $(CLI_TESTS)
 CLI_TESTS =
 CLI_TESTS += tests/cli/models.sh
+CLI_TESTS += tests/cli/trace.sh
+
+if HAVE_INTERPOSER
+TRACE_SUBJECTS = tests/programs/traced tests/programs/traced.so tests/programs/late_loader
+check_PROGRAMS += $(TRACE_SUBJECTS)
+endif
+tests_programs_traced_SOURCES = tests/programs/traced.c
+tests_programs_traced_CFLAGS = -std=c11 $(WARNINGS) -I$(srcdir) -pthread
+tests_programs_traced_LDADD = $(OPENCL_LIBS)
+tests_programs_traced_so_SOURCES = $(tests_programs_traced_SOURCES)
+tests_programs_traced_so_CFLAGS = $(tests_programs_traced_CFLAGS) -fPIC
+tests_programs_traced_so_LDFLAGS = -shared
+tests_programs_traced_so_LDADD = $(OPENCL_LIBS)
+tests_programs_late_loader_SOURCES = tests/programs/late_loader.c
+tests_programs_late_loader_LDADD = $(INTERPOSER_LIBS)

@@ -5,5 +5,6 @@ perfmodel_SOURCES += src/cli/console.c src/cli/console.h
 perfmodel_SOURCES += src/cli/main.c
 perfmodel_SOURCES += src/cli/problem.c src/cli/problem.h
 perfmodel_SOURCES += src/cli/target.c src/cli/target.h
-perfmodel_SOURCES += src/cli/trace_report.h
+perfmodel_SOURCES += src/cli/command_trace.c
+perfmodel_SOURCES += src/cli/trace_report.c src/cli/trace_report.h
 perfmodel_SOURCES += src/cli/timings_input.h

@@ -8,6 +8,7 @@
 static const Command *const commands[] = {
     &command_models,
     &command_predict,
+    &command_trace,
 };
 
 static void print_usage(FILE *stream) {

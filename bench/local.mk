@@ -1,0 +1,31 @@
+# Benchmarks are built by `make bench-programs`, never by plain `make`.
+BENCHMARKS =
+EXTRA_PROGRAMS += $(BENCHMARKS)
+CLEANFILES += $(BENCHMARKS)
+EXTRA_DIST += bench/trace.sh
+
+if HAVE_OPENCL
+BENCHMARKS += bench/launch_loop
+endif
+bench_launch_loop_SOURCES = bench/launch_loop.c bench/plain_opencl.h
+bench_launch_loop_LDFLAGS =
+bench_launch_loop_LDADD = $(OPENCL_LIBS)
+
+if HAVE_VIENNACL
+BENCHMARKS += bench/viennacl_bicgstab
+endif
+bench_viennacl_bicgstab_SOURCES = bench/viennacl_bicgstab.cpp bench/solver_sweep.h
+bench_viennacl_bicgstab_CXXFLAGS = -std=c++14 -O2 -DNDEBUG
+bench_viennacl_bicgstab_LDFLAGS =
+bench_viennacl_bicgstab_LDADD = $(OPENCL_LIBS)
+
+if HAVE_EIGEN
+BENCHMARKS += bench/eigen_bicgstab
+endif
+bench_eigen_bicgstab_SOURCES = bench/eigen_bicgstab.cpp bench/solver_sweep.h
+bench_eigen_bicgstab_CXXFLAGS = -std=c++14 -O2 -DNDEBUG $(EIGEN_CFLAGS)
+bench_eigen_bicgstab_LDFLAGS =
+bench_eigen_bicgstab_LDADD =
+
+.PHONY: bench-programs
+bench-programs: all $(BENCHMARKS)

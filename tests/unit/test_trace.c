@@ -1,0 +1,168 @@
+#include "unit.h"
+
+#include "base/file.h"
+#include "trace/analysis.h"
+#include "trace/calibration.h"
+#include "trace/collect.h"
+#include "trace/trace_file.h"
+
+#include <stdlib.h>
+
+/* 10,000 turns: 1 us to create and release the kernel, 10.2 us to launch and wait, of which 2 us
+ * is the kernel and 0.2 us is tracing. A queued launch costs 3.7 us. */
+static Trace trace;
+static double *const totals = trace.totals;
+
+static double *load_loop(void) {
+    ASSERT_OK(trace_read(source_path("tests/fixtures/trace-1.csv"), &trace, &error));
+    return trace.kernels[0].values;
+}
+
+static double saving(HabitKind kind) {
+    Analysis analysis = trace_analyse(&trace);
+    for (size_t i = 0; i < analysis.habit_count; i++)
+        if (analysis.habits[i].kind == kind)
+            return analysis.habits[i].saving;
+    return -1;
+}
+
+TEST(the_split_leaves_out_the_slowdown) {
+    load_loop();
+    Analysis analysis = trace_analyse(&trace);
+    const double parts[PART_COUNT] = {0.41, 0.02, 0.08, 0, 0.104};
+    ASSERT_NEAR(analysis.slowdown, 0.006, 1e-9);
+    ASSERT_NEAR(analysis.seconds, 0.614, 1e-9);
+    for (Part part = 0; part < PART_COUNT; part++)
+        ASSERT_NEAR(analysis.parts[part], parts[part], 1e-9);
+}
+
+TEST(habits_that_do_not_overlap_add_up) {
+    load_loop();
+    ASSERT_NEAR(saving(HABIT_WAIT), 1e4 * (10e-6 - 3.7e-6), 1e-9);
+    ASSERT_NEAR(saving(HABIT_KERNEL), 0.01, 1e-9);
+    ASSERT_NEAR(trace_analyse(&trace).combined_saving, 1e4 * (11e-6 - 3.7e-6), 1e-9);
+    ck_assert_int_eq(trace_analyse(&trace).habits[0].kind, HABIT_WAIT);
+}
+
+TEST(creation_that_a_kernel_would_hide_is_not_saved_twice) {
+    load_loop()[FIELD_DEVICE_TIME] = 1e4 * 6e-6;
+    ASSERT_NEAR(saving(HABIT_WAIT), 1e4 * (11e-6 - 6e-6), 1e-9);
+    ASSERT_NEAR(saving(HABIT_KERNEL), 0.01, 1e-9);
+    ASSERT_NEAR(trace_analyse(&trace).combined_saving, 1e4 * (11e-6 - 6e-6), 1e-9);
+}
+
+TEST(readbacks_are_priced_by_the_profile_and_bounded_by_the_run) {
+    load_loop();
+    totals[TOTAL_READBACKS] = 1000;
+    ASSERT_NEAR(saving(HABIT_READBACK), 1000 * (12e-6 - 3.7e-6), 1e-9);
+    totals[TOTAL_READBACKS] = 1e6;
+    ASSERT_NEAR(saving(HABIT_READBACK), 0.08, 1e-9);
+    profile_free(&trace.profile);
+    trace.has_profile = false;
+    ck_assert(isnan(saving(HABIT_READBACK)));
+    ASSERT_NEAR(saving(HABIT_WAIT), 1e4 * (10e-6 - 4e-6), 1e-9);
+}
+
+TEST(only_short_kernels_are_worth_fusing) {
+    double *values = load_loop();
+    values[FIELD_FUSABLE] = 100;
+    ASSERT_NEAR(saving(HABIT_FUSE), 100 * (3.7e-6 - 0.2e-6), 1e-9);
+    values[FIELD_DEVICE_TIME] = 1;
+    ck_assert(saving(HABIT_FUSE) == -1);
+}
+
+TEST(a_transfer_behind_a_kernel_is_priced_by_its_bytes) {
+    load_loop();
+    totals[TOTAL_MIXED_TIME] = 0.05;
+    totals[TOTAL_MIXED_READ_BYTES] = 1e8;
+    ASSERT_NEAR(trace_analyse(&trace).parts[PART_TRANSFER], 0.01, 1e-9);
+    ASSERT_NEAR(trace_analyse(&trace).parts[PART_OVERHEAD], 0.07, 1e-9);
+}
+
+TEST(limiters_go_by_time_work_items_and_buffers) {
+    static const struct {
+        double seconds, items, bytes;
+        const char *limiter, *flags;
+    } cases[] = {{2e-6, 1e5, 4e5, "overhead", "short small"},
+                 {1e-3, 1e3, 4e5, "latency", "small"},
+                 {1e-3, 1e8, 2e9, "memory", ""},
+                 {1e-3, 1e8, 2e6, "compute", ""},
+                 {1e-3, 1e8, 6e10, "", ""},
+                 {1e-3, 1e8, 0, "", ""},
+                 {NAN, 1e8, 2e9, "", ""}};
+    double *values = load_loop();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        values[FIELD_DEVICE_TIME] = 1e4 * cases[i].seconds;
+        values[FIELD_ITEMS] = cases[i].items;
+        values[FIELD_BUFFER_BYTES] = cases[i].bytes;
+        Verdict verdict = kernel_verdict(&trace, trace.kernels);
+        ck_assert_str_eq(verdict_limiter(verdict), cases[i].limiter);
+        ck_assert_str_eq(verdict_flags(verdict), cases[i].flags);
+    }
+}
+
+TEST(calibration_prices_events_and_deflates_short_kernels) {
+    load_loop()[FIELD_DEVICE_TIME] = 1e4 * 5e-6;
+    Calibration calibration = {{4e-6, 4e-6, 5e-6, 8e-6, 9e-6, 9.1e-6, 10e-6, 18.1e-6}, 4.8e-6};
+    calibration_apply(&calibration, &trace);
+    ASSERT_NEAR(kernel_mean_time(trace.kernels), 2e-6, 1e-9);
+    ASSERT_NEAR(totals[TOTAL_PROFILING_TIME], 1e4 * 0.1e-6 + 200 * 9e-6, 1e-9);
+}
+
+TEST(ranges_of_work_size_merge_and_a_spoilt_record_is_safe) {
+    Record *record = calloc(1, sizeof *record);
+    ck_assert_ptr_nonnull(record);
+    record->slots[3] = (RecordSlot){
+        .kernel = 9, .name = "k", .launches = 1000, .weight = 500, .weighted_time = 500000};
+    record->slots[8] = (RecordSlot){
+        .kernel = 9, .name = "k", .launches = 1, .weight = 1, .weighted_time = 5000000};
+    memset(&record->slots[20], 0xff, sizeof(RecordSlot));
+    memset(record->devices, 0xff, sizeof record->devices);
+    ASSERT_OK(trace_collect(record, &trace, &error));
+    free(record);
+    ck_assert_uint_eq(trace.kernel_count, 2);
+    ASSERT_NEAR(trace.kernels[1].values[FIELD_LAUNCHES], 1001, 0);
+    ASSERT_NEAR(trace.kernels[1].values[FIELD_DEVICE_TIME], 6e-3, 1e-9);
+}
+
+TEST(version_1_is_read_whole_from_either_layout) {
+    Text expected = {0}, actual = {0};
+    load_loop();
+    trace_format(&trace, false, &expected);
+    trace_free(&trace);
+    ASSERT_OK(trace_read(source_path("tests/fixtures/trace-1.json"), &trace, &error));
+    for (int json = 1; json >= 0; json--) {
+        actual.length = 0;
+        trace_format(&trace, json, &actual);
+        trace_free(&trace);
+        ck_assert(trace_text_is(actual.data));
+        ASSERT_OK(trace_parse("again", actual.data, &trace, &error));
+    }
+    ck_assert(strcmp(actual.data, expected.data) == 0);
+    ck_assert_str_eq(header_get(&trace.header, "source"), "round figures typed for the tests");
+    text_free(&expected);
+    text_free(&actual);
+}
+
+#define CSV_START "# format: perfmodel-trace 1\nkernel,launches,device_seconds\n"
+#define JSON_START "{\"format\": \"perfmodel-trace\", \"version\": "
+
+TEST(bad_traces_are_refused) {
+    static const char *const cases[][2] = {
+        {"# format: perfmodel-trace 2\n# end\n", "newer"},
+        {CSV_START "k,1,1\n", "cut short"},
+        {CSV_START "k,x,1\n# end\n", "bad:3: launches is 'x'"},
+        {CSV_START "k,1,-1\n# end\n", "device_seconds must be"},
+        {CSV_START "k,0,1\n# end\n", "at least one launch"},
+        {CSV_START "# waits: many\n# end\n", "waits is 'many'"},
+        {CSV_START "# end\n", "wall_seconds is missing"},
+        {JSON_START "2}", "newer"},
+        {JSON_START "1,\n", "bad:2"},
+        {JSON_START "1}", "no list of kernels"},
+        {JSON_START "1, \"kernels\": [{\"launches\": \"3\"}]}", "kernel 1: launches must be"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ASSERT_REFUSED(trace_parse("bad", cases[i][0], &trace, &error), cases[i][1]);
+        trace_free(&trace);
+    }
+}
