@@ -1,4 +1,5 @@
-AM_CPPFLAGS = -include config.h -I$(srcdir)/src $(JANSSON_CFLAGS) -DPKGLIBDIR='"$(pkglibdir)"'
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) $(JANSSON_CFLAGS) \
+	-DPKGLIBDIR='"$(pkglibdir)"'
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(OPENMP_CFLAGS)
 AM_LDFLAGS = $(OPENMP_CFLAGS)
@@ -25,7 +26,11 @@ include data/local.mk
 include kernels/local.mk
 include src/base/local.mk
 include src/model/local.mk
+include src/sparse/local.mk
 include src/io/local.mk
+include src/device/local.mk
+include src/probe/local.mk
+include src/workload/local.mk
 include src/report/local.mk
 include src/trace/local.mk
 include src/cli/local.mk

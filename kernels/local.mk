@@ -1,2 +1,11 @@
-KERNELS =
+KERNELS = \
+	kernels/prelude.cl \
+	kernels/common.cl \
+	kernels/vector.cl \
+	kernels/sparse.cl \
+	kernels/fused_layout.h \
+	kernels/fused.cl \
+	kernels/stream.cl \
+	kernels/delay.cl \
+	kernels/peak.cl
 EXTRA_DIST += $(KERNELS)

@@ -35,3 +35,6 @@ tests_programs_traced_so_LDFLAGS = -shared
 tests_programs_traced_so_LDADD = $(OPENCL_LIBS)
 tests_programs_late_loader_SOURCES = tests/programs/late_loader.c
 tests_programs_late_loader_LDADD = $(INTERPOSER_LIBS)
+tests_unit_run_SOURCES += tests/unit/devices.c tests/unit/devices.h
+tests_unit_run_SOURCES += tests/unit/test_fft.c tests/unit/test_kernels.c
+tests_unit_run_SOURCES += tests/unit/test_solvers.c tests/unit/test_sparse.c

@@ -1,14 +1,14 @@
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/interrupt.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 
 static const Command *const commands[] = {
-    &command_models,
-    &command_predict,
-    &command_trace,
+    &command_devices, &command_probe, &command_models,
+    &command_predict, &command_run,   &command_trace,
 };
 
 static void print_usage(FILE *stream) {
@@ -81,5 +81,6 @@ int main(int argc, char **argv) {
         status = FAIL(&error, STATUS_FAILED, "cannot write the results: %s", strerror(errno));
     if (status != STATUS_OK && *error.message)
         console_note("%s", error.message);
+    interrupt_deliver();
     return (int)status;
 }

@@ -1,6 +1,9 @@
 #include "cli/problem.h"
 
+#include "io/matrix_market.h"
 #include "io/model_reader.h"
+
+#include <stdlib.h>
 
 bool problem_has_formulas(const Arguments *arguments) {
     return arguments_value(arguments, "bytes") || arguments_value(arguments, "flops");
@@ -22,9 +25,49 @@ static Status load_model(const Arguments *arguments, const char *name, Model **m
     return model_from_formulas(formulas, model, error);
 }
 
+static Status describe_matrix(Problem *problem, Error *error) {
+    const Matrix *matrix = problem->matrix;
+    MatrixStructure structure;
+    TRY(matrix_structure(matrix, &structure, error));
+    const struct {
+        const char *name;
+        double value;
+    } facts[] = {{"nnz", (double)matrix->entries},
+                 {"longest_row", (double)structure.longest_row},
+                 {"scatter", number_round(structure.scatter, 3)},
+                 {"columns", (double)matrix->columns},
+                 {"complex", matrix->complex_valued}};
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        if (model_parameter(problem->model, facts[i].name))
+            TRY(settings_set(&problem->settings, problem->model, facts[i].name, facts[i].value,
+                             error));
+    return sizes_geometric((double)matrix->rows, (double)matrix->rows, 2, &problem->sizes, error);
+}
+
+static Status load_matrix(const Arguments *arguments, const char *path, Problem *problem,
+                          Error *error) {
+    const Model *model = problem->model;
+    if (!model_parameter(model, "nnz"))
+        return FAIL(error, STATUS_BAD_INPUT, "%s is not a sparse model, so it takes no --matrix",
+                    model->name);
+    if (arguments_value(arguments, "sizes"))
+        return FAIL(error, STATUS_BAD_INPUT, "--matrix sets the size, so leave out -n");
+    Matrix *matrix = problem->matrix = calloc(1, sizeof *matrix);
+    if (!matrix)
+        return FAIL_MEMORY(error);
+    TRY(matrix_market_read(path, matrix, error));
+    if (matrix->rows != matrix->columns && model_parameter(model, "jacobi"))
+        return FAIL(error, STATUS_BAD_INPUT, "%s is %zu by %zu, and %s needs a square matrix", path,
+                    matrix->rows, matrix->columns, model->name);
+    return describe_matrix(problem, error);
+}
+
 Status problem_load(const Arguments *arguments, const char *name, Problem *problem, Error *error) {
     TRY(load_model(arguments, name, &problem->model, error));
     problem->settings = settings_default(problem->model);
+    const char *matrix = arguments_value(arguments, "matrix");
+    if (matrix)
+        TRY(load_matrix(arguments, matrix, problem, error));
     const char *assignment = NULL, *sizes = arguments_value(arguments, "sizes");
     for (size_t i = 0; (assignment = arguments_nth(arguments, "set", i)); i++)
         TRY(settings_parse(&problem->settings, problem->model, assignment, error));
@@ -33,6 +76,9 @@ Status problem_load(const Arguments *arguments, const char *name, Problem *probl
 
 void problem_free(Problem *problem) {
     model_free(problem->model);
+    if (problem->matrix)
+        matrix_free(problem->matrix);
+    free(problem->matrix);
     sizes_free(&problem->sizes);
     *problem = (Problem){0};
 }

@@ -5,6 +5,7 @@
 #include "base/sizes.h"
 #include "cli/command.h"
 #include "model/settings.h"
+#include "sparse/matrix.h"
 
 /* Rows for a command's option table. */
 // clang-format off
@@ -17,8 +18,6 @@
     {"launches", 0, "EXPR", false, "with --bytes or --flops: its launches (default 1)"}, \
     {"syncs", 0, "EXPR", false, "with --bytes or --flops: its waits"}
 // clang-format on
-
-typedef struct Matrix Matrix;
 
 /* Starts as {0}; free it whatever the status. */
 typedef struct {

@@ -1,20 +1,105 @@
 #include "cli/target.h"
 
-#include "base/file.h"
+#include "cli/console.h"
+#include "cli/live.h"
 #include "io/profile_file.h"
+#include "io/profile_store.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+/* How well an entry answers to a name: lower is better, and 0 is not at all. What was probed here
+ * goes before a shipped profile of the same kind of device. */
+static int rank_of(const StoreEntry *entry, const char *name) {
+    bool exact = strcasecmp(entry->name, name) == 0;
+    if (exact && !entry->shipped)
+        return 1;
+    if (!string_contains(entry->device, name) && !string_contains(entry->name, name))
+        return 0;
+    if (entry->from_here)
+        return string_contains(entry->device, name) ? 2 : 3;
+    return !entry->shipped ? 4 : exact ? 5 : 6;
+}
+
+static Status choose_entry(const StoreList *list, const char *name, const StoreEntry **chosen,
+                           Error *error) {
+    const StoreEntry *rival = NULL;
+    int best = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const StoreEntry *entry = &list->entries[i];
+        int rank = rank_of(entry, name);
+        if (rank == 0 || (best > 0 && rank > best))
+            continue;
+        if (rank != best) {
+            best = rank;
+            *chosen = entry;
+            rival = NULL;
+        } else if (entry->shipped || strcmp(entry->device, (*chosen)->device) != 0 ||
+                   strcmp(entry->host, (*chosen)->host) != 0) {
+            rival = entry;
+        } else if (strcmp(entry->date, (*chosen)->date) > 0) {
+            *chosen = entry; /* the same device, with a newer driver */
+        }
+    }
+    if (!rival)
+        return STATUS_OK;
+    return FAIL(error, STATUS_BAD_INPUT,
+                "'%.60s' could be the profile %s or %s; give more of the name", name,
+                (*chosen)->name, rival->name);
+}
+
+static Status load_entry(const StoreEntry *entry, Profile *profile, Error *error) {
+    if (entry->shipped && strcmp(entry->source, "probe") == 0)
+        console_note("using the shipped profile %s, which was measured on another machine",
+                     entry->name);
+    else if (entry->shipped)
+        console_note("using the shipped profile %s, whose figures are a data sheet's limits",
+                     entry->name);
+    return store_load(entry, profile, error);
+}
+
+static Status live_target(const char *name, Profile *profile, Error *error) {
+    DeviceInfo info;
+    TRY(live_find(name, &info, error));
+    return live_profile(&info, profile, error);
+}
 
 Status target_profile(const char *name, Profile *profile, Error *error) {
-    if (name && file_exists(name))
+    if (live_is_keyword(name))
+        return live_target(name, profile, error);
+    if (!*name)
+        return FAIL(error, STATUS_BAD_INPUT, "the device's name is empty");
+    if (file_exists(name) || strcmp(name, "-") == 0)
         return profile_read(name, profile, error);
-    if (name && strchr(name, '='))
+    if (strchr(name, '='))
         return profile_parse_inline(name, profile, error);
-    return FAIL(error, STATUS_NO_DEVICE, "no device or profile is named '%.60s'",
-                name ? name : "gpu");
+    StoreList list = {0};
+    const StoreEntry *entry = NULL;
+    Status status = store_list(&list, error);
+    if (status == STATUS_OK)
+        status = choose_entry(&list, name, &entry, error);
+    if (status == STATUS_OK && entry)
+        status = load_entry(entry, profile, error);
+    bool settled = status != STATUS_OK || entry;
+    free(list.entries);
+    if (settled)
+        return status;
+    status = live_target(name, profile, error);
+    if (status == STATUS_NO_DEVICE)
+        error_format(
+            error, "no device, profile or file is named '%.200s' ('perfmodel devices' lists them)",
+            name);
+    return status;
 }
 
 Status target_profile_of(const char *device, const char *driver, Profile *profile, Error *error) {
-    (void)driver;
-    return target_profile(device, profile, error);
+    DeviceList list;
+    device_list(&list);
+    for (size_t i = 0; i < list.count; i++)
+        if (string_contains(device, list.devices[i].name) &&
+            string_contains(driver, list.devices[i].driver))
+            return live_profile(&list.devices[i], profile, error);
+    return FAIL(error, STATUS_NO_DEVICE,
+                "the device %.200s is not among those that perfmodel can open", device);
 }

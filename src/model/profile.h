@@ -77,7 +77,7 @@ typedef enum {
     CURVE_TRIAD,
     CURVE_UPDATE,
     CURVE_LEVELS, /* the cache levels found in the triad's curve: bandwidth against size */
-    CURVE_ITEMS,  /* read bandwidth from memory against work-items */
+    CURVE_ITEMS,  /* bandwidth from memory against work-items */
     CURVE_GATHER, /* scattered loads a second against the table's bytes */
     CURVE_UPLOAD, /* pageable, against the bytes sent */
     CURVE_DOWNLOAD,

@@ -26,3 +26,4 @@ libperfmodel_a_SOURCES += src/report/study.c src/report/study.h src/report/findi
 libperfmodel_a_SOURCES += src/report/study_page.c src/report/study_page.h
 libperfmodel_a_SOURCES += src/report/study_plot.c src/report/study_plot.h
 libperfmodel_a_SOURCES += src/report/study_tables.c src/report/study_tables.h
+libperfmodel_a_SOURCES += src/report/profile_table.c src/report/profile_table.h

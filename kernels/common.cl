@@ -1,0 +1,156 @@
+/* Sharing out work, summing over a work-group, and random data. Buffers are padded with zeros to
+ * whole vectors, so no kernel has a remainder loop. */
+
+/* The indices that this work-item visits. A processor runs one item a group, over a stretch of
+ * its own; on a GPU, neighbouring items take neighbouring indices. */
+typedef struct {
+    ulong first, end, step;
+} Span;
+
+INLINE Span span_of(Arguments args, ulong count) {
+#if PROCESSOR
+    ulong share = GROUP_COUNT == 1 ? count : (count + GROUP_COUNT - 1) / GROUP_COUNT;
+    ulong first = share * GROUP_ID;
+    Span span = {first, first + share < count ? first + share : count, 1};
+#else
+    Span span = {get_global_id(0), count, get_global_size(0)};
+#endif
+    return span;
+}
+
+/* A long sum in single precision would stall, so a processor sums in blocks. */
+INLINE Span block_at(Span span, ulong first) {
+    Span block = {first, PROCESSOR && first + 1024 < span.end ? first + 1024 : span.end, span.step};
+    return block;
+}
+
+#define FOR_EACH(i, span) for (ulong i = (span).first; i < (span).end; i += (span).step)
+#define FOR_BLOCKS(block, span)                                                                    \
+    for (Span block = block_at(span, (span).first); block.first < (span).end;                      \
+         block = block_at(span, block.end))
+
+#define VECTORS(reals) (((reals) + WIDTH - 1) / WIDTH)
+#define AS_VECTORS(pointer) ((GLOBAL realv *)(pointer))
+
+typedef union {
+    realv vector;
+    uintv bits;
+    real reals[WIDTH];
+    uint words[WORDS];
+} Lanes;
+
+INLINE realv broadcast(real value) {
+    Lanes lanes;
+    UNROLLED
+    for (int k = 0; k < WIDTH; k++)
+        lanes.reals[k] = value;
+    return lanes.vector;
+}
+
+INLINE real lanes_sum(realv vector) {
+    Lanes lanes = {vector};
+    UNROLLED
+    for (int width = WIDTH / 2; width > 0; width /= 2) {
+        UNROLLED
+        for (int k = 0; k < width; k++)
+            lanes.reals[k] += lanes.reals[k + width];
+    }
+    return lanes.reals[0];
+}
+
+/* Replaces `count` values with their sums over the group, in every item if `share` is set and
+ * otherwise in item 0. `scratch` holds count * SUM_GROUP. */
+INLINE void group_sum(real *values, int count, bool share, LOCAL real *scratch) {
+#if !PROCESSOR
+    const uint item = ITEM_ID, lanes = SUM_GROUP < 32 ? SUM_GROUP : 32;
+    UNROLLED
+    for (int k = 0; k < count; k++)
+        scratch[k * SUM_GROUP + item] = values[k];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint task = item; task < count * lanes; task += SUM_GROUP) {
+        LOCAL real *column = scratch + task / lanes * SUM_GROUP + task % lanes;
+        real sums[4] = {0, 0, 0, 0};
+        UNROLLED
+        for (uint k = 0; k < SUM_GROUP / lanes; k++)
+            sums[k % 4] += column[k * lanes];
+        column[0] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint task = item; task < count; task += SUM_GROUP) {
+        real sums[4] = {0, 0, 0, 0};
+        UNROLLED
+        for (uint k = 0; k < lanes; k++)
+            sums[k % 4] += scratch[task * SUM_GROUP + k];
+        scratch[task * SUM_GROUP] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (share || item == 0) {
+        UNROLLED
+        for (int k = 0; k < count; k++)
+            values[k] = scratch[k * SUM_GROUP];
+    }
+    if (share)
+        barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+/* Leaves the group's `count` sums in `slots`, each slot with a place for every group. */
+INLINE void store_sums(Arguments args, real *values, int count, GLOBAL real *slots,
+                       LOCAL real *scratch) {
+    group_sum(values, count, false, scratch);
+    if (ITEM_ID == 0) {
+        UNROLLED
+        for (int k = 0; k < count; k++)
+            slots[(ulong)k * GROUP_COUNT + GROUP_ID] = values[k];
+    }
+}
+
+INLINE realv term_at(const GLOBAL realv *x, const GLOBAL realv *y, ulong at, bool products) {
+    if (products)
+        return x[at] * y[at];
+    return x[at];
+}
+
+/* This item's part of x.y, or of the plain sum of x. Four chains keep the loads flowing. */
+INLINE real sum_over(Span span, const GLOBAL realv *x, const GLOBAL realv *y, bool products) {
+    real total = 0;
+    FOR_BLOCKS (block, span) {
+        realv sums[4] = {broadcast(0), broadcast(0), broadcast(0), broadcast(0)};
+        ulong i = block.first;
+        for (; i + 3 * block.step < block.end; i += 4 * block.step) {
+            UNROLLED
+            for (uint k = 0; k < 4; k++)
+                sums[k] += term_at(x, y, i + k * block.step, products);
+        }
+        UNROLLED
+        for (uint k = 0; k < 3; k++) {
+            ulong at = i + k * block.step;
+            if (at < block.end)
+                sums[k] += term_at(x, y, at, products);
+        }
+        total += lanes_sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
+    }
+    return total;
+}
+
+/* Matches device_random in src/device/device.c. */
+INLINE real random_real(ulong seed, ulong index) {
+    ulong bits = ((seed << 48) + index + 1) * 0x9e3779b97f4a7c15UL;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9UL;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebUL;
+    bits ^= bits >> 31;
+#if REAL_BYTES == 8
+    return (real)(long)(bits >> 12) * 0x1p-52;
+#else
+    return (real)((float)(int)(bits >> 41) * 0x1p-23f);
+#endif
+}
+
+/* Sets `entries` reals from `stride` on: n of them to beta + alpha * random, the rest to zero. */
+KERNEL1(fill, x) {
+    Span span = span_of(args, args.entries);
+    FOR_EACH (i, span) {
+        x[args.stride + i] =
+            i < args.n ? (real)(args.beta + args.alpha * random_real(args.extra, i)) : 0;
+    }
+}

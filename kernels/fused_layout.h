@@ -1,0 +1,9 @@
+/* The one buffer of a fused solver, as both the kernels and the host see it: the vectors,
+ * `stride` reals apart; then the scalars; then slots of partial sums, a real for each group. */
+
+/* In conjugate gradients V holds q, and those after D are left out. */
+enum { VECTOR_X, VECTOR_R, VECTOR_P, VECTOR_V, VECTOR_D, VECTOR_SHADOW, VECTOR_T, VECTOR_Y };
+
+/* The host reads from SCALAR_BROKEN to the end of the first slot in one call. */
+enum { SCALAR_RHO, SCALAR_ALPHA, SCALAR_SIGMA, SCALAR_BROKEN, SCALAR_COUNT };
+enum { SLOT_RESIDUAL, SLOT_NEXT_RHO, SLOT_PRODUCT, SLOT_COUNT = SLOT_PRODUCT + 4 };

@@ -1,0 +1,42 @@
+/* What the kernels are written in, for OpenCL. src/device/host_prelude.h says the same in C, so
+ * that one source serves every device.
+ *
+ * The build sets REAL_BYTES, WIDTH (reals in a vector), WORDS (32-bit words in one), PROCESSOR,
+ * and SUM_GROUP (work-items in a group that sums). */
+#if REAL_BYTES == 8
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define REAL double
+typedef double scalar;
+#elif REAL_BYTES == 2
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#define REAL half
+typedef float scalar;
+#else
+#define REAL float
+typedef float scalar;
+#endif
+
+#define PASTE(a, b) a##b
+#define VECTOR_OF(type, width) PASTE(type, width)
+typedef REAL real;
+typedef VECTOR_OF(REAL, WIDTH) realv;
+typedef VECTOR_OF(uint, WORDS) uintv;
+
+typedef struct {
+    ulong n, stride, entries, extra;
+    scalar alpha, beta;
+} Arguments;
+
+#define GLOBAL __global
+#define LOCAL __local
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("unroll")
+#define GROUP_ID get_group_id(0)
+#define GROUP_COUNT get_num_groups(0)
+#define ITEM_ID get_local_id(0)
+#define SUMMING __attribute__((reqd_work_group_size(SUM_GROUP, 1, 1)))
+
+#define BUFFER __global real *restrict
+#define KERNEL1(name, a) __kernel void name(BUFFER a, Arguments args)
+#define KERNEL2(name, a, b) __kernel void name(BUFFER a, BUFFER b, Arguments args)
+#define KERNEL3(name, a, b, c) __kernel void name(BUFFER a, BUFFER b, BUFFER c, Arguments args)

@@ -1,0 +1,108 @@
+#include "cli/console.h"
+#include "cli/measure.h"
+#include "model/counts.h"
+
+#include <math.h>
+
+static void say_finding(Results *results, const Problem *problem, const Runs *runs) {
+    const Run *first = &runs->rows[0], *last = &runs->rows[runs->count - 1];
+    const char *name = problem->model->name, *device = profile_name(&runs->profile);
+    if (runs->count > 1)
+        results_say(results,
+                    "%s on %s takes from %s at n = %s to %s at n = %s; every result was checked.",
+                    name, device, quantity_format(first->seconds, UNIT_SECONDS).text,
+                    count_format(first->n).text, quantity_format(last->seconds, UNIT_SECONDS).text,
+                    count_format(last->n).text);
+    else
+        results_say(results, "%s on %s takes %s at n = %s, and its result is right.", name, device,
+                    quantity_format(first->seconds, UNIT_SECONDS).text,
+                    count_format(first->n).text);
+    results_say(results, "Times are for one operation, with %s.",
+                header_get(&runs->header, "settings"));
+}
+
+static Status print_runs(const Problem *problem, const Runs *runs, Format format, Error *error) {
+    bool is_job = problem->settings.repeat > 1 || problem->settings.transfers;
+    const Column columns[] = {
+        {"model", NULL, SHOW_TEXT},
+        {"device", NULL, SHOW_TEXT},
+        {"n", "n", SHOW_COUNT},
+        {"seconds", "time", SHOW_SECONDS},
+        {"low", "low", SHOW_SECONDS},
+        {"high", "high", SHOW_SECONDS},
+        {"samples", "samples", SHOW_COUNT},
+        {"total_seconds", is_job ? "whole job" : NULL, SHOW_SECONDS},
+        {"plan_seconds", isnan(runs->rows[0].plan_seconds) ? NULL : "planning", SHOW_SECONDS},
+        {"bandwidth", "bandwidth", SHOW_BANDWIDTH},
+        {"flop_rate", "arithmetic", SHOW_FLOP_RATE},
+    };
+    Results results;
+    results_init(&results, columns, COUNT_OF(columns));
+    say_finding(&results, problem, runs);
+    Status status = STATUS_OK;
+    for (size_t i = 0; i < runs->count; i++) {
+        const Run *run = &runs->rows[i];
+        Counts counts;
+        status = counts_evaluate(problem->model, &problem->settings, &runs->profile, run->n,
+                                 &counts, error);
+        if (status != STATUS_OK)
+            break;
+        const double numbers[] = {run->n,
+                                  run->seconds,
+                                  run->low,
+                                  run->high,
+                                  run->samples,
+                                  run->total_seconds,
+                                  run->plan_seconds,
+                                  counts.bytes / run->seconds,
+                                  counts.flops > 0 ? counts.flops / run->seconds : NAN};
+        results_text(&results, problem->model->name);
+        results_text(&results, profile_name(&runs->profile));
+        for (size_t column = 0; column < COUNT_OF(numbers); column++)
+            results_number(&results, numbers[column]);
+    }
+    if (status == STATUS_OK)
+        status = console_results(&results, format, error);
+    results_free(&results);
+    return status;
+}
+
+static Status run_model(const Arguments *arguments, Error *error) {
+    const char *path = arguments_value(arguments, "output");
+    Problem problem = {0};
+    Runs runs = {0};
+    Status status = problem_load(arguments, arguments->operands[0], &problem, error);
+    if (status == STATUS_OK)
+        status = measure_problem(arguments, &problem, path, &runs, error);
+    if (runs.count > 0) {
+        Error cause;
+        Status printed = print_runs(&problem, &runs, arguments->format, &cause);
+        if (status == STATUS_OK && printed != STATUS_OK)
+            status = FAIL(error, printed, "%s", cause.message);
+    }
+    if (status == STATUS_OK && path)
+        console_note("saved %s; 'perfmodel report %s' explains it", path, path);
+    runs_free(&runs);
+    problem_free(&problem);
+    return status;
+}
+
+static const Option options[] = {
+    {"device", 'd', "DEV", false, "the device to run on"},
+    OPTION_SIZES,
+    OPTION_SET,
+    OPTION_MATRIX,
+    {"output", 'o', "RUNS", false, "save the timings in this file, for report and compare"},
+    {0},
+};
+
+const Command command_run = {
+    .name = "run",
+    .operands = "MODEL",
+    .summary = "Time a model's real workload, and check its results",
+    .example = "perfmodel run bicgstab-fused -n 1k:1M --set wait_every=10 -o solver.csv",
+    .options = options,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run_model,
+};

@@ -1,0 +1,147 @@
+#include "cli/live.h"
+
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "io/profile_file.h"
+#include "io/profile_store.h"
+#include "probe/probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A longer number is a part of a name, as in 4090. */
+static bool is_index(const char *name) {
+    return *name && strlen(name) <= 2 && !name[strspn(name, "0123456789")];
+}
+
+static bool is_host(const char *name) {
+    return strcmp(name, "host") == 0 || strcmp(name, "host-mt") == 0;
+}
+
+bool live_is_keyword(const char *name) {
+    return !name || is_index(name) || is_host(name) || strcmp(name, "gpu") == 0 ||
+           strcmp(name, "cpu") == 0;
+}
+
+static const DeviceInfo *first_of_type(const DeviceList *list, const char *type) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(device_type_names[list->devices[i].type], type) == 0)
+            return &list->devices[i];
+    return NULL;
+}
+
+static Status find_by_part(const DeviceList *list, const char *name, const DeviceInfo **found,
+                           Error *error) {
+    for (size_t i = 0; i < list->count; i++) {
+        const DeviceInfo *device = &list->devices[i];
+        if (!string_contains(device->name, name))
+            continue;
+        if (*found && strcmp((*found)->name, device->name) != 0)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "'%.60s' could be %s or %s; give more of the name, or the index", name,
+                        (*found)->name, device->name);
+        if (!*found)
+            *found = device;
+    }
+    return STATUS_OK;
+}
+
+Status live_find(const char *name, DeviceInfo *info, Error *error) {
+    if (name && is_host(name)) {
+        *info = device_host(strcmp(name, "host") != 0);
+        return STATUS_OK;
+    }
+    DeviceList list;
+    const DeviceInfo *found = NULL;
+    device_list(&list);
+    if (!name) {
+        found = device_default(&list);
+        if (*list.advice)
+            console_note("using %s: %s", found->name, list.advice);
+    } else if (is_index(name)) {
+        size_t index = strtoul(name, NULL, 10);
+        if (index < list.count)
+            found = &list.devices[index];
+    } else if (live_is_keyword(name)) {
+        found = first_of_type(&list, name);
+    } else {
+        TRY(find_by_part(&list, name, &found, error));
+    }
+    if (!found)
+        return FAIL(error, STATUS_NO_DEVICE,
+                    "there is no device '%.60s' here ('perfmodel devices' lists them)%s%s", name,
+                    *list.advice ? "; " : "", list.advice);
+    *info = *found;
+    return STATUS_OK;
+}
+
+Status live_open(const DeviceInfo *info, Device *device, Error *error) {
+    TRY(device_open(info, device, error));
+    device->watch = (Watch){console_progress, interrupt_pending};
+    interrupt_catch();
+    return STATUS_OK;
+}
+
+void live_close(Device *device) {
+    device_close(device);
+    interrupt_release();
+}
+
+Status live_probe(const DeviceInfo *info, Profile *profile, Error *error) {
+    Device device;
+    Status status = live_open(info, &device, error);
+    if (status == STATUS_OK)
+        status = probe_device(&device, profile, error);
+    live_close(&device);
+    if (status != STATUS_OK) {
+        error_prefix(error, "probing %s", info->name);
+        return status;
+    }
+    const Header *header = &profile->header;
+    for (size_t i = 0; i < header->count; i++)
+        if (strcmp(header->entries[i].key, "failed") == 0)
+            console_note("%s: could not measure %s", info->name, header->entries[i].value);
+    if (*header_get(header, "noisy"))
+        console_note("%s was noisy even when measured again (%s); if it is busy or throttling, "
+                     "probe it again later",
+                     info->name, header_get(header, "noisy"));
+    return STATUS_OK;
+}
+
+static Status say_why_probing(const DeviceInfo *info, Error *error) {
+    StoreList list = {0};
+    const char *earlier = NULL;
+    Status status = store_list(&list, error);
+    for (size_t i = 0; i < list.count; i++)
+        if (list.entries[i].from_here && strcmp(list.entries[i].device, info->name) == 0)
+            earlier = list.entries[i].driver;
+    if (earlier)
+        console_note(
+            "the saved profile of %s is from another driver (%s, now %s), so it is probed again",
+            info->name, earlier, info->driver);
+    else
+        console_note("%s has no profile yet, so it is probed first", info->name);
+    free(list.entries);
+    return status;
+}
+
+Status live_profile(const DeviceInfo *info, Profile *profile, Error *error) {
+    char folder[PATH_SIZE], path[PATH_SIZE] = "";
+    Error cause;
+    Status stored = store_folder(folder, &cause);
+    if (stored == STATUS_OK)
+        store_path(folder, info->name, info->driver, path);
+    if (file_exists(path)) {
+        Status status = profile_read(path, profile, &cause);
+        return status == STATUS_OK
+                   ? status
+                   : FAIL(error, status, "%s; 'perfmodel probe' makes a new one", cause.message);
+    }
+    TRY(say_why_probing(info, error));
+    TRY(live_probe(info, profile, error));
+    if (stored == STATUS_OK)
+        stored = store_save(folder, profile, path, &cause);
+    if (stored != STATUS_OK)
+        console_note("the profile is used but not saved: %s", cause.message);
+    return STATUS_OK;
+}

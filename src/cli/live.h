@@ -1,0 +1,23 @@
+/* The devices of this machine: finding one by name, opening it, and getting its profile. */
+#ifndef PERFMODEL_CLI_LIVE_H
+#define PERFMODEL_CLI_LIVE_H
+
+#include "device/device.h"
+
+/* Whether the name can only mean a live device: NULL, an index, gpu, cpu, host or host-mt. */
+bool live_is_keyword(const char *name);
+/* `name` is one of those, or a unique part of a device's name. */
+Status live_find(const char *name, DeviceInfo *info, Error *error);
+
+/* While a device is open it shows progress, and Ctrl-C stops its measurements in good order. */
+Status live_open(const DeviceInfo *info, Device *device, Error *error);
+void live_close(Device *device);
+
+/* These fill an empty profile, which is the caller's to free whatever the status. */
+
+/* Probes, and says what failed or was noisy. */
+Status live_probe(const DeviceInfo *info, Profile *profile, Error *error);
+/* The saved profile; if there is none, probes and saves, with a line saying so. */
+Status live_profile(const DeviceInfo *info, Profile *profile, Error *error);
+
+#endif

@@ -1,0 +1,177 @@
+#include "cli/measure.h"
+
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "cli/live.h"
+#include "io/document.h"
+#include "io/model_reader.h"
+#include "model/predict.h"
+#include "workload/sweep.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    DeviceInfo info;
+    const char *path;
+    Runs *runs;
+    bool brief; /* few sizes for an FFT, whose every size must be compiled */
+} Measurement;
+
+static void note_skipped(void *context, double n, const char *cause) {
+    (void)context;
+    console_note("left out n = %s: %s", count_format(n).text, cause);
+}
+
+static Status save_runs(void *context, Error *error) {
+    const Measurement *measurement = context;
+    return measurement->path ? runs_write(measurement->path, measurement->runs, error) : STATUS_OK;
+}
+
+static Status describe(const Measurement *measurement, const Problem *problem, Error *error) {
+    Header *header = &measurement->runs->header;
+    TRY(header_set(header, "model", problem->model->name, error));
+    TRY(header_set(header, "device", measurement->info.name, error));
+    TRY(header_set(header, "driver", measurement->info.driver, error));
+    TRY(document_stamp(header, error));
+    if (problem->matrix)
+        TRY(header_set(header, "matrix", problem->matrix->name, error));
+    Text settings = {0};
+    settings_describe(&problem->settings, problem->model, &settings);
+    Status status = text_status(&settings, error);
+    if (status == STATUS_OK)
+        status = header_set(header, "settings", settings.data, error);
+    text_free(&settings);
+    return status;
+}
+
+static Status choose_sizes(const Measurement *measurement, Problem *problem, Error *error) {
+    const size_t brief_count = 9;
+    Machine machine;
+    Sizes *sizes = &problem->sizes;
+    machine_prepare(&machine, &measurement->runs->profile);
+    double most_bytes = fmin(fmin(device_budget(&measurement->info), host_budget()) / 2,
+                             measurement->info.largest_buffer);
+    TRY(predict_default_sizes(&(Scenario){problem->model, &problem->settings, &machine}, most_bytes,
+                              sizes, error));
+    bool slow_plans =
+        measurement->brief && model_is_fft(problem->model) && measurement->info.type != DEVICE_GPU;
+    if (!slow_plans || sizes->count <= brief_count)
+        return STATUS_OK;
+    size_t kept = 0;
+    for (size_t i = 0; i < sizes->count; i += 2)
+        sizes->values[kept++] = sizes->values[i];
+    sizes->count = kept;
+    return STATUS_OK;
+}
+
+static Status measure(Measurement *measurement, Problem *problem, Error *error) {
+    const double brief_setup_seconds = 30;
+    Runs *runs = measurement->runs;
+    const WorkloadType *type = NULL;
+    TRY(workload_find(problem->model, &measurement->info, &type, error));
+    if (measurement->path)
+        TRY(file_check_writable(measurement->path, error));
+    TRY(live_profile(&measurement->info, &runs->profile, error));
+    runs->has_profile = true;
+    TRY(describe(measurement, problem, error));
+    bool default_sizes = problem->sizes.count == 0;
+    if (default_sizes)
+        TRY(choose_sizes(measurement, problem, error));
+    Device device;
+    TRY(live_open(&measurement->info, &device, error));
+    device_adopt(&device, &runs->profile);
+    Sweep sweep = {.model = problem->model,
+                   .settings = &problem->settings,
+                   .matrix = problem->matrix,
+                   .profile = &runs->profile,
+                   .sizes = &problem->sizes,
+                   .setup_seconds = measurement->brief && default_sizes ? brief_setup_seconds : 0,
+                   .context = measurement,
+                   .skipped = note_skipped,
+                   .advanced = save_runs};
+    Status status = sweep_run(&device, &sweep, runs, error);
+    live_close(&device);
+    return status;
+}
+
+static Status find_device(const Arguments *arguments, DeviceInfo *info, Error *error) {
+    const char *name = arguments_value(arguments, "device");
+    if (!live_is_keyword(name) && (file_exists(name) || strchr(name, '=')))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "'%.200s' is a profile, and running needs a device of this machine ('perfmodel "
+                    "devices' lists them)",
+                    name);
+    return live_find(name, info, error);
+}
+
+Status measure_problem(const Arguments *arguments, Problem *problem, const char *path, Runs *runs,
+                       Error *error) {
+    Measurement measurement = {.path = path, .runs = runs};
+    TRY(find_device(arguments, &measurement.info, error));
+    return measure(&measurement, problem, error);
+}
+
+/* A device without double precision does the whole job in single. */
+static Status load_standard(const Arguments *arguments, const DeviceInfo *info, const char *name,
+                            Problem *problem, Error *error) {
+    const char *sizes = arguments_value(arguments, "sizes");
+    TRY(model_load(name, &problem->model, error));
+    problem->settings = settings_default(problem->model);
+    if (!info->has_f64)
+        problem->settings.real = sizeof(float);
+    for (size_t i = 0; i < arguments_count(arguments, "set"); i++) {
+        Status status = settings_parse(&problem->settings, problem->model,
+                                       arguments_nth(arguments, "set", i), error);
+        if (status != STATUS_OK) {
+            Error cause = *error;
+            return FAIL(error, status, "%s (-m MODEL runs one model alone)", cause.message);
+        }
+    }
+    return sizes ? sizes_parse(sizes, &problem->sizes, error) : STATUS_OK;
+}
+
+static Status measure_standard(const Arguments *arguments, Measurement *measurement,
+                               const char *name, Error *error) {
+    Problem problem = {0};
+    const WorkloadType *type = NULL;
+    bool chosen = arguments_value(arguments, "model") != NULL;
+    Status status = chosen ? problem_load(arguments, name, &problem, error)
+                           : load_standard(arguments, &measurement->info, name, &problem, error);
+    if (status == STATUS_OK && !chosen &&
+        workload_find(problem.model, &measurement->info, &type, error) != STATUS_OK)
+        console_note("leaving out %s: %s", name, error->message);
+    else if (status == STATUS_OK)
+        status = measure(measurement, &problem, error);
+    problem_free(&problem);
+    return status;
+}
+
+Status measure_standard_job(const Arguments *arguments, const char *folder, char paths[][PATH_SIZE],
+                            size_t *count, Error *error) {
+    const char *chosen = arguments_value(arguments, "model");
+    const char *const standard[] = {"axpy", "bicgstab", "fft", NULL}, *const alone[] = {chosen,
+                                                                                        NULL};
+    Measurement measurement = {.brief = true};
+    *count = 0;
+    if (!chosen && (arguments_value(arguments, "matrix") || problem_has_formulas(arguments)))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--matrix needs -m MODEL, and --bytes and --flops need a file of timings");
+    TRY(find_device(arguments, &measurement.info, error));
+    TRY(folder_create(folder, error));
+    for (const char *const *name = chosen ? alone : standard; *name; name++) {
+        Runs runs = {0};
+        string_format(paths[*count], PATH_SIZE, "%s/%s.runs.csv", folder, path_name(*name));
+        measurement.path = paths[*count];
+        measurement.runs = &runs;
+        Status status = measure_standard(arguments, &measurement, *name, error);
+        *count += runs.count > 0 && file_exists(measurement.path);
+        runs_free(&runs);
+        /* A workload that fails on this device should not cost the report of the others. */
+        if (status == STATUS_FAILED && *count > 0 && !interrupt_pending())
+            console_note("%s: %s", *name, error->message);
+        else
+            TRY(status);
+    }
+    return STATUS_OK;
+}

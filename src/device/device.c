@@ -1,0 +1,173 @@
+#include "device/backend.h"
+
+#include "base/stats.h"
+#include "base/text.h"
+
+#include <math.h>
+
+const char *const device_type_names[DEVICE_HOST + 1] = {"gpu", "cpu", "other", "host"};
+
+void device_list(DeviceList *list) {
+    list->count = 0;
+    list->advice[0] = '\0';
+#ifdef HAVE_OPENCL
+    opencl_list(list);
+#else
+    string_copy(list->advice, sizeof list->advice,
+                "this perfmodel was built without OpenCL; to use a GPU, install ocl-icd-opencl-dev "
+                "and build it again");
+#endif
+    list->devices[list->count++] = device_host(false);
+    list->devices[list->count++] = device_host(true);
+}
+
+const DeviceInfo *device_default(const DeviceList *list) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->devices[i].type == DEVICE_GPU)
+            return &list->devices[i];
+    return &list->devices[0];
+}
+
+bool device_is_processor(const Device *device) {
+    return device->info.type == DEVICE_CPU || device->info.type == DEVICE_HOST;
+}
+
+/* No GPU keeps more work-items resident on a unit, and OpenCL has no query for it. */
+enum { RESIDENT_ITEMS = 2048, USUAL_GROUP = 256, LARGEST_GROUP = 1024, SUMS_AT_ONCE = 4 };
+
+static void choose_shapes(Device *device) {
+    const DeviceInfo *info = &device->info;
+    if (device_is_processor(device)) {
+        device->stream = device->reduce = (Shape){info->units, 1};
+        device->resident_groups = info->units;
+        return;
+    }
+    /* Few, large groups leave few partial sums. */
+    size_t size = LARGEST_GROUP;
+    while (size > 1 && (size > info->most_group_size ||
+                        (double)(size * SUMS_AT_ONCE * sizeof(double)) >= info->local_memory))
+        size /= 2;
+    device->resident_groups =
+        info->units * (RESIDENT_ITEMS / (size > USUAL_GROUP ? size : USUAL_GROUP));
+    device->reduce = (Shape){device->resident_groups, size};
+    device->stream = (Shape){0, size < USUAL_GROUP ? size : USUAL_GROUP};
+}
+
+Status device_open(const DeviceInfo *info, Device *device, Error *error) {
+    *device = (Device){.info = *info};
+    choose_shapes(device);
+    Status status = info->backend->open(device, error);
+    if (status != STATUS_OK)
+        device_close(device);
+    return status;
+}
+
+void device_adopt(Device *device, const Profile *profile) {
+    const double most_groups = 1 << 20;
+    double size = profile_value(profile, METRIC_GROUP_SIZE),
+           groups = profile_value(profile, METRIC_GROUPS);
+    double reduce_groups = profile_value(profile, METRIC_REDUCE_GROUPS);
+    bool suits = device_is_processor(device)
+                     ? size == 1 && groups >= 1
+                     : size >= 1 && size <= (double)device->reduce.group_size;
+    if (suits && groups <= most_groups)
+        device->stream = (Shape){(size_t)groups, (size_t)size};
+    if (reduce_groups >= 1 && reduce_groups <= most_groups)
+        device->reduce.groups = (size_t)reduce_groups;
+}
+
+void device_close(Device *device) {
+    if (device->state)
+        device->info.backend->close(device);
+    device->state = NULL;
+}
+
+double host_budget(void) {
+    return host_free_memory() / 2;
+}
+
+double device_budget(const DeviceInfo *info) {
+    /* OpenCL does not say how much of a GPU's memory is free. */
+    return info->shares_host_memory ? fmin(info->memory / 2, host_budget()) : info->memory / 2;
+}
+
+Shape device_shape(const Device *device, Shape limit, size_t items) {
+    if (device_is_processor(device))
+        return limit;
+    size_t groups = items > 0 ? (items - 1) / limit.group_size + 1 : 1;
+    size_t most = limit.groups > 0 ? limit.groups : (size_t)INT32_MAX / limit.group_size;
+    return (Shape){groups < most ? groups : most, limit.group_size};
+}
+
+size_t device_vectors(const Device *device, size_t bytes) {
+    return (bytes + device->info.vector_bytes - 1) / device->info.vector_bytes;
+}
+
+Status device_wait(Device *device, Error *error) {
+    device->syncs++;
+    return device->info.backend->wait(device, error);
+}
+
+bool device_interrupted(const Device *device) {
+    return device->watch.interrupted && device->watch.interrupted();
+}
+
+void device_progress(const Device *device, const char *task, double fraction) {
+    if (device->watch.progress)
+        device->watch.progress(task, fraction);
+}
+
+void scope_release(Scope *scope) {
+    Error ignored;
+    if (scope->kernel_count + scope->buffer_count == 0)
+        return;
+    const Backend *backend = scope->device->info.backend;
+    backend->wait(scope->device, &ignored);
+    while (scope->kernel_count > 0)
+        backend->release_kernel(scope->kernels[--scope->kernel_count]);
+    while (scope->buffer_count > 0)
+        backend->release(scope->device, scope->buffers[--scope->buffer_count]);
+}
+
+Status kernel_create(Scope *scope, const Program *program, const char *name,
+                     const Buffer *const *buffers, Kernel *kernel, Error *error) {
+    Device *device = scope->device;
+    if (scope->kernel_count == SCOPE_MAX_OBJECTS)
+        return FAIL(error, STATUS_FAILED, "too many kernels at once");
+    if (program->real == sizeof(double) && !device->info.has_f64)
+        return FAIL(error, STATUS_BAD_INPUT, "%s has no double precision; add --set precision=f32",
+                    device->info.name);
+    *kernel = (Kernel){.device = device, .shape = {1, 1}};
+    TRY(device->info.backend->create_kernel(device, program, name, buffers, &kernel->handle,
+                                            error));
+    scope->kernels[scope->kernel_count++] = kernel->handle;
+    return STATUS_OK;
+}
+
+Status kernel_launch(const Kernel *kernel, Error *error) {
+    kernel->device->launches++;
+    return kernel->device->info.backend->launch(kernel, error);
+}
+
+double device_random(size_t real, uint64_t seed, size_t index) {
+    uint64_t bits = random_hash((seed << 48) + index + 1);
+    return real == sizeof(double) ? (double)(int64_t)(bits >> 12) * 0x1p-52
+                                  : (double)(int64_t)(bits >> 41) * 0x1p-23;
+}
+
+double pattern_at(Pattern pattern, size_t real, size_t index) {
+    return pattern.base + pattern.range * device_random(real, pattern.seed, index);
+}
+
+Status kernel_fill(Kernel *fill, size_t real, size_t first, size_t count, Pattern pattern,
+                   Error *error) {
+    size_t padded = buffer_padded(count * real) / real;
+    fill->arguments = (KernelArguments){.n = count,
+                                        .stride = first,
+                                        .entries = padded,
+                                        .extra = pattern.seed,
+                                        .alpha = pattern.range,
+                                        .beta = pattern.base};
+    fill->shape = device_shape(fill->device, fill->device->stream, padded / 4);
+    return kernel_launch(fill, error);
+}

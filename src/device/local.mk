@@ -1,0 +1,29 @@
+libperfmodel_a_SOURCES += src/device/backend.h
+libperfmodel_a_SOURCES += src/device/buffer.c
+libperfmodel_a_SOURCES += src/device/device.c src/device/device.h
+libperfmodel_a_SOURCES += src/device/host.c src/device/host_kernels.h src/device/host_memory.c
+libperfmodel_a_SOURCES += src/device/timing.c src/device/timing.h
+if HAVE_OPENCL
+libperfmodel_a_SOURCES += src/device/opencl.c src/device/opencl.h
+libperfmodel_a_SOURCES += src/device/opencl_list.c src/device/opencl_program.c
+endif
+
+# The host's kernels are built once for each instruction set, and one is chosen at run time. They
+# state their own vectors: the compiler must not add any, or the scalar roof would not be scalar.
+HOST_KERNELS = src/device/host_f32.c src/device/host_f64.c src/device/host_prelude.h
+HOST_FLAGS = $(AM_CFLAGS) -ffp-contract=fast -fno-tree-vectorize -fno-tree-slp-vectorize \
+	-fno-strict-aliasing
+
+noinst_LIBRARIES += libhost_portable.a
+ARCHIVES += libhost_portable.a
+libhost_portable_a_SOURCES = $(HOST_KERNELS)
+libhost_portable_a_CFLAGS = $(HOST_FLAGS)
+
+if HAVE_X86_KERNELS
+noinst_LIBRARIES += libhost_avx2.a libhost_avx512.a
+ARCHIVES += libhost_avx2.a libhost_avx512.a
+libhost_avx2_a_SOURCES = $(HOST_KERNELS)
+libhost_avx2_a_CFLAGS = $(HOST_FLAGS) -DHOST_AVX2 -mavx2 -mfma
+libhost_avx512_a_SOURCES = $(HOST_KERNELS)
+libhost_avx512_a_CFLAGS = $(HOST_FLAGS) -DHOST_AVX512 -mavx512f -mavx512dq -mfma
+endif

@@ -1,0 +1,72 @@
+#include "device/timing.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+double clock_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static size_t batch_of(const Trial *trial, double wanted) {
+    size_t multiple = trial->multiple > 0 ? trial->multiple : 1;
+    size_t count = (size_t)ceil(fmin(fmax(wanted, 1), 1e9) / (double)multiple) * multiple;
+    return trial->most > 0 && count > trial->most ? trial->most : count;
+}
+
+/* Starts small, since a display's GPU is reset if it is kept busy for seconds. */
+static Status choose_batch(Trial *trial, double batch_seconds, Error *error) {
+    const double growth = 8;
+    double seconds = 0;
+    /* The first call may compile the kernel or touch new pages. */
+    TRY(trial->body(trial->context, 1, &seconds, error));
+    for (size_t count = 1;; count = trial->count) {
+        TRY(trial->body(trial->context, count, &seconds, error));
+        double wanted = seconds > 0 ? (double)count * batch_seconds / seconds : INFINITY;
+        trial->count = batch_of(trial, fmin(wanted, growth * (double)count));
+        trial->last = seconds;
+        if (wanted <= growth * (double)count || trial->count == count)
+            return STATUS_OK;
+    }
+}
+
+static Status take_sample(Trial *trial, Schedule schedule, Error *error) {
+    const double long_batches = 4;
+    const size_t fewest = 3;
+    if (trial->taken == TIMING_MAX_SAMPLES ||
+        (trial->taken >= fewest && trial->spent > schedule.trial_seconds))
+        return STATUS_OK;
+    if (trial->count == 0)
+        TRY(choose_batch(trial, schedule.batch_seconds, error));
+    /* The other trials have filled the caches since; a long batch would not notice. */
+    double seconds = 0;
+    if (trial->last < long_batches * schedule.batch_seconds)
+        TRY(trial->body(trial->context, (trial->count + 3) / 4, &seconds, error));
+    TRY(trial->body(trial->context, trial->count, &trial->last, error));
+    trial->spent += trial->last;
+    trial->samples[trial->taken++] = trial->last / (double)trial->count;
+    return STATUS_OK;
+}
+
+Status timing_run(const Device *device, Trial *trials, size_t count, Schedule schedule,
+                  Error *error) {
+    for (size_t round = 0; round < schedule.rounds; round++)
+        for (size_t i = 0; i < count; i++) {
+            if (device_interrupted(device))
+                return FAIL(error, STATUS_FAILED, "interrupted");
+            TRY(take_sample(&trials[i], schedule, error));
+            if (schedule.task)
+                device_progress(device, schedule.task,
+                                (double)(round * count + i + 1) /
+                                    (double)(schedule.rounds * count + 1));
+        }
+    return STATUS_OK;
+}
+
+Summary trial_summary(const Trial *trial) {
+    double samples[TIMING_MAX_SAMPLES];
+    memcpy(samples, trial->samples, sizeof samples);
+    return stats_summarise(samples, trial->taken);
+}

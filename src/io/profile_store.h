@@ -1,0 +1,36 @@
+/* The folder of saved profiles: $XDG_DATA_HOME/perfmodel. A file's name holds its host, device
+ * and driver, so that the nodes of a cluster can share the folder. */
+#ifndef PERFMODEL_IO_PROFILE_STORE_H
+#define PERFMODEL_IO_PROFILE_STORE_H
+
+#include "base/file.h"
+#include "model/profile.h"
+
+#define PROFILE_EXTENSION ".profile"
+
+/* Fails if neither XDG_DATA_HOME nor HOME is set. */
+Status store_folder(char folder[PATH_SIZE], Error *error);
+/* The name that this machine gives the profile of a device, within `folder`. */
+void store_path(const char *folder, const char *device, const char *driver, char path[PATH_SIZE]);
+/* Creates the folder if need be, and gives the path written. */
+Status store_save(const char *folder, const Profile *profile, char path[PATH_SIZE], Error *error);
+
+/* A saved or shipped profile, known by its header alone. */
+typedef struct {
+    char name[256]; /* the file's, without its extension */
+    char device[256], driver[128], host[128], date[32], source[64];
+    bool shipped;
+    bool from_here; /* it was probed on this machine */
+} StoreEntry;
+
+typedef struct {
+    StoreEntry *entries;
+    size_t count, capacity;
+} StoreList;
+
+/* Saved profiles in the order of their names, then the shipped ones. The list starts as {0}, and
+ * its entries are the caller's to free. */
+Status store_list(StoreList *list, Error *error);
+Status store_load(const StoreEntry *entry, Profile *profile, Error *error);
+
+#endif

@@ -1,0 +1,249 @@
+/* Bandwidth against working set for each mix of reads and writes, and the caches that it shows.
+ * Bytes are those that the kernel names: a line that a processor reads in order to write it is
+ * not counted. */
+#include "probe/prober.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *kernel;
+    Metric metric;
+    size_t arrays, passes; /* in the working set, and over memory */
+    double mean_written;   /* when the slab's mean is 1 */
+} mixes[MIX_COUNT] = {
+    [CURVE_READ] = {"stream_read", METRIC_BANDWIDTH_READ, 1, 1, 1},
+    [CURVE_WRITE] = {"stream_write", METRIC_BANDWIDTH_WRITE, 1, 1, 1.5},
+    [CURVE_COPY] = {"stream_copy", METRIC_BANDWIDTH_COPY, 2, 2, -1},
+    [CURVE_TRIAD] = {"stream_triad", METRIC_BANDWIDTH, 3, 3, 1.5},
+    [CURVE_UPDATE] = {"stream_update", METRIC_BANDWIDTH_UPDATE, 1, 2, -1},
+};
+
+enum { MOST_SIZES = 64, MOST_SHAPES = 6, ROUNDS = 5 };
+
+typedef struct {
+    Prober *prober;
+    Kernel kernels[MIX_COUNT];
+    Timed timed[MOST_SIZES * MIX_COUNT];
+    Trial trials[MOST_SIZES * MIX_COUNT];
+    Curve curves[MIX_COUNT];
+    double too_small[MIX_COUNT]; /* the largest working set lost in the kernel's floor */
+} Sweep;
+
+static Timed timed_mix(const Sweep *sweep, CurveKind mix, double bytes, Shape limit) {
+    const Device *device = sweep->prober->device;
+    Timed timed = {.prober = sweep->prober, .kernel = sweep->kernels[mix]};
+    size_t vectors = (size_t)bytes / device->info.vector_bytes / mixes[mix].arrays;
+    /* Whole lines, and on a processor the same number for each group. */
+    size_t grain =
+        device_vectors(device, BUFFER_PADDING) * (device_is_processor(device) ? limit.groups : 1);
+    vectors = vectors > grain ? vectors / grain * grain : grain;
+    timed.kernel.arguments = (KernelArguments){
+        .n = vectors, .stride = device_vectors(device, sweep->prober->slab.bytes), .alpha = 0.5};
+    timed.kernel.shape = device_shape(device, limit, vectors);
+    return timed;
+}
+
+static Shape *limit_for(Device *device, CurveKind mix) {
+    return mix == CURVE_READ ? &device->reduce : &device->stream;
+}
+
+static double array_bytes(const Timed *timed) {
+    return (double)(timed->kernel.arguments.n * timed->prober->device->info.vector_bytes);
+}
+
+static size_t list_shapes(const Device *device, CurveKind mix, Shape shapes[MOST_SHAPES]) {
+    size_t count = 0;
+    if (mix == CURVE_READ || device_is_processor(device)) {
+        /* The host shares groups out evenly in advance, so more of them change nothing. */
+        size_t most = device->info.type == DEVICE_HOST ? 1 : PROBER_MOST_WAVES;
+        for (size_t waves = 1; waves <= most; waves *= 2)
+            shapes[count++] = (Shape){waves * device->resident_groups, device->reduce.group_size};
+        return count;
+    }
+    shapes[count++] = device->stream;
+    for (size_t size = 128; size <= device->reduce.group_size; size *= 2)
+        if (size != device->stream.group_size)
+            shapes[count++] = (Shape){0, size};
+    shapes[count++] = (Shape){device->resident_groups, device->reduce.group_size};
+    return count;
+}
+
+/* The usual shape comes first, and yields only to one that is better beyond the noise. */
+static Status choose_shape(Sweep *sweep, CurveKind mix, Error *error) {
+    const double least_gain = 0.003;
+    Device *device = sweep->prober->device;
+    Shape shapes[MOST_SHAPES];
+    size_t count = list_shapes(device, mix, shapes), best = 0;
+    if (count == 1)
+        return STATUS_OK;
+    for (size_t i = 0; i < count; i++) {
+        sweep->timed[i] = timed_mix(sweep, mix, (double)sweep->prober->slab.bytes, shapes[i]);
+        sweep->trials[i] = timed_trial(&sweep->timed[i]);
+    }
+    TRY(prober_run(sweep->prober, sweep->trials, count, ROUNDS, error));
+    for (size_t i = 1; i < count; i++) {
+        Summary rival = trial_summary(&sweep->trials[i]),
+                holder = trial_summary(&sweep->trials[best]);
+        if (rival.median * (1 + least_gain + rival.spread + holder.spread) < holder.median)
+            best = i;
+    }
+    *limit_for(device, mix) = shapes[best];
+    return STATUS_OK;
+}
+
+/* The model adds a kernel's floor, its first load and its sum for itself, so they come off here. */
+static void add_point(Sweep *sweep, CurveKind mix, const Timed *timed, const Trial *trial) {
+    const double least_share = 0.2;
+    const Profile *profile = sweep->prober->profile;
+    double fixed = profile_value(profile, METRIC_KERNEL_FLOOR);
+    if (mix == CURVE_READ)
+        fixed += profile_value(profile, METRIC_REDUCTION);
+    if (mix != CURVE_WRITE && !device_is_processor(sweep->prober->device))
+        fixed += profile_value(profile, METRIC_CACHE_LATENCY);
+    Summary summary = trial_summary(trial);
+    double seconds = summary.median - fixed,
+           working_set = array_bytes(timed) * (double)mixes[mix].arrays;
+    double doubt = fixed * profile->figures[METRIC_KERNEL_FLOOR].spread;
+    if (seconds <= fmax(least_share * summary.median, doubt)) {
+        sweep->too_small[mix] = fmax(sweep->too_small[mix], working_set);
+        return;
+    }
+    double rate = array_bytes(timed) * (double)mixes[mix].passes / seconds;
+    curve_add(&sweep->curves[mix],
+              (CurvePoint){working_set, number_round(rate, 5),
+                           number_round(summary.spread * summary.median / seconds, 2)});
+}
+
+static Status measure_sizes(Sweep *sweep, const double *sizes, size_t count, Error *error) {
+    for (size_t i = 0; i < count * MIX_COUNT; i++) {
+        CurveKind mix = (CurveKind)(i % MIX_COUNT);
+        sweep->timed[i] =
+            timed_mix(sweep, mix, sizes[i / MIX_COUNT], *limit_for(sweep->prober->device, mix));
+        sweep->trials[i] = timed_trial(&sweep->timed[i]);
+    }
+    TRY(prober_run(sweep->prober, sweep->trials, count * MIX_COUNT, ROUNDS, error));
+    for (size_t i = 0; i < count * MIX_COUNT; i++)
+        add_point(sweep, (CurveKind)(i % MIX_COUNT), &sweep->timed[i], &sweep->trials[i]);
+    return STATUS_OK;
+}
+
+/* Adds a size midway wherever a curve falls steeply, so that its knees are placed well. */
+static Status refine(Sweep *sweep, Error *error) {
+    const double steep = 1.12;
+    const size_t most_at_once = 8;
+    const Curve *triad = &sweep->curves[CURVE_TRIAD];
+    double sizes[MOST_SIZES];
+    size_t count = 0;
+    for (size_t i = triad->count; i-- > 1 && count < most_at_once;) {
+        double small = triad->points[i - 1].at, large = triad->points[i].at;
+        bool falls = false;
+        for (size_t mix = 0; mix < MIX_COUNT; mix++) {
+            const Curve *curve = &sweep->curves[mix];
+            if (curve->count == 0 || small <= sweep->too_small[mix])
+                continue;
+            CurvePoint before = curve_at(curve, small), after = curve_at(curve, large);
+            falls |= before.value > after.value * (steep + fmin(before.spread, after.spread));
+        }
+        if (falls)
+            sizes[count++] = sqrt(small * large);
+    }
+    return measure_sizes(sweep, sizes, count, error);
+}
+
+/* The slab's sum shows whether a kernel wrote all that it should, and the right values. */
+static Status check_mix(Sweep *sweep, CurveKind mix, Error *error) {
+    const double tolerance = 2e-3;
+    Prober *prober = sweep->prober;
+    Timed read = timed_mix(sweep, CURVE_READ, (double)prober->slab.bytes, prober->device->reduce);
+    Timed timed =
+        timed_mix(sweep, mix, (double)prober->slab.bytes, *limit_for(prober->device, mix));
+    double total = 0, reals = array_bytes(&read) / sizeof(float);
+    TRY(kernel_launch(&timed.kernel, error));
+    TRY(kernel_launch(&read.kernel, error));
+    TRY(buffer_sum(&prober->sums, sizeof(float), 0, read.kernel.shape.groups, &total, error));
+    double written = array_bytes(&timed) / (double)prober->slab.bytes;
+    /* Measured from 2, so that the tolerance is absolute for a mean of 0. */
+    return prober_check(2 + total / reals, 3 + written * (mixes[mix].mean_written - 1), tolerance,
+                        error);
+}
+
+static Status check_mixes(Sweep *sweep, Error *error) {
+    for (CurveKind mix = 0; mix < (CurveKind)MIX_COUNT; mix++) {
+        if (mix != CURVE_WRITE)
+            TRY(prober_fill_slab(sweep->prober, error));
+        TRY(check_mix(sweep, mix, error));
+    }
+    return STATUS_OK;
+}
+
+static void record_mix(Sweep *sweep, CurveKind mix) {
+    Prober *prober = sweep->prober;
+    Curve *curve = &prober->profile->curves[mix];
+    for (size_t i = 0; i < sweep->curves[mix].count; i++)
+        if (sweep->curves[mix].points[i].at > sweep->too_small[mix])
+            curve_add(curve, sweep->curves[mix].points[i]);
+    if (curve->count == 0)
+        return;
+    CurvePoint last = curve->points[curve->count - 1], half = curve_at(curve, last.at / 2);
+    Shape shape = *limit_for(prober->device, mix);
+    Label groups = {"groups"};
+    if (shape.groups > 0)
+        string_format(groups.text, sizeof groups.text, "%zu group%s", shape.groups,
+                      shape.groups == 1 ? "" : "s");
+    /* Twice the bytes must take twice the time; by as much as they do not, the figure is in doubt.
+     */
+    double spread = fmax(last.spread, fabs(half.value / last.value - 1));
+    prober_record(prober, mixes[mix].metric, last.value, spread,
+                  "%zu-byte vectors, %s of %zu, over %s", prober->device->info.vector_bytes,
+                  groups.text, shape.group_size, quantity_format(last.at, UNIT_BYTES).text);
+}
+
+static void record_caches(Prober *prober) {
+    Curve *levels = &prober->profile->curves[CURVE_LEVELS];
+    curve_find_levels(&prober->profile->curves[CURVE_TRIAD], levels);
+    if (levels->count == 0)
+        return;
+    CurvePoint last = levels->points[levels->count - 1];
+    profile_set(prober->profile, METRIC_CACHE_SIZE, last.at, 0, "the triad's last knee");
+    profile_set(prober->profile, METRIC_CACHE_BANDWIDTH, last.value, last.spread, "");
+}
+
+static Status run_sweep(Sweep *sweep, Error *error) {
+    const double least_per_unit = 4096, reach_below = 0x1p18;
+    const int refinements = 3;
+    Prober *prober = sweep->prober;
+    for (size_t mix = 0; mix < MIX_COUNT; mix++)
+        TRY(kernel_create(&prober->scope, &prober_program, mixes[mix].kernel,
+                          BUFFERS(&prober->slab, mix == CURVE_READ ? &prober->sums : NULL),
+                          &sweep->kernels[mix], error));
+    TRY(choose_shape(sweep, CURVE_TRIAD, error));
+    TRY(choose_shape(sweep, CURVE_READ, error));
+    double sizes[MOST_SIZES], largest = (double)prober->slab.bytes;
+    double smallest =
+        fmax(least_per_unit * (double)prober->device->info.units, largest / reach_below);
+    size_t count = (size_t)log2(fmax(largest / smallest, 1)) + 1;
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = ldexp(largest, (int)i + 1 - (int)count);
+    TRY(measure_sizes(sweep, sizes, count, error));
+    for (int pass = 0; pass < refinements; pass++)
+        TRY(refine(sweep, error));
+    TRY(check_mixes(sweep, error));
+    for (CurveKind mix = 0; mix < (CurveKind)MIX_COUNT; mix++)
+        record_mix(sweep, mix);
+    record_caches(prober);
+    return STATUS_OK;
+}
+
+Status probe_bandwidth(Prober *prober, Error *error) {
+    TRY(prober_fill_slab(prober, error));
+    Sweep *sweep = calloc(1, sizeof *sweep);
+    if (!sweep)
+        return FAIL_MEMORY(error);
+    sweep->prober = prober;
+    Status status = run_sweep(sweep, error);
+    free(sweep);
+    return status;
+}

@@ -1,0 +1,10 @@
+libperfmodel_a_SOURCES += src/probe/bandwidth.c
+libperfmodel_a_SOURCES += src/probe/compute.c
+libperfmodel_a_SOURCES += src/probe/exchange.c
+libperfmodel_a_SOURCES += src/probe/gather.c
+libperfmodel_a_SOURCES += src/probe/latency.c
+libperfmodel_a_SOURCES += src/probe/overhead.c
+libperfmodel_a_SOURCES += src/probe/parallelism.c
+libperfmodel_a_SOURCES += src/probe/probe.c src/probe/probe.h
+libperfmodel_a_SOURCES += src/probe/prober.c src/probe/prober.h
+libperfmodel_a_SOURCES += src/probe/transfer.c

@@ -1,0 +1,66 @@
+/* What the measurements share. Each is one file, and one row of the table in probe.c. */
+#ifndef PERFMODEL_PROBE_PROBER_H
+#define PERFMODEL_PROBE_PROBER_H
+
+#include "device/timing.h"
+
+typedef struct Overheads Overheads;
+
+typedef struct {
+    Device *device;
+    Profile *profile;
+    Scope lasting; /* for the whole probe */
+    Scope scope;   /* for one measurement */
+    Buffer sums;   /* a real for each group of any summing kernel */
+    Kernel spin;
+    double spin_step; /* seconds for one of its steps */
+    Overheads *overheads;
+    Buffer slab; /* several times larger than any cache; no bytes until prober_fill_slab */
+    Kernel fill_slab;
+} Prober;
+
+/* The probe's single-precision program. */
+extern const Program prober_program;
+/* The most that the probe raises the number of summing groups above one fill of the device. */
+enum { PROBER_MOST_WAVES = 4 };
+
+/* Times a kernel on the device alone, without what it costs to launch and to wait for. */
+typedef struct {
+    Prober *prober;
+    Kernel kernel;
+    uint64_t advance, wrap; /* `extra` moves on by `advance` at each launch, staying below `wrap` */
+    double estimate;        /* seconds that it last took */
+} Timed;
+
+Trial timed_trial(Timed *timed);
+/* Seconds that the trial's kernel takes beyond the shortest kernel's. */
+double prober_net_seconds(const Prober *prober, const Trial *trial);
+
+/* Samples the trials, and samples again those that come out unsteady. */
+Status prober_run(Prober *prober, Trial *trials, size_t count, size_t rounds, Error *error);
+/* Whether a spread is more than a quiet device shows. */
+bool prober_is_noisy(Metric metric, double spread);
+void prober_record(Prober *prober, Metric metric, double value, double spread, const char *format,
+                   ...) PRINTF_LIKE(5, 6);
+void prober_unsupported(Prober *prober, Metric metric);
+
+/* Creates the slab if need be, and fills it with random floats from 0.5 to 1.5. */
+Status prober_fill_slab(Prober *prober, Error *error);
+/* Launches a summing kernel, and fails unless its sums add up to `expected`, within a fraction. */
+Status prober_check_sum(Prober *prober, const Kernel *kernel, double expected, double tolerance,
+                        Error *error);
+Status prober_check(double actual, double expected, double tolerance, Error *error);
+
+/* Launch costs drift, so they are sampled again between the other measurements. */
+Status probe_overheads_start(Prober *prober, Error *error);
+Status probe_overheads_sample(Prober *prober, Error *error);
+
+Status probe_latency(Prober *prober, Error *error);
+Status probe_bandwidth(Prober *prober, Error *error);
+Status probe_parallelism(Prober *prober, Error *error);
+Status probe_gather(Prober *prober, Error *error);
+Status probe_compute(Prober *prober, Error *error);
+Status probe_exchange(Prober *prober, Error *error);
+Status probe_transfers(Prober *prober, Error *error);
+
+#endif

@@ -1,0 +1,2 @@
+libperfmodel_a_SOURCES += src/sparse/generate.c
+libperfmodel_a_SOURCES += src/sparse/matrix.c src/sparse/matrix.h

@@ -1,0 +1,153 @@
+#include "sparse/matrix.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+Status matrix_allocate(Matrix *matrix, size_t rows, size_t columns, size_t entries, Error *error) {
+    if (rows > MATRIX_MAX_COUNT || columns > MATRIX_MAX_COUNT || entries > MATRIX_MAX_COUNT)
+        return FAIL(error, STATUS_BAD_INPUT, "a matrix has at most %d rows, columns and entries",
+                    MATRIX_MAX_COUNT);
+    matrix->rows = rows;
+    matrix->columns = columns;
+    matrix->entries = entries;
+    matrix->starts = calloc(rows + 2, sizeof *matrix->starts);
+    matrix->column = calloc(entries + 1, sizeof *matrix->column);
+    matrix->value = calloc(entries + 1, sizeof *matrix->value);
+    return matrix->starts && matrix->column && matrix->value ? STATUS_OK : FAIL_MEMORY(error);
+}
+
+void matrix_free(Matrix *matrix) {
+    free(matrix->starts);
+    free(matrix->column);
+    free(matrix->value);
+    *matrix = (Matrix){0};
+}
+
+static int compare_columns(const void *left, const void *right) {
+    uint32_t a = ((const Triplet *)left)->column, b = ((const Triplet *)right)->column;
+    return (a > b) - (a < b);
+}
+
+/* Sorts each row and adds up its repeats, closing the gaps. `scratch` holds the longest row. */
+static void tidy_rows(Matrix *matrix, Triplet *scratch) {
+    uint32_t kept = 0;
+    for (size_t row = 0; row < matrix->rows; row++) {
+        size_t start = matrix->starts[row], length = matrix->starts[row + 1] - start;
+        bool sorted = true;
+        for (size_t i = 0; i < length; i++) {
+            scratch[i] = (Triplet){0, matrix->column[start + i], matrix->value[start + i]};
+            sorted &= i == 0 || scratch[i - 1].column <= scratch[i].column;
+        }
+        if (!sorted)
+            qsort(scratch, length, sizeof *scratch, compare_columns);
+        matrix->starts[row] = kept;
+        for (size_t i = 0; i < length; i++) {
+            if (i == 0 || scratch[i].column != scratch[i - 1].column) {
+                matrix->column[kept] = scratch[i].column;
+                matrix->value[kept++] = 0;
+            }
+            matrix->value[kept - 1] += scratch[i].value;
+        }
+    }
+    matrix->entries = matrix->starts[matrix->rows] = kept;
+}
+
+static void place_entry(Matrix *matrix, uint32_t row, uint32_t column, double value) {
+    uint32_t at = matrix->starts[row + 1]++;
+    matrix->column[at] = column;
+    matrix->value[at] = value;
+}
+
+Status matrix_from_triplets(Matrix *matrix, size_t rows, size_t columns, const Triplet *triplets,
+                            size_t count, int mirror, Error *error) {
+    size_t entries = count, longest = 0;
+    for (size_t i = 0; i < count; i++)
+        entries += mirror && triplets[i].row != triplets[i].column;
+    TRY(matrix_allocate(matrix, rows, columns, entries, error));
+    /* Counted two places on, a row's running sum is where placing it begins one place on. */
+    for (size_t i = 0; i < count; i++) {
+        matrix->starts[triplets[i].row + 2]++;
+        if (mirror && triplets[i].row != triplets[i].column)
+            matrix->starts[triplets[i].column + 2]++;
+    }
+    for (size_t row = 0; row < rows; row++) {
+        if (matrix->starts[row + 2] > longest)
+            longest = matrix->starts[row + 2];
+        matrix->starts[row + 2] += matrix->starts[row + 1];
+    }
+    for (const Triplet *entry = triplets; count > 0; entry++, count--) {
+        place_entry(matrix, entry->row, entry->column, entry->value);
+        if (mirror && entry->row != entry->column)
+            place_entry(matrix, entry->column, entry->row, mirror * entry->value);
+    }
+    Triplet *scratch = calloc(longest + 1, sizeof *scratch);
+    if (!scratch)
+        return FAIL_MEMORY(error);
+    tidy_rows(matrix, scratch);
+    free(scratch);
+    return STATUS_OK;
+}
+
+void matrix_weigh_pattern(Matrix *matrix) {
+    const double margin = 0.01;
+    for (size_t row = 0; row < matrix->rows; row++) {
+        double others = matrix->starts[row + 1] - matrix->starts[row] - 1.0;
+        for (size_t at = matrix->starts[row]; at < matrix->starts[row + 1]; at++)
+            matrix->value[at] = matrix->column[at] == row ? others + margin : -1;
+    }
+}
+
+double matrix_at(const Matrix *matrix, size_t row, size_t column) {
+    size_t low = matrix->starts[row], end = matrix->starts[row + 1];
+    for (size_t high = end; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (matrix->column[middle] < column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < end && matrix->column[low] == column ? matrix->value[low] : 0;
+}
+
+bool matrix_is_symmetric(const Matrix *matrix) {
+    if (matrix->rows != matrix->columns)
+        return false;
+    for (size_t row = 0; row < matrix->rows; row++) {
+        double slack = 1e-12 * fabs(matrix_at(matrix, row, row));
+        for (size_t at = matrix->starts[row]; at < matrix->starts[row + 1]; at++)
+            if (fabs(matrix->value[at] - matrix_at(matrix, matrix->column[at], row)) > slack)
+                return false;
+    }
+    return true;
+}
+
+void matrix_multiply(const Matrix *matrix, const double *x, double *y) {
+#pragma omp parallel for if (matrix->entries > 1000000)
+    for (size_t row = 0; row < matrix->rows; row++) {
+        double sum = 0;
+        for (size_t at = matrix->starts[row]; at < matrix->starts[row + 1]; at++)
+            sum += matrix->value[at] * x[matrix->column[at]];
+        y[row] = sum;
+    }
+}
+
+Status matrix_structure(const Matrix *matrix, MatrixStructure *structure, Error *error) {
+    /* A line of x holds 8 doubles, and the nearest cache of any device holds it for about this
+     * many entries. A line next to a recent one is part of a stream, which costs no extra. */
+    enum { LINE = 8, RECENT = 2048 };
+    uint32_t *used_until = calloc(matrix->columns / LINE + 3, sizeof *used_until);
+    if (!used_until)
+        return FAIL_MEMORY(error);
+    size_t far = 0;
+    for (size_t at = 0; at < matrix->entries; at++) {
+        uint32_t *line = &used_until[matrix->column[at] / LINE + 1];
+        far += line[-1] <= at && line[0] <= at && line[1] <= at;
+        *line = (uint32_t)at + RECENT;
+    }
+    free(used_until);
+    *structure = (MatrixStructure){.scatter = far > 0 ? (double)far / (double)matrix->entries : 0};
+    for (size_t row = 0; row < matrix->rows; row++)
+        if (matrix->starts[row + 1] - matrix->starts[row] > structure->longest_row)
+            structure->longest_row = matrix->starts[row + 1] - matrix->starts[row];
+    return STATUS_OK;
+}

@@ -1,0 +1,54 @@
+/* Sparse matrices in CSR form, and what the models need to know of their structure. */
+#ifndef PERFMODEL_SPARSE_MATRIX_H
+#define PERFMODEL_SPARSE_MATRIX_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Indices are 32-bit. */
+#define MATRIX_MAX_COUNT 2147483647
+
+/* Within a row, columns ascend and none repeats. Starts as {0}. */
+typedef struct Matrix {
+    char name[256];
+    size_t rows, columns, entries;
+    uint32_t *starts; /* rows + 1 of them */
+    uint32_t *column;
+    double *value; /* the real parts, if it is complex */
+    bool complex_valued;
+} Matrix;
+
+typedef struct {
+    uint32_t row, column;
+    double value;
+} Triplet;
+
+/* These fill an empty matrix, which is the caller's to free whatever the status. */
+Status matrix_allocate(Matrix *matrix, size_t rows, size_t columns, size_t entries, Error *error);
+/* Triplets at one place are added together; zeros are kept. `mirror` is 1 or -1 to put each
+ * off-diagonal one in both triangles, the second times `mirror`, and otherwise 0. */
+Status matrix_from_triplets(Matrix *matrix, size_t rows, size_t columns, const Triplet *triplets,
+                            size_t count, int mirror, Error *error);
+/* The matrix of model/stencil.h: symmetric and positive definite, with random weights. */
+Status matrix_generate(Matrix *matrix, size_t rows, size_t entries_per_row, Error *error);
+void matrix_free(Matrix *matrix);
+
+/* Gives a pattern values that a solver can work on: -1, and a diagonal that outweighs them. */
+void matrix_weigh_pattern(Matrix *matrix);
+/* The entry's value; 0 if there is none. */
+double matrix_at(const Matrix *matrix, size_t row, size_t column);
+bool matrix_is_symmetric(const Matrix *matrix);
+/* y = A x */
+void matrix_multiply(const Matrix *matrix, const double *x, double *y);
+
+typedef struct {
+    size_t longest_row;
+    double scatter; /* share of entries whose x is not next to one that a recent row used */
+} MatrixStructure;
+
+Status matrix_structure(const Matrix *matrix, MatrixStructure *structure, Error *error);
+
+#endif

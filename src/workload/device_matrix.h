@@ -1,0 +1,27 @@
+/* A sparse matrix in a device's memory, and the kernels that suit its rows. */
+#ifndef PERFMODEL_WORKLOAD_DEVICE_MATRIX_H
+#define PERFMODEL_WORKLOAD_DEVICE_MATRIX_H
+
+#include "workload/workload.h"
+
+typedef struct {
+    Buffer buffer; /* laid out as kernels/sparse.cl describes */
+    size_t rows, entries, long_rows;
+    size_t lanes; /* work-items that share a row */
+    Program program;
+} DeviceMatrix;
+
+/* Calls `use` with the task's matrix: the given one, or one generated for the length of the call.
+ */
+Status workload_with_matrix(Workload *workload,
+                            Status (*use)(Workload *workload, const Matrix *matrix, Error *error),
+                            Error *error);
+/* `files` are those of the program that will hold the matrix's kernels. */
+Status device_matrix_upload(Workload *workload, const Matrix *matrix, const char *files,
+                            DeviceMatrix *uploaded, Error *error);
+KernelArguments device_matrix_arguments(const DeviceMatrix *matrix);
+/* The kernel for y = A x. */
+Status device_matrix_product(Workload *workload, const DeviceMatrix *matrix, const Buffer *x,
+                             const Buffer *y, Kernel *kernel, Error *error);
+
+#endif

@@ -1,0 +1,121 @@
+/* fft. Steps go forward and back in turn, which cost the same and keep the values in range. */
+#include "device/timing.h"
+#include "workload/expected.h"
+#include "workload/vkfft.h"
+
+#include <complex.h>
+#include <math.h>
+
+typedef struct {
+    Buffer data;
+    Kernel refill;
+    FftPlan *plan;
+} State;
+
+static const Pattern pattern = {1, -0.5, 1};
+
+static size_t points_of(const Task *task) {
+    return task->n * task->ny * task->nz;
+}
+
+static Status prepare(Workload *workload, Error *error) {
+    State *state = workload->state;
+    const Task *task = &workload->task;
+    size_t reals = 2 * points_of(task) * task->batch;
+    if (task->n < 2)
+        return FAIL(error, STATUS_BAD_INPUT, "an FFT of length 1 does nothing; start from 2");
+    TRY(workload_vector(workload, reals, pattern, &state->data, &state->refill, error));
+    TRY(device_wait(workload->device, error));
+    workload->output = (Region){state->data, 0, reals * task->real};
+    workload_add_input(workload, &state->data, 0, workload->output.bytes);
+    workload->span = 4096;
+    /* Some drivers finish compiling at the first launch, so that is a part of planning. */
+    double start = clock_now();
+    TRY(fft_plan_create(task, &state->data, &state->plan, error));
+    TRY(workload_advance(workload, 2, 0, error));
+    workload->plan_seconds = clock_now() - start;
+    return STATUS_OK;
+}
+
+static Status step(Workload *workload, Error *error) {
+    return fft_plan_launch(((State *)workload->state)->plan, workload->steps % 2 == 1, error);
+}
+
+static Status reset(Workload *workload, Error *error) {
+    return kernel_launch(&((const State *)workload->state)->refill, error);
+}
+
+static double complex turn(size_t frequency, size_t place, size_t length) {
+    /* Below 2^64, since no device holds a transform of 2^32 points. */
+    return cexp(-2 * M_PI * I * (double)((uint64_t)frequency * place % length) / (double)length);
+}
+
+/* One output of one transform, straight from the definition. */
+static double complex direct_dft(const Task *task, size_t transform, size_t bin) {
+    enum { RUN = 256 };
+    size_t n = task->n, runs = (n + RUN - 1) / RUN, lines = task->ny * task->nz;
+    double complex rotation = turn(bin % n, 1, n);
+    double real = 0, imaginary = 0;
+#pragma omp parallel for reduction(+ : real, imaginary) if (n * lines > 100000)
+    for (size_t run = 0; run < lines * runs; run++) {
+        size_t line = run / runs, x = run % runs * RUN,
+               at = 2 * ((transform * lines + line) * n + x);
+        double complex factor = turn(bin % n, x, n) *
+                                turn(bin / n % task->ny, line % task->ny, task->ny) *
+                                turn(bin / n / task->ny, line / task->ny, task->nz),
+                       sum = 0;
+        for (size_t end = x + RUN < n ? x + RUN : n; x < end; x++, at += 2) {
+            sum += factor * (pattern_at(pattern, task->real, at) +
+                             I * pattern_at(pattern, task->real, at + 1));
+            factor *= rotation;
+        }
+        real += creal(sum);
+        imaginary += cimag(sum);
+    }
+    return real + I * imaginary;
+}
+
+static Status check_bins(const Workload *workload, double tolerance, Error *error) {
+    const Task *task = &workload->task;
+    size_t points = points_of(task), bins = points > 100000 ? 4 : 32;
+    for (size_t i = 0; i < bins; i++) {
+        size_t bin = i == 0 ? 0 : i == 1 ? points - 1 : (size_t)(random_hash(i) % points);
+        size_t transform = i % 2 == 0 ? 0 : task->batch - 1, index = transform * points + bin;
+        double actual[2], allowed = tolerance * sqrt((double)points);
+        double complex expected = direct_dft(task, transform, bin);
+        TRY(buffer_read_reals(&((const State *)workload->state)->data, task->real, 2 * index, 2,
+                              actual, error));
+        TRY(expect_number(actual[0], creal(expected), allowed, index, error));
+        TRY(expect_number(actual[1], cimag(expected), allowed, index, error));
+    }
+    return STATUS_OK;
+}
+
+static double input_at(const void *context, size_t index) {
+    return pattern_at(pattern, ((const Task *)context)->real, index);
+}
+
+static Status check(Workload *workload, Error *error) {
+    const Task *task = &workload->task;
+    /* A GPU's fast sine is good to about six figures. A wrong transform is off by the whole value.
+     */
+    double tolerance = task->real == sizeof(float) ? 1e-3 : 1e-9;
+    TRY(workload_reset(workload, error));
+    TRY(workload_advance(workload, 1, 1, error));
+    TRY(check_bins(workload, tolerance, error));
+    TRY(workload_advance(workload, 1, 1, error));
+    return expect_values(&((const State *)workload->state)->data, task->real,
+                         2 * points_of(task) * task->batch, input_at, task, tolerance, error);
+}
+
+static void release(Workload *workload) {
+    fft_plan_free(((State *)workload->state)->plan);
+}
+
+const WorkloadType workload_fft = {.name = "fft",
+                                   .state_size = sizeof(State),
+                                   .prepare = prepare,
+                                   .step = step,
+                                   .check = check,
+                                   .reset = reset,
+                                   .release = release};

@@ -1,0 +1,100 @@
+#include "workload/solver.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const Pattern solver_rhs = {1, -0.5, 1};
+
+/* Two iterations use every scalar and every kernel, and rounding has not yet set two correct
+ * solvers on different paths. The span only starts here: it shrinks if the solver converges. */
+enum { CHECKED_STEPS = 2, FIRST_SPAN = 256 };
+
+static Status check_matrix(const Workload *workload, const Matrix *matrix, Method method,
+                           Error *error) {
+    if (matrix->rows != matrix->columns)
+        return FAIL(error, STATUS_BAD_INPUT, "%s is %zu by %zu, and %s needs a square matrix",
+                    matrix->name, matrix->rows, matrix->columns, workload->type->name);
+    if (method == METHOD_CG && workload->task.matrix && !matrix_is_symmetric(matrix))
+        return FAIL(error, STATUS_BAD_INPUT, "%s is not symmetric, which %s needs; use bicgstab",
+                    matrix->name, workload->type->name);
+    return STATUS_OK;
+}
+
+static Status invert_diagonal(const Matrix *matrix, double *inverse, Error *error) {
+    for (size_t row = 0; row < matrix->rows; row++) {
+        inverse[row] = 1 / matrix_at(matrix, row, row);
+        if (!isfinite(inverse[row]))
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s has a zero on the diagonal in row %zu, so jacobi=1 cannot be used",
+                        matrix->name, row + 1);
+    }
+    return STATUS_OK;
+}
+
+/* `vectors` has room for b, x and the inverse diagonal. */
+static Status work_out_reference(Workload *workload, const Matrix *matrix, Method method,
+                                 double *vectors, Error *error) {
+    Solver *solver = workload->state;
+    size_t n = matrix->rows, real = workload->task.real;
+    double *b = vectors, *x = b + n, *inverse = workload->task.jacobi ? x + n : NULL, squared = 0,
+           weighted = 0;
+    if (inverse)
+        TRY(invert_diagonal(matrix, inverse, error));
+#pragma omp parallel for reduction(+ : squared, weighted) if (n > 100000)
+    for (size_t i = 0; i < n; i++) {
+        b[i] = pattern_at(solver_rhs, real, i);
+        squared += b[i] * b[i];
+        weighted += b[i] * b[i] * (inverse ? inverse[i] : 1);
+    }
+    solver->rhs_squared = squared;
+    solver->rhs_weighted = weighted;
+    solver->checked_steps = CHECKED_STEPS;
+    TRY(solver_reference(matrix, method, inverse, b, &solver->checked_steps, x, error));
+    return expected_create(&solver->expected, n, expected_from_array, x, error);
+}
+
+Status solver_prepare(Workload *workload, const Matrix *matrix, Method method, const char *files,
+                      const Buffer *diagonal, size_t first, Error *error) {
+    Solver *solver = workload->state;
+    size_t n = matrix->rows, real = workload->task.real;
+    workload->span = FIRST_SPAN;
+    TRY(check_matrix(workload, matrix, method, error));
+    TRY(device_matrix_upload(workload, matrix, files, &solver->matrix, error));
+    double *vectors = calloc(3 * n, sizeof *vectors);
+    if (!vectors)
+        return FAIL_MEMORY(error);
+    Status status = work_out_reference(workload, matrix, method, vectors, error);
+    if (status == STATUS_OK && workload->task.jacobi) {
+        workload_add_input(workload, diagonal, first * real, n * real);
+        status = buffer_write_reals(diagonal, real, first, n, vectors + 2 * n, error);
+    }
+    free(vectors);
+    return status;
+}
+
+void solver_judge(Workload *workload, double squared_residual, bool stuck) {
+    /* Past the first, further iterations only stir rounding errors; past the second, the next
+     * ones may overflow. */
+    const double converged = 16 * real_epsilon(workload->task.real), diverged = 1e8;
+    Solver *solver = workload->state;
+    if (workload->progress != PROGRESS_GOING)
+        return;
+    solver->residual = sqrt(squared_residual / solver->rhs_squared);
+    if (solver->residual <= converged)
+        workload->progress = PROGRESS_CONVERGED;
+    else if (stuck || !(solver->residual < diverged))
+        workload->progress = PROGRESS_BROKE_DOWN;
+}
+
+Status solver_check(Workload *workload, Error *error) {
+    const Solver *solver = workload->state;
+    size_t real = workload->task.real;
+    TRY(workload_reset(workload, error));
+    TRY(workload_advance(workload, solver->checked_steps, 1, error));
+    return expected_check(&solver->expected, &workload->output.buffer, real,
+                          workload->output.offset / real, 16 * sqrt(real_epsilon(real)), error);
+}
+
+void solver_release(Workload *workload) {
+    expected_free(&((Solver *)workload->state)->expected);
+}

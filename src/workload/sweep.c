@@ -1,0 +1,176 @@
+#include "workload/sweep.h"
+
+#include "workload/stopwatch.h"
+
+#include <stdlib.h>
+
+enum { MOST_TOGETHER = 32, ROUNDS = 9 };
+
+typedef struct {
+    Device *device;
+    const Sweep *sweep;
+    const WorkloadType *type;
+    Runs *runs;
+    char task[384];
+    double budget, setup_spent;
+    size_t next;   /* in the sweep's sizes */
+    Status status; /* of the first size that was skipped */
+    Error cause;
+    size_t skipped;
+    /* The sizes held now. */
+    size_t count, trials_each;
+    double bytes;
+    Stopwatch stopwatches[MOST_TOGETHER];
+    Trial trials[MOST_TOGETHER * STOPWATCH_TRIALS];
+} Runner;
+
+static void skip(Runner *runner, double n, Status status, const Error *cause) {
+    if (runner->skipped++ == 0) {
+        runner->status = status;
+        runner->cause = *cause;
+    }
+    if (runner->sweep->skipped && runner->sweep->sizes->count > 1)
+        runner->sweep->skipped(runner->sweep->context, n, cause->message);
+}
+
+/* A generated matrix and a solver's reference take room on the host while they are set up. */
+static Status check_room(const Runner *runner, const Counts *counts, Error *error) {
+    const double entry_bytes = 16, row_bytes = 72;
+    const DeviceInfo *info = &runner->device->info;
+    double entries = counts_parameter(counts, runner->sweep->model, "nnz", 0);
+    double on_host =
+        entries > 0 ? entries * entry_bytes + counts->variables[VARIABLE_N] * row_bytes : 0;
+    double needed = counts->footprint + (info->shares_host_memory ? on_host / 2 : 0);
+    if (needed > runner->budget)
+        return FAIL(error, STATUS_FAILED,
+                    "it needs %s, and perfmodel keeps to %s on %s, half of the free memory",
+                    quantity_format(needed, UNIT_BYTES).text,
+                    quantity_format(runner->budget, UNIT_BYTES).text, info->name);
+    if (on_host > host_budget())
+        return FAIL(error, STATUS_FAILED,
+                    "setting it up needs %s on the host, more than half of the free memory",
+                    quantity_format(on_host, UNIT_BYTES).text);
+    return STATUS_OK;
+}
+
+static Status hold_size(Runner *runner, const Counts *counts, Task task, Error *error) {
+    Stopwatch *stopwatch = &runner->stopwatches[runner->count];
+    double start = clock_now(), seconds = 0;
+    TRY(check_room(runner, counts, error));
+    *stopwatch = (Stopwatch){0};
+    Trial trials[STOPWATCH_TRIALS];
+    Status status =
+        workload_create(runner->type, runner->device, task, &stopwatch->workload, error);
+    runner->trials_each = stopwatch_trials(stopwatch, runner->sweep->settings, trials);
+    /* A first step, so that a size that cannot run is known before any is timed. */
+    if (status == STATUS_OK)
+        status = trials[0].body(stopwatch, 1, &seconds, error);
+    runner->setup_spent += clock_now() - start;
+    if (status != STATUS_OK) {
+        stopwatch_destroy(stopwatch);
+        return status;
+    }
+    for (size_t i = 0; i < runner->trials_each; i++)
+        runner->trials[runner->count * runner->trials_each + i] = trials[i];
+    runner->count++;
+    runner->bytes += counts->footprint;
+    return STATUS_OK;
+}
+
+static Status hold_sizes(Runner *runner, Error *error) {
+    const Sweep *sweep = runner->sweep;
+    for (; runner->next < sweep->sizes->count && runner->count < MOST_TOGETHER; runner->next++) {
+        if (device_interrupted(runner->device))
+            return FAIL(error, STATUS_FAILED, "interrupted");
+        double n = sweep->sizes->values[runner->next];
+        Counts counts;
+        Task task;
+        Error cause;
+        TRY(counts_evaluate(sweep->model, sweep->settings, sweep->profile, n, &counts, error));
+        TRY(workload_task(sweep->model, sweep->settings, &counts, sweep->matrix, &task, error));
+        if (runner->count > 0 && runner->bytes + 2 * counts.footprint > runner->budget)
+            break;
+        if (sweep->setup_seconds > 0 && runner->setup_spent > sweep->setup_seconds) {
+            if (sweep->skipped)
+                sweep->skipped(sweep->context, n,
+                               "setting up the smaller sizes used the time allowed");
+            continue;
+        }
+        Status status = hold_size(runner, &counts, task, &cause);
+        if (status == STATUS_BAD_INPUT && n > 1)
+            return FAIL(error, status, "%s", cause.message);
+        /* It may have failed only for the company that it was in. */
+        if (status != STATUS_OK && runner->count > 0)
+            break;
+        if (status != STATUS_OK)
+            skip(runner, n, status, &cause);
+        device_progress(runner->device, runner->task,
+                        (double)(runner->next + 1) / (double)(sweep->sizes->count + 1));
+    }
+    return STATUS_OK;
+}
+
+static Status finish_size(Runner *runner, size_t index, Error *error) {
+    Stopwatch *stopwatch = &runner->stopwatches[index];
+    const Trial *trials = &runner->trials[index * runner->trials_each];
+    Run run = stopwatch_run(stopwatch, trials, runner->trials_each);
+    Error cause;
+    if (trials[0].taken == 0)
+        return STATUS_OK;
+    Status status = workload_check(&stopwatch->workload, &cause);
+    if (status == STATUS_OK)
+        return runs_add(runner->runs, run, error);
+    skip(runner, run.n, status, &cause);
+    return STATUS_OK;
+}
+
+static Status run_together(Runner *runner, Error *error) {
+    const Schedule schedule = {
+        .rounds = ROUNDS, .batch_seconds = 2e-3, .trial_seconds = 0.4, .task = runner->task};
+    size_t before = runner->runs->count;
+    Status status = hold_sizes(runner, error);
+    if (status == STATUS_OK)
+        status = timing_run(runner->device, runner->trials, runner->count * runner->trials_each,
+                            schedule, error);
+    for (size_t i = 0; i < runner->count; i++) {
+        Status finished = finish_size(runner, i, error);
+        if (finished != STATUS_OK)
+            status = finished;
+        stopwatch_destroy(&runner->stopwatches[i]);
+    }
+    runner->count = 0;
+    runner->bytes = 0;
+    if (runner->runs->count > before && runner->sweep->advanced)
+        TRY(runner->sweep->advanced(runner->sweep->context, error));
+    return status;
+}
+
+Status sweep_run(Device *device, const Sweep *sweep, Runs *runs, Error *error) {
+    const WorkloadType *type = NULL;
+    TRY(workload_find(sweep->model, &device->info, &type, error));
+    Runner *runner = calloc(1, sizeof *runner);
+    if (!runner)
+        return FAIL_MEMORY(error);
+    runner->device = device;
+    runner->sweep = sweep;
+    runner->type = type;
+    runner->runs = runs;
+    runner->budget = device_budget(&device->info);
+    string_format(runner->task, sizeof runner->task, "running %s at %zu size%s on %s", type->name,
+                  sweep->sizes->count, sweep->sizes->count == 1 ? "" : "s", device->info.name);
+    device_progress(device, runner->task, 0);
+    Status status = STATUS_OK;
+    while (status == STATUS_OK && runner->next < sweep->sizes->count)
+        status = run_together(runner, error);
+    device_progress(device, runner->task, 1);
+    if (status == STATUS_OK && runner->skipped > 0) {
+        status = runner->status;
+        if (sweep->sizes->count == 1)
+            error_format(error, "cannot time %s: %s", type->name, runner->cause.message);
+        else
+            error_format(error, "%zu of %zu sizes could not be timed", runner->skipped,
+                         sweep->sizes->count);
+    }
+    free(runner);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* Runs a model's workload over a list of sizes. */
+#ifndef PERFMODEL_WORKLOAD_SWEEP_H
+#define PERFMODEL_WORKLOAD_SWEEP_H
+
+#include "base/sizes.h"
+#include "io/runs_file.h"
+#include "workload/workload.h"
+
+typedef struct {
+    const Model *model;
+    const Settings *settings;
+    const Matrix *matrix;   /* or NULL */
+    const Profile *profile; /* for the counts that depend on the device */
+    const Sizes *sizes;
+    double setup_seconds; /* if not 0, no further size is started once set-up has taken this long */
+    void *context;        /* for these two, which may be NULL */
+    void (*skipped)(void *context, double n, const char *cause);
+    Status (*advanced)(void *context, Error *error); /* `runs` has more rows */
+} Sweep;
+
+/* Adds a row to `runs` for each size whose result is right. As many sizes as memory allows are
+ * held together and timed in turns, so that a passing disturbance does not fall on one alone.
+ * A size that does not fit or fails is skipped, and the sweep then fails after the rest. The rows
+ * that were finished are kept whatever the status, also when the user interrupts. */
+Status sweep_run(Device *device, const Sweep *sweep, Runs *runs, Error *error);
+
+#endif

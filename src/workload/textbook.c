@@ -1,0 +1,207 @@
+/* cg and bicgstab as the textbook has them: a kernel per operation, a read-back per reduction. */
+#include "workload/solver.h"
+
+/* In conjugate gradients V holds q. Without Jacobi, Y is P, and Z is S or R. */
+typedef enum { X, R, P, V, D, Z, SHADOW, S, T, Y, VECTOR_COUNT } Vector;
+
+typedef struct {
+    Solver solver;
+    Buffer vectors[VECTOR_COUNT], sums;
+    Kernel fills[VECTOR_COUNT];
+    Kernel rho_dot, update_p, scale_p, multiply_p, alpha_dot, update_s, scale_s, multiply_s,
+        omega_dot, omega_norm, update_x, update_r, residual_norm;
+    double rho, previous_rho, alpha, omega;
+    bool stuck;
+} State;
+
+static Method method_of(const Workload *workload) {
+    return workload->type == &workload_cg ? METHOD_CG : METHOD_BICGSTAB;
+}
+
+static Status create_vectors(Workload *workload, Error *error) {
+    State *state = workload->state;
+    Buffer *vectors = state->vectors;
+    bool cg = method_of(workload) == METHOD_CG;
+    for (Vector vector = 0; vector < (cg ? SHADOW : VECTOR_COUNT); vector++) {
+        if (!workload->task.jacobi && (vector == D || vector == Y || vector == Z))
+            continue;
+        TRY(workload_vector(workload, workload->task.n,
+                            vector == R || vector == SHADOW ? solver_rhs : (Pattern){0},
+                            &vectors[vector], &state->fills[vector], error));
+    }
+    if (!workload->task.jacobi) {
+        vectors[Y] = vectors[P];
+        vectors[Z] = vectors[cg ? R : S];
+    }
+    workload->output = (Region){vectors[X], 0, workload->task.n * workload->task.real};
+    workload_add_input(workload, &vectors[R], 0, workload->output.bytes);
+    return buffer_create(&workload->scope, workload->device->reduce.groups * workload->task.real,
+                         &state->sums, error);
+}
+
+static Status create_map(Workload *workload, const char *name, const Buffer *const *buffers,
+                         Kernel *kernel, Error *error) {
+    return workload_vector_kernel(workload, name, buffers, false, kernel, error);
+}
+
+static Status create_dot(Workload *workload, Vector a, Vector b, Kernel *kernel, Error *error) {
+    const State *state = workload->state;
+    if (a == b)
+        return workload_vector_kernel(workload, "vector_nrm2",
+                                      BUFFERS(&state->vectors[a], &state->sums), true, kernel,
+                                      error);
+    return workload_vector_kernel(workload, "vector_dot",
+                                  BUFFERS(&state->vectors[a], &state->vectors[b], &state->sums),
+                                  true, kernel, error);
+}
+
+static Status create_cg(Workload *workload, Error *error) {
+    State *state = workload->state;
+    const Buffer *v = state->vectors;
+    TRY(create_map(workload, "vector_xpay", BUFFERS(&v[Z], &v[P]), &state->update_p, error));
+    TRY(device_matrix_product(workload, &state->solver.matrix, &v[P], &v[V], &state->multiply_p,
+                              error));
+    TRY(create_dot(workload, P, V, &state->alpha_dot, error));
+    TRY(create_map(workload, "vector_axpy", BUFFERS(&v[P], &v[X]), &state->update_x, error));
+    TRY(create_map(workload, "vector_axpy", BUFFERS(&v[V], &v[R]), &state->update_r, error));
+    if (!workload->task.jacobi)
+        return STATUS_OK;
+    TRY(create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[R], &v[Z]), &state->scale_s,
+                   error));
+    return create_dot(workload, R, Z, &state->rho_dot, error);
+}
+
+static Status create_bicgstab(Workload *workload, Error *error) {
+    State *state = workload->state;
+    const Buffer *v = state->vectors;
+    TRY(create_dot(workload, SHADOW, R, &state->rho_dot, error));
+    TRY(create_map(workload, "vector_redirect", BUFFERS(&v[R], &v[V], &v[P]), &state->update_p,
+                   error));
+    TRY(device_matrix_product(workload, &state->solver.matrix, &v[Y], &v[V], &state->multiply_p,
+                              error));
+    TRY(create_dot(workload, SHADOW, V, &state->alpha_dot, error));
+    TRY(create_map(workload, "vector_triad", BUFFERS(&v[R], &v[V], &v[S]), &state->update_s,
+                   error));
+    TRY(device_matrix_product(workload, &state->solver.matrix, &v[Z], &v[T], &state->multiply_s,
+                              error));
+    TRY(create_dot(workload, T, S, &state->omega_dot, error));
+    TRY(create_dot(workload, T, T, &state->omega_norm, error));
+    TRY(create_map(workload, "vector_advance", BUFFERS(&v[Y], &v[Z], &v[X]), &state->update_x,
+                   error));
+    TRY(create_map(workload, "vector_triad", BUFFERS(&v[S], &v[T], &v[R]), &state->update_r,
+                   error));
+    if (!workload->task.jacobi)
+        return STATUS_OK;
+    TRY(create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[P], &v[Y]), &state->scale_p,
+                   error));
+    return create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[S], &v[Z]), &state->scale_s,
+                      error);
+}
+
+static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error) {
+    State *state = workload->state;
+    TRY(create_vectors(workload, error));
+    TRY(solver_prepare(workload, matrix, method_of(workload), "sparse", &state->vectors[D], 0,
+                       error));
+    TRY(create_dot(workload, R, R, &state->residual_norm, error));
+    return method_of(workload) == METHOD_CG ? create_cg(workload, error)
+                                            : create_bicgstab(workload, error);
+}
+
+static Status prepare(Workload *workload, Error *error) {
+    return workload_with_matrix(workload, prepare_for, error);
+}
+
+static Status reset(Workload *workload, Error *error) {
+    State *state = workload->state;
+    for (Vector vector = X; vector <= V; vector++)
+        TRY(kernel_launch(&state->fills[vector], error));
+    state->previous_rho = state->alpha = state->omega = 1;
+    state->rho = state->solver.rhs_weighted;
+    state->stuck = false;
+    return method_of(workload) == METHOD_CG && workload->task.jacobi
+               ? kernel_launch(&state->scale_s, error)
+               : STATUS_OK;
+}
+
+static Status launch(Kernel *kernel, double alpha, double beta, Error *error) {
+    kernel->arguments.alpha = alpha;
+    kernel->arguments.beta = beta;
+    return kernel_launch(kernel, error);
+}
+
+static Status reduce(const Workload *workload, const Kernel *kernel, double *sum, Error *error) {
+    TRY(kernel_launch(kernel, error));
+    return buffer_sum(&((const State *)workload->state)->sums, workload->task.real, 0,
+                      kernel->shape.groups, sum, error);
+}
+
+/* A zero divisor stops the iterate where it is. */
+static double ratio(State *state, double top, double bottom) {
+    state->stuck |= bottom == 0;
+    return bottom != 0 ? top / bottom : 0;
+}
+
+static Status step_cg(Workload *workload, Error *error) {
+    State *state = workload->state;
+    double curvature = 0, squared = 0;
+    TRY(launch(&state->update_p, ratio(state, state->rho, state->previous_rho), 0, error));
+    TRY(kernel_launch(&state->multiply_p, error));
+    TRY(reduce(workload, &state->alpha_dot, &curvature, error));
+    double alpha = ratio(state, state->rho, curvature > 0 ? curvature : 0);
+    TRY(launch(&state->update_x, alpha, 0, error));
+    TRY(launch(&state->update_r, -alpha, 0, error));
+    state->previous_rho = state->rho;
+    if (workload->task.jacobi) {
+        TRY(kernel_launch(&state->scale_s, error));
+        TRY(reduce(workload, &state->rho_dot, &state->rho, error));
+    }
+    TRY(reduce(workload, &state->residual_norm, &squared, error));
+    if (!workload->task.jacobi)
+        state->rho = squared;
+    solver_judge(workload, squared, state->stuck);
+    return STATUS_OK;
+}
+
+static Status step_bicgstab(Workload *workload, Error *error) {
+    State *state = workload->state;
+    double rho = 0, sigma = 0, along = 0, length = 0, squared = 0;
+    TRY(reduce(workload, &state->rho_dot, &rho, error));
+    double beta = ratio(state, rho * state->alpha, state->previous_rho * state->omega);
+    state->previous_rho = rho;
+    TRY(launch(&state->update_p, beta, state->omega, error));
+    if (workload->task.jacobi)
+        TRY(kernel_launch(&state->scale_p, error));
+    TRY(kernel_launch(&state->multiply_p, error));
+    TRY(reduce(workload, &state->alpha_dot, &sigma, error));
+    state->alpha = ratio(state, rho, sigma);
+    TRY(launch(&state->update_s, -state->alpha, 0, error));
+    if (workload->task.jacobi)
+        TRY(kernel_launch(&state->scale_s, error));
+    TRY(kernel_launch(&state->multiply_s, error));
+    TRY(reduce(workload, &state->omega_dot, &along, error));
+    TRY(reduce(workload, &state->omega_norm, &length, error));
+    state->omega = ratio(state, along, length);
+    TRY(launch(&state->update_x, state->alpha, state->omega, error));
+    TRY(launch(&state->update_r, -state->omega, 0, error));
+    TRY(reduce(workload, &state->residual_norm, &squared, error));
+    solver_judge(workload, squared, state->stuck);
+    return STATUS_OK;
+}
+
+const WorkloadType workload_cg = {.name = "cg",
+                                  .state_size = sizeof(State),
+                                  .prepare = prepare,
+                                  .step = step_cg,
+                                  .check = solver_check,
+                                  .reset = reset,
+                                  .wait = workload_already_waited,
+                                  .release = solver_release};
+const WorkloadType workload_bicgstab = {.name = "bicgstab",
+                                        .state_size = sizeof(State),
+                                        .prepare = prepare,
+                                        .step = step_bicgstab,
+                                        .check = solver_check,
+                                        .reset = reset,
+                                        .wait = workload_already_waited,
+                                        .release = solver_release};

@@ -1,0 +1,155 @@
+#include "workload/workload.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const WorkloadType *const types[] = {
+    &workload_copy,     &workload_scale,     &workload_add,
+    &workload_axpy,     &workload_triad,     &workload_dot,
+    &workload_nrm2,     &workload_increment, &workload_transfer,
+    &workload_gemv,     &workload_spmv,      &workload_cg,
+    &workload_bicgstab, &workload_cg_fused,  &workload_bicgstab_fused,
+#ifdef HAVE_VKFFT_H
+    &workload_fft,
+#endif
+};
+
+Status workload_find(const Model *model, const DeviceInfo *device, const WorkloadType **type,
+                     Error *error) {
+    bool is_fft = model->shipped && model_is_fft(model);
+    if (device->type == DEVICE_HOST &&
+        (is_fft || (model->shipped && strcmp(model->name, "transfer") == 0)))
+        return FAIL(error, STATUS_BAD_INPUT, "%s runs only on an OpenCL device, not on %s",
+                    model->name, device->name);
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        *type = types[i];
+        if (model->shipped && strcmp(model->name, types[i]->name) == 0)
+            return STATUS_OK;
+    }
+    if (is_fft)
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "this perfmodel was built without VkFFT; install libvkfft-dev and build it again");
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%s can be predicted but not run; time your own code, and give the table to "
+                "'perfmodel report'",
+                model->source);
+}
+
+static size_t whole_parameter(const Counts *counts, const Model *model, const char *name) {
+    return (size_t)fmin(counts_parameter(counts, model, name, 1), 0x1p53);
+}
+
+Status workload_task(const Model *model, const Settings *settings, const Counts *counts,
+                     const Matrix *matrix, Task *task, Error *error) {
+    static const char *const of_a_matrix[] = {"nnz", "longest_row", "scatter", "columns",
+                                              "complex"};
+    if (matrix && matrix->complex_valued)
+        return FAIL(error, STATUS_BAD_INPUT, "%s is complex, which can be predicted but not run",
+                    matrix->name);
+    for (size_t i = 0; i < COUNT_OF(of_a_matrix) && !matrix; i++) {
+        const Variable *parameter = model_parameter(model, of_a_matrix[i]);
+        if (parameter && settings->given[parameter - model->variables])
+            return FAIL(
+                error, STATUS_BAD_INPUT,
+                "%s describes a matrix for a prediction; to run one, give nnz_per_row or --matrix",
+                parameter->name);
+    }
+    if (fmod(counts_parameter(counts, model, "nnz_per_row", 1), 1) != 0)
+        return FAIL(error, STATUS_BAD_INPUT, "nnz_per_row must be a whole number to be run");
+    *task = (Task){.n = (size_t)counts->variables[VARIABLE_N],
+                   .real = (size_t)settings->real,
+                   .entries_per_row = whole_parameter(counts, model, "nnz_per_row"),
+                   .matrix = matrix,
+                   .jacobi = counts_parameter(counts, model, "jacobi", 0) != 0,
+                   .batch = whole_parameter(counts, model, "batch"),
+                   .ny = whole_parameter(counts, model, "ny"),
+                   .nz = whole_parameter(counts, model, "nz")};
+    return STATUS_OK;
+}
+
+Status workload_create(const WorkloadType *type, Device *device, Task task, Workload *workload,
+                       Error *error) {
+    *workload = (Workload){.type = type,
+                           .task = task,
+                           .device = device,
+                           .scope.device = device,
+                           .span = SIZE_MAX,
+                           .plan_seconds = NAN};
+    workload->state = calloc(1, type->state_size);
+    if (!workload->state)
+        return FAIL_MEMORY(error);
+    TRY(type->prepare(workload, error));
+    return workload_reset(workload, error);
+}
+
+void workload_destroy(Workload *workload) {
+    scope_release(&workload->scope);
+    if (workload->state && workload->type->release)
+        workload->type->release(workload);
+    free(workload->state);
+    workload->state = NULL;
+}
+
+Status workload_advance(Workload *workload, size_t count, size_t wait_every, Error *error) {
+    const WorkloadType *type = workload->type;
+    for (size_t left = count, until_wait = wait_every; left > 0; left--) {
+        TRY(type->step(workload, error));
+        workload->steps++;
+        if (--until_wait > 0 && left > 1)
+            continue;
+        until_wait = wait_every;
+        TRY(type->wait ? type->wait(workload, error) : device_wait(workload->device, error));
+    }
+    return STATUS_OK;
+}
+
+Status workload_reset(Workload *workload, Error *error) {
+    if (workload->type->reset) {
+        workload->steps = 0;
+        workload->progress = PROGRESS_GOING;
+        TRY(workload->type->reset(workload, error));
+    }
+    return device_wait(workload->device, error);
+}
+
+Status workload_check(Workload *workload, Error *error) {
+    Status status = workload->type->check(workload, error);
+    if (status != STATUS_OK)
+        error_prefix(error, "%s at n = %zu on %s", workload->type->name, workload->task.n,
+                     workload->device->info.name);
+    return status;
+}
+
+Status workload_vector_kernel(Workload *workload, const char *name, const Buffer *const *buffers,
+                              bool sums, Kernel *kernel, Error *error) {
+    const Device *device = workload->device;
+    Program program = {.files = "vector", .real = workload->task.real};
+    TRY(kernel_create(&workload->scope, &program, name, buffers, kernel, error));
+    kernel->arguments.n = workload->task.n;
+    kernel->shape = device_shape(device, sums ? device->reduce : device->stream,
+                                 device_vectors(device, workload->task.n * program.real));
+    return STATUS_OK;
+}
+
+Status workload_vector(Workload *workload, size_t count, Pattern pattern, Buffer *buffer,
+                       Kernel *fill, Error *error) {
+    Kernel kernel;
+    TRY(buffer_create(&workload->scope, count * workload->task.real, buffer, error));
+    TRY(workload_vector_kernel(workload, "fill", BUFFERS(buffer), false, &kernel, error));
+    TRY(kernel_fill(&kernel, workload->task.real, 0, count, pattern, error));
+    if (fill)
+        *fill = kernel;
+    return STATUS_OK;
+}
+
+void workload_add_input(Workload *workload, const Buffer *buffer, size_t offset, size_t bytes) {
+    workload->inputs[workload->input_count++] = (Region){*buffer, offset, bytes};
+}
+
+Status workload_already_waited(Workload *workload, Error *error) {
+    (void)workload;
+    (void)error;
+    return STATUS_OK;
+}

@@ -1,0 +1,93 @@
+/* The real computation behind a shipped model, at one size on one device. */
+#ifndef PERFMODEL_WORKLOAD_WORKLOAD_H
+#define PERFMODEL_WORKLOAD_WORKLOAD_H
+
+#include "device/device.h"
+#include "model/counts.h"
+#include "sparse/matrix.h"
+
+/* What to compute. */
+typedef struct {
+    size_t n, real;
+    size_t entries_per_row; /* of the generated matrix */
+    const Matrix *matrix;   /* used instead, if not NULL; borrowed */
+    bool jacobi;
+    size_t batch, ny, nz;
+} Task;
+
+typedef struct Workload Workload;
+
+/* One row of the table in workload.c. */
+typedef struct {
+    const char *name;
+    const void *variant; /* for types that share their functions */
+    size_t state_size;
+    Status (*prepare)(Workload *workload, Error *error);
+    Status (*step)(Workload *workload, Error *error);
+    /* Compares with a reference worked out on the host. It may take further steps. */
+    Status (*check)(Workload *workload, Error *error);
+    /* The rest may be NULL. */
+    Status (*reset)(Workload *workload, Error *error); /* if steps wear the data out */
+    Status (*wait)(Workload *workload, Error *error);  /* in place of a plain wait */
+    void (*release)(Workload *workload);
+} WorkloadType;
+
+/* A stretch of a buffer that transfers=1 moves. */
+typedef struct {
+    Buffer buffer;
+    size_t offset, bytes;
+} Region;
+
+enum { WORKLOAD_MAX_REGIONS = 3 };
+
+typedef enum { PROGRESS_GOING, PROGRESS_CONVERGED, PROGRESS_BROKE_DOWN } Progress;
+
+struct Workload {
+    const WorkloadType *type;
+    Task task;
+    Device *device;
+    Scope scope;
+    void *state;       /* zeroed before `prepare` */
+    size_t steps;      /* since the last reset */
+    size_t span;       /* the most steps between resets */
+    Progress progress; /* of a solver, as of the last wait */
+    double plan_seconds;
+    Region inputs[WORKLOAD_MAX_REGIONS], output;
+    size_t input_count;
+};
+
+/* Fails, saying why, if the model has no workload that this device can run. */
+Status workload_find(const Model *model, const DeviceInfo *device, const WorkloadType **type,
+                     Error *error);
+/* Fails if the settings describe something that can only be predicted. */
+Status workload_task(const Model *model, const Settings *settings, const Counts *counts,
+                     const Matrix *matrix, Task *task, Error *error);
+
+/* Destroy the workload whatever the status. It must not move while it lives. */
+Status workload_create(const WorkloadType *type, Device *device, Task task, Workload *workload,
+                       Error *error);
+void workload_destroy(Workload *workload);
+
+/* Takes `count` steps, waiting after each `wait_every` (unless that is 0) and after the last. */
+Status workload_advance(Workload *workload, size_t count, size_t wait_every, Error *error);
+Status workload_reset(Workload *workload, Error *error);
+Status workload_check(Workload *workload, Error *error);
+
+/* For the workloads themselves. */
+
+extern const WorkloadType workload_copy, workload_scale, workload_add, workload_axpy,
+    workload_triad, workload_dot, workload_nrm2, workload_increment, workload_transfer,
+    workload_gemv, workload_spmv, workload_cg, workload_bicgstab, workload_cg_fused,
+    workload_bicgstab_fused, workload_fft;
+
+/* A kernel of kernels/vector.cl over n reals, shaped to stream, or to sum if `sums` is set. */
+Status workload_vector_kernel(Workload *workload, const char *name, const Buffer *const *buffers,
+                              bool sums, Kernel *kernel, Error *error);
+/* A buffer of `count` reals, filled. `fill` gets the kernel that can fill it again, if not NULL. */
+Status workload_vector(Workload *workload, size_t count, Pattern pattern, Buffer *buffer,
+                       Kernel *fill, Error *error);
+void workload_add_input(Workload *workload, const Buffer *buffer, size_t offset, size_t bytes);
+/* The `wait` of a workload whose every step ends in one. */
+Status workload_already_waited(Workload *workload, Error *error);
+
+#endif

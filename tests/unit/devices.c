@@ -1,0 +1,71 @@
+#include "devices.h"
+
+#include "io/matrix_market.h"
+#include "io/model_reader.h"
+
+#include <stdlib.h>
+
+static void run_on(DeviceInfo info, void (*test)(Device *device)) {
+    Device device;
+    ASSERT_OK(device_open(&info, &device, &error));
+    test(&device);
+    device_close(&device);
+}
+
+void for_each_device(void (*test)(Device *device)) {
+    if (!getenv("PERFMODEL_TEST_NO_HOST")) {
+        run_on(device_host(false), test);
+        run_on(device_host(true), test);
+    }
+#ifdef HAVE_OPENCL
+    if (getenv("PERFMODEL_TEST_NO_DEVICE"))
+        return;
+    DeviceList list;
+    device_list(&list);
+    DeviceInfo info = list.devices[0];
+    ck_assert_msg(info.type != DEVICE_HOST, "%s", list.advice);
+    run_on(info, test);
+    if (info.type != DEVICE_CPU)
+        return;
+    info.type = DEVICE_GPU;
+    info.vector_bytes = 16;
+    info.most_group_size = 128;
+    run_on(info, test);
+#endif
+}
+
+Status job_start(Job *job, Device *device, const char *model, const char *settings, double n,
+                 const Matrix *matrix) {
+    *job = (Job){0};
+    ASSERT_OK(model_load(model, &job->model, &error));
+    job->settings = settings_default(job->model);
+    char copy[256], *rest = NULL;
+    string_copy(copy, sizeof copy, settings);
+    for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        ASSERT_OK(settings_parse(&job->settings, job->model, word, &error));
+    static Profile facts;
+    profile_set(&facts, METRIC_LOCAL_MEMORY, device->info.local_memory, 0, "");
+    profile_set(&facts, METRIC_REGISTER_BOOST, device->info.register_boost, 0, "");
+    profile_set(&facts, METRIC_COALESCE, device->info.coalesce, 0, "");
+    ASSERT_OK(counts_evaluate(job->model, &job->settings, &facts, n, &job->counts, &error));
+    const WorkloadType *type = NULL;
+    Task task;
+    TRY(workload_find(job->model, &device->info, &type, &error));
+    TRY(workload_task(job->model, &job->settings, &job->counts, matrix, &task, &error));
+    return workload_create(type, device, task, &job->workload, &error);
+}
+
+void job_end(Job *job) {
+    workload_destroy(&job->workload);
+    model_free(job->model);
+}
+
+Status matrix_from_text(const char *text, Matrix *matrix) {
+    FILE *stream = fmemopen((void *)text, strlen(text), "r");
+    *matrix = (Matrix){0};
+    Status status = matrix_market_parse("a.mtx", stream, matrix, &error);
+    fclose(stream);
+    if (status != STATUS_OK)
+        matrix_free(matrix);
+    return status;
+}

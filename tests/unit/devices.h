@@ -1,0 +1,28 @@
+/* The devices that kernel tests run on. */
+#ifndef PERFMODEL_TESTS_DEVICES_H
+#define PERFMODEL_TESTS_DEVICES_H
+
+#include "unit.h"
+
+#include "workload/workload.h"
+
+/* Calls `test` on host, host-mt and the first OpenCL device. If that is a processor, it is also
+ * driven as a GPU would be, so that both halves of every kernel are run. */
+void for_each_device(void (*test)(Device *device));
+
+/* A shipped model's workload, set up as `run` would. `settings` is like "precision=f32 jacobi=1".
+ */
+typedef struct {
+    Model *model;
+    Settings settings;
+    Counts counts;
+    Workload workload;
+} Job;
+
+Status job_start(Job *job, Device *device, const char *model, const char *settings, double n,
+                 const Matrix *matrix);
+void job_end(Job *job);
+/* Parses Matrix Market text. */
+Status matrix_from_text(const char *text, Matrix *matrix);
+
+#endif
