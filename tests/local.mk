@@ -14,8 +14,12 @@ tests_unit_run_CFLAGS = -std=gnu11 -Wall $(WERROR) $(CHECK_CFLAGS) $(OPENMP_CFLA
 tests_unit_run_LDADD = $(LDADD) $(CHECK_LIBS)
 tests_unit_run_SOURCES = tests/unit/unit.c tests/unit/unit.h
 tests_unit_run_SOURCES += tests/unit/test_charts.c tests/unit/test_page.c
+tests_unit_run_SOURCES += tests/unit/rig.c tests/unit/rig.h
+tests_unit_run_SOURCES += tests/unit/test_calibrate.c
+tests_unit_run_SOURCES += tests/unit/test_planning.c
 tests_unit_run_SOURCES += tests/unit/test_predict.c
 tests_unit_run_SOURCES += tests/unit/test_trace.c
+tests_unit_run_SOURCES += tests/unit/test_properties.c
 
 TESTS += $(CLI_TESTS)
 CLI_TESTS =
@@ -38,3 +42,4 @@ tests_programs_late_loader_LDADD = $(INTERPOSER_LIBS)
 tests_unit_run_SOURCES += tests/unit/devices.c tests/unit/devices.h
 tests_unit_run_SOURCES += tests/unit/test_fft.c tests/unit/test_kernels.c
 tests_unit_run_SOURCES += tests/unit/test_solvers.c tests/unit/test_sparse.c
+CLI_TESTS += tests/cli/predict.sh

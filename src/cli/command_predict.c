@@ -1,76 +1,163 @@
+#include "base/embedded.h"
 #include "cli/console.h"
-#include "cli/problem.h"
-#include "cli/target.h"
-#include "report/prediction_rows.h"
+#include "cli/lineup.h"
+#include "cli/plot_option.h"
+#include "io/model_reader.h"
 
-#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-static Status sweep(const Candidate *candidate, const Sizes *sizes, PredictionRows *rows,
-                    Error *error) {
-    Prediction prediction = {0};
-    prediction_rows_init(rows, candidate, 1, NULL, 0);
-    for (size_t i = 0; i < sizes->count; i++) {
-        TRY(candidate_predict(candidate, sizes->values[i], &prediction, error));
-        prediction_rows_add(rows, candidate, &prediction);
-    }
-    const Model *model = candidate->scenario.model;
-    double limit = predict_overhead_limit(&candidate->scenario);
-    if (prediction.fits)
-        results_say(&rows->table, "%s on %s takes %s at n = %s, limited by %s.", model->name,
-                    candidate->device, quantity_format(prediction.seconds, UNIT_SECONDS).text,
-                    count_format(prediction.n).text, cause_names[prediction.limiter]);
-    if (limit > 0 && isfinite(limit))
-        results_say(&rows->table, "Overhead is half the time at about %s %s.",
-                    count_format(number_round(limit, 3)).text, model->noun);
-    Text missing = {0};
-    predict_name_missing(rows->missing, &missing);
-    if (rows->missing)
-        results_say(&rows->table, "Not in the profile, and so adding no cost: %s.",
-                    text_string(&missing));
-    Status status = text_status(&missing, error);
-    text_free(&missing);
+/* Each size of `all` searches hundreds of FFT lengths, so a long sweep goes without. */
+enum { MOST_SIZES_TO_PAD = 64 };
+
+typedef struct {
+    Variant variants[PLAN_MAX_VARIANTS];
+    size_t count;
+    bool ranked;
+    Model *fused;
+} Changes;
+
+static Status add_change(Changes *changes, const Candidate *baseline, const char *text,
+                         Error *error) {
+    for (size_t i = 0; i < changes->count; i++)
+        if (strcmp(changes->variants[i].name, text) == 0)
+            return STATUS_OK;
+    if (changes->count == PLAN_MAX_VARIANTS)
+        return FAIL(error, STATUS_BAD_INPUT, "at most %d changes go side by side",
+                    PLAN_MAX_VARIANTS);
+    Status status = variant_make(baseline, text, &changes->variants[changes->count++], error);
+    if (status != STATUS_OK)
+        error_prefix(error, "--what-if %.60s", text);
     return status;
 }
 
-static Status answer(const Arguments *arguments, Error *error) {
-    Problem problem = {0};
-    Profile profile = {0};
-    PredictionRows rows = {0};
-    Machine machine;
-    Status status = problem_load(arguments, arguments->operands[0], &problem, error);
+/* A shipped solver has a twin with fewer kernels. A fit to the one says nothing of the other. */
+static Status add_fused(Changes *changes, const Candidate *baseline, Error *error) {
+    const Scenario *scenario = &baseline->scenario;
+    char name[MODEL_LINE_SIZE];
+    string_format(name, sizeof name, "%s-fused", scenario->model->name);
+    if (!scenario->model->shipped || !embedded_find(embedded_models, name) ||
+        baseline->calibration || changes->fused)
+        return STATUS_OK;
+    TRY(model_load(name, &changes->fused, error));
+    Variant *variant = &changes->variants[changes->count];
+    TRY(add_change(changes, baseline, "n=1.0x", error));
+    string_format(variant->name, sizeof variant->name, "model=%s", name);
+    variant->candidate.scenario.model = changes->fused;
+    memset(variant->settings.given, 0, sizeof variant->settings.given);
+    lineup_carry_parameters(scenario->model, scenario->settings, changes->fused,
+                            &variant->settings);
+    return STATUS_OK;
+}
+
+static Status add_usual(Changes *changes, const Plan *plan, Error *error) {
+    const char *usual[WHAT_IF_MOST_USUAL];
+    size_t count = what_if_usual(plan->candidates, usual);
+    changes->ranked = true;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(usual[i], "n=fastest") != 0 ||
+            (plan->sizes_given && plan->sizes->count <= MOST_SIZES_TO_PAD))
+            TRY(add_change(changes, plan->candidates, usual[i], error));
+    return add_fused(changes, plan->candidates, error);
+}
+
+static Status check_rows(const Plan *plan, size_t per_size, Error *error) {
+    if (plan->sizes->count * per_size > PLAN_MAX_ROWS)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "that would be %zu rows, and the most is %d; take fewer sizes",
+                    plan->sizes->count * per_size, PLAN_MAX_ROWS);
+    return STATUS_OK;
+}
+
+static Status answer_what_if(const Arguments *arguments, const Plan *plan, Changes *changes,
+                             Answer *answer, Error *error) {
+    if (plan->count > 1)
+        return FAIL(error, STATUS_BAD_INPUT, "--what-if takes one model on one device");
+    const char *text = NULL;
+    for (size_t i = 0; (text = arguments_nth(arguments, "what-if", i)); i++)
+        TRY(strcmp(text, "all") == 0 ? add_usual(changes, plan, error)
+                                     : add_change(changes, plan->candidates, text, error));
+    if (changes->count == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "none of the usual changes applies; name one");
+    for (size_t i = 0; i < changes->count && plan->size_fixed; i++)
+        if (changes->variants[i].size_factor != 1)
+            return FAIL(error, STATUS_BAD_INPUT, "--what-if cannot change the size of a matrix");
+    TRY(check_rows(plan, 1 + changes->count, error));
+    return plan_what_if(plan, changes->variants, changes->count, changes->ranked, answer, error);
+}
+
+static Status answer_deadline(const char *text, const Plan *plan, Answer *answer, Error *error) {
+    double seconds = 0;
+    if (quantity_parse(text, UNIT_SECONDS, &seconds, error) != STATUS_OK || seconds <= 0)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--deadline takes a time above zero, such as 5ms, not '%.60s'", text);
+    return plan_deadline(plan, seconds, answer, error);
+}
+
+static Status answer_question(const Arguments *arguments, const Plan *plan, Changes **changes,
+                              Answer *answer, Error *error) {
+    const char *deadline = arguments_value(arguments, "deadline");
+    if (deadline)
+        return answer_deadline(deadline, plan, answer, error);
+    if (arguments_value(arguments, "what-if")) {
+        *changes = calloc(1, sizeof **changes);
+        return *changes ? answer_what_if(arguments, plan, *changes, answer, error)
+                        : FAIL_MEMORY(error);
+    }
+    TRY(check_rows(plan, plan->count, error));
+    return plan->count > 1 ? plan_race(plan, answer, error) : plan_sweep(plan, answer, error);
+}
+
+static Status check_options(const Arguments *arguments, Error *error) {
+    if (arguments_value(arguments, "deadline") && arguments_value(arguments, "what-if"))
+        return FAIL(error, STATUS_BAD_INPUT, "ask --deadline and --what-if one at a time");
+    return plot_option_check(arguments, error);
+}
+
+static Status run_predict(const Arguments *arguments, Error *error) {
+    TRY(check_options(arguments, error));
+    Lineup lineup = {0};
+    Changes *changes = NULL;
+    Chart chart = {0};
+    Answer answer = {.chart = arguments_value(arguments, "plot") ? &chart : NULL};
+    Status status = lineup_load(arguments, &lineup, error);
     if (status == STATUS_OK)
-        status = target_profile(arguments_value(arguments, "device"), &profile, error);
-    machine_prepare(&machine, &profile);
-    Candidate candidate = {{problem.model, &problem.settings, &machine},
-                           profile_name(&profile),
-                           profile_name(&profile)};
-    if (status == STATUS_OK && problem.sizes.count == 0)
-        status = predict_default_sizes(&candidate.scenario, 0, &problem.sizes, error);
+        status = answer_question(arguments, &lineup.plan, &changes, &answer, error);
+    if (status == STATUS_OK) {
+        answer_finish(&answer, &lineup.plan);
+        status = console_results(&answer.rows.table, arguments->format, error);
+    }
     if (status == STATUS_OK)
-        status = sweep(&candidate, &problem.sizes, &rows, error);
-    if (status == STATUS_OK)
-        status = console_results(&rows.table, arguments->format, error);
-    prediction_rows_free(&rows);
-    profile_free(&profile);
-    problem_free(&problem);
+        status = plot_option_save(arguments, &answer.rows.table, &chart, error);
+    answer_free(&answer);
+    chart_free(&chart);
+    if (changes)
+        model_free(changes->fused);
+    free(changes);
+    lineup_free(&lineup);
     return status;
 }
 
 static const Option options[] = {
-    {"device", 'd', "DEV", false, "a device, a profile, or figures in line"},
+    {"device", 'd', "DEV", true, "a device, a profile, or figures in line"},
     OPTION_SIZES,
     OPTION_SET,
     OPTION_MATRIX,
+    {"deadline", 0, "TIME", false, "find the largest size whose whole job takes no longer"},
+    {"what-if", 0, "CHANGE", true, "bandwidth=2x, launch=2us, precision=f32, or all"},
+    OPTION_PLOT,
     OPTIONS_FORMULAS,
     {0},
 };
 
 const Command command_predict = {
     .name = "predict",
-    .operands = "MODEL",
+    .operands = "MODEL[,MODEL]...",
     .summary = "Say how long a model will take on a device, and what limits it",
-    .example = "perfmodel predict add -n 100000 -d bandwidth=100GB/s,launch=100us",
+    .example = "perfmodel predict add -n 100000 -d bandwidth=100GB/s,launch=100us\n"
+               "perfmodel predict fft -d h100 --deadline 5ms\n"
+               "perfmodel predict bicgstab -d h100 -n 1M --what-if all",
     .options = options,
     .most_operands = 1,
-    .run = answer,
+    .run = run_predict,
 };

@@ -4,6 +4,9 @@
 
 Status candidate_predict(const Candidate *candidate, double n, Prediction *prediction,
                          Error *error) {
+    if (candidate->calibration)
+        return calibration_predict(candidate->calibration, &candidate->scenario, n, prediction,
+                                   error);
     return predict(&candidate->scenario, n, prediction, error);
 }
 
@@ -16,4 +19,8 @@ double candidate_seconds(const Candidate *candidate, const Prediction *predictio
     if (!prediction->fits)
         return INFINITY;
     return candidate_is_job(candidate) ? prediction->total_seconds : prediction->seconds;
+}
+
+bool candidate_is_fft(const Candidate *candidate) {
+    return model_is_fft(candidate->scenario.model);
 }

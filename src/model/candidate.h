@@ -2,13 +2,14 @@
 #ifndef PERFMODEL_MODEL_CANDIDATE_H
 #define PERFMODEL_MODEL_CANDIDATE_H
 
-#include "model/predict.h"
+#include "model/calibrate.h"
 
 /* Everything is borrowed. */
 typedef struct {
     Scenario scenario;
     const char *device; /* the device's name, made unique among the candidates */
     const char *name;   /* what tells it from the others: the device, the model, or both */
+    const Calibration *calibration; /* NULL for a blind prediction */
 } Candidate;
 
 /* Fails as predict does. */
@@ -18,5 +19,7 @@ Status candidate_predict(const Candidate *candidate, double n, Prediction *predi
 bool candidate_is_job(const Candidate *candidate);
 /* That time; INFINITY if the size does not fit. */
 double candidate_seconds(const Candidate *candidate, const Prediction *prediction);
+/* Whether the model pads lengths, so that its time jumps about with the factors of n. */
+bool candidate_is_fft(const Candidate *candidate);
 
 #endif

@@ -1,3 +1,9 @@
+libperfmodel_a_SOURCES += src/report/plan.c src/report/plan.h
+libperfmodel_a_SOURCES += src/report/plan_chart.c src/report/plan_chart.h
+libperfmodel_a_SOURCES += src/report/plan_deadline.c
+libperfmodel_a_SOURCES += src/report/plan_race.c
+libperfmodel_a_SOURCES += src/report/plan_sweep.c
+libperfmodel_a_SOURCES += src/report/plan_what_if.c
 libperfmodel_a_SOURCES += src/report/prediction_rows.c src/report/prediction_rows.h
 libperfmodel_a_SOURCES += src/report/results.c src/report/results.h
 libperfmodel_a_SOURCES += \

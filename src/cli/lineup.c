@@ -1,0 +1,165 @@
+#include "cli/lineup.h"
+
+#include "base/file.h"
+#include "cli/target.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void lineup_carry_parameters(const Model *from_model, const Settings *from, const Model *to_model,
+                             Settings *to) {
+    for (size_t i = 0; i < from_model->variable_count; i++) {
+        const Variable *same = model_parameter(to_model, from_model->variables[i].name);
+        if (!from->given[i] || !same || to->given[same - to_model->variables])
+            continue;
+        to->given[same - to_model->variables] = true;
+        to->values[same - to_model->variables] = from->values[i];
+    }
+}
+
+/* A large matrix takes seconds to read, so later sparse models take its facts from the first. */
+static Status load_further_problem(const Arguments *arguments, const char *name,
+                                   const Problem *first, Problem *problem, Error *error) {
+    Arguments rest = *arguments;
+    rest.given = calloc(arguments->given_count + 1, sizeof *rest.given);
+    if (!rest.given)
+        return FAIL_MEMORY(error);
+    rest.given_count = 0;
+    for (size_t i = 0; i < arguments->given_count; i++)
+        if (strcmp(arguments->given[i].option->name, "matrix") != 0)
+            rest.given[rest.given_count++] = arguments->given[i];
+    Status status = problem_load(&rest, name, problem, error);
+    free(rest.given);
+    if (status != STATUS_OK || !arguments_value(arguments, "matrix"))
+        return status;
+    if (!model_parameter(problem->model, "nnz"))
+        return FAIL(error, STATUS_BAD_INPUT, "%s is not a sparse model, so it takes no --matrix",
+                    problem->model->name);
+    lineup_carry_parameters(first->model, &first->settings, problem->model, &problem->settings);
+    return STATUS_OK;
+}
+
+static Status refuse_crowd(Error *error) {
+    return FAIL(error, STATUS_BAD_INPUT, "at most %d models times devices go side by side",
+                PLAN_MAX_CANDIDATES);
+}
+
+static Status load_problems(const Arguments *arguments, Lineup *lineup, Error *error) {
+    const char *names = arguments->operands[0];
+    if (!names || file_exists(names))
+        return problem_load(arguments, names, &lineup->problems[lineup->problem_count++], error);
+    do {
+        char name[PATH_SIZE];
+        size_t length = strcspn(names, ",");
+        string_format(name, sizeof name, "%.*s", (int)length, names);
+        names += length;
+        if (lineup->problem_count == PLAN_MAX_CANDIDATES)
+            return refuse_crowd(error);
+        Problem *problem = &lineup->problems[lineup->problem_count++];
+        TRY(problem == lineup->problems
+                ? problem_load(arguments, name, problem, error)
+                : load_further_problem(arguments, name, lineup->problems, problem, error));
+    } while (*names++);
+    return STATUS_OK;
+}
+
+/* Two nodes with the same card are told apart by what followed -d. */
+static void name_devices(const Arguments *arguments, Lineup *lineup) {
+    for (size_t i = 0; i < lineup->device_count; i++) {
+        LineupDevice *device = &lineup->devices[i];
+        const char *name = profile_name(&device->profile);
+        const char *given = arguments_nth(arguments, "device", i);
+        bool shared = false, repeated = false;
+        for (size_t j = 0; j < lineup->device_count; j++) {
+            shared |= j != i && strcmp(name, profile_name(&lineup->devices[j].profile)) == 0;
+            repeated |= j < i && strcmp(given, arguments_nth(arguments, "device", j)) == 0;
+        }
+        if (repeated)
+            string_format(device->name, sizeof device->name, "%.200s (%zu)", given, i + 1);
+        else
+            string_copy(device->name, sizeof device->name, shared ? given : name);
+    }
+}
+
+static Status load_devices(const Arguments *arguments, Lineup *lineup, Error *error) {
+    size_t given = arguments_count(arguments, "device"), count = given > 0 ? given : 1;
+    if (count * lineup->problem_count > PLAN_MAX_CANDIDATES)
+        return refuse_crowd(error);
+    lineup->devices = calloc(count, sizeof *lineup->devices);
+    lineup->entries = calloc(count * lineup->problem_count, sizeof *lineup->entries);
+    if (!lineup->devices || !lineup->entries)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
+        LineupDevice *device = &lineup->devices[lineup->device_count++];
+        TRY(target_profile(arguments_nth(arguments, "device", i), &device->profile, error));
+        machine_prepare(&device->machine, &device->profile);
+    }
+    name_devices(arguments, lineup);
+    return STATUS_OK;
+}
+
+static const char *model_label(const Lineup *lineup, const Model *model) {
+    for (size_t i = 0; i < lineup->problem_count; i++)
+        if (lineup->problems[i].model != model &&
+            strcmp(lineup->problems[i].model->name, model->name) == 0)
+            return model->source;
+    return model->name;
+}
+
+static void pair_up(Lineup *lineup) {
+    size_t count = lineup->problem_count * lineup->device_count;
+    for (size_t i = 0; i < count; i++) {
+        const Problem *problem = &lineup->problems[i / lineup->device_count];
+        const LineupDevice *device = &lineup->devices[i % lineup->device_count];
+        LineupEntry *entry = &lineup->entries[i];
+        const char *model = model_label(lineup, problem->model);
+        entry->settings = problem->settings;
+        if (lineup->problem_count > 1 && lineup->device_count > 1)
+            string_format(entry->name, sizeof entry->name, "%s on %s", model, device->name);
+        else
+            string_copy(entry->name, sizeof entry->name,
+                        lineup->problem_count > 1 ? model : device->name);
+        lineup->candidates[i] =
+            (Candidate){.scenario = {problem->model, &entry->settings, &device->machine},
+                        .device = device->name,
+                        .name = entry->name};
+    }
+    lineup->plan = (Plan){.candidates = lineup->candidates, .count = count};
+}
+
+static Status choose_sizes(const Arguments *arguments, Lineup *lineup, Error *error) {
+    const double past_the_runs = 16;
+    Problem *first = lineup->problems;
+    Plan *plan = &lineup->plan;
+    const Variable *nnz = model_parameter(first->model, "nnz");
+    plan->sizes = &first->sizes;
+    plan->sizes_given = first->sizes.count > 0;
+    plan->size_fixed = arguments_value(arguments, "matrix") ||
+                       (nnz && first->settings.given[nnz - first->model->variables]);
+    for (size_t i = 0; i < plan->count && !plan->sizes_given; i++) {
+        const Calibration *fit = plan->candidates[i].calibration;
+        TRY(fit ? sizes_geometric(exp2(floor(log2(fit->smallest_n))),
+                                  past_the_runs * fit->largest_n, 2, &first->sizes, error)
+                : predict_default_sizes(&plan->candidates[i].scenario, 0, &first->sizes, error));
+    }
+    return STATUS_OK;
+}
+
+Status lineup_load(const Arguments *arguments, Lineup *lineup, Error *error) {
+    TRY(load_problems(arguments, lineup, error));
+    TRY(load_devices(arguments, lineup, error));
+    pair_up(lineup);
+    return choose_sizes(arguments, lineup, error);
+}
+
+void lineup_free(Lineup *lineup) {
+    for (size_t i = 0; i < lineup->plan.count; i++)
+        free(lineup->entries[i].calibration);
+    for (size_t i = 0; i < lineup->device_count; i++)
+        profile_free(&lineup->devices[i].profile);
+    for (size_t i = 0; i < lineup->problem_count; i++)
+        problem_free(&lineup->problems[i]);
+    free(lineup->entries);
+    free(lineup->devices);
+}

@@ -1,0 +1,40 @@
+/* Turns the models, -d and --calibrate of `predict` into candidates: each model on each device. */
+#ifndef PERFMODEL_CLI_LINEUP_H
+#define PERFMODEL_CLI_LINEUP_H
+
+#include "cli/problem.h"
+#include "report/plan.h"
+
+enum { LINEUP_NAME_SIZE = 256 };
+
+typedef struct {
+    Profile profile;
+    Machine machine;
+    char name[LINEUP_NAME_SIZE];
+} LineupDevice;
+
+typedef struct {
+    Settings settings;
+    Calibration *calibration;
+    char name[2 * LINEUP_NAME_SIZE + 8];
+} LineupEntry;
+
+/* Starts as {0}; free it whatever the status. */
+typedef struct {
+    Problem problems[PLAN_MAX_CANDIDATES];
+    size_t problem_count;
+    LineupDevice *devices;
+    size_t device_count;
+    LineupEntry *entries; /* what each candidate points to */
+    Candidate candidates[PLAN_MAX_CANDIDATES];
+    Plan plan;
+} Lineup;
+
+Status lineup_load(const Arguments *arguments, Lineup *lineup, Error *error);
+void lineup_free(Lineup *lineup);
+
+/* Gives `to` each parameter that was set for `from` and is not set for it, where it has one. */
+void lineup_carry_parameters(const Model *from_model, const Settings *from, const Model *to_model,
+                             Settings *to);
+
+#endif

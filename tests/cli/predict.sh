@@ -1,0 +1,156 @@
+#!/usr/bin/env bash
+. "$(dirname "$0")/harness.bash"
+
+plain=bandwidth=100GB/s,launch=100us
+gpu=$fixtures/example-gpu.profile
+
+below() { awk -v a="$1" -v b="$2" 'BEGIN { exit !(a != "" && a + 0 < b + 0) }' || fail "$1 is not below $2"; }
+
+test_the_worked_answer_for_add() {
+    expect 0 perfmodel predict add -n 100000 -d $plain --format csv
+    has out model,device,n,seconds,low,high,total_seconds,limiter,bytes,flops,launches,syncs,footprint
+    equal "$(field bytes) $(field flops) $(field limiter)" "2400000 100000 overhead"
+    near "$(field memory_seconds)" 24e-6 1e-9
+    near "$(field seconds)" 124e-6 1e-9
+    equal "$(field missing)" "cache_size cache_bandwidth flops_f64 latency"
+    expect 0 perfmodel predict add -n 100000 -d $plain
+    head -n 1 out >first
+    has first "takes 124 µs"
+    has first "overhead is half the time at about 417,000 elements"
+    has out "counted as no cost: cache_size"
+}
+
+test_the_worked_answer_for_increment() {
+    device=bandwidth=3TB/s,launch=9.2us,launch_queued=3.7us
+    expect 0 perfmodel predict increment -n 1e5 --set repeat=1e5 -d $device --format csv
+    near "$(field total_seconds)" 0.92 0.04
+    expect 0 perfmodel predict increment -n 1e5 --set repeat=1e5 --set wait_every=0 -d $device --format csv
+    near "$(field total_seconds)" 0.37 0.001
+}
+
+test_formulas_stand_in_for_a_model() {
+    expect 0 perfmodel predict --bytes '24*n' --flops n -n 100k -d $plain --format csv
+    near "$(field seconds)" 124e-6 1e-9
+}
+
+test_a_size_that_does_not_fit_is_not_timed() {
+    expect 0 perfmodel predict add -n 1M,100M -d $plain,memory=1GB --format csv
+    equal "$(field fits n=1000000) $(field fits n=100000000)" "1 0"
+    equal "$(field seconds n=100000000)$(field total_seconds n=100000000)" ""
+    equal "$(field footprint n=100000000)" 2400000000
+    expect 0 perfmodel predict add -n 100M -d $plain,memory=1GB
+    has out "does not fit: it needs 2.4 GB"
+}
+
+test_kernels_and_causes_add_up() {
+    need jq
+    expect 0 perfmodel predict bicgstab -n 1M -d "$gpu" --set repeat=300 --set transfers=1 --format json
+    near "$(jq '[.kernels[].seconds] | add' out)" "$(jq '.rows[0].seconds' out)" 1e-7
+    near "$(jq '[.causes[].total_seconds] | add' out)" "$(jq '.rows[0].total_seconds' out)" 1e-7
+    equal "$(jq '.rows[0].nnz' out)" 4996000
+}
+
+test_deadline() {
+    expect 0 perfmodel predict add -d $plain,memory=1GB --deadline 5ms --format csv
+    equal "$(field n) $(field limit)" "20416666 time"
+    expect 0 perfmodel predict add -d $plain,memory=1GB --deadline 5s --format csv
+    equal "$(field n) $(field limit)" "41666666 memory"
+    expect 0 perfmodel predict add -d $plain --deadline 5ms -n 1M,10M,100M --format csv
+    equal "$(field n)" 10000000
+    expect 0 perfmodel predict add -d $plain --deadline 1us
+    has out "No size of add meets 1 µs"
+}
+
+test_deadline_keeps_to_a_models_requirement() {
+    printf 'require n %% 4096 == 0\narray x = n * real\nkernel k reads x\n' >tiles.model
+    expect 0 perfmodel predict tiles.model -d $plain --deadline 5ms --format csv
+    equal "$(field n)" $((61250000 / 4096 * 4096))
+}
+
+test_crossovers_lie_between_the_listed_sizes() {
+    need jq
+    host=bandwidth=10GB/s,launch=0
+    expect 0 perfmodel predict add -d $host -d $plain -n 1k,1G --format json
+    equal "$(jq -r '.crossovers[] | "\(.n) \(.faster)"' out)" "46297 $plain"
+    equal "$(jq '.rows | length' out)" 4
+    expect 0 perfmodel predict add -d $host -d $plain,upload=5GB/s,download=5GB/s --set transfers=1 --format json
+    equal "$(jq -c .crossovers out)" "[]"
+    has out "never overtakes"
+}
+
+test_models_and_equal_names_side_by_side() {
+    expect 0 perfmodel predict bicgstab,bicgstab-fused -d "$gpu" -n 1M --format csv
+    below "$(field seconds model=bicgstab-fused)" "$(field seconds model=bicgstab)"
+    cp "$gpu" a.profile
+    cp "$gpu" b.profile
+    expect 0 perfmodel predict add -d a.profile -d b.profile
+    has out "a.profile and b.profile never differ"
+}
+
+test_what_if() {
+    expect 0 perfmodel predict add -n 100k -d $plain --what-if bandwidth=2x --what-if launch=2us --format csv
+    equal "$(field speedup what_if=baseline)" 1
+    near "$(field seconds what_if=bandwidth=2x)" 112e-6 1e-9
+    near "$(field speedup what_if=launch=2us)" 4.76923 1e-5
+    expect 0 perfmodel predict add -n 100M -d $plain,memory=2GB --what-if all
+    has out "does not fit, but would with precision=f32"
+}
+
+test_what_if_all_is_ranked() {
+    expect 0 perfmodel predict bicgstab -n 10k -d "$gpu" --set nnz_per_row=7 --what-if all --format csv
+    field speedup | tail -n +2 | sort -grc
+    equal "$(field what_if | sed -n 2p)" model=bicgstab-fused
+    equal "$(field nnz | sort -u | wc -l)" 1
+}
+
+test_a_prime_length_gets_a_faster_one() {
+    need jq
+    expect 0 perfmodel predict fft -n 16087 --set batch=1000 -d "$gpu" --format json
+    equal "$(jq '.padding[0].length' out)" 16384
+    expect 0 perfmodel predict fft -n 16087 --set batch=1000 -d "$gpu" --what-if all
+    has out "n=16384 helps most"
+}
+
+test_refusals() {
+    expect 2 perfmodel predict add -d $plain --deadline soon
+    has err "--deadline takes a time"
+    expect 2 perfmodel predict add -d $plain --what-if bandwith=2x
+    has err "did you mean 'bandwidth'?"
+    expect 2 perfmodel predict add -d $plain -d "$gpu" --what-if all
+    expect 2 perfmodel predict add -d $plain -d "$gpu" -n 1:600k:1
+    has err "take fewer sizes"
+    expect 2 perfmodel predict add -d $plain --plot - --format csv
+    expect 2 perfmodel predict fft -d "$gpu" --set dims=5 --deadline 1ms
+    has err "dims"
+}
+
+test_each_question_draws() {
+    need gnuplot
+    for question in "-n 1M" "" "--deadline 1ms" "-d $plain" "-n 1M --what-if all" "--what-if launch=0.5x"; do
+        # shellcheck disable=SC2086
+        expect 0 perfmodel predict cg -d "$gpu" $question --plot chart.svg
+        has chart.svg "</svg>"
+        rm chart.svg
+    done
+}
+
+test_results_do_not_depend_on_the_locale() {
+    need localedef
+    mkdir locales
+    {
+        printf 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3;3\nEND LC_NUMERIC\n'
+    } >comma.def
+    # It warns of the categories left out, and of a missing character map.
+    printf '<code_set_name> ANSI_X3.4-1968\nCHARMAP\n<U002C> \\x2c\n<U002E> \\x2e\nEND CHARMAP\n' >ascii.map
+    localedef -c -f ./ascii.map -i ./comma.def locales/comma >/dev/null 2>&1 || true
+    comma=(env -u LC_ALL LOCPATH="$PWD/locales" LC_NUMERIC=comma)
+    [ "$("${comma[@]}" printf %.1f 1 2>/dev/null)" = 1,0 ] || skip "no locale with a decimal comma"
+    for format in text csv json; do
+        ask=(perfmodel predict bicgstab -d "$gpu" -n 1.5M --what-if launch=2.5us --format "$format")
+        LC_ALL=C "${ask[@]}" >plain
+        expect 0 "${comma[@]}" "${ask[@]}"
+        cmp plain out
+    done
+}
+
+run_tests
