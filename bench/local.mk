@@ -29,3 +29,15 @@ bench_eigen_bicgstab_LDADD =
 
 .PHONY: bench-programs
 bench-programs: all $(BENCHMARKS)
+
+EXTRA_DIST += bench/accuracy.awk bench/accuracy.sh bench/common.sh bench/crossover.sh \
+	bench/roofs.sh bench/speed.sh bench/tool.sh
+
+# `make bench BENCH=accuracy BENCH_DEVICES=gpu` runs a part.
+BENCH = roofs speed accuracy crossover trace tool
+BENCH_DEVICES =
+.PHONY: bench
+bench: bench-programs
+	@for part in $(BENCH); do \
+	  bash $(srcdir)/bench/$$part.sh . bench-results $(BENCH_DEVICES) || exit; \
+	done

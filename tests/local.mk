@@ -4,7 +4,7 @@ LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver
 SH_LOG_DRIVER = $(LOG_DRIVER)
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export PERFMODEL_BUILD='$(abs_builddir)' PERFMODEL_SOURCE='$(abs_srcdir)';
-EXTRA_DIST += $(CLI_TESTS) tests/cli/harness.bash tests/fixtures
+EXTRA_DIST += $(CLI_TESTS) tests/cli/harness.bash tests/fixtures tests/fuzz
 
 if HAVE_CHECK
 check_PROGRAMS += tests/unit/run
@@ -43,3 +43,6 @@ tests_unit_run_SOURCES += tests/unit/devices.c tests/unit/devices.h
 tests_unit_run_SOURCES += tests/unit/test_fft.c tests/unit/test_kernels.c
 tests_unit_run_SOURCES += tests/unit/test_solvers.c tests/unit/test_sparse.c
 CLI_TESTS += tests/cli/predict.sh
+CLI_TESTS += tests/cli/layers.sh
+CLI_TESTS += tests/cli/live.sh
+CLI_TESTS += tests/cli/faults.sh

@@ -78,6 +78,18 @@ need_opencl() {
     [ -z "${PERFMODEL_TEST_NO_DEVICE:-}" ] || skip "OpenCL is left out of this run"
 }
 
+# pretend_probed DEV: saves made-up figures as the profile of a live device, to spare a probe.
+pretend_probed() {
+    local column=device name
+    [[ $1 != [0-9] ]] || column=index
+    expect 0 perfmodel devices --format csv
+    name=$(printf '%s\n' "$(uname -n)" "$(field device $column="$1")" "$(field driver $column="$1")" |
+        sed -E 's/[^[:alnum:].]+/-/g; s/^[-.]+//' | cut -c 1-71 | sed 's/-$//' |
+        tr '[:upper:]' '[:lower:]' | paste -sd_)
+    mkdir -p "$XDG_DATA_HOME/perfmodel"
+    grep -v 'group' "$fixtures/example-gpu.profile" >"$XDG_DATA_HOME/perfmodel/$name.profile"
+}
+
 # TEST_ONLY=part runs the tests whose names hold it.
 run_tests() {
     local number=0 name folder status

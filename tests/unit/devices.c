@@ -13,7 +13,7 @@ static void run_on(DeviceInfo info, void (*test)(Device *device)) {
 }
 
 void for_each_device(void (*test)(Device *device)) {
-    if (!getenv("PERFMODEL_TEST_NO_HOST")) {
+    if (!getenv("PERFMODEL_TEST_SIMULATOR")) {
         run_on(device_host(false), test);
         run_on(device_host(true), test);
     }

@@ -1,0 +1,13 @@
+# format: perfmodel-profile 1
+# device: AMD Instinct MI300X
+# type: gpu
+# source: data sheet
+# reference: AMD, "Instinct MI300 series microarchitecture", in the ROCm documentation
+# reference: https://docs.vultr.com/inference-cookbook/rocm/getting-started/hardware-requirements
+metric,value,unit,at,spread,note
+bandwidth,5.3,TB/s,,,the bus's limit
+flops_f32,163.4,TFLOP/s,,,vector units
+flops_f64,81.7,TFLOP/s,,,vector units
+memory,192,GB,,,
+units,304,,,,
+# end
