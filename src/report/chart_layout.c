@@ -130,23 +130,21 @@ static bool x_ticks_fit(const Layout *layout) {
     return true;
 }
 
-/* A grid line there would strike through the regimes' names. */
-static void drop_top_tick(Layout *layout, const Paper *paper) {
-    const Chart *chart = layout->view.chart;
-    Ticks *ticks = &layout->y_ticks;
-    if (ticks->count < 3 || range_place(layout->view.y, ticks->values[ticks->count - 1]) <
-                                1 - 1.7 * paper->font / paper->plot_height)
-        return;
-    bool has_regimes = false;
-    for (size_t i = 0; i < chart->mark_count; i++)
-        has_regimes |= chart->marks[i].kind == MARK_REGIME;
-    ticks->count -= has_regimes;
+/* Without the strip at the top where a grid line would strike through the regimes' names. */
+static Range ticked_range(const View *view, const Paper *paper) {
+    Range range = view->y;
+    double kept = 1;
+    for (size_t i = 0; i < view->chart->mark_count; i++)
+        if (view->chart->marks[i].kind == MARK_REGIME)
+            kept = 1 - 1.7 * paper->font / paper->plot_height;
+    range.high = range.linear ? range.low + kept * (range.high - range.low)
+                              : range.low * pow(range.high / range.low, kept);
+    return range;
 }
 
 static void choose_ticks(Layout *layout, const Paper *paper) {
     const View *view = &layout->view;
-    layout->y_ticks = range_ticks(view->y, &view->chart->y, 8);
-    drop_top_tick(layout, paper);
+    layout->y_ticks = range_ticks(ticked_range(view, paper), &view->chart->y, 8);
     layout->plot.left += widest_label(&layout->y_ticks, paper->font) + 0.9 * paper->font;
     for (size_t most = 10; most >= 3 && (most == 10 || !x_ticks_fit(layout)); most--)
         layout->x_ticks = range_ticks(view->x, &view->chart->x, most);

@@ -184,6 +184,16 @@ static bool thin(const View *view, Layer *layer, size_t width, size_t height) {
     return true;
 }
 
+/* A guide may lie wholly above or below the plot, and then has no place in the legend. */
+static bool is_in_sight(const View *view, const Layer *layer) {
+    Range span = {INFINITY, -INFINITY, true};
+    for (size_t i = 0; i < layer->count; i++) {
+        widen(&span, layer->points[i].y);
+        widen(&span, layer->points[i].top);
+    }
+    return span.high >= view->y.low && span.low <= view->y.high;
+}
+
 static bool add_layer(View *view, const Layer *source, size_t width, size_t height) {
     Layer layer = *source;
     layer.points = malloc((source->count + 1) * sizeof *layer.points);
@@ -194,7 +204,7 @@ static bool add_layer(View *view, const Layer *source, size_t width, size_t heig
         if (chart_shows(view->chart, source->points[i]))
             layer.points[layer.count++] = source->points[i];
     bool thinned = thin(view, &layer, width, height);
-    if (!thinned || layer.count == 0) {
+    if (!thinned || layer.count == 0 || !is_in_sight(view, &layer)) {
         free(layer.points);
         return thinned;
     }

@@ -175,6 +175,18 @@ TEST(bars_past_the_limit_are_left_out_openly) {
     assert_drawable();
 }
 
+TEST(a_guide_out_of_sight_is_not_in_the_legend) {
+    chart_layer(&chart, LAYER_POINTS, INK_DARK, "measured");
+    chart_point(&chart, 1, 1);
+    chart_layer(&chart, LAYER_GUIDE, INK_MUTED, "roof");
+    chart_point(&chart, 1, 1e-3);
+    View view;
+    ASSERT_OK(view_prepare(&view, &chart, 100, 100, &error));
+    ck_assert_uint_eq(view.key_count, 1);
+    view_free(&view);
+    assert_drawable();
+}
+
 TEST(a_million_points_keep_their_outliers_in_a_small_script) {
     uint64_t seed = 1;
     for (LayerKind kind = LAYER_LINE; kind <= LAYER_POINTS; kind++) {
