@@ -23,6 +23,7 @@ tests_unit_run_SOURCES += tests/unit/test_properties.c
 
 TESTS += $(CLI_TESTS)
 CLI_TESTS =
+CLI_TESTS += tests/cli/charts.sh
 CLI_TESTS += tests/cli/models.sh
 CLI_TESTS += tests/cli/trace.sh
 
