@@ -206,7 +206,8 @@ void figure_bandwidth(const Profile *profile, Chart *chart) {
         chart_rule(chart, levels.points[i].at, "%s",
                    quantity_format(number_round(levels.points[i].at, 2), UNIT_BYTES).text);
     if (memory > 0)
-        chart_title(chart, "%s, and cache %s up to about %s", chart->title,
+        chart_title(chart, "%s, and %s %s up to about %s", chart->title,
+                    levels.count > 1 ? "the last cache" : "cache",
                     quantity_format(outer.value, chart->y.unit).text,
                     quantity_format(number_round(outer.at, 2), UNIT_BYTES).text);
 }
