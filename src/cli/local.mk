@@ -16,3 +16,5 @@ perfmodel_SOURCES += src/cli/command_run.c
 perfmodel_SOURCES += src/cli/interrupt.c src/cli/interrupt.h
 perfmodel_SOURCES += src/cli/live.c src/cli/live.h
 perfmodel_SOURCES += src/cli/measure.c src/cli/measure.h
+perfmodel_SOURCES += src/cli/trace_report.h
+perfmodel_SOURCES += src/cli/timings_input.c src/cli/timings_input.h

@@ -7,7 +7,7 @@
 
 enum {
     TIMINGS_MAX_FILE_BYTES = 256000000,
-    TIMINGS_MAX_JSON_BYTES = 32000000,
+    TIMINGS_MAX_JSON_BYTES = 16000000,
     TIMINGS_MAX_ROWS = 5000000,
     TIMINGS_MAX_SERIES = 1000,
     TIMINGS_MAX_CONDITIONS = 32
@@ -16,7 +16,8 @@ enum {
 /* {0} leaves everything to the file. All is borrowed, for the length of the call. */
 typedef struct {
     const char *size, *time; /* a column, or an expression of columns */
-    const char *unit;        /* of times that state none */
+    const char *unit;        /* of the times; a unit inside a cell still holds */
+    const char *decimal;     /* "point" or "comma", where the file leaves it in doubt */
     const char *series;      /* columns, separated by commas; "none" for one series */
     const char *where[TIMINGS_MAX_CONDITIONS]; /* "op=add", "n>=1k"; the rest are NULL */
     const char *set[TIMINGS_MAX_CONDITIONS]; /* the user's NAME=VALUE, which no column overrides */

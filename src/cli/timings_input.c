@@ -1,0 +1,32 @@
+#include "cli/timings_input.h"
+
+#include "cli/console.h"
+
+#include <string.h>
+
+static Status gather(const Arguments *arguments, const char *name, const char **values,
+                     Error *error) {
+    if (arguments_count(arguments, name) > TIMINGS_MAX_CONDITIONS)
+        return FAIL(error, STATUS_BAD_INPUT, "--%s is taken at most %d times", name,
+                    TIMINGS_MAX_CONDITIONS);
+    for (size_t i = 0; i < TIMINGS_MAX_CONDITIONS; i++)
+        values[i] = arguments_nth(arguments, name, i);
+    return STATUS_OK;
+}
+
+Status timings_load(const Arguments *arguments, const char *path, const Model *model,
+                    Timings *timings, Error *error) {
+    TimingsOptions options = {.size = arguments_value(arguments, "size"),
+                              .time = arguments_value(arguments, "time"),
+                              .unit = arguments_value(arguments, "unit"),
+                              .decimal = arguments_value(arguments, "decimal"),
+                              .series = arguments_value(arguments, "series"),
+                              .model = model};
+    TRY(gather(arguments, "where", options.where, error));
+    TRY(gather(arguments, "set", options.set, error));
+    TRY(timings_read(path, &options, timings, error));
+    console_note("%s", text_string(&timings->summary));
+    for (const char *note = text_string(&timings->notes); *note; note = strchr(note, '\n') + 1)
+        console_note("  %.*s", (int)strcspn(note, "\n"), note);
+    return STATUS_OK;
+}

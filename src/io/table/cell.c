@@ -1,0 +1,217 @@
+#include "io/table/cell.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_DIGITS = 80, MAX_SEPARATORS = 8, EXACT_DIGITS = 15, EXACT_POWER = 22 };
+
+typedef struct {
+    char digits[MAX_DIGITS + 16];
+    int count;
+    struct {
+        unsigned mark; /* MARK_UNKNOWN for one that can only separate thousands */
+        int after;     /* this many digits */
+    } separators[MAX_SEPARATORS];
+    int separator_count, exponent;
+    bool has_exponent;
+} Spelling;
+
+static bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+/* The bytes in a plain, no-break, narrow or thin space; 0 if there is none. */
+static size_t space_length(const char *at) {
+    if (*at == ' ')
+        return 1;
+    if ((unsigned char)*at < 0x80)
+        return 0;
+    if (string_starts_with(at, "\xc2\xa0"))
+        return 2;
+    return string_starts_with(at, "\xe2\x80\xaf") || string_starts_with(at, "\xe2\x80\x89") ? 3 : 0;
+}
+
+static const char *skip_spaces(const char *at) {
+    for (size_t length; (length = space_length(at)) > 0;)
+        at += length;
+    return at;
+}
+
+static const char *scan_exponent(const char *at, Spelling *spelling) {
+    if ((*at != 'e' && *at != 'E') || !is_digit(at[1 + (at[1] == '+' || at[1] == '-')]))
+        return at;
+    int sign = at[1] == '-' ? -1 : 1;
+    for (at += is_digit(at[1]) ? 1 : 2; is_digit(*at); at++)
+        if (abs(spelling->exponent) < 1000)
+            spelling->exponent = spelling->exponent * 10 + sign * (*at - '0');
+    spelling->has_exponent = true;
+    return at;
+}
+
+/* Returns what follows the number, or NULL if there is none. */
+static const char *scan_spelling(const char *at, Spelling *spelling) {
+    spelling->count = spelling->separator_count = spelling->exponent = 0;
+    spelling->has_exponent = false;
+    for (;;) {
+        while (is_digit(*at) && spelling->count < MAX_DIGITS)
+            spelling->digits[spelling->count++] = *at++;
+        unsigned mark = *at == '.' ? MARK_POINT : *at == ',' ? MARK_COMMA : MARK_UNKNOWN;
+        size_t length = mark || *at == '\'' || *at == '_' ? 1 : space_length(at);
+        if (length == 0 || !is_digit(at[length]) || spelling->separator_count == MAX_SEPARATORS)
+            break;
+        spelling->separators[spelling->separator_count].mark = mark;
+        spelling->separators[spelling->separator_count++].after = spelling->count;
+        at += length;
+    }
+    if (spelling->count == 0)
+        return NULL;
+    return scan_exponent(at + (*at == '.' && spelling->separator_count == 0), spelling);
+}
+
+/* Whether the first `count` separators part the first `digits` digits into thousands. */
+static bool groups_thousands(const Spelling *spelling, int count, int digits) {
+    if (count == 0)
+        return true;
+    for (int i = 0; i < count; i++)
+        if (spelling->separators[i].after != digits - 3 * (count - i) ||
+            spelling->separators[i].mark != spelling->separators[0].mark)
+            return false;
+    int first = spelling->separators[0].after;
+    return first >= 1 && first <= 3 && spelling->digits[0] != '0';
+}
+
+/* The digits after the decimal mark, or -1 if the separators make no sense. */
+static int count_decimals(const Spelling *spelling, unsigned mark, Cell *cell) {
+    int count = spelling->separator_count;
+    if (count == 0)
+        return 0;
+    unsigned last = spelling->separators[count - 1].mark;
+    int whole = spelling->separators[count - 1].after;
+    if (!spelling->has_exponent && groups_thousands(spelling, count, spelling->count)) {
+        if (count > 1 || !last) {
+            cell->mark = last ? (MARK_POINT | MARK_COMMA) ^ last : MARK_UNKNOWN;
+            return 0;
+        }
+        cell->doubt = last;
+        return mark == MARK_UNKNOWN || mark == last ? 3 : 0;
+    }
+    if (!last || (count > 1 && spelling->separators[0].mark == last) ||
+        !groups_thousands(spelling, count - 1, whole))
+        return -1;
+    cell->mark = last;
+    return spelling->count - whole;
+}
+
+static double power_of_ten(int exponent) {
+    static const double exact[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (abs(exponent) > EXACT_POWER)
+        return pow(10, exponent);
+    return exponent < 0 ? 1 / exact[-exponent] : exact[exponent];
+}
+
+/* strtod would be most of the cost of a large table. This is exact for up to 15 figures, and
+ * within a few units in the last place beyond. */
+static void evaluate(const Spelling *spelling, int exponent, Cell *cell) {
+    int first = 0;
+    while (first < spelling->count && spelling->digits[first] == '0')
+        first++;
+    cell->figures = spelling->count - first;
+    cell->step = power_of_ten(exponent);
+    int used = cell->figures < EXACT_DIGITS + 4 ? cell->figures : EXACT_DIGITS + 4;
+    uint64_t whole = 0;
+    for (int i = first; i < first + used; i++)
+        whole = whole * 10 + (uint64_t)(spelling->digits[i] - '0');
+    exponent += cell->figures - used;
+    cell->value = exponent < 0 ? (double)whole / power_of_ten(-exponent)
+                               : (double)whole * power_of_ten(exponent);
+}
+
+static bool read_unit(const char *symbol, Cell *cell) {
+    if (unit_scale(symbol, UNIT_SECONDS, &cell->scale))
+        cell->suffix = SUFFIX_TIME;
+    else if (unit_scale(symbol, UNIT_COUNT, &cell->scale))
+        cell->suffix = SUFFIX_COUNT;
+    else if (unit_scale(symbol, UNIT_BYTES, &cell->scale))
+        cell->suffix = SUFFIX_BYTES;
+    else if (strcmp(symbol, "%") == 0 || strcmp(symbol, "x") == 0 ||
+             (!strpbrk(symbol, " 0123456789") && string_ends_with(symbol, "/s")))
+        cell->suffix = SUFFIX_OTHER;
+    return cell->suffix != SUFFIX_NONE;
+}
+
+/* In "1.2 ± 0.1 ms" and "1.2 ms ± 30 us", the unit is the first one. */
+static bool read_suffix(const char *at, Cell *cell) {
+    const char *margin = strstr(at, "\xc2\xb1");
+    if (!margin)
+        margin = strstr(at, "+/-");
+    if (margin == at) {
+        at = skip_spaces(at + (*at == '+' ? 3 : 2));
+        at = skip_spaces(at + strspn(at, "0123456789.,"));
+        return !*at || *at == '%' || read_unit(at, cell);
+    }
+    char symbol[24];
+    size_t length = margin ? (size_t)(margin - at) : strlen(at);
+    if (length >= sizeof symbol)
+        return false;
+    string_copy(symbol, length + 1, at);
+    return read_unit(string_trim(symbol), cell);
+}
+
+static bool read_shape(const char *at, Cell *cell) {
+    while (*at == 'x' || string_starts_with(at, "\xc3\x97")) {
+        double side = 0;
+        at = skip_spaces(at + (*at == 'x' ? 1 : 2));
+        size_t used = number_scan(at, &side);
+        if (used == 0 || side != cell->value)
+            return false;
+        at = skip_spaces(at + used);
+    }
+    cell->suffix = *at ? SUFFIX_NONE : SUFFIX_SHAPE;
+    return !*at;
+}
+
+static bool read_power(const char *at, Cell *cell) {
+    double exponent = 0;
+    size_t used = number_scan(at, &exponent);
+    cell->value = pow(cell->value, exponent);
+    at = skip_spaces(at + used);
+    return used > 0 && isfinite(cell->value) && (!*at || *at == '=');
+}
+
+bool cell_parse(const char *text, unsigned mark, Cell *cell) {
+    *cell = (Cell){.scale = 1};
+    Spelling spelling;
+    text = skip_spaces(text);
+    const char *rest = scan_spelling(text + (*text == '-' || *text == '+'), &spelling);
+    int decimals = rest ? count_decimals(&spelling, mark, cell) : -1;
+    if (decimals < 0)
+        return false;
+    evaluate(&spelling, spelling.exponent - decimals, cell);
+    if (*text == '-')
+        cell->value = -cell->value;
+    if (!isfinite(cell->value))
+        return false;
+    rest = skip_spaces(rest);
+    if (*rest == '^')
+        return read_power(rest + 1, cell);
+    return !*rest || read_shape(rest, cell) || read_suffix(rest, cell);
+}
+
+bool cell_is_number(const char *text) {
+    Cell cell;
+    return cell_parse(text, MARK_UNKNOWN, &cell);
+}
+
+bool cell_is_blank(const char *text) {
+    for (const char *at = text; *at && *text != '#'; at++)
+        if (is_digit(*at))
+            return false;
+    return true;
+}

@@ -1,0 +1,35 @@
+/* A number as people write it in a table: "1,024", "151,2", "9.3 us", "4 KiB", "2^20". */
+#ifndef PERFMODEL_IO_TABLE_CELL_H
+#define PERFMODEL_IO_TABLE_CELL_H
+
+#include <stdbool.h>
+
+/* Decimal marks. They are bits, so that those seen in a column can be gathered. */
+enum { MARK_UNKNOWN = 0, MARK_POINT = 1, MARK_COMMA = 2 };
+
+typedef enum {
+    SUFFIX_NONE,
+    SUFFIX_TIME,
+    SUFFIX_COUNT, /* k, M, Ki */
+    SUFFIX_BYTES,
+    SUFFIX_SHAPE, /* "512x512", whose value is the side */
+    SUFFIX_OTHER  /* a rate, % or x */
+} Suffix;
+
+typedef struct {
+    double value; /* as written, before `scale` */
+    double scale; /* base units in its suffix; 1 if it has none */
+    double step;  /* the worth of its last digit, before `scale` */
+    int figures;  /* significant digits */
+    Suffix suffix;
+    unsigned mark;  /* the decimal mark that its spelling proves */
+    unsigned doubt; /* the mark in "1,234" or "1.234", which may as well separate thousands */
+} Cell;
+
+/* False if the text is no number. `mark` settles a doubt; if unknown, it is read as decimal. */
+bool cell_parse(const char *text, unsigned mark, Cell *cell);
+bool cell_is_number(const char *text);
+/* Whether it stands for an absent number: empty, "NaN", "n/a", "failed", "#DIV/0!". */
+bool cell_is_blank(const char *text);
+
+#endif

@@ -1,0 +1,197 @@
+#include "io/table/layout.h"
+
+#include "base/units.h"
+#include "io/table/cell.h"
+#include "io/table/meaning.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAMPLE_BYTES = 1000000, HEADER_REACH = 50 };
+
+/* In order of preference: each may occur inside the cells of those before it. */
+static const char delimiters[] = {'|', '\t', ';', ',', DELIMITER_SPACE, DELIMITER_GAP};
+
+typedef struct {
+    Line line; /* without any comment sign */
+    bool comment;
+    size_t count, filled, numbers;
+} Sample;
+
+/* The text's first lines that are not empty, as one delimiter cuts them. */
+typedef struct {
+    Sample samples[TABLE_MAX_PREAMBLE];
+    size_t count, first_row;
+    Splitter splitter;
+    Layout layout;
+    Error refusal; /* why a line could not be split, if one could not */
+} Trial;
+
+static bool split(Trial *trial, const Sample *sample, char delimiter) {
+    Line line = sample->line;
+    return splitter_split(&trial->splitter, &line, delimiter, false, &trial->refusal) == STATUS_OK;
+}
+
+static void take_samples(Trial *trial, const char *text) {
+    trial->count = 0;
+    for (Line line = {.next = text}; trial->count < TABLE_MAX_PREAMBLE &&
+                                     line.next - text < SAMPLE_BYTES && line_advance(&line);) {
+        Sample sample = {.line = line};
+        sample.comment = line_uncomment(&sample.line, trial->layout.delimiter);
+        if (line_is_empty(&sample.line))
+            continue;
+        if (!sample.comment && split(trial, &sample, trial->layout.delimiter)) {
+            sample.count = trial->splitter.count;
+            sample.filled = trial->splitter.filled;
+            sample.numbers = splitter_count_numbers(&trial->splitter);
+        }
+        trial->samples[trial->count++] = sample;
+    }
+}
+
+/* The table's width is the one whose lines hold the most numbers. Returns how many lines have it.
+ */
+static size_t find_rows(Trial *trial) {
+    size_t votes[TABLE_MAX_COLUMNS + 1] = {0}, width = 0, rows = 0, most = 0;
+    for (size_t i = 0; i < trial->count; i++)
+        if (trial->samples[i].filled >= 2)
+            votes[trial->samples[i].count] += trial->samples[i].numbers;
+    for (size_t count = 2; count <= TABLE_MAX_COLUMNS; count++)
+        if (votes[count] > 0 && votes[count] >= votes[width])
+            width = count;
+    for (size_t i = 0; i < trial->count && width > 0; i++) {
+        const Sample *sample = &trial->samples[i];
+        if (sample->count != width || sample->numbers == 0)
+            continue;
+        rows++;
+        /* A line with one number may be a preamble's "Date,2024". */
+        if (sample->numbers > most && most < 2) {
+            most = sample->numbers;
+            trial->first_row = i;
+        }
+    }
+    trial->layout.width = width;
+    return rows;
+}
+
+static bool fits_rows(const Trial *trial) {
+    const Sample *row = &trial->samples[trial->first_row];
+    return trial->splitter.count >= row->filled && trial->splitter.filled <= row->count;
+}
+
+/* 0 if the line cannot be the column names; more, the likelier it is. */
+static int rate_header(Trial *trial, const Sample *sample, char delimiter) {
+    const Splitter *splitter = &trial->splitter;
+    if (!split(trial, sample, delimiter) || splitter->filled < 2)
+        return 0;
+    int known = splitter_count_known(splitter);
+    if (known == 0 && splitter_count_numbers(splitter) > 0)
+        return 0;
+    if (fits_rows(trial))
+        return 2 + 2 * known + !sample->comment;
+    return known > 0 && !sample->comment && splitter_count_numbers(splitter) == 0;
+}
+
+static bool is_units_row(Trial *trial, const Sample *sample) {
+    if (!split(trial, sample, trial->layout.delimiter) ||
+        splitter_count_numbers(&trial->splitter) > 0)
+        return false;
+    for (size_t i = 0; i < trial->splitter.filled; i++) {
+        char key[KEY_SIZE];
+        double scale = 0;
+        words_of(trial->splitter.cells[i], key);
+        if (unit_scale(key, UNIT_SECONDS, &scale))
+            return fits_rows(trial);
+    }
+    return false;
+}
+
+/* "library,1024,2048,4096" or "n,1,2,4": a word, then rising whole numbers. */
+static bool first_row_is_header(Trial *trial) {
+    const Splitter *splitter = &trial->splitter;
+    if (!split(trial, &trial->samples[trial->first_row], trial->layout.delimiter) ||
+        cell_is_number(splitter->cells[0]))
+        return false;
+    if (splitter_count_known(splitter) > 0)
+        return true;
+    double last = 0;
+    for (size_t i = 1; i < splitter->filled; i++) {
+        Cell cell;
+        if (!cell_parse(splitter->cells[i], MARK_POINT, &cell) || cell.suffix == SUFFIX_TIME ||
+            cell.value != floor(cell.value) || cell.value * cell.scale <= last)
+            return false;
+        last = cell.value * cell.scale;
+    }
+    return splitter->filled > 3;
+}
+
+/* Returns its rating, and sets *place. */
+static int find_header(Trial *trial, size_t *place) {
+    Layout *layout = &trial->layout;
+    int best = 0;
+    for (size_t i = trial->first_row; i-- > 0 && trial->first_row - i <= HEADER_REACH;) {
+        const char choices[] = {layout->delimiter, DELIMITER_GAP, DELIMITER_SPACE};
+        bool spaced = layout->delimiter == DELIMITER_SPACE || layout->delimiter == DELIMITER_GAP;
+        for (size_t choice = 0; choice < (spaced || trial->samples[i].comment ? 3 : 1); choice++) {
+            int rating = rate_header(trial, &trial->samples[i], choices[choice]);
+            bool above_units = best > 0 && *place == i + 1 && rating == best && rating > 3 &&
+                               is_units_row(trial, &trial->samples[*place]);
+            if (rating > best || above_units) {
+                best = rating;
+                *place = i;
+                layout->header_delimiter = choices[choice];
+            }
+        }
+    }
+    if (best > 3 || !first_row_is_header(trial))
+        return best;
+    *place = trial->first_row;
+    layout->header_delimiter = layout->delimiter;
+    return 3;
+}
+
+/* Fills trial->layout, and returns how well it explains the text; 0 if not at all. */
+static size_t try_delimiter(Trial *trial, const char *text, char delimiter) {
+    Layout *layout = &trial->layout;
+    *layout = (Layout){.delimiter = delimiter};
+    take_samples(trial, text);
+    size_t rows = find_rows(trial), place = 0;
+    if (rows == 0)
+        return 0;
+    size_t rating = (size_t)find_header(trial, &place);
+    if (rating == 0) {
+        layout->body = (Line){.next = text};
+        return rows;
+    }
+    layout->body = layout->header = trial->samples[place].line;
+    if (place > 0)
+        layout->title = trial->samples[place - 1].line;
+    if (place + 1 < trial->first_row && is_units_row(trial, &trial->samples[place + 1]))
+        layout->body = layout->units = trial->samples[place + 1].line;
+    return (rows + 1) * (rating + 1);
+}
+
+Status layout_find(const char *text, Layout *layout, Error *error) {
+    Trial *trial = calloc(1, sizeof *trial);
+    if (!trial)
+        return FAIL_MEMORY(error);
+    size_t best = 0;
+    for (size_t i = 0; i < sizeof delimiters; i++) {
+        size_t score = try_delimiter(trial, text, delimiters[i]);
+        if (score > best) {
+            best = score;
+            *layout = trial->layout;
+        }
+    }
+    Status status = text_status(&trial->splitter.storage, error);
+    if (status == STATUS_OK && best == 0)
+        status = FAIL(error, STATUS_BAD_INPUT, "no table of timings: %s",
+                      trial->count == 0         ? "the file is empty"
+                      : *trial->refusal.message ? trial->refusal.message
+                                                : "it needs rows that hold a size and a time, such "
+                                                  "as '1024,0.5' under 'n,time_ms'");
+    splitter_free(&trial->splitter);
+    free(trial);
+    return status;
+}

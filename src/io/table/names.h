@@ -1,0 +1,12 @@
+/* Takes the numbers out of benchmarks' names, as in "BM_fft/1024/batch:8" or "./sum 1000". */
+#ifndef PERFMODEL_IO_TABLE_NAMES_H
+#define PERFMODEL_IO_TABLE_NAMES_H
+
+#include "io/table/table.h"
+
+/* Hides `column`, and derives from it `case` (the name without its numbers), `aggregate` (mean,
+ * median, stddev...), and a column for each number: arg1, arg2... or the word before its colon.
+ * Where a table has only aggregates, those that can stand for the runs get an empty `aggregate`. */
+Status names_split(Table *table, Column *column, Error *error);
+
+#endif

@@ -1,0 +1,196 @@
+#include "io/table/splitter.h"
+
+#include "base/units.h"
+#include "io/table/cell.h"
+#include "io/table/meaning.h"
+
+#include <string.h>
+
+bool line_advance(Line *line) {
+    if (!*line->next)
+        return false;
+    line->start = line->next;
+    line->length = strcspn(line->start, "\r\n");
+    const char *end = line->start + line->length;
+    line->next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+    line->number++;
+    return true;
+}
+
+static void line_skip(Line *line, size_t bytes) {
+    line->start += bytes;
+    line->length -= bytes;
+}
+
+static bool is_blank(char character) {
+    return character == ' ' || character == '\t';
+}
+
+bool line_uncomment(Line *line, char delimiter) {
+    const char *at = line->start;
+    while (*at == ' ')
+        at++;
+    /* A spreadsheet quotes a comment that holds its delimiter. */
+    at += at[0] == '"' && at[1] == '#';
+    if (*at != '#' && *at != '%' && (*at != ';' || delimiter == ';') &&
+        (*at != '/' || at[1] != '/'))
+        return false;
+    while (*at == '#' || *at == '%' || *at == '/' || (*at == ';' && delimiter != ';'))
+        at++;
+    line_skip(line, (size_t)(at - line->start) + strspn(at, " "));
+    return true;
+}
+
+bool line_is_empty(const Line *line) {
+    if (line->start[0] >= '0' && line->start[0] <= '9')
+        return false;
+    return strspn(line->start, " \t,;|:+=-_\"") >= line->length ||
+           string_starts_with(line->start, "```");
+}
+
+static void add_cell(void *bytes, size_t length, void *context) {
+    Splitter *splitter = context;
+    const char *start = length > 0 ? bytes : "";
+    while (length > 0 && is_blank(start[length - 1]))
+        length--;
+    for (; length > 0 && is_blank(*start); length--)
+        start++;
+    /* Markdown's bold and code. */
+    for (; length > 2 && (*start == '*' || *start == '`') && start[length - 1] == *start; start++)
+        length -= 2;
+    if (splitter->count < TABLE_MAX_COLUMNS) {
+        splitter->starts[splitter->count] = splitter->storage.length;
+        text_append(&splitter->storage, start, length);
+        splitter->storage.length += !splitter->storage.failed;
+    }
+    splitter->count++;
+    if (length > 0)
+        splitter->filled = splitter->count;
+}
+
+static void end_row(int terminator, void *context) {
+    (void)terminator;
+    ((Splitter *)context)->row_ended = true;
+}
+
+static Status refuse_length(Error *error) {
+    return FAIL(error, STATUS_BAD_INPUT, "a line has at most %d bytes", TABLE_MAX_LINE);
+}
+
+static Status split_delimited(Splitter *splitter, Line *line, char delimiter, bool continues,
+                              Error *error) {
+    struct csv_parser *parser = &splitter->parser;
+    if (!splitter->started)
+        csv_init(parser, CSV_REPALL_NL);
+    splitter->started = true;
+    splitter->row_ended = false;
+    csv_set_delim(parser, (unsigned char)delimiter);
+    Line rest = *line;
+    if (delimiter == '|' && rest.start[strspn(rest.start, " \t")] == '|')
+        line_skip(&rest, strspn(rest.start, " \t") + 1);
+    for (size_t total = rest.length; total <= TABLE_MAX_LINE; total += rest.length + 1) {
+        if (csv_parse(parser, rest.start, rest.length, add_cell, end_row, splitter) < rest.length ||
+            csv_parse(parser, "\n", 1, add_cell, end_row, splitter) < 1)
+            return FAIL_MEMORY(error);
+        if (splitter->row_ended) {
+            line->next = rest.next;
+            line->number = rest.number;
+            return STATUS_OK;
+        }
+        if (!continues || !line_advance(&rest))
+            break;
+    }
+    csv_fini(parser, NULL, NULL, NULL);
+    return FAIL(error, STATUS_BAD_INPUT, "a quotation mark is never closed");
+}
+
+/* Whether the word belongs to the cell before it, as in "Time (ms)", "9.3 us" and "4 ± 1". */
+static bool continues_cell(const char *word, const char *end, bool after_number) {
+    if (*word == '(' || *word == '[')
+        return true;
+    if (!after_number || (*word >= '0' && *word <= '9'))
+        return false;
+    char symbol[16];
+    double scale = 0;
+    size_t length = strcspn(word, " \t\r\n");
+    if (length >= sizeof symbol || word + length > end)
+        return false;
+    string_copy(symbol, length + 1, word);
+    return unit_scale(symbol, UNIT_SECONDS, &scale) || string_ends_with(symbol, "/s") ||
+           (string_ends_with(symbol, "B") && unit_scale(symbol, UNIT_BYTES, &scale)) ||
+           strcmp(symbol, "\xc2\xb1") == 0;
+}
+
+static const char *find_cell_end(const char *at, const char *end, char delimiter) {
+    for (;;) {
+        while (at < end && !is_blank(*at))
+            at++;
+        const char *next = at;
+        while (next < end && is_blank(*next))
+            next++;
+        if (next == end || next > at + 1 || *at == '\t')
+            return at;
+        bool after_margin = at[-1] == '\xb1';
+        if (delimiter == DELIMITER_SPACE && !after_margin &&
+            !continues_cell(next, end, at[-1] >= '0' && at[-1] <= '9'))
+            return at;
+        at = next;
+    }
+}
+
+static void split_spaced(Splitter *splitter, const Line *line, char delimiter) {
+    const char *end = line->start + line->length;
+    for (const char *at = line->start; at < end; at++) {
+        if (is_blank(*at))
+            continue;
+        if (*at == '#' && splitter->count > 0 && is_blank(at[1]))
+            return;
+        const char *quote = *at == '"' ? memchr(at + 1, '"', (size_t)(end - at - 1)) : NULL;
+        const char *start = at + (quote != NULL);
+        at = quote ? quote : find_cell_end(at, end, delimiter);
+        add_cell((void *)start, (size_t)(at - start), splitter);
+    }
+}
+
+Status splitter_split(Splitter *splitter, Line *line, char delimiter, bool continues,
+                      Error *error) {
+    splitter->count = splitter->filled = splitter->storage.length = 0;
+    if (line->length > TABLE_MAX_LINE)
+        return refuse_length(error);
+    if (delimiter == DELIMITER_SPACE || delimiter == DELIMITER_GAP)
+        split_spaced(splitter, line, delimiter);
+    else
+        TRY(split_delimited(splitter, line, delimiter, continues, error));
+    TRY(text_status(&splitter->storage, error));
+    if (splitter->filled > TABLE_MAX_COLUMNS)
+        return FAIL(error, STATUS_BAD_INPUT, "a table has at most %d columns", TABLE_MAX_COLUMNS);
+    if (splitter->count > TABLE_MAX_COLUMNS)
+        splitter->count = TABLE_MAX_COLUMNS;
+    for (size_t i = 0; i < splitter->count; i++)
+        splitter->cells[i] = splitter->storage.data + splitter->starts[i];
+    return STATUS_OK;
+}
+
+size_t splitter_count_numbers(const Splitter *splitter) {
+    size_t count = 0;
+    for (size_t i = 0; i < splitter->filled; i++)
+        count += cell_is_number(splitter->cells[i]);
+    return count;
+}
+
+int splitter_count_known(const Splitter *splitter) {
+    bool size = false, time = false;
+    for (size_t i = 0; i < splitter->filled; i++) {
+        Role role = meaning_of(splitter->cells[i]).role;
+        size |= role == ROLE_SIZE;
+        time |= role == ROLE_TIME;
+    }
+    return size + time;
+}
+
+void splitter_free(Splitter *splitter) {
+    if (splitter->started)
+        csv_free(&splitter->parser);
+    text_free(&splitter->storage);
+    splitter->started = false;
+}
