@@ -66,7 +66,7 @@ else
 fi
 
 if command -v clpeak >/dev/null; then
-    trace clpeak clpeak --compute-sp --kernel-latency
+    trace clpeak clpeak --kernel-latency
     cat "$out/trace-clpeak.txt"
 else
     echo "clpeak is left out: it is not installed"

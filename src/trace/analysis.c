@@ -98,21 +98,26 @@ bool kernel_has_profile(const Trace *trace, const TraceKernel *kernel) {
     return trace->has_profile && strcmp(kernel->device, header_get(&trace->header, "device")) == 0;
 }
 
-static bool is_too_small(const Profile *profile, const TraceKernel *kernel) {
-    double items = kernel->values[FIELD_ITEMS], group_size = kernel->values[FIELD_GROUP_SIZE];
-    return items > 0 && (items < profile_value(profile, METRIC_FILL_ITEMS) ||
-                         items / fmax(group_size, 1) < profile_value(profile, METRIC_UNITS));
+/* The share of the device that a launch can occupy; 1 if nothing says otherwise. */
+static double occupancy(const Profile *profile, const TraceKernel *kernel) {
+    double items = kernel->values[FIELD_ITEMS],
+           groups = items / fmax(kernel->values[FIELD_GROUP_SIZE], 1);
+    double fill = profile_value(profile, METRIC_FILL_ITEMS),
+           units = profile_value(profile, METRIC_UNITS);
+    if (items == 0)
+        return 1;
+    return fmin(items < fill ? items / fill : 1, groups < units ? groups / units : 1);
 }
 
 /* A trace has no counts of bytes or flops, so this goes by the size of the kernel's buffers. */
-static Cause likely_limiter(const Profile *profile, const TraceKernel *kernel, bool too_small) {
+static Cause likely_limiter(const Profile *profile, const TraceKernel *kernel) {
     double bytes = kernel->values[FIELD_BUFFER_BYTES];
     bool cached = bytes <= profile_value(profile, METRIC_CACHE_SIZE) &&
                   profile_value(profile, METRIC_CACHE_BANDWIDTH) > 0;
     double rate = profile_value(profile, cached ? METRIC_CACHE_BANDWIDTH : METRIC_BANDWIDTH);
     double streaming = rate > 0 && bytes > 0 ? bytes / rate / kernel_mean_time(kernel) : NAN;
     bool near_roof = streaming >= 0.5 && streaming <= STREAMING_MOST;
-    if (too_small && !near_roof)
+    if (occupancy(profile, kernel) <= 0.5 && !near_roof)
         return CAUSE_LATENCY;
     if (streaming < STREAMING_LEAST)
         return CAUSE_COMPUTE;
@@ -126,12 +131,12 @@ Verdict kernel_verdict(const Trace *trace, const TraceKernel *kernel) {
     if (!kernel_has_profile(trace, kernel))
         return verdict;
     double seconds = kernel_mean_time(kernel);
-    verdict.too_small = is_too_small(&trace->profile, kernel);
+    verdict.too_small = occupancy(&trace->profile, kernel) < 1;
     verdict.shorter_than_launch = seconds < profile_value(&trace->profile, METRIC_LAUNCH);
     if (verdict.shorter_than_launch)
         verdict.limiter = CAUSE_OVERHEAD;
     else if (seconds > 0)
-        verdict.limiter = likely_limiter(&trace->profile, kernel, verdict.too_small);
+        verdict.limiter = likely_limiter(&trace->profile, kernel);
     return verdict;
 }
 

@@ -86,7 +86,7 @@ static void add_habits(Results *results, const Trace *trace, const Analysis *ana
     results->name = "habits";
     const char *which = analysis->habit_count > 1 ? "these habits together" : "this habit";
     if (analysis->habit_count > 0 && analysis->combined_saving > 0)
-        results_say(results, "Removing %s would save about %s, %.0f%% of the run.", which,
+        results_say(results, "Removing %s would save about %s, %.1f%% of the run.", which,
                     SECONDS(analysis->combined_saving),
                     100 * share(analysis->combined_saving, analysis->seconds));
     else if (analysis->habit_count > 0)

@@ -7,7 +7,8 @@ enum { SMALL_TRANSFER_BYTES = 65536 };
 
 typedef enum { DIRECTION_READ, DIRECTION_WRITE, DIRECTION_COPY, DIRECTION_COUNT } Direction;
 
-/* Times are the host's, added over threads. Groups of three are in the order of Direction. */
+/* Times are the host's, added over threads. Groups of three are in the order of Direction, and
+ * the five figures of kernels in that of the five of buffers. */
 typedef enum {
     TOTAL_WALL_TIME,
     TOTAL_ACTIVE_TIME,  /* from the first launch to the end of the last wait or transfer */

@@ -85,6 +85,7 @@ TEST(limiters_go_by_time_work_items_and_buffers) {
         const char *limiter, *flags;
     } cases[] = {{2e-6, 1e5, 4e5, "overhead", "short small"},
                  {1e-3, 1e3, 4e5, "latency", "small"},
+                 {1e-3, 2.6e5, 4e5, "compute", "small"},
                  {1e-3, 1e8, 2e9, "memory", ""},
                  {1e-3, 1e8, 2e6, "compute", ""},
                  {1e-3, 1e8, 6e10, "", ""},

@@ -87,7 +87,7 @@ static void record_launch(const Launch *launch) {
         total_add(TOTAL_FIRST_LAUNCH_TIME, launch->call.time);
     }
     bool clear = join_backlog(launch, first);
-    if (!launch->timed) {
+    if (!launch->timed || !launch->event) {
         count(&slot->untimed, 1);
         return;
     }

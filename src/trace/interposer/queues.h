@@ -32,21 +32,21 @@ typedef struct {
     enum { LAUNCH_QUEUED, LAUNCH_WAITED_SINGLY, LAUNCH_WAITED_IN_BATCH } state;
 } LastLaunch;
 
-/* Fields from `references` on are guarded by queues_lock. */
 typedef struct {
     cl_command_queue _Atomic handle;
     uint64_t device;
-    bool profiled, hidden; /* hidden: profiled, though the program did not ask */
-    bool has_properties;
     cl_queue_properties properties[QUEUE_MAX_PROPERTIES]; /* as the program gave them */
     size_t property_count;
+    bool has_properties;
+    bool profiled, hidden; /* hidden: profiled, though the program did not ask */
 
+    /* The rest is guarded by queues_lock. */
+    bool unread; /* a kernel has been launched since the last read */
+    bool collecting;
     uint64_t references;
     Backlog backlog;
     LastLaunch last;
-    bool unread; /* a kernel has been launched since the last read */
-    bool collecting;
-    uint64_t last_end; /* of the last sample, on the device's clock */
+    uint64_t last_end; /* of the last sample, on the device's clock; the collector's alone */
     size_t first_sample, sample_count;
 } Queue;
 
