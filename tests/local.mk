@@ -24,7 +24,9 @@ tests_unit_run_SOURCES += tests/unit/test_properties.c
 TESTS += $(CLI_TESTS)
 CLI_TESTS =
 CLI_TESTS += tests/cli/charts.sh
+CLI_TESTS += tests/cli/compare.sh
 CLI_TESTS += tests/cli/models.sh
+CLI_TESTS += tests/cli/planning_recipes.sh
 CLI_TESTS += tests/cli/trace.sh
 
 if HAVE_INTERPOSER

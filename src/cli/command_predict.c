@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/lineup.h"
 #include "cli/plot_option.h"
+#include "cli/timings_input.h"
 #include "io/model_reader.h"
 
 #include <stdlib.h>
@@ -41,6 +42,7 @@ static Status add_fused(Changes *changes, const Candidate *baseline, Error *erro
         return STATUS_OK;
     TRY(model_load(name, &changes->fused, error));
     Variant *variant = &changes->variants[changes->count];
+    /* It starts as a change that changes nothing. */
     TRY(add_change(changes, baseline, "n=1.0x", error));
     string_format(variant->name, sizeof variant->name, "model=%s", name);
     variant->candidate.scenario.model = changes->fused;
@@ -109,6 +111,11 @@ static Status answer_question(const Arguments *arguments, const Plan *plan, Chan
 }
 
 static Status check_options(const Arguments *arguments, Error *error) {
+    static const Option reading[] = {OPTIONS_TIMINGS};
+    for (size_t i = 0; i < COUNT_OF(reading); i++)
+        if (arguments_value(arguments, reading[i].name) && !arguments_value(arguments, "calibrate"))
+            return FAIL(error, STATUS_BAD_INPUT, "--%s says how to read the runs of --calibrate%s",
+                        reading[i].name, i == 0 ? "; the sizes to predict follow -n" : "");
     if (arguments_value(arguments, "deadline") && arguments_value(arguments, "what-if"))
         return FAIL(error, STATUS_BAD_INPUT, "ask --deadline and --what-if one at a time");
     return plot_option_check(arguments, error);
@@ -145,8 +152,10 @@ static const Option options[] = {
     OPTION_MATRIX,
     {"deadline", 0, "TIME", false, "find the largest size whose whole job takes no longer"},
     {"what-if", 0, "CHANGE", true, "bandwidth=2x, launch=2us, precision=f32, or all"},
+    {"calibrate", 0, "RUNS", true, "fit your code's fixed cost and efficiency to its timings"},
     OPTION_PLOT,
     OPTIONS_FORMULAS,
+    OPTIONS_TIMINGS,
     {0},
 };
 

@@ -1,6 +1,7 @@
 #include "cli/lineup.h"
 
 #include "base/file.h"
+#include "cli/calibration_input.h"
 #include "cli/target.h"
 
 #include <math.h>
@@ -82,7 +83,9 @@ static void name_devices(const Arguments *arguments, Lineup *lineup) {
     }
 }
 
-static Status load_devices(const Arguments *arguments, Lineup *lineup, Error *error) {
+/* With no -d, runs that hold their device's profile supply it. */
+static Status load_devices(const Arguments *arguments, Timings *first_runs, Lineup *lineup,
+                           Error *error) {
     size_t given = arguments_count(arguments, "device"), count = given > 0 ? given : 1;
     if (count * lineup->problem_count > PLAN_MAX_CANDIDATES)
         return refuse_crowd(error);
@@ -92,7 +95,12 @@ static Status load_devices(const Arguments *arguments, Lineup *lineup, Error *er
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < count; i++) {
         LineupDevice *device = &lineup->devices[lineup->device_count++];
-        TRY(target_profile(arguments_nth(arguments, "device", i), &device->profile, error));
+        if (given == 0 && first_runs->runs.has_profile) {
+            device->profile = first_runs->runs.profile;
+            first_runs->runs.profile = (Profile){0};
+        } else {
+            TRY(target_profile(arguments_nth(arguments, "device", i), &device->profile, error));
+        }
         machine_prepare(&device->machine, &device->profile);
     }
     name_devices(arguments, lineup);
@@ -128,6 +136,34 @@ static void pair_up(Lineup *lineup) {
     lineup->plan = (Plan){.candidates = lineup->candidates, .count = count};
 }
 
+/* The first --calibrate goes with the first candidate, and so on. `timings` holds the first. */
+static Status calibrate(const Arguments *arguments, Timings *timings, Lineup *lineup,
+                        Error *error) {
+    const char *path = NULL;
+    if (arguments_count(arguments, "calibrate") > lineup->plan.count)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--calibrate is given more often than there are devices or models to fit");
+    for (size_t i = 0; (path = arguments_nth(arguments, "calibrate", i)); i++) {
+        Candidate *candidate = &lineup->candidates[i];
+        LineupEntry *entry = &lineup->entries[i];
+        if (i > 0) {
+            timings_free(timings);
+            *timings = (Timings){0};
+            TRY(timings_load(arguments, path, candidate->scenario.model, timings, error));
+        }
+        candidate->calibration = entry->calibration = malloc(sizeof *entry->calibration);
+        if (!entry->calibration)
+            return FAIL_MEMORY(error);
+        Status status = calibration_load(arguments, timings, &candidate->scenario, &entry->settings,
+                                         entry->calibration, error);
+        if (status != STATUS_OK) {
+            error_prefix(error, "%s", path);
+            return status;
+        }
+    }
+    return STATUS_OK;
+}
+
 static Status choose_sizes(const Arguments *arguments, Lineup *lineup, Error *error) {
     const double past_the_runs = 16;
     Problem *first = lineup->problems;
@@ -147,10 +183,19 @@ static Status choose_sizes(const Arguments *arguments, Lineup *lineup, Error *er
 }
 
 Status lineup_load(const Arguments *arguments, Lineup *lineup, Error *error) {
+    const char *runs = arguments_value(arguments, "calibrate");
     TRY(load_problems(arguments, lineup, error));
-    TRY(load_devices(arguments, lineup, error));
-    pair_up(lineup);
-    return choose_sizes(arguments, lineup, error);
+    Timings timings = {0};
+    Status status =
+        runs ? timings_load(arguments, runs, lineup->problems->model, &timings, error) : STATUS_OK;
+    if (status == STATUS_OK)
+        status = load_devices(arguments, &timings, lineup, error);
+    if (status == STATUS_OK) {
+        pair_up(lineup);
+        status = calibrate(arguments, &timings, lineup, error);
+    }
+    timings_free(&timings);
+    return status == STATUS_OK ? choose_sizes(arguments, lineup, error) : status;
 }
 
 void lineup_free(Lineup *lineup) {

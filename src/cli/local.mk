@@ -1,4 +1,6 @@
+perfmodel_SOURCES += src/cli/calibration_input.c src/cli/calibration_input.h
 perfmodel_SOURCES += src/cli/command.c src/cli/command.h
+perfmodel_SOURCES += src/cli/command_compare.c
 perfmodel_SOURCES += src/cli/command_models.c
 perfmodel_SOURCES += src/cli/command_predict.c
 perfmodel_SOURCES += src/cli/console.c src/cli/console.h

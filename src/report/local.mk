@@ -1,3 +1,5 @@
+libperfmodel_a_SOURCES += src/report/comparison.c src/report/comparison.h
+libperfmodel_a_SOURCES += src/report/comparison_tables.c
 libperfmodel_a_SOURCES += src/report/plan.c src/report/plan.h
 libperfmodel_a_SOURCES += src/report/plan_chart.c src/report/plan_chart.h
 libperfmodel_a_SOURCES += src/report/plan_deadline.c

@@ -11,6 +11,14 @@ Label plan_about(double n) {
     return count_format(number_round(n, 3));
 }
 
+bool plan_is_bound(const Candidate *candidate, const Prediction *prediction) {
+    MetricSet rates =
+        METRIC_BIT(METRIC_BANDWIDTH) | METRIC_BIT(METRIC_UPLOAD) | METRIC_BIT(METRIC_DOWNLOAD);
+    if (prediction->flops > prediction->bytes)
+        rates |= METRIC_BIT(METRIC_FLOPS_F32) | METRIC_BIT(METRIC_FLOPS_F64);
+    return !candidate->calibration && (prediction->missing & rates);
+}
+
 Results *answer_add_table(Answer *answer, const char *name, const Column *columns, size_t count) {
     Results *table = &answer->tables[answer->table_count];
     results_init(table, columns, count);

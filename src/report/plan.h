@@ -46,5 +46,8 @@ Status plan_what_if(const Plan *plan, const Variant *variants, size_t count, boo
 /* "124 µs" and "417,000", as sentences have them. */
 Label plan_time(double seconds);
 Label plan_about(double n);
+/* Whether the profile lacks the rate that would most likely limit it, so the time is only a bound.
+ */
+bool plan_is_bound(const Candidate *candidate, const Prediction *prediction);
 
 #endif

@@ -43,8 +43,9 @@ static void say_largest(const Plan *plan, const Candidate *candidate, double dea
         string_copy(reason, sizeof reason,
                     plan->sizes_given ? "that is the largest size given"
                                       : "nothing in the profile sets a limit");
-    results_say(table, "Within %s, %s on %s reaches %s %s, in %s (90%%: %s to %s); %s.",
+    results_say(table, "Within %s, %s on %s reaches %s%s %s, in %s (90%%: %s to %s); %s.",
                 plan_time(deadline).text, model->name, candidate->device,
+                plan_is_bound(candidate, prediction) ? "at most " : "",
                 count_format(prediction->n).text, model->noun,
                 plan_time(prediction->total_seconds).text, plan_time(prediction->total_low).text,
                 plan_time(prediction->total_high).text, reason);

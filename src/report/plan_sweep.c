@@ -69,8 +69,9 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
     char overhead[PHRASE_SIZE], what[PHRASE_SIZE];
     describe_overhead(plan, overhead);
     describe_job(candidate->scenario.settings, what);
-    results_say(table, "%s with %s %s takes %s (90%%: %s to %s)%s on %s, limited by %s%s.",
+    results_say(table, "%s with %s %s takes %s%s (90%%: %s to %s)%s on %s, limited by %s%s.",
                 model->name, count_format(prediction->n).text, model->noun,
+                plan_is_bound(candidate, prediction) ? "at least " : "",
                 plan_time(candidate_seconds(candidate, prediction)).text,
                 plan_time(job ? prediction->total_low : prediction->low).text,
                 plan_time(job ? prediction->total_high : prediction->high).text, what,
@@ -95,9 +96,10 @@ static void say_range(const Plan *plan, const Prediction *first, const Predictio
     describe_overhead(plan, overhead);
     describe_job(candidate->scenario.settings, what);
     results_say(
-        table, "%s on %s%s takes %s with %s %s, limited by %s, and %s with %s, limited by %s%s.",
-        model->name, candidate->device, what, plan_time(candidate_seconds(candidate, first)).text,
-        count_format(first->n).text, model->noun, cause_names[first->limiter],
+        table, "%s on %s%s takes %s%s with %s %s, limited by %s, and %s with %s, limited by %s%s.",
+        model->name, candidate->device, what, plan_is_bound(candidate, last) ? "at least " : "",
+        plan_time(candidate_seconds(candidate, first)).text, count_format(first->n).text,
+        model->noun, cause_names[first->limiter],
         plan_time(candidate_seconds(candidate, last)).text, count_format(last->n).text,
         cause_names[last->limiter], overhead);
 }

@@ -3,6 +3,7 @@
 
 plain=bandwidth=100GB/s,launch=100us
 gpu=$fixtures/example-gpu.profile
+samples=$fixtures/samples/h100
 
 below() { awk -v a="$1" -v b="$2" 'BEGIN { exit !(a != "" && a + 0 < b + 0) }' || fail "$1 is not below $2"; }
 
@@ -26,6 +27,11 @@ test_the_worked_answer_for_increment() {
     near "$(field total_seconds)" 0.92 0.04
     expect 0 perfmodel predict increment -n 1e5 --set repeat=1e5 --set wait_every=0 -d $device --format csv
     near "$(field total_seconds)" 0.37 0.001
+}
+
+test_a_time_without_its_rate_is_only_a_bound() {
+    expect 0 perfmodel predict gemm -n 4096 -d $plain
+    has out "takes at least"
 }
 
 test_formulas_stand_in_for_a_model() {
@@ -111,12 +117,82 @@ test_a_prime_length_gets_a_faster_one() {
     has out "n=16384 helps most"
 }
 
+# extrapolates MODEL DEVICE FILE N MEASURED TOLERANCE OPTION...
+extrapolates() {
+    expect 0 perfmodel predict "$1" -d "$2" --calibrate "$samples/$3" -n "$4" "${@:7}" --format csv
+    near "$(field seconds)" "$5" "$6"
+    below "$(field low)" "$5"
+    below "$5" "$(field high)"
+}
+
+test_calibration_extrapolates_viennacl_sixteen_times() {
+    for device in "$gpu" "$samples/clpeak.log" "$source_dir"/data/*h100*.profile; do
+        [ -e "$device" ] || continue
+        for model in bicgstab bicgstab-fused; do
+            extrapolates $model "$device" viennacl_bicgstab.csv 16777216 0.003811 0.1 --where 'n<=1.05M'
+        done
+    done
+}
+
+test_calibration_on_other_samples() {
+    for device in "$gpu" "$samples/clpeak.log"; do
+        extrapolates add "$device" vector_ops.csv 268435456 0.002105 0.1 \
+            --where op=add --where mode=sync --where 'n<17M'
+        extrapolates add "$device" vector_ops.csv 268435456 0.002105 0.35 \
+            --where op=add --where mode=sync --where 'n<1.1M'
+    done
+    extrapolates bicgstab bandwidth=10GB/s eigen_bicgstab.csv 1048576 0.03156 0.15 --where 'n<600k'
+}
+
+test_a_runs_file_brings_its_settings_and_its_profile() {
+    {
+        printf '# format: perfmodel-runs 1\n# model: add\n# settings: precision=f32\nn,seconds\n'
+        awk 'BEGIN { for (n = 1000; n <= 1e8; n *= 10) print n "," 30e-6 + 12 * n / 50e9 }'
+        printf '# profile: %s\n' metric,value bandwidth,100e9 launch,10e-6
+        echo '# end'
+    } >mine.runs
+    expect 0 perfmodel predict add --calibrate mine.runs -n 1G --format csv
+    near "$(field seconds)" 0.24 0.01
+    expect 0 perfmodel predict add --calibrate mine.runs -n 1G --set precision=f64 --format csv
+    near "$(field seconds)" 0.48 0.01
+    expect 0 perfmodel predict add --calibrate mine.runs --deadline 24ms --format csv
+    near "$(field n)" 1e8 0.01
+    expect 0 perfmodel predict add --calibrate mine.runs
+    has out "This is a fit to 6 sizes"
+    has out "50% of the profile's speed"
+}
+
+test_two_calibrations_cross_where_the_runs_do() {
+    need jq
+    expect 0 perfmodel predict bicgstab -d bandwidth=10GB/s -d "$samples/clpeak.log" --format json \
+        --calibrate "$samples/eigen_bicgstab.csv" --calibrate "$samples/viennacl_bicgstab.csv"
+    equal "$(jq '.crossovers | length' out)" 1
+    below 2025 "$(jq '.crossovers[0].n' out)"
+    below "$(jq '.crossovers[0].n' out)" 4096
+}
+
+test_a_matrix_serves_several_models_and_a_calibration() {
+    awk 'BEGIN { n = 5000; print "%%MatrixMarket matrix coordinate real general"; print n, n, 2 * n - 1
+        for (i = 1; i <= n; i++) { print i, i, 4; if (i > 1) print i, i - 1, -1 } }' >A.mtx
+    # Standard input can be read only once.
+    expect 0 perfmodel predict spmv,cg,bicgstab -d "$gpu" --matrix - --format csv <A.mtx
+    equal "$(field nnz | xargs) $(field n model=cg)" "9999 9999 9999 5000"
+    expect 0 perfmodel predict bicgstab -d "$gpu" --matrix A.mtx --calibrate "$samples/viennacl_bicgstab.csv" --format csv
+    near "$(field seconds)" 47e-6 0.05
+    expect 2 perfmodel predict spmv,add -d "$gpu" --matrix A.mtx
+    has err "not a sparse model"
+}
+
 test_refusals() {
     expect 2 perfmodel predict add -d $plain --deadline soon
     has err "--deadline takes a time"
     expect 2 perfmodel predict add -d $plain --what-if bandwith=2x
     has err "did you mean 'bandwidth'?"
     expect 2 perfmodel predict add -d $plain -d "$gpu" --what-if all
+    expect 2 perfmodel predict add -d $plain --size 1k
+    has err "follow -n"
+    expect 2 perfmodel predict add -d $plain --calibrate "$samples/vector_ops.csv"
+    has err "pick one with --where"
     expect 2 perfmodel predict add -d $plain -d "$gpu" -n 1:600k:1
     has err "take fewer sizes"
     expect 2 perfmodel predict add -d $plain --plot - --format csv

@@ -1,0 +1,14 @@
+/* Fits a calibration to the timings that --calibrate names. */
+#ifndef PERFMODEL_CLI_CALIBRATION_INPUT_H
+#define PERFMODEL_CLI_CALIBRATION_INPUT_H
+
+#include "cli/timings_input.h"
+#include "model/calibrate.h"
+
+/* `settings` are those to predict with. They take on whatever all the runs agree on, such as their
+ * precision, unless --set says otherwise. */
+Status calibration_load(const Arguments *arguments, const Timings *timings,
+                        const Scenario *scenario, Settings *settings, Calibration *calibration,
+                        Error *error);
+
+#endif
