@@ -49,3 +49,6 @@ CLI_TESTS += tests/cli/predict.sh
 CLI_TESTS += tests/cli/layers.sh
 CLI_TESTS += tests/cli/live.sh
 CLI_TESTS += tests/cli/faults.sh
+CLI_TESTS += tests/cli/manual.sh
+CLI_TESTS += tests/cli/install.sh
+tests_unit_run_SOURCES += tests/unit/test_language.c tests/unit/test_units.c

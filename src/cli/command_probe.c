@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/live.h"
+#include "cli/plot_option.h"
 #include "io/profile_file.h"
 #include "io/profile_store.h"
 #include "report/figures.h"
@@ -60,8 +61,7 @@ static Status probe_one(const Arguments *arguments, const DeviceInfo *info, Resu
 static Status probe_devices(const Arguments *arguments, Error *error) {
     const char *plot = arguments_value(arguments, "plot");
     DeviceList list;
-    if (plot)
-        TRY(chart_check_path(plot, error));
+    TRY(plot_option_check(arguments, error));
     TRY(choose_devices(arguments, &list, error));
     Results results;
     Chart chart = {0};

@@ -103,12 +103,22 @@ static Status prepare_variant(Peaks *peaks, const Program *program, size_t varia
     return check_chains(peaks, variant, error);
 }
 
+/* Other work can only slow a chain of arithmetic, so the faster samples are the truer ones. */
+static double fast_seconds(const Peaks *peaks, size_t index) {
+    const double fast_share = 0.2, least_share = 0.01;
+    Trial trial = peaks->trials[index];
+    stats_sort(trial.samples, trial.taken);
+    double seconds = fmax(stats_quantile(trial.samples, trial.taken, fast_share), 1e-12);
+    return fmax(seconds - profile_value(peaks->prober->profile, METRIC_KERNEL_FLOOR),
+                least_share * seconds);
+}
+
 static double rate_of(const Peaks *peaks, size_t trial) {
     size_t variant = trial % VARIANT_COUNT;
     double steps = (double)peaks->timed[trial].kernel.arguments.n * STEPS_PER_ROUND;
     return 2 * steps *
            (double)(peaks->items * chains_of(peaks, variant) * width_of(peaks, variant)) /
-           prober_net_seconds(peaks->prober, &peaks->trials[trial]);
+           fast_seconds(peaks, trial);
 }
 
 /* By how much twice the work fails to take twice the time. */
@@ -118,12 +128,14 @@ static double nonlinearity(const Peaks *peaks, size_t variant) {
 
 static Status record_variant(const Peaks *peaks, Metric metric, size_t variant, Error *error) {
     const double folded = 0.7;
-    if (nonlinearity(peaks, variant) > folded)
+    double spread = trial_summary(&peaks->trials[variant]).spread;
+    bool steady = !prober_is_noisy(
+        metric, spread + trial_summary(&peaks->trials[variant + VARIANT_COUNT]).spread);
+    if (steady && nonlinearity(peaks, variant) > folded)
         return FAIL(error, STATUS_FAILED,
                     "twice the work of %s did not take twice the time, so it is not reported",
                     metric_info[metric].name);
-    double spread =
-        fmax(trial_summary(&peaks->trials[variant]).spread, nonlinearity(peaks, variant));
+    spread = fmax(spread, nonlinearity(peaks, variant));
     prober_record(peaks->prober, metric, rate_of(peaks, variant), spread, "%zu chains of %s%.0zu",
                   chains_of(peaks, variant), peaks->precision->name,
                   variants[variant].vectors ? width_of(peaks, variant) : 0);

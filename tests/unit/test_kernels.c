@@ -97,3 +97,58 @@ static void spoiled(Device *device) {
 TEST(a_wrong_result_is_caught) {
     for_each_device(spoiled);
 }
+
+/* The probe is too long for a simulator, so its kernels are also run here, once and small. */
+static void probe_kernels(Device *device) {
+    enum { REALS = 3 * 4096, VECTOR_COUNT = 64 };
+    static const struct {
+        const char *name;
+        bool sums;
+        KernelArguments arguments;
+    } kernels[] = {
+        {"stream_write", false, {.n = VECTOR_COUNT, .stride = 3 * VECTOR_COUNT}},
+        {"stream_copy", false, {.n = VECTOR_COUNT, .stride = 3 * VECTOR_COUNT}},
+        {"stream_triad", false, {.n = VECTOR_COUNT, .stride = 3 * VECTOR_COUNT, .alpha = 0.5}},
+        {"stream_update", false, {.n = VECTOR_COUNT, .stride = 3 * VECTOR_COUNT}},
+        {"stream_read", true, {.n = VECTOR_COUNT, .stride = 3 * VECTOR_COUNT}},
+        {"gather_far", true, {.n = 100, .entries = 4096}},
+        {"gather_near", true, {.n = 1, .entries = 4096}},
+        {"chase_link", false, {.entries = 64, .stride = 32}},
+        {"touch", false, {.alpha = 1}},
+    };
+    const Program program = {.files = "stream delay peak", .real = sizeof(float)};
+    Scope scope = {.device = device};
+    Buffer slab, sums;
+    Kernel kernel;
+    ASSERT_OK(buffer_create(&scope, REALS * sizeof(float), &slab, &error));
+    ASSERT_OK(buffer_create(&scope, sizeof(float), &sums, &error));
+    ASSERT_OK(kernel_create(&scope, &program, "fill", BUFFERS(&slab), &kernel, &error));
+    ASSERT_OK(kernel_fill(&kernel, sizeof(float), 0, REALS, (Pattern){0}, &error));
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+        ASSERT_OK(kernel_create(&scope, &program, kernels[i].name,
+                                BUFFERS(&slab, kernels[i].sums ? &sums : NULL), &kernel, &error));
+        kernel.arguments = kernels[i].arguments;
+        kernel.shape = (Shape){1, device->reduce.group_size};
+        ASSERT_OK(kernel_launch(&kernel, &error));
+    }
+    double first = 0;
+    ASSERT_OK(buffer_sum(&slab, sizeof(float), 0, 1, &first, &error));
+    ck_assert_double_eq(first, 1);
+    /* 64 steps of +1 from a start of 0; and one round multiplies the sum of squares by 8. */
+    const char *const chains[] = {"peak_scalar", "peak_few", "peak_many", "peak_exchange"};
+    for (size_t i = 0; i < COUNT_OF(chains) - (device->info.type == DEVICE_HOST); i++) {
+        size_t size = i == 3 ? 32 : 1;
+        ASSERT_OK(kernel_create(&scope, &program, chains[i], BUFFERS(&slab), &kernel, &error));
+        kernel.arguments =
+            (KernelArguments){.n = 1, .stride = size, .extra = size, .alpha = 1, .beta = i < 3};
+        kernel.shape = (Shape){1, size};
+        ASSERT_OK(kernel_launch(&kernel, &error));
+        ASSERT_OK(buffer_sum(&slab, sizeof(float), 0, size, &first, &error));
+        ASSERT_NEAR(first, i < 3 ? 64 : 8 * 0x1p-48 * (8 * 11440 + 32 * 204), 1e-5);
+    }
+    scope_release(&scope);
+}
+
+TEST(the_probes_kernels) {
+    for_each_device(probe_kernels);
+}
