@@ -58,51 +58,59 @@ INLINE real lanes_sum(realv vector) {
     return lanes.reals[0];
 }
 
-/* Replaces `count` values with their sums over the group, in every item if `share` is set and
- * otherwise in item 0. `scratch` holds count * SUM_GROUP. */
-INLINE void group_sum(real *values, int count, bool share, LOCAL real *scratch) {
 #if !PROCESSOR
-    const uint item = ITEM_ID, lanes = SUM_GROUP < 32 ? SUM_GROUP : 32;
+/* Item k below `count`, which is at most 4, gets the group's sum of values[k]. `scratch` holds
+ * count * SUM_GROUP. Two stages of 32 take fewer barriers than a tree. */
+INLINE real spread_sums(const real *values, int count, LOCAL real *scratch) {
+    real sums[4] = {0, 0, 0, 0};
+    const uint item = ITEM_ID, lanes = SUM_GROUP < 128 ? SUM_GROUP / 4 : 32;
     UNROLLED
     for (int k = 0; k < count; k++)
         scratch[k * SUM_GROUP + item] = values[k];
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint task = item; task < count * lanes; task += SUM_GROUP) {
-        LOCAL real *column = scratch + task / lanes * SUM_GROUP + task % lanes;
-        real sums[4] = {0, 0, 0, 0};
+    if (item < count * lanes) {
+        LOCAL real *column = scratch + item / lanes * SUM_GROUP + item % lanes;
+        real parts[4] = {0, 0, 0, 0};
         UNROLLED
         for (uint k = 0; k < SUM_GROUP / lanes; k++)
-            sums[k % 4] += column[k * lanes];
-        column[0] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+            parts[k % 4] += column[k * lanes];
+        column[0] = (parts[0] + parts[1]) + (parts[2] + parts[3]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint task = item; task < count; task += SUM_GROUP) {
-        real sums[4] = {0, 0, 0, 0};
+    if (item < count) {
         UNROLLED
         for (uint k = 0; k < lanes; k++)
-            sums[k % 4] += scratch[task * SUM_GROUP + k];
-        scratch[task * SUM_GROUP] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+            sums[k % 4] += scratch[item * SUM_GROUP + (k + item) % lanes];
     }
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+#endif
+
+/* Replaces `count` values with their sums over the group, in every item. */
+INLINE void group_sum(real *values, int count, LOCAL real *scratch) {
+#if !PROCESSOR
+    real sum = spread_sums(values, count, scratch);
+    if (ITEM_ID < count)
+        scratch[ITEM_ID * SUM_GROUP] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (share || item == 0) {
-        UNROLLED
-        for (int k = 0; k < count; k++)
-            values[k] = scratch[k * SUM_GROUP];
-    }
-    if (share)
-        barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED
+    for (int k = 0; k < count; k++)
+        values[k] = scratch[k * SUM_GROUP];
+    barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 }
 
 /* Leaves the group's `count` sums in `slots`, each slot with a place for every group. */
-INLINE void store_sums(Arguments args, real *values, int count, GLOBAL real *slots,
+INLINE void store_sums(Arguments args, const real *values, int count, GLOBAL real *slots,
                        LOCAL real *scratch) {
-    group_sum(values, count, false, scratch);
-    if (ITEM_ID == 0) {
-        UNROLLED
-        for (int k = 0; k < count; k++)
-            slots[(ulong)k * GROUP_COUNT + GROUP_ID] = values[k];
-    }
+#if PROCESSOR
+    for (int k = 0; k < count; k++)
+        slots[(ulong)k * GROUP_COUNT + GROUP_ID] = values[k];
+#else
+    real sum = spread_sums(values, count, scratch);
+    if (ITEM_ID < count)
+        slots[ITEM_ID * GROUP_COUNT + GROUP_ID] = sum;
+#endif
 }
 
 INLINE realv term_at(const GLOBAL realv *x, const GLOBAL realv *y, ulong at, bool products) {

@@ -20,7 +20,7 @@ INLINE void load_sums(Arguments args, real *values, int count, const GLOBAL real
         for (int k = 0; k < count; k++)
             values[k] += slots[(ulong)k * GROUP_COUNT + group];
     }
-    group_sum(values, count, true, scratch);
+    group_sum(values, count, scratch);
 }
 
 INLINE bool is_leader(Arguments args) {

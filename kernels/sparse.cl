@@ -145,7 +145,7 @@ INLINE void multiply_rows(Arguments args, Csr csr, Product product, real *sums,
         uint row = csr.long_rows[k];
         real y =
             partial_row(csr, product.x, csr.starts[row] + item, csr.starts[row + 1], SUM_GROUP);
-        group_sum(&y, 1, true, scratch);
+        group_sum(&y, 1, scratch);
         if (item == 0)
             finish_row(product, row, row_operands(product, row), y, sums);
     }

@@ -44,8 +44,9 @@ static void choose_shapes(Device *device) {
     }
     /* Few, large groups leave few partial sums. */
     size_t size = LARGEST_GROUP;
-    while (size > 1 && (size > info->most_group_size ||
-                        (double)(size * SUMS_AT_ONCE * sizeof(double)) >= info->local_memory))
+    while (size > SUMS_AT_ONCE &&
+           (size > info->most_group_size ||
+            (double)(size * SUMS_AT_ONCE * sizeof(double)) >= info->local_memory))
         size /= 2;
     device->resident_groups =
         info->units * (RESIDENT_ITEMS / (size > USUAL_GROUP ? size : USUAL_GROUP));
