@@ -210,6 +210,8 @@ static bool add_layer(View *view, const Layer *source, size_t width, size_t heig
     }
     ChartPoint *smaller = realloc(layer.points, layer.count * sizeof *smaller);
     layer.points = smaller ? smaller : layer.points;
+    if (layer.kind == LAYER_LINE && layer.count == 1)
+        layer.kind = LAYER_POINTS;
     size_t place = view->layer_count++;
     for (; place > 0 && view->layers[place - 1].kind > layer.kind; place--)
         view->layers[place] = view->layers[place - 1];

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_FLAG_NOTES = 6, MOST_BANDS = 3 };
+enum { MOST_FLAG_NOTES = 6, MOST_BANDS = 3, SHORTEST_STRETCH = 3 };
 
 /* A stretch narrower than this part of the axis joins the regime before it. */
 #define NARROWEST_REGIME 0.015
@@ -123,6 +123,8 @@ static void name_flags(const PlotSeries *series, Measure measure, size_t *notes,
         while (end < series->run_count && is_flagged(&runs[end]) &&
                strcmp(runs[end].flag, runs[first].flag) == 0)
             end++;
+        if (end - first < SHORTEST_STRETCH)
+            end = first + 1;
         const PlotRun *run = &runs[(first + end) / 2];
         if (++*notes > MOST_FLAG_NOTES)
             return;
@@ -213,7 +215,7 @@ static void title_race(const Plot *plot, Chart *chart) {
         best = fmin(best, seconds);
     }
     /* A lead of a few percent is within the noise of a run and the doubt of a prediction. */
-    if (isfinite(second) && second > 1.1 * best)
+    if (isfinite(second) && second > 1.15 * best)
         chart_title(chart, "At size %s, %s is %g× as fast as the %s",
                     quantity_format(n, UNIT_COUNT).text, plot_series_name(plot, winner),
                     number_round(second / best, 2), plot->count > 2 ? "next" : "other");
@@ -246,7 +248,8 @@ static void note_floor(const PlotSeries *series, Chart *chart) {
     while (flat + 1 < first + series->curve_count && flat[1].seconds < 1.1 * first->seconds)
         flat++;
     if (flat->n > 3 * first->n)
-        chart_note(chart, sqrt(first->n * flat->n), first->seconds, INK_DARK, "a floor of %s",
+        chart_note(chart, sqrt(first->n * flat->n), first->seconds, INK_DARK, "%s floor, %s",
+                   series->fitted ? "fitted" : "predicted",
                    quantity_format(number_round(first->seconds, 2), UNIT_SECONDS).text);
 }
 

@@ -55,7 +55,7 @@ static void add_slope(const Roofline *roofs, Metric metric, Cause cause, Chart *
 
 /* Roofs lie close together, so each is named in the legend, in a colour of its own. */
 static void add_flats(const Roofline *roofs, bool lower_too, Chart *chart) {
-    static const Ink inks[COUNT_OF(flat_roofs)] = {CAUSE_COMPUTE,  INK_SERIES + 1, INK_MUTED,
+    static const Ink inks[COUNT_OF(flat_roofs)] = {CAUSE_COMPUTE,  INK_DARK,       INK_MUTED,
                                                    INK_SERIES + 6, INK_SERIES + 7, INK_SERIES + 8,
                                                    INK_SERIES + 11};
     for (size_t i = 0; i < COUNT_OF(flat_roofs); i++) {

@@ -242,11 +242,10 @@ static void add_layer(Script *script, const Layer *layer) {
         text_printf(script->text, "using 1:2:3 with filledcurves fc rgb %s fs transparent solid %g",
                     colour, opacity);
     } else {
-        LayerKind kind =
-            layer->count == 1 && layer->kind == LAYER_LINE ? LAYER_POINTS : layer->kind;
+
         bool crowded = (double)layer->count > script->layout->width / 6;
-        text_printf(script->text, "with %s ", kind <= LAYER_LINE ? "lines" : "points");
-        add_look(script, kind, layer->ink, crowded ? 0.65 : 1);
+        text_printf(script->text, "with %s ", layer->kind <= LAYER_LINE ? "lines" : "points");
+        add_look(script, layer->kind, layer->ink, crowded ? 0.65 : 1);
     }
 }
 

@@ -55,12 +55,19 @@ Line lettering_shorten(const char *string, double size, double width) {
     return line;
 }
 
+static bool follows_number(const char *string, size_t space) {
+    size_t word = space;
+    while (word > 0 && strchr("0123456789.,", string[word - 1]))
+        word--;
+    return word < space && strchr("0123456789", string[space - 1]) &&
+           (word == 0 || strchr(" (", string[word - 1]));
+}
+
 Line lettering_wrap(const char **cursor, double size, double width) {
     const char *start = *cursor;
     size_t length = fitting(start, size, width), space = length;
     /* A number stays with its unit. */
-    while (start[length] && space > 0 &&
-           (start[space] != ' ' || (start[space - 1] >= '0' && start[space - 1] <= '9')))
+    while (start[length] && space > 0 && (start[space] != ' ' || follows_number(start, space)))
         space--;
     if (space > 0)
         length = space;
