@@ -64,6 +64,8 @@ Accuracy diagnosis_accuracy(const Diagnosis *diagnosis) {
     Accuracy accuracy = {0};
     for (size_t i = 0; i < diagnosis->count; i++) {
         const Verdict *point = &diagnosis->points[i];
+        if (point->stray && !diagnosis->blind)
+            continue;
         double error = fabs(point->predicted / point->measured - 1);
         accuracy.inside += point->measured >= point->low && point->measured <= point->high;
         if (i % stride == 0 && !isnan(error))
@@ -117,6 +119,11 @@ static void heed_measured_floor(const Diagnosis *diagnosis, Verdict *point) {
     if (floor > 0 && own > differs * floor && !on_floor && point->limiter == CAUSE_OVERHEAD &&
         point->predicted - point->fixed >= marked_share * point->measured)
         point->limiter = point->worker;
+    /* Nor is a fixed cost the limit of a run that takes several times as long. */
+    if (point->limiter <= CAUSE_LATENCY && point->worker > CAUSE_LATENCY &&
+        point->measured > differs * point->predicted &&
+        point->measured > 2 * fmax(floor, point->fixed))
+        point->limiter = point->worker;
 }
 
 static bool is_floor_too_high(const Diagnosis *diagnosis) {
@@ -151,8 +158,10 @@ static void judge(const Sweep *sweep, Diagnosis *diagnosis) {
             heed_measured_floor(diagnosis, point);
         else
             judge_by_fit(sweep, diagnosis, point);
-        if (high_floor && 2 * diagnosis->floor >= point->measured)
+        if (high_floor && 2 * diagnosis->floor >= point->measured) {
             point->flags |= FLAG_BIT(FLAG_FIXED_COST);
+            point->limiter = CAUSE_OVERHEAD;
+        }
         if (point->limiter == CAUSE_OVERHEAD)
             point->flags |= FLAG_BIT(FLAG_OVERHEAD);
         if (point->limiter == CAUSE_LATENCY)

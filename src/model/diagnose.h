@@ -30,6 +30,9 @@ typedef uint16_t FlagSet;
 /* The limiter of a size about which the timings say too little. */
 #define CAUSE_UNKNOWN CAUSE_COUNT
 
+/* Bytes a second: work that moves its data more slowly is not limited by any memory. */
+#define SLOWEST_MEMORY 1e8
+
 /* What was measured at one size. */
 typedef struct {
     double n;
@@ -114,7 +117,7 @@ size_t diagnosis_next(const Diagnosis *diagnosis, size_t index, size_t most);
 /* The fitted time of a point, by cause. */
 Split diagnosis_fitted_split(const Diagnosis *diagnosis, const Sweep *sweep, const Verdict *point);
 
-/* How far `predicted` is from `measured`. */
+/* How far `predicted` is from `measured`. A fit does not answer for the strays. */
 typedef struct {
     double median; /* of the errors' sizes, as a fraction; NaN if nothing was predicted */
     size_t worst;  /* the point with the largest */

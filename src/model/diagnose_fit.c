@@ -148,7 +148,9 @@ static Cause likely_cause(const Diagnosis *diagnosis, const Sweep *sweep, const 
     const Fit *fit = &diagnosis->fit;
     if (sweep->model->step_count > 0 && diagnosis->launches == 0)
         return CAUSE_TRANSFER;
-    if (is_arithmetic(point))
+    if (is_arithmetic(point) ||
+        (sweep->counted &&
+         point->bytes < SLOWEST_MEMORY * cost * verdict_work(point, diagnosis->fit_work)))
         return CAUSE_COMPUTE;
     /* An FFT's knees are as likely to be further passes over memory. */
     bool cached = diagnosis->counted == WORK_BYTES && point->footprint < largest_cache &&
@@ -168,7 +170,8 @@ Split diagnosis_fitted_split(const Diagnosis *diagnosis, const Sweep *sweep, con
         fixed = fixed * fixed / total;
     Split split = {.seconds[CAUSE_OVERHEAD] = fixed};
     /* What a larger size does more cheaply, this one has too little parallel work for. */
-    double starved = busy > 0 && !fit->narrow ? 1 - work * cost / busy : 0;
+    const double starving = 2;
+    double starved = busy > starving * work * cost && !fit->narrow ? 1 - work * cost / busy : 0;
     split.seconds[CAUSE_LATENCY] = (total - fixed) * starved;
     split.seconds[likely_cause(diagnosis, sweep, point, cost)] = (total - fixed) * (1 - starved);
     return split;

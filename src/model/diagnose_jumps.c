@@ -19,6 +19,16 @@ static double work_of(const Diagnosis *diagnosis, const Verdict *point) {
     return work > 0 ? work : 1;
 }
 
+/* A lone size that is quicker than those around it must not make them look slow. */
+static bool is_dip(const Diagnosis *diagnosis, size_t index) {
+    if (index < 2 || index + 1 == diagnosis->count)
+        return false;
+    const Verdict *point = &diagnosis->points[index];
+    double raised = FALL_AFTER_SPIKE * point->measured;
+    return raised < point[-1].measured && raised < point[-2].measured &&
+           raised < point[1].measured && !point[-1].awkward && !point[1].awkward;
+}
+
 /* Of the nearest size on one side and others close by, the one whose work is cheapest: several
  * slow sizes in a row must not hide each other. NULL if there is none. */
 static const Verdict *neighbour(const Diagnosis *diagnosis, size_t index, int side) {
@@ -27,7 +37,7 @@ static const Verdict *neighbour(const Diagnosis *diagnosis, size_t index, int si
     for (size_t away = 1, seen = 0; away <= room && away <= MOST_SKIPPED && seen < MOST_NEIGHBOURS;
          away++) {
         const Verdict *other = point + side * (ptrdiff_t)away;
-        if (other->stray)
+        if (other->stray || is_dip(diagnosis, (size_t)(other - diagnosis->points)))
             continue;
         if (best && (other->n > NEARBY * point->n || point->n > NEARBY * other->n))
             break;
@@ -138,21 +148,30 @@ static bool is_step(const Diagnosis *diagnosis, const Verdict *before, const Ver
         return excess >= fmax(threshold, STEEP_STEP);
     if (over_prediction(point) < threshold * over_prediction(before))
         return false;
-    /* A step that only reaches the prediction is the end of an advantage that it did not know. */
-    return excess >= (point->measured > point->high ? threshold : fmax(threshold, STEEP_STEP));
+    /* A step that only reaches the prediction is the end of an advantage that it did not know, and
+     * one where it has the data leave the cache is due, though its height may differ. */
+    bool due = point->measured <= point->high ||
+               (before->worker == CAUSE_CACHE && point->worker == CAUSE_MEMORY);
+    return excess >= (due ? fmax(threshold, STEEP_STEP) : threshold);
 }
 
 void diagnose_steps(Diagnosis *diagnosis) {
     double threshold = spike_threshold(diagnosis);
-    const Verdict *before = NULL;
+    const Verdict *before = NULL, *earlier = NULL;
     for (size_t i = 0; i < diagnosis->count; i++) {
         Verdict *point = &diagnosis->points[i];
         if (point->stray)
             continue;
-        if (before && is_step(diagnosis, before, point, threshold)) {
+        /* Against the size before that one, a recovery from a dip is no step. */
+        if (before && is_step(diagnosis, before, point, threshold) &&
+            (!earlier ||
+             point->measured >
+                 FALL_AFTER_SPIKE * earlier->measured * steady_growth(diagnosis, earlier, point) ||
+             before->measured >= earlier->measured)) {
             point->flags |= FLAG_BIT(FLAG_JUMP);
             point->trend = (float)(before->measured * steady_growth(diagnosis, before, point));
         }
+        earlier = before;
         before = point;
     }
 }

@@ -10,6 +10,7 @@
 /* In units of misfit, of which a point one deviation off costs about a sixth. */
 #define KNEE_PRICE 3.5
 #define OVERLAP_PRICE 1.0
+#define WIDTH_PRICE 0.3 /* for each doubling of the size that a knee spans */
 /* A smaller change of throughput is drift. A fall by more than the largest is not between two
  * levels of a memory: the work is miscounted. */
 #define LEAST_KNEE 1.2
@@ -62,7 +63,16 @@ static double estimate_noise(const FitSample *sample) {
     return fmin(fmax(stats_median(errors, count) / MEDIAN_DEVIATIONS, LEAST_NOISE), MOST_NOISE);
 }
 
-static bool has_real_knees(const Fit *fit) {
+/* A throughput that the fixed cost hides cannot be seen to change. */
+static bool shows_first_stretch(const FitSample *sample, const Fit *fit) {
+    const double visible = fit->overlap == OVERLAP_NONE ? 1.2 : 1.1;
+    const FitPoint *point = sample->points;
+    while (point->n < fit->knees[0].from)
+        point++;
+    return fit_combine(fit, point->work * fit->terms[1]) >= visible * fit->terms[0];
+}
+
+static bool has_real_knees(const FitSample *sample, const Fit *fit) {
     double cheapest = fit->terms[1];
     for (size_t i = 0; i < fit->knee_count; i++) {
         double before = fit->terms[1 + i], after = fit->terms[2 + i];
@@ -71,17 +81,19 @@ static bool has_real_knees(const Fit *fit) {
             return false;
         cheapest = fmin(cheapest, after);
     }
-    return true;
+    return fit->knee_count == 0 || shows_first_stretch(sample, fit);
 }
 
 static void score(const FitSample *sample, bool thorough, Fit *fit) {
     fit->score = fit_solve(sample, thorough, fit) + KNEE_PRICE * (double)fit->knee_count +
                  (fit->overlap != OVERLAP_NONE ? OVERLAP_PRICE : 0);
+    for (size_t i = 0; i < fit->knee_count; i++)
+        fit->score += WIDTH_PRICE * log2(fit->knees[i].to / fit->knees[i].from);
 }
 
 static void offer(const FitSample *sample, Fit *candidate, Fit *best) {
     score(sample, false, candidate);
-    if (candidate->score < best->score && has_real_knees(candidate))
+    if (candidate->score < best->score && has_real_knees(sample, candidate))
         *best = *candidate;
 }
 

@@ -170,15 +170,24 @@ static double squared_error(double measured, double fitted) {
     return difference / measured * (difference / fitted);
 }
 
+/* Before there is a fit, a point is held against the median of the three around it. */
+static double smoothed(const FitSample *sample, size_t k) {
+    if (sample->count < 3)
+        return sample->points[k].seconds;
+    const FitPoint *at = &sample->points[k == 0 ? 0 : k + 1 == sample->count ? k - 2 : k - 1];
+    double low = fmin(at[0].seconds, at[1].seconds), high = fmax(at[0].seconds, at[1].seconds);
+    return fmax(low, fmin(high, at[2].seconds));
+}
+
 /* Each way to combine is homogeneous in the terms, so its tangent has no constant part. */
-static bool take_step(const FitSample *sample, const Place *places, double width, Fit *fit) {
+static bool take_step(const FitSample *sample, const Place *places, double width, bool started,
+                      Fit *fit) {
     Equations equations = {0};
-    bool started = width < INFINITY;
     Overlap overlap = started ? fit->overlap : OVERLAP_NONE;
     for (size_t k = 0; k < sample->count; k++) {
         double measured = sample->points[k].seconds;
         Tangent at = tangent_at(fit, overlap, places[k], sample->points[k].work);
-        double fitted = started ? at.seconds : measured;
+        double fitted = started ? at.seconds : smoothed(sample, k);
         double weight =
             1 / (measured * fitted + (measured - fitted) * (measured - fitted) / (width * width));
         for (size_t i = 0; i < at.count; i++) {
@@ -221,18 +230,18 @@ static void set_doubts(const FitSample *sample, const Place *places, Fit *fit) {
 
 double fit_solve(const FitSample *sample, bool thorough, Fit *fit) {
     /* Narrowing the weights by stages keeps an outlier from capturing the fit. */
-    static const double stages[] = {INFINITY, 4, 2, 1, 1};
+    static const double stages[] = {8, 4, 2, 1, 1};
     const size_t stage_count = sizeof stages / sizeof stages[0], further_steps = 12;
     double width = CAUCHY_WIDTH * sample->noise;
     Place places[FIT_MAX_SAMPLE];
     for (size_t k = 0; k < sample->count; k++)
         places[k] = place_of(fit, sample->points[k].n);
     for (size_t step = 0; step < stage_count; step++)
-        if (!take_step(sample, places, stages[step] * width, fit))
+        if (!take_step(sample, places, stages[step] * width, step > 0, fit))
             return INFINITY;
     for (size_t step = 0; thorough && step < further_steps; step++) {
         Fit next = *fit;
-        if (!take_step(sample, places, width, &next))
+        if (!take_step(sample, places, width, true, &next))
             break;
         *fit = next;
     }

@@ -3,19 +3,29 @@
 
 #include <math.h>
 
+/* Past a factor of two, a percentage is hard to read. */
+static void add_error(Study *study, const Verdict *point) {
+    double ratio = point->predicted / point->measured;
+    if (ratio > 2 || ratio < 0.5)
+        finding_add(study, "%s too %s", say_factor(fmax(ratio, 1 / ratio)).text,
+                    ratio > 1 ? "long" : "short");
+    else
+        finding_add(study, "%s too %s", say_percent(fabs(ratio - 1)).text,
+                    ratio > 1 ? "long" : "short");
+}
+
 static void add_errors(Study *study, const Series *series) {
     Accuracy accuracy = diagnosis_accuracy(&series->diagnosis);
     const Verdict *worst = &series->diagnosis.points[accuracy.worst];
-    double error = worst->predicted / worst->measured - 1;
-    const char *side = error > 0 ? "above" : "below";
     if (series->diagnosis.count == 1) {
-        finding_add(study, "is %s, %s %s the run", say_seconds(worst->predicted).text,
-                    say_percent(fabs(error)).text, side);
+        finding_add(study, "is %s, ", say_seconds(worst->predicted).text);
+        add_error(study, worst);
         return;
     }
-    finding_add(study, "is off by %s at the median, and at worst %s %s the run, at n = %s",
-                say_percent(accuracy.median).text, say_percent(fabs(error)).text, side,
-                say_size(worst->n).text);
+    finding_add(study, "is off by %s at the median, and at worst ",
+                say_percent(accuracy.median).text);
+    add_error(study, worst);
+    finding_add(study, ", at n = %s", say_size(worst->n).text);
     if (series->diagnosis.blind)
         finding_add(study, "; %s of %s sizes lie in its 90%% interval",
                     count_format((double)accuracy.inside).text,
@@ -80,6 +90,8 @@ static void explain_fit(Study *study, const Series *series) {
         finding_add(study, "they scatter too much to settle a fixed cost or a throughput");
     else if (!has_rate)
         finding_add(study, ", and no size large enough to show a throughput");
+    else if (!has_fixed && series->diagnosis.floor > 0)
+        finding_add(study, ", with too much scatter to settle the fixed cost");
     else if (!has_fixed)
         finding_add(study, ", and no fixed cost that these sizes can show");
     finding_add(study, ". The fit ");
@@ -93,6 +105,8 @@ static double footprint_at(const Diagnosis *diagnosis, double n) {
 }
 
 static void explain_knee(Study *study, const Series *series, size_t index) {
+    /* A third pass after two costs half as much again, and a fourth a third. */
+    const double settled = 1.5, least_pass = 1.3;
     const Diagnosis *diagnosis = &series->diagnosis;
     Knee knee = diagnosis->fit.knees[index];
     Estimate before = fit_rate(&diagnosis->fit, index),
@@ -105,13 +119,15 @@ static void explain_knee(Study *study, const Series *series, size_t index) {
         finding_add(study, " (%s to %s of data)",
                     quantity_format(footprint_at(diagnosis, knee.from), UNIT_BYTES).text,
                     quantity_format(footprint_at(diagnosis, knee.to), UNIT_BYTES).text);
-    if (isfinite(before.high))
+    if (before.high < settled * before.low)
         finding_add(study, ": the work costs %s as much after it, from %s to %s",
                     say_factor(before.value / after.value).text,
                     say_rate(series, diagnosis->fit_work, before.value).text,
                     say_rate(series, diagnosis->fit_work, after.value).text);
     if (!model_is_fft(series->sweep.model))
         finding_add(study, ". Candidate: the data outgrows a cache.");
+    else if (before.value < least_pass * after.value)
+        finding_add(study, ". Candidate: a less efficient kernel for those lengths.");
     else if (diagnosis->fit.narrow)
         finding_add(study, ". Candidate: the transform outgrows on-chip memory, and adds a pass.");
     else

@@ -60,11 +60,10 @@ static void advise_batch(Study *study, const Series *series, size_t index) {
     double after = problems > 1 ? remedy_batch(&series->sweep, diagnosis, index, problems) : NAN;
     if (!is_worthwhile(point, after))
         return;
-    finding_start(
-        study, series, FINDING_ADVICE,
-        "Try a batch of %.0f such problems in one call, if they are independent: ", problems);
+    finding_start(study, series, FINDING_ADVICE,
+                  "Try a batch of %.0f independent problems in one call: ", problems);
     add_gain(study, series, point, after);
-    finding_add(study, " for each.");
+    finding_add(study, ".");
     if (!diagnosis->blind && diagnosis->fit.overlap == OVERLAP_NONE)
         finding_add(study,
                     " If each call waits, waiting less often also helps; -d predicts how much.");
@@ -163,7 +162,8 @@ void findings_advice(Study *study, const Series *series) {
         return;
     size_t small = typical_small_size(diagnosis);
     advise_residence(study, series);
-    advise_fusing(study, series, small < diagnosis->count ? small : diagnosis->count - 1);
+    if (small < diagnosis->count || diagnosis->blind)
+        advise_fusing(study, series, small < diagnosis->count ? small : diagnosis->count - 1);
     if (small < diagnosis->count) {
         advise_waiting(study, series, small);
         advise_batch(study, series, small);

@@ -21,7 +21,11 @@ static bool is_host(const Series *series) {
 static void add_never(Study *study, const Series *winner, const Series *loser,
                       const Overtake *found) {
     finding_add(study, "%s never overtakes %s in this range: it takes ", loser->name, winner->name);
-    if (found->first_n < found->last_n)
+    if (found->last_ratio < OVERTAKE_LEVEL)
+        finding_add(study, "%s as long at n = %s, and is level at %s.",
+                    say_factor(found->first_ratio).text, say_size(found->first_n).text,
+                    say_size(found->last_n).text);
+    else if (found->first_n < found->last_n)
         finding_add(study, "%s as long at n = %s, and %s at %s.",
                     say_factor(found->first_ratio).text, say_size(found->first_n).text,
                     say_factor(found->last_ratio).text, say_size(found->last_n).text);

@@ -20,6 +20,20 @@ static void explain_unit(Study *study, const Series *series) {
                       say_seconds(first->measured).text);
 }
 
+static void explain_low_rate(Study *study, const Series *series) {
+    const Diagnosis *diagnosis = &series->diagnosis;
+    const double slowest_arithmetic = 1e8;
+    const Verdict *last = &diagnosis->points[diagnosis->count - 1];
+    if (series->sweep.counted && last->limiter > CAUSE_LATENCY && last->limiter < CAUSE_TRANSFER &&
+        last->bytes < SLOWEST_MEMORY * last->measured &&
+        last->flops < slowest_arithmetic * last->measured)
+        finding_start(
+            study, series, FINDING_DETAIL,
+            "These rates are below any device's. If each timing covers many operations, %s.",
+            model_parameter(series->sweep.model, "batch") ? "say so with --set batch=N"
+                                                          : "divide it with --time");
+}
+
 static void explain_too_fast(Study *study, const Series *series, Flagged flagged) {
     const Diagnosis *diagnosis = &series->diagnosis;
     const Verdict *point = &diagnosis->points[flagged.last];
@@ -78,7 +92,8 @@ static void explain_jump(Study *study, const Series *series, size_t index) {
                   point->stray ? "the sizes around it suggest" : "the size before suggests");
     if (point->awkward)
         explain_awkward_length(study, series, index);
-    else if (!point[-1].stray)
+    else if (!point[-1].stray && diagnosis_actual_factor(diagnosis, index) >
+                                     diagnosis_expected_factor(diagnosis, index))
         finding_add(study, " The time grew %.2f× where the work grew %.2f×.",
                     diagnosis_actual_factor(diagnosis, index),
                     diagnosis_expected_factor(diagnosis, index));
@@ -164,8 +179,9 @@ static void explain_slow(Study *study, const Series *series, Flagged flagged) {
     const Verdict *point = &diagnosis->points[flagged.last];
     finding_start(study, series, FINDING_FAULT, "slow ");
     finding_add_sizes(study, diagnosis, FLAG_SLOW);
-    finding_add(study, ": at %s it takes %s the %s time, which leaves %s unexplained.",
-                say_size(point->n).text, say_factor(point->measured / point->predicted).text,
+    finding_add(study, ": %s takes %s the %s time, which leaves %s unexplained.",
+                flagged.count > 1 ? "the largest" : "it",
+                say_factor(point->measured / point->predicted).text,
                 diagnosis->blind ? "predicted" : "fitted",
                 say_seconds(point->measured - point->predicted).text);
     add_fused_share(study, series, flagged.last);
@@ -246,4 +262,5 @@ void findings_faults(Study *study, const Series *series) {
             faults[i].explain(study, series, flagged);
     }
     explain_unit(study, series);
+    explain_low_rate(study, series);
 }

@@ -34,11 +34,10 @@ static void add_floor(Study *study, const Series *series, size_t end) {
     size_t by_latency = 0;
     for (size_t i = 0; i < end; i++)
         by_latency += diagnosis->points[i].limiter == CAUSE_LATENCY;
-    finding_add(study, "%s at %s ",
-                by_latency == 0     ? "overhead-bound"
-                : by_latency == end ? "latency-bound"
-                                    : "bound by overhead and latency, starting",
-                say_seconds(diagnosis->floor > 0 ? diagnosis->floor : first->measured).text);
+    finding_add(
+        study, "%s-bound at %s%s ", first->limiter == CAUSE_LATENCY ? "latency" : "overhead",
+        say_seconds(diagnosis->floor > 0 ? diagnosis->floor : first->measured).text,
+        by_latency > 0 && first->limiter != CAUSE_LATENCY ? ", and in part latency-bound," : "");
     if (diagnosis->count == 1)
         finding_add(study, "for %s %s", say_about(first->n).text, say_noun(series));
     else if (end == diagnosis->count)

@@ -125,7 +125,9 @@ Label say_size(double n) {
 }
 
 Label say_about(double n) {
-    return n < LONG_SIZE ? number_format(n) : quantity_format(n, UNIT_COUNT);
+    int exponent = 0;
+    bool familiar = n < LONG_SIZE / 10 || (n < LONG_SIZE && frexp(n, &exponent) == 0.5);
+    return familiar ? number_format(n) : quantity_format(n, UNIT_COUNT);
 }
 
 Label say_seconds(double seconds) {
