@@ -180,11 +180,12 @@ Status diagnose(const Sweep *sweep, Diagnosis *diagnosis, Error *error) {
     if (!diagnosis->points)
         return FAIL_MEMORY(error);
     diagnosis->count = sweep->count;
+    TRY(diagnose_counts(sweep, diagnosis, error));
     TRY(diagnose_observe(sweep, diagnosis, error));
     diagnosis->counted = choose_counted(sweep, diagnosis);
     diagnose_spikes(diagnosis);
     diagnose_fit(sweep, diagnosis);
-    if (!verdict_has(diagnosis->points, FLAG_NO_FIT) || diagnosis->count < FIT_LEAST_POINTS)
+    if (!verdict_has(diagnosis->points, FLAG_NO_FIT) || !diagnose_outgrows(diagnosis))
         diagnose_steps(diagnosis);
     judge(sweep, diagnosis);
     return STATUS_OK;

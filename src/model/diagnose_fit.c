@@ -63,6 +63,10 @@ static bool keeps_outgrowing(const Diagnosis *diagnosis, double stride, int need
     return running >= needed;
 }
 
+bool diagnose_outgrows(const Diagnosis *diagnosis) {
+    return keeps_outgrowing(diagnosis, 0, 3) || keeps_outgrowing(diagnosis, 1.9, 4);
+}
+
 /* Whether more than a quarter of the sizes are far from the prediction or from the fit. */
 static bool misses_many(const Diagnosis *diagnosis, bool blind) {
     size_t count = 0, missed = 0;
@@ -77,14 +81,14 @@ static bool misses_many(const Diagnosis *diagnosis, bool blind) {
         count++;
         missed += !(point->measured < allowed * expected && expected < allowed * point->measured);
     }
-    return missed > 1 && 4 * missed > count;
+    /* In a short series, a step near the end leaves too few sizes after it for a knee. */
+    return missed > 2 && 4 * missed > count;
 }
 
 static bool follows_nothing(const Diagnosis *diagnosis) {
     if (diagnosis->blind && !(diagnosis->fitted && misses_many(diagnosis, true)))
         return false;
-    return !diagnosis->fitted || misses_many(diagnosis, false) ||
-           keeps_outgrowing(diagnosis, 0, 3) || keeps_outgrowing(diagnosis, 1.9, 4);
+    return !diagnosis->fitted || misses_many(diagnosis, false) || diagnose_outgrows(diagnosis);
 }
 
 /* The time of the first sizes, if it stays level while their work about doubles; otherwise 0.

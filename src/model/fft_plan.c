@@ -26,6 +26,12 @@ double fft_largest_factor(double length) {
     return (double)(rest > largest ? rest : largest);
 }
 
+bool fft_is_smooth(double length) {
+    uint64_t largest = 1;
+    return !is_length(length) ||
+           strip_factors((uint64_t)length, FFT_LARGEST_RADIX, &largest) <= FFT_LARGEST_RADIX;
+}
+
 static double power_of_two_from(double value) {
     int exponent = 0;
     return frexp(value, &exponent) == 0.5 ? value : ldexp(1, exponent);
@@ -51,8 +57,7 @@ double fft_smooth_length(double length) {
 double fft_padded_length(double length) {
     if (!is_length(length))
         return NAN;
-    uint64_t largest = 1;
-    if (strip_factors((uint64_t)length, FFT_LARGEST_RADIX, &largest) <= FFT_LARGEST_RADIX)
+    if (fft_is_smooth(length))
         return length;
     /* VkFFT's planner prefers a power of two when the transform is short or the waste small. */
     double least = 2 * length - 1, power = power_of_two_from(least);

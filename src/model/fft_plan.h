@@ -15,6 +15,8 @@ typedef struct {
 } FftChip;
 
 double fft_largest_factor(double length);
+/* Whether it has no prime factor above FFT_LARGEST_RADIX. */
+bool fft_is_smooth(double length);
 /* The least length from `length` up whose prime factors are all at most 7. */
 double fft_smooth_length(double length);
 /* The length really transformed: `length` itself, or Bluestein's, about twice as long or more. */

@@ -6,6 +6,7 @@ libperfmodel_a_SOURCES += src/model/counts.c src/model/counts.h
 libperfmodel_a_SOURCES += src/model/crossover.c src/model/crossover.h
 libperfmodel_a_SOURCES += src/model/curve.c
 libperfmodel_a_SOURCES += src/model/diagnose.c src/model/diagnose.h src/model/diagnose_stages.h
+libperfmodel_a_SOURCES += src/model/diagnose_counts.c
 libperfmodel_a_SOURCES += src/model/diagnose_fit.c
 libperfmodel_a_SOURCES += src/model/diagnose_jumps.c
 libperfmodel_a_SOURCES += src/model/diagnose_observe.c

@@ -1,5 +1,7 @@
 #include "report/study_plot.h"
 
+#include "report/findings.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -127,6 +129,7 @@ StudyPlot *study_plot(const Study *study, size_t first, SeriesChoice choice) {
         return NULL;
     const Series *lead = &study->series[first];
     bool alike = true;
+    plot->first = lead;
     plot->plot.series = plot->series;
     for (const Series *series = lead; series < study->series + study->count; series++) {
         if (series != lead && !(choice && choice(lead, series)))
@@ -149,8 +152,33 @@ StudyPlot *study_plot(const Study *study, size_t first, SeriesChoice choice) {
     return plot;
 }
 
+/* A fault matters more than the regimes, which the figure's own title gives. */
+static void title_by_fault(const Series *series, Chart *chart) {
+    const Diagnosis *diagnosis = &series->diagnosis;
+    const Verdict *last = &diagnosis->points[diagnosis->count - 1];
+    const char *name = series->name;
+    Flagged jumps = flagged_points(diagnosis, FLAG_JUMP);
+    if (verdict_has(last, FLAG_TOO_FAST))
+        chart_title(chart, "%s is %s too fast to be true", name,
+                    say_factor(last->least / last->measured).text);
+    else if (verdict_has(last, FLAG_NO_FIT))
+        chart_title(chart, "No fixed cost and throughput fit %s", name);
+    else if (diagnosis->flags & FLAG_BIT(FLAG_FIXED_COST))
+        chart_title(chart, "%s has a fixed cost of %s, too high to be launches", name,
+                    say_seconds(diagnosis->floor).text);
+    else if (verdict_has(last, FLAG_SLOW))
+        chart_title(chart, "%s takes %s the predicted time at %s", name,
+                    say_factor(last->measured / last->predicted).text, say_about(last->n).text);
+    else if (jumps.count == 1)
+        chart_title(chart, "%s jumps at %s", name, say_size(diagnosis->points[jumps.first].n).text);
+    else if (jumps.count > 1)
+        chart_title(chart, "%s jumps at %zu sizes", name, jumps.count);
+}
+
 void study_figure_time(const Study *study, const StudyPlot *plot, Chart *chart) {
     figure_time(&plot->plot, chart);
+    if (plot->plot.count == 1)
+        title_by_fault(plot->first, chart);
     for (size_t i = 0; plot->plot.count == 2 && i < study->comparison_count; i++) {
         const Comparison *pair = &study->comparisons[i];
         const char *winner = study->series[pair->b].name, *loser = study->series[pair->a].name;

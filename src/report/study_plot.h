@@ -16,6 +16,7 @@ typedef struct {
 /* Borrows the study. */
 typedef struct {
     Plot plot;
+    const Series *first;
     PlotSeries series[CHART_SERIES_INKS + 1];
     SeriesPoints points[CHART_SERIES_INKS];
     char subtitle[CHART_TITLE_SIZE];
@@ -27,7 +28,8 @@ typedef bool (*SeriesChoice)(const Series *first, const Series *series);
 /* Plots the series at `first` and those after it that are chosen; none if `choice` is NULL.
  * Returns NULL if memory ran out; otherwise free it. */
 StudyPlot *study_plot(const Study *study, size_t first, SeriesChoice choice);
-/* Time against size, with a rule where one of just two series overtakes the other. */
+/* Time against size, titled by the finding, with a rule where one of just two series overtakes the
+ * other. */
 void study_figure_time(const Study *study, const StudyPlot *plot, Chart *chart);
 
 #endif
