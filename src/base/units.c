@@ -209,6 +209,21 @@ static void small_write(char *target, double size) {
     memcpy(target + length, tail, sizeof tail);
 }
 
+/* The same for ratios, from 0.01 to below 1e8, which have no exponent. */
+static void plain_write(char *target, double size) {
+    uint64_t scale = 10;
+    while (size * (double)scale < 1e8)
+        scale *= 10;
+    uint64_t digits = (uint64_t)(size * (double)scale + 0.5);
+    size_t point = digits_write(target, digits / scale);
+    /* Adding the scale keeps the fraction's leading zeros; its 1 then becomes the point. */
+    size_t length = point + digits_write(target + point, scale + digits % scale);
+    target[point] = '.';
+    while (target[length - 1] == '0')
+        length--;
+    target[length - (target[length - 1] == '.')] = '\0';
+}
+
 Label number_format(double value) {
     Label label = {""};
     if (!isfinite(value))
@@ -221,6 +236,8 @@ Label number_format(double value) {
         digits_write(target, (uint64_t)size);
     else if (size < 1e-2 && size > 1e-20)
         small_write(target, size);
+    else if (size >= 1e-2 && size < 1e8)
+        plain_write(target, size);
     else
         string_format(target, sizeof label.text - 1, "%.9g", size);
     return label;
