@@ -1,5 +1,5 @@
 #include "cli/console.h"
-#include "cli/problem.h"
+#include "cli/measure.h"
 #include "cli/report_inputs.h"
 #include "cli/timings_input.h"
 #include "cli/trace_report.h"
@@ -95,7 +95,15 @@ static Status report_standard_job(const Arguments *arguments, Error *error) {
     TRY(refuse_options(arguments,
                        (const char *const[]){"size", "time", "unit", "series", "where", NULL},
                        "is for reading a table of timings; name its file", error));
-    return FAIL(error, STATUS_BAD_INPUT, "name a file of timings; see 'perfmodel report --help'");
+    char files[STANDARD_JOB_MOST_RUNS][PATH_SIZE];
+    const char *paths[STANDARD_JOB_MOST_RUNS];
+    size_t count = 0;
+    TRY(measure_standard_job(arguments, folder_of(arguments), files, &count, error));
+    if (count == 0)
+        return FAIL(error, STATUS_FAILED, "nothing could be timed on this device");
+    for (size_t i = 0; i < count; i++)
+        paths[i] = files[i];
+    return report_files(arguments, paths, count, true, error);
 }
 
 static Status report_trace(const Arguments *arguments, const char *path, Error *error) {

@@ -260,6 +260,16 @@ test_results_survive_a_page_that_cannot_be_written() {
     has err taken
 }
 
+test_with_no_file_it_times_the_device_first() {
+    expect 0 perfmodel report -m axpy -n 1k,10k,100k -d host -o page --format csv
+    equal "$(field series | uniq) $(field n | xargs)" "axpy 1000 10000 100000"
+    equal "$(field basis | uniq)" prediction
+    has page/index.md "Device: "
+    cp out first
+    csv page/axpy.runs.csv
+    cmp out first || fail "the saved runs give another report"
+}
+
 test_bad_usage() {
     expect 2 perfmodel report missing.csv
     has err missing.csv
