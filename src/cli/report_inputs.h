@@ -12,6 +12,6 @@ typedef struct ReportInputs ReportInputs;
  * second time. Whatever the status, free the study, which starts as {0}, and then *inputs. */
 Status report_inputs_load(const Arguments *arguments, const char *const *paths, size_t count,
                           bool as_saved, ReportInputs **inputs, Study *study, Error *error);
-void report_inputs_free(ReportInputs *inputs);
+void report_inputs_free(ReportInputs *all);
 
 #endif
