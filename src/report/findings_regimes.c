@@ -53,6 +53,9 @@ static void add_rate(Study *study, const Series *series, size_t index) {
     Work work = point->limiter == CAUSE_COMPUTE || point->bytes == 0 ? WORK_FLOPS : WORK_BYTES;
     finding_add(study, "%s",
                 say_rate(series, work, verdict_work(point, work) / point->measured).text);
+    if (!series->sweep.counted)
+        finding_add(study, ", or %s a second",
+                    quantity_format(point->n / point->measured, UNIT_COUNT).text);
     double roof = series_roof_seconds(series, index);
     if (roof > 0 && point->limiter != CAUSE_TRANSFER)
         finding_add(study, ", %s of the %s", say_percent(roof / point->measured).text,
