@@ -120,8 +120,7 @@ static void heed_measured_floor(const Diagnosis *diagnosis, Verdict *point) {
         point->predicted - point->fixed >= marked_share * point->measured)
         point->limiter = point->worker;
     /* Nor is a fixed cost the limit of a run that takes several times as long. */
-    if (point->limiter <= CAUSE_LATENCY && point->worker > CAUSE_LATENCY &&
-        point->measured > differs * point->predicted &&
+    if (point->limiter <= CAUSE_LATENCY && point->measured > differs * point->predicted &&
         point->measured > 2 * fmax(floor, point->fixed))
         point->limiter = point->worker;
 }

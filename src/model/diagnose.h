@@ -71,7 +71,7 @@ typedef struct {
     float warm_up; /* the longest sample that was left out; 0 if none was */
     FlagSet flags;
     uint8_t limiter;  /* a Cause, or CAUSE_UNKNOWN */
-    uint8_t worker;   /* with a device: the largest cause that is neither overhead nor latency */
+    uint8_t worker;   /* with a device: the largest cause but overhead and latency, if any */
     bool stray : 1;   /* it stands above sizes on both sides, and is in no fit or comparison */
     bool awkward : 1; /* an FFT's length with a prime factor too large for a butterfly */
 } Verdict;

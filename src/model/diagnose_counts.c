@@ -84,7 +84,8 @@ static Status read_prediction(const Sweep *sweep, const Observation *seen, Count
     if (seconds[CAUSE_LATENCY] >= marked_share * prediction.seconds)
         point->flags |= FLAG_BIT(FLAG_LATENCY);
     prediction.split.seconds[CAUSE_OVERHEAD] = prediction.split.seconds[CAUSE_LATENCY] = 0;
-    point->worker = (uint8_t)split_limiter(&prediction.split);
+    point->worker = (uint8_t)(split_total(&prediction.split) > 0 ? split_limiter(&prediction.split)
+                                                                 : CAUSE_UNKNOWN);
     return STATUS_OK;
 }
 

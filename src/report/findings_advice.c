@@ -161,6 +161,9 @@ void findings_advice(Study *study, const Series *series) {
         (FLAG_BIT(FLAG_TOO_FAST) | FLAG_BIT(FLAG_FIXED_COST) | FLAG_BIT(FLAG_NO_FIT)))
         return;
     size_t small = typical_small_size(diagnosis);
+    /* A device with no figure for the work would promise it for nothing. */
+    if (diagnosis->blind && small < diagnosis->count && diagnosis->points[small].least == 0)
+        small = diagnosis->count;
     advise_residence(study, series);
     if (small < diagnosis->count || diagnosis->blind)
         advise_fusing(study, series, small < diagnosis->count ? small : diagnosis->count - 1);

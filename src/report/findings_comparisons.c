@@ -65,7 +65,10 @@ static void compare(Study *study, size_t a, size_t b) {
     const Series *loser = &all[pair.a], *winner = &all[pair.b];
     const Overtake *found = &pair.overtake;
     finding_start(study, winner, FINDING_COMPARISON, "%s", "");
-    if (found->leader == 0)
+    if (found->leader == 0 && found->first_n == found->last_n)
+        finding_add(study, "%s and %s are level at n = %s, the one size that they share.",
+                    loser->name, winner->name, say_size(found->last_n).text);
+    else if (found->leader == 0)
         finding_add(study, "%s and %s are level, to within %.0f%%, from n = %s to %s.", loser->name,
                     winner->name, 100 * (OVERTAKE_LEVEL - 1), say_size(found->first_n).text,
                     say_size(found->last_n).text);

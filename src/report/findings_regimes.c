@@ -86,12 +86,14 @@ static void add_top(Study *study, const Series *series, size_t after_floor) {
     while (from > after_floor && (diagnosis->points[from - 1].limiter == top->limiter ||
                                   diagnosis->points[from - 1].stray))
         from--;
-    if (!series->sweep.counted || top->limiter == CAUSE_UNKNOWN)
-        finding_add(study, "the time %s", after_floor ? "then grows with n" : "follows the work");
+    if (series->sweep.counted && top->limiter == CAUSE_UNKNOWN)
+        finding_add(study, "the limit %sis not known", after_floor ? "after that " : "");
+    else if (!series->sweep.counted)
+        finding_add(study, "the time %s", after_floor ? "then grows with n" : "grows with n");
     else
         finding_add(study, "%s%s-bound", diagnosis->blind ? "" : "probably ",
                     cause_names[top->limiter]);
-    if (series->sweep.counted && from > 0 && from < last)
+    if (series->sweep.counted && top->limiter != CAUSE_UNKNOWN && from > 0 && from < last)
         finding_add(study, " from %s", say_about(diagnosis->points[from].n).text);
     finding_add(study, "; n = %s takes %s, which is ", say_about(top->n).text,
                 say_seconds(top->measured).text);
@@ -133,7 +135,9 @@ static void add_regimes(Study *study, const Series *series) {
         add_floor(study, series, end);
     if (end == diagnosis->count)
         return;
-    finding_add(study, "%s", end == 0 ? "" : series->sweep.counted ? ", then " : "; ");
+    bool named = series->sweep.counted &&
+                 diagnosis->points[last_regular(diagnosis)].limiter != CAUSE_UNKNOWN;
+    finding_add(study, "%s", end == 0 ? "" : named ? ", then " : "; ");
     add_top(study, series, end);
 }
 

@@ -178,6 +178,14 @@ test_with_no_model_the_work_is_n() {
     lacks out "memory-bound"
 }
 
+test_a_device_with_no_bandwidth_names_no_limit_for_the_work() {
+    table t.csv "1e-5 + 1e-9 * n"
+    csv t.csv -m add -d launch=10us
+    equal "$(field limiter n=100),$(field limiter n=819200),$(flagged slow)" overhead,,
+    report t.csv -m add -d launch=10us
+    lacks out "Try a batch"
+}
+
 test_growth_that_no_throughput_explains() {
     table square.csv "1e-5 + 1e-11 * n * n"
     csv square.csv
