@@ -136,21 +136,12 @@ static Status find_fused(ReportInputs *all, const Model *model, const Model **fu
     return STATUS_OK;
 }
 
-/* Whether a table's series is named as one that does not wait after each operation. */
-static bool is_named_queued(const Source *source) {
-    const char *name = source->series->name;
-    return !source->timings->is_runs &&
-           (string_contains(name, "queued") || string_contains(name, "async"));
-}
-
 /* Later overrides earlier: the model's defaults, a runs file's settings, --matrix, --set. */
 static Status choose_settings(const ReportInputs *all, const Problem *problem, Source *source,
                               Error *error) {
     Settings *settings = &source->settings;
     const char *assignment = NULL;
     *settings = settings_default(problem->model);
-    if (is_named_queued(source))
-        settings->wait_every = 0;
     if (source->timings->is_runs)
         TRY(runs_settings(&source->timings->runs, problem->model, settings, error));
     for (size_t i = 0; i < problem->model->variable_count; i++)
@@ -264,14 +255,6 @@ static void note_assumptions(const ReportInputs *all, const Input *input, const 
                      input->path, uncounted < count ? example->name : "these timings",
                      uncounted > 1 && uncounted < count ? " and others" : "",
                      all->has_device ? " and -d cannot apply" : "");
-    for (size_t i = 0; i < count; i++)
-        if (series[i].sweep.machine && is_named_queued(&input->sources[i]) &&
-            input->sources[i].settings.wait_every == 0) {
-            console_note("%s: a series named queued or async is predicted with wait_every=0; --set "
-                         "changes that",
-                         input->path);
-            break;
-        }
     if (!input->timings.is_runs && input->sources[0].settings.repeat > 1)
         console_note("%s: its times are taken as those of one operation; if they are of all %.0f, "
                      "divide them with --time",
