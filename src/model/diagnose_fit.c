@@ -148,7 +148,7 @@ static double cheapest_from(const Fit *fit, double n) {
 /* Timings alone cannot tell these causes apart; this is the likeliest reading of them. */
 static Cause likely_cause(const Diagnosis *diagnosis, const Sweep *sweep, const Verdict *point,
                           double cost) {
-    const double cache_gain = 1.3, largest_cache = 512e6;
+    const double cache_gain = 1.3, largest_cache = 512e6, common_cache = 2e6;
     const Fit *fit = &diagnosis->fit;
     if (sweep->model->step_count > 0 && diagnosis->launches == 0)
         return CAUSE_TRANSFER;
@@ -156,10 +156,11 @@ static Cause likely_cause(const Diagnosis *diagnosis, const Sweep *sweep, const 
         (sweep->counted &&
          point->bytes < SLOWEST_MEMORY * cost * verdict_work(point, diagnosis->fit_work)))
         return CAUSE_COMPUTE;
-    /* An FFT's knees are as likely to be further passes over memory. */
-    bool cached = diagnosis->counted == WORK_BYTES && point->footprint < largest_cache &&
-                  cache_gain * cost < fit->terms[1 + fit->knee_count];
-    return cached ? CAUSE_CACHE : CAUSE_MEMORY;
+    /* A long FFT's knees are as likely to be further passes over memory. */
+    double cached = diagnosis->counted == WORK_BYTES ? largest_cache : common_cache;
+    if (point->footprint > cached || cache_gain * cost >= fit->terms[1 + fit->knee_count])
+        return CAUSE_MEMORY;
+    return diagnosis->fit_work == WORK_FLOPS ? CAUSE_COMPUTE : CAUSE_CACHE;
 }
 
 Split diagnosis_fitted_split(const Diagnosis *diagnosis, const Sweep *sweep, const Verdict *point) {

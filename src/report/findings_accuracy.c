@@ -99,9 +99,9 @@ static void explain_fit(Study *study, const Series *series) {
     finding_add(study, ".");
 }
 
-static double footprint_at(const Diagnosis *diagnosis, double n) {
+static const Verdict *point_at(const Diagnosis *diagnosis, double n) {
     size_t index = diagnosis_find(diagnosis, n);
-    return diagnosis->points[index < diagnosis->count ? index : index - 1].footprint;
+    return &diagnosis->points[index < diagnosis->count ? index : index - 1];
 }
 
 static void explain_knee(Study *study, const Series *series, size_t index) {
@@ -111,14 +111,16 @@ static void explain_knee(Study *study, const Series *series, size_t index) {
     Knee knee = diagnosis->fit.knees[index];
     Estimate before = fit_rate(&diagnosis->fit, index),
              after = fit_rate(&diagnosis->fit, index + 1);
-    if (after.value > before.value)
+    /* Times written to few digits have steps of their own. */
+    double rounding = 1 + 2 * point_at(diagnosis, knee.from)->rounded;
+    if (after.value * rounding > before.value)
         return;
     finding_start(study, series, FINDING_DETAIL, "A knee between n = %s and %s",
                   say_about(knee.from).text, say_about(knee.to).text);
     if (series->sweep.counted && !diagnosis->fit.narrow)
         finding_add(study, " (%s to %s of data)",
-                    quantity_format(footprint_at(diagnosis, knee.from), UNIT_BYTES).text,
-                    quantity_format(footprint_at(diagnosis, knee.to), UNIT_BYTES).text);
+                    quantity_format(point_at(diagnosis, knee.from)->footprint, UNIT_BYTES).text,
+                    quantity_format(point_at(diagnosis, knee.to)->footprint, UNIT_BYTES).text);
     if (before.high < settled * before.low)
         finding_add(study, ": the work costs %s as much after it, from %s to %s",
                     say_factor(before.value / after.value).text,

@@ -18,20 +18,22 @@ static bool is_host(const Series *series) {
     return series->origin && profile && strcmp(header_get(&profile->header, "type"), "host") == 0;
 }
 
+static void add_standing(Study *study, double ratio, double n) {
+    if (ratio < OVERTAKE_LEVEL)
+        finding_add(study, "is level at n = %s", say_size(n).text);
+    else
+        finding_add(study, "takes %s as long at n = %s", say_factor(ratio).text, say_size(n).text);
+}
+
 static void add_never(Study *study, const Series *winner, const Series *loser,
                       const Overtake *found) {
-    finding_add(study, "%s never overtakes %s in this range: it takes ", loser->name, winner->name);
-    if (found->last_ratio < OVERTAKE_LEVEL)
-        finding_add(study, "%s as long at n = %s, and is level at %s.",
-                    say_factor(found->first_ratio).text, say_size(found->first_n).text,
-                    say_size(found->last_n).text);
-    else if (found->first_n < found->last_n)
-        finding_add(study, "%s as long at n = %s, and %s at %s.",
-                    say_factor(found->first_ratio).text, say_size(found->first_n).text,
-                    say_factor(found->last_ratio).text, say_size(found->last_n).text);
-    else
-        finding_add(study, "%s as long at n = %s, the one size that they share.",
-                    say_factor(found->last_ratio).text, say_size(found->last_n).text);
+    finding_add(study, "%s never overtakes %s in this range: it ", loser->name, winner->name);
+    add_standing(study, found->first_ratio, found->first_n);
+    finding_add(study,
+                found->first_n < found->last_n ? ", and " : ", the one size that they share");
+    if (found->first_n < found->last_n)
+        add_standing(study, found->last_ratio, found->last_n);
+    finding_add(study, ".");
 }
 
 static void add_change(Study *study, const Series *winner, const Series *loser,

@@ -214,9 +214,9 @@ static void explain_noise(Study *study, const Series *series, Flagged flagged) {
     finding_start(study, series, FINDING_FAULT, "noisy ");
     finding_add_sizes(study, &series->diagnosis, FLAG_NOISY);
     finding_add(study,
-                ": repeats spread by ±%s at n = %s, so trust no smaller difference there. "
+                ": repeats spread by %s±%s, so trust no smaller difference there. "
                 "Take more of them on an idle machine.",
-                say_percent(worst->spread).text, say_size(worst->n).text);
+                flagged.count > 1 ? "up to " : "", say_percent(worst->spread).text);
 }
 
 static void explain_no_fit(Study *study, const Series *series, Flagged flagged) {

@@ -159,7 +159,7 @@ test_a_slow_fft_library() {
     [[ $(flagged slow) == *"1048576 2097152 4194304 8388608 16777216" ]] || fail "not slow"
     equal "$(field limiter n=1048576)" "$(field limiter n=1048576 | grep -v overhead)"
     report "$h100/clfft.csv" "$h100/cufft.csv" -m fft
-    grep -q "^clfft never overtakes cufft single.* 15× at 16,777,216" out || fail "no comparison"
+    grep -q "^clfft never overtakes cufft single.* 15× as long at n = 16,777,216" out || fail "no comparison"
 }
 
 # table FILE EXPRESSION: seconds as an awk expression of n, at 16 sizes.
