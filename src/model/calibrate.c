@@ -110,6 +110,7 @@ static Status observe(const Scenario *scenario, const CalibrationRun *runs, size
             fmax(footprint, blind.blind.footprint > 0 ? blind.blind.footprint : blind.blind.bytes);
     }
     observed->floor = observed->runs->terms.floor;
+    observed->launch_known = scenario->machine->profile->figures[METRIC_LAUNCH].known;
     qsort(observed->runs, count, sizeof *observed->runs, by_octave);
     calibration->cache_known = scenario->machine->cost_count > 1;
     if (calibration->cache_known)

@@ -180,11 +180,11 @@ static void prepare(Fitting *fitting, const Observations *observed) {
     /* Loose beliefs, which matter only where the runs say nothing: code is somewhat slower than
      * the probe's kernels, a call takes microseconds, and small problems are the quicker. */
     const double somewhat = 1.3, usual_call = 1e-5, below_knee = 0.7;
-    *fitting =
-        (Fitting){.observed = observed,
-                  .mean = {log(observed->floor > 0 ? somewhat * observed->floor : usual_call),
-                           log(somewhat), log(below_knee)},
-                  .deviation = {observed->floor > 0 ? 2 : 3, observed->rated ? 1.2 : 6, 0.7}};
+    bool floor_known = observed->launch_known && observed->floor > 0;
+    *fitting = (Fitting){.observed = observed,
+                         .mean = {log(somewhat * observed->floor + (floor_known ? 0 : usual_call)),
+                                  log(somewhat), log(below_knee)},
+                         .deviation = {floor_known ? 2 : 3, observed->rated ? 1.2 : 6, 0.7}};
     const Observation *runs = observed->runs;
     for (size_t i = 0; i < observed->count; i++) {
         double near = 0;

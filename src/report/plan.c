@@ -32,7 +32,7 @@ static void say_fit(Results *table, const Candidate *candidate) {
     const double visible_share = 0.2;
     const Calibration *fit = candidate->calibration;
     char extra[96] = "", efficiency[96] = "";
-    if (fit->observed.floor > 0)
+    if (fit->observed.launch_known)
         string_format(extra, sizeof extra, " (%s %s than the profile's)",
                       plan_time(fabs(fit->extra_seconds)).text,
                       fit->extra_seconds < 0 ? "less" : "more");
@@ -52,6 +52,8 @@ static void say_fit(Results *table, const Candidate *candidate) {
     else if (fit->cached > 0)
         results_say(table, "The largest run may still have gained from a cache, so the interval "
                            "beyond it is wider.");
+    if (fit->fixed_seconds < visible_share * fit->observed.runs->seconds)
+        results_say(table, "No run is small enough to show the fixed cost well.");
     const double poor_fit = 0.15;
     if (fit->noise > poor_fit)
         results_say(table,

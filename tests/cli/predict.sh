@@ -134,6 +134,12 @@ test_calibration_extrapolates_viennacl_sixteen_times() {
     done
 }
 
+test_a_fixed_cost_is_not_held_against_a_launch_that_is_unknown() {
+    expect 0 perfmodel predict bicgstab -d "$samples/clpeak.log" --calibrate "$samples/viennacl_bicgstab.csv" -n 1k
+    has out "a fixed cost of 4"
+    lacks out "than the profile's"
+}
+
 test_calibration_on_other_samples() {
     for device in "$gpu" "$samples/clpeak.log"; do
         extrapolates add "$device" vector_ops.csv 268435456 0.002105 0.1 \
