@@ -21,6 +21,7 @@ tests_unit_run_SOURCES += tests/unit/test_diagnose.c
 tests_unit_run_SOURCES += tests/unit/test_fit.c
 tests_unit_run_SOURCES += tests/unit/test_number_format.c
 tests_unit_run_SOURCES += tests/unit/test_predict.c
+tests_unit_run_SOURCES += tests/unit/test_timings.c
 tests_unit_run_SOURCES += tests/unit/test_trace.c
 tests_unit_run_SOURCES += tests/unit/test_properties.c
 

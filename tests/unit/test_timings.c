@@ -1,0 +1,222 @@
+#include "unit.h"
+
+#include "io/model_reader.h"
+#include "io/timings.h"
+
+static Timings timings;
+static TimingsOptions options;
+
+static Status parse(const char *text) {
+    timings_free(&timings);
+    return timings_parse("table.csv", text, &options, &timings, &error);
+}
+
+static TimingPoint point(size_t series, size_t index) {
+    ck_assert_uint_lt(series, timings.series_count);
+    ck_assert_uint_lt(index, timings.series[series].point_count);
+    return timings_point(&timings, &timings.series[series], index);
+}
+
+static void expect(size_t series, size_t index, double n, double seconds, size_t samples) {
+    ck_assert_double_eq(point(series, index).n, n);
+    ASSERT_NEAR(point(series, index).samples[0], seconds, 1e-6);
+    ck_assert_uint_eq(point(series, index).sample_count, samples);
+}
+
+/* The series' names, each followed by '|'. */
+static void expect_series(const char *wanted) {
+    Text names = {0};
+    for (size_t i = 0; i < timings.series_count; i++)
+        text_printf(&names, "%s|", timings.series[i].name);
+    ck_assert_str_eq(text_string(&names), wanted);
+    text_free(&names);
+}
+
+static void expect_note(const char *part) {
+    ck_assert_msg(strstr(text_string(&timings.notes), part), "no note holds '%s'", part);
+}
+
+static void expect_settings(const char *name, size_t series, size_t index, const char *part) {
+    Model *model = NULL;
+    Text text = {0};
+    ASSERT_OK(model_load(name, &model, &error));
+    Settings settings = settings_default(model);
+    ASSERT_OK(timings_apply(&timings, &timings.series[series], index, model, &settings, &error));
+    settings_describe(&settings, model, &text);
+    ck_assert_msg(strstr(text_string(&text), part), "'%s' lacks '%s'", text.data, part);
+    text_free(&text);
+    model_free(model);
+}
+
+TEST(every_layout_gives_the_same_timings) {
+    static const char *const tables[] = {
+        "n,time_ms\n1024,1.5\n2048000,2500.25\n",
+        "SIZE;TIME (MS)\r\n1.024;1,5\r\n;\r\n2.048.000;2.500,25\r\n",
+        "My runs\nDate,2024\n\nn,\"Time, ms\"\n\"1,024\",1.5\n\"2,048,000\",\"2,500.25\"",
+        "n\tseconds\r2048000\t2.50025\r1024\t1.5e-3\r",
+        "```\n| N | Time |\n|--:|:--|\n| 2^10 | **1500 \xc2\xb5s** |\n| 2 048 000 | 2.50025 s "
+        "|\n```",
+        "# a title\n# N  Time (ms)\n1024 1.5\n# N  Time (ms)\n2048000 2500.25\n",
+        "Size Time\n1Ki 1.5 ms\n2048k 2.50025 s\n",
+        "n,time\n,ms\n1024,1.5\n2048000,2500.25\n",
+        "n,value,unit\n1024,1500,us\n1024,12.5,GB/s\n2048000,2.50025,s\n",
+        "name,time_ms\nadd_1024,1.5\nadd_2048000,2500.25\n",
+        "n,min_ms,median_ms,mean_ms\n1024,1,1.5,2\n2048000,2000,2500.25,2600\n",
+        "{\"n\": 1024, \"ms\": 1.5}\n{\"n\": 2048000, \"ms\": 2500.25}\n"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        ck_assert_msg(parse(tables[i]) == STATUS_OK, "table %zu: %s", i, error.message);
+        expect_series("table|");
+        ck_assert_uint_eq(timings.series[0].point_count, 2);
+        expect(0, 0, 1024, 1.5e-3, 1);
+        expect(0, 1, 2048000, 2.50025, 1);
+    }
+}
+
+TEST(a_doubt_names_the_flag_that_settles_it) {
+    ASSERT_REFUSED(parse("n,time\n10,1\n"), "--unit");
+    ASSERT_REFUSED(parse("rows,length,ms\n1,2,3\n4,5,6\n"), "--size");
+    ASSERT_REFUSED(parse("n,GB/s\n1,2\n"), "--time");
+    ASSERT_REFUSED(parse("n\tms\n10\t1,234\n"), "table.csv:2: '1,234'");
+    options.decimal = "comma";
+    ASSERT_OK(parse("n\tms\n10\t1,234\n"));
+    expect(0, 0, 10, 1.234e-3, 1);
+    options.decimal = "point";
+    ASSERT_OK(parse("n\tms\n10\t1,234\n"));
+    expect(0, 0, 10, 1.234, 1);
+}
+
+TEST(damage_is_refused_by_line) {
+    ASSERT_REFUSED(parse(""), "empty");
+    ASSERT_REFUSED(parse("n,ms\n1,2\n2,about 3\n"), "table.csv:3: 'about 3'");
+    ASSERT_REFUSED(parse("n,ms\n1,2\n2,3\n3,4,5\n"), "table.csv:4: 3 cells");
+    ASSERT_REFUSED(parse("n,ms\n1,2\n2,\"3\n"), "never closed");
+    ASSERT_REFUSED(parse("n,ms\n1,2\n2.5,3\n"), "not a whole number");
+    ASSERT_REFUSED(parse("{\"results\": [\n{\"n\": }"), "table.csv:2: not valid JSON");
+}
+
+TEST(a_bandwidth_column_settles_the_unit) {
+    ASSERT_OK(parse("N Time GB/s\n1000 0.004 2\n10000 0.02 4\n100000 0.16 5\n"));
+    expect(0, 2, 100000, 0.16e-3, 1);
+    ASSERT_REFUSED(parse("N Time GB/s\n1 0.5 2\n2 0.5 4\n4 0.8 5\n"), "--unit");
+}
+
+TEST(repeats_keep_their_order_and_bad_rows_stay_out) {
+    ASSERT_OK(parse("n,run,ms\n8,warmup,90\n8,1,3\n4,1,1\n8,2,2\n8,3,NaN\n8,4,0\n8,mean,2.5\n"));
+    expect(0, 1, 8, 3e-3, 2);
+    ASSERT_NEAR(point(0, 1).samples[1], 2e-3, 1e-9);
+    ck_assert_uint_eq(point(0, 1).line, 3);
+    expect_note("1 row marked as warm-up (line 2)");
+    expect_note("1 row with no time (line 6)");
+}
+
+TEST(rows_that_differ_are_never_merged_silently) {
+    ASSERT_OK(parse("n,threads,ms\n8,1,4\n8,2,2\n16,1,8\n16,2,4\n"));
+    expect_series("threads=1|threads=2|");
+    ASSERT_OK(parse("n,batch,ms\n8,1,4\n8,2,5\n"));
+    expect_series("batch=1|batch=2|");
+    ASSERT_OK(parse("# old\nn,ms\n8,4\n\n# new\nn,ms\n8,2\n"));
+    expect_series("old|new|");
+    ASSERT_OK(parse("n,x,ms\n8,.1,4\n8,.2,2\n16,.3,8\n16,.4,4\n"));
+    expect_note("differ in 'x'");
+}
+
+TEST(wide_tables_give_a_series_for_each_column_or_row) {
+    ASSERT_OK(parse("n,cpu_ms,GPU time (us)\n8,1,20\n16,2,\n"));
+    expect_series("cpu|GPU|");
+    expect(1, 0, 8, 20e-6, 1);
+    options.unit = "ms";
+    ASSERT_OK(parse("n,run1,run2\n8,1.5,2.5\n"));
+    expect(0, 0, 8, 1.5e-3, 2);
+    ASSERT_OK(parse("library,64,128,256\nours,1.5,2.5,3.5\ntheirs,4.5,5.5,6.5\n"));
+    expect_series("ours|theirs|");
+    expect(1, 2, 256, 6.5e-3, 1);
+}
+
+TEST(options_choose_columns_and_rows) {
+    options = (TimingsOptions){
+        .size = "2^p", .time = "{Total (ms)} / calls", .where = {"op = ADD", "n>=1k"}};
+    ASSERT_OK(parse("op,p,calls,Total (ms)\nadd,9,10,1\nadd,10,10,5\ncopy,10,10,7\n"));
+    ck_assert_uint_eq(timings.series[0].point_count, 1);
+    expect(0, 0, 1024, 0.5e-3, 1);
+}
+
+TEST(columns_set_parameters_and_suggest_models) {
+    ASSERT_OK(timings_read(source_path("tests/fixtures/samples/h100/cufft.csv"), &options, &timings,
+                           &error));
+    ck_assert_uint_eq(timings.series_count, 8);
+    ck_assert_str_eq(timings.series[7].name, "odd queued");
+    ck_assert_str_eq(timings.series[7].model, "fft");
+    expect_settings("fft", 7, 0, "wait_every=0 transfers=0 batch=2000");
+}
+
+TEST(google_benchmark_leaves_out_aggregates_and_errors) {
+    ASSERT_OK(parse("Running ./b\nname,iterations,real_time,cpu_time,time_unit,error_occurred\n"
+                    "BM_a/8k,9,2,1,us,\nBM_a/8k,9,3,1,us,\nBM_a/8k_mean,2,2.5,1,us,\n"
+                    "BM_a/64,9,7,1,ns,\nBM_a/128,,,,,true\nBM_b/64,9,8,1,ns,\n"));
+    expect_series("BM_a|BM_b|");
+    expect(0, 1, 8192, 2e-6, 2);
+    expect_note("marked as failed");
+    ASSERT_OK(
+        parse("{\"benchmarks\": [{\"name\": \"c/8_mean\", \"iterations\": 3, \"real_time\": 5,"
+              "\"cpu_time\": NaN, \"time_unit\": \"ms\", \"bytes\": 256}]}"));
+    expect(0, 0, 256, 5e-3, 1);
+    ASSERT_OK(parse("Benchmark     Time       CPU   Iterations\n-----\n"
+                    "BM_a/8     10.5 ns   10.4 ns   1000\nBM_a/64    20.5 ns   20.4 ns   500\n"));
+    expect(0, 1, 64, 20.5e-9, 1);
+}
+
+TEST(hyperfine_has_a_series_for_each_command) {
+    ASSERT_OK(
+        parse("command,mean,stddev,median,user,system,min,max,parameter_n\n"
+              "a -j 4 4,2,.1,1,0,0,.5,3,4\na -j 4 8,4,.1,3,0,0,2,5,8\nb 4,6,.1,5,0,0,4,7,4\n"));
+    expect_series("a -j 4 {n}|b {n}|");
+    expect(0, 1, 8, 3, 1);
+    ck_assert_double_eq(point(0, 0).low, 0.5);
+    ASSERT_OK(
+        parse("{\"results\": [{\"command\": \"a 5\", \"mean\": 1, \"stddev\": 0, \"median\": 1,"
+              "\"user\": 0, \"system\": 0, \"times\": [9, 2, 3], \"exit_codes\": [1, 0, 0],"
+              "\"parameters\": {\"n\": \"5\"}}]}"));
+    expect(0, 0, 5, 2, 2);
+}
+
+TEST(nvbench_gearshifft_and_babelstream_need_no_flags) {
+    ASSERT_OK(
+        parse("Benchmark,Device,Device Name,Side,Skipped,Elements,Samples,CPU Time (sec),Noise,"
+              "GPU Time (sec),Noise\nk,0,G,2,No,4,50,7e-6,.5,3e-6,.1\nk,0,G,4,Yes,,,,,,\n"));
+    expect(0, 0, 4, 3e-6, 1);
+    ASSERT_NEAR(point(0, 0).spread, 0.1645, 1e-6);
+    ASSERT_OK(parse("; \"card\", 1\nlibrary,precision,dim,nx,ny,nz,run,success,Time_FFT [ms]\n"
+                    "L,double,1,64,0,0,0,Warmup,9\nL,double,1,64,0,0,1,Success,2\n"
+                    "L,double,1,128,0,0,0,No memory,5\n"));
+    ck_assert_uint_eq(timings.series[0].point_count, 1);
+    expect(0, 0, 64, 2e-3, 1);
+    expect_settings("fft", 0, 0, "precision=f64");
+    ASSERT_OK(parse("function,num_times,n_elements,sizeof,max_mbytes_per_sec,min_runtime\n"
+                    "Mul,100,1000000,4,80000.000,0.000\nAdd,100,1000000,4,60000.000,0.000\n"));
+    expect(0, 0, 1e6, 1e-4, 1);
+    expect(1, 0, 1e6, 2e-4, 1);
+    ck_assert_str_eq(timings.series[0].model, "scale");
+}
+
+TEST(a_runs_file_keeps_its_header_and_totals) {
+    ASSERT_OK(parse("# format: perfmodel-runs 1\n# model: add\n"
+                    "n,seconds,low,high,samples,total_seconds,plan_seconds\n"
+                    "1000,2e-05,1e-05,3e-05,40,0.005,\n# profile: metric,value\n"
+                    "# profile: bandwidth,1e11\n# end\n"));
+    ck_assert(timings.is_runs && timings.runs.has_profile);
+    ck_assert_str_eq(header_get(&timings.runs.header, "model"), "add");
+    expect(0, 0, 1000, 2e-5, 1);
+    ck_assert_double_eq(point(0, 0).runs, 40);
+    ck_assert_double_eq(point(0, 0).total_seconds, 0.005);
+}
+
+TEST(limits_are_stated_when_passed) {
+    Text text = {0};
+    text_add(&text, "n,batch,ms\n");
+    for (int i = 1; i <= TIMINGS_MAX_SERIES + 1; i++)
+        text_printf(&text, "8,%d,1\n", i);
+    ASSERT_REFUSED(parse(text.data), "more than 1000 series");
+    text_printf(&text, "8,1,%070000d\n", 1);
+    ASSERT_REFUSED(parse(text.data), "at most 65536 bytes");
+    text_free(&text);
+}
