@@ -135,7 +135,9 @@ static Status read_comment(Reader *reader, char *comment, Error *error) {
 static Status read_line(Reader *reader, char *line, Error *error) {
     if (strlen(line) > DOCUMENT_MAX_LINE)
         return FAIL(error, STATUS_BAD_INPUT, "a line has at most %d bytes", DOCUMENT_MAX_LINE);
-    if (!line[strspn(line, " \t,;")])
+    /* A code fence comes with pasting, and "sep=" with a spreadsheet. */
+    if (!line[strspn(line, " \t,;")] || string_starts_with(line, "```") ||
+        string_starts_with(line, "sep="))
         return STATUS_OK;
     const char *start = line + strspn(line, " \t");
     if (*start == '#')

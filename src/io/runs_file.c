@@ -60,6 +60,11 @@ static Status read_row(void *context, const char *const *cells, Error *error) {
     Run run = {values[0], values[1], values[2], values[3], values[4], values[5], values[6]};
     if (run.n < 1 || run.n > SIZES_MAX_VALUE || run.seconds == 0)
         return FAIL(error, STATUS_BAD_INPUT, "n must be from 1 to 2^53, and seconds above zero");
+    /* A spreadsheet may have saved 1000 as "1.000". */
+    const char *point = strchr(cells[0], '.');
+    if (run.n != floor(run.n) || (point && strlen(point + 1) == 3 && !strpbrk(point, "eE")))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "n is '%.40s'; write it as a whole number, with no separators", cells[0]);
     if (runs->count >= SIZES_MAX_COUNT)
         return FAIL(error, STATUS_BAD_INPUT, "a runs file holds at most %d sizes", SIZES_MAX_COUNT);
     if (isnan(run.low))

@@ -107,6 +107,9 @@ TEST(repeats_keep_their_order_and_bad_rows_stay_out) {
     ck_assert_uint_eq(point(0, 1).line, 3);
     expect_note("1 row marked as warm-up (line 2)");
     expect_note("1 row with no time (line 6)");
+    ASSERT_OK(parse("op,n,ms\na,8,1\na,16,2\nTotal,24,3\n"));
+    ck_assert_uint_eq(timings.series[0].point_count, 2);
+    expect_note("1 row of aggregates");
 }
 
 TEST(rows_that_differ_are_never_merged_silently) {
@@ -208,6 +211,8 @@ TEST(a_runs_file_keeps_its_header_and_totals) {
     expect(0, 0, 1000, 2e-5, 1);
     ck_assert_double_eq(point(0, 0).runs, 40);
     ck_assert_double_eq(point(0, 0).total_seconds, 0.005);
+    ASSERT_REFUSED(parse("# format: perfmodel-runs 1\nsep=;\nn;seconds\n1.000;2\n# end\n"),
+                   "table.csv:4: n is '1.000'");
 }
 
 TEST(limits_are_stated_when_passed) {

@@ -188,6 +188,8 @@ static bool read_power(const char *at, Cell *cell) {
 bool cell_parse(const char *text, unsigned mark, Cell *cell) {
     *cell = (Cell){.scale = 1};
     Spelling spelling;
+    if (*text >= 'A' && *text <= 'z')
+        return false;
     text = skip_spaces(text);
     const char *rest = scan_spelling(text + (*text == '-' || *text == '+'), &spelling);
     int decimals = rest ? count_decimals(&spelling, mark, cell) : -1;
@@ -211,7 +213,7 @@ bool cell_is_number(const char *text) {
 
 bool cell_is_blank(const char *text) {
     for (const char *at = text; *at && *text != '#'; at++)
-        if (is_digit(*at))
+        if (is_digit(*at) || string_starts_with(at, "\xef\xbc")) /* full-width forms */
             return false;
     return true;
 }

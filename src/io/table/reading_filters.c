@@ -86,6 +86,11 @@ static Omission judge(const Reading *reading, const Column *column, const char *
     if (word_in(text, FAILURE_WORDS) ||
         (word_in(text, "0 false no n") && word_in(key, SUCCESS_KEYS)))
         return OMIT_FAILED;
+    const Survey *survey = &column->survey;
+    if (column == reading->table.columns && survey->ends_anew &&
+        word_in(text, "total totals average") &&
+        strcasecmp(text, dictionary_string(&survey->values, survey->values.count - 1)) == 0)
+        return OMIT_AGGREGATE;
     bool numbers_runs =
         column->meaning.role == ROLE_INDEX || words_any(key, "aggregate stat statistic repeat");
     return numbers_runs && word_in(text, AGGREGATE_WORDS) ? OMIT_AGGREGATE : OMIT_NONE;

@@ -31,8 +31,11 @@ static double spelled_value(const char *name, const char *text) {
 
 Status parameter_read(const Parameter *parameter, const char *text, double *value, Error *error) {
     Cell cell;
-    *value = spelled_value(parameter->name, text);
-    if (!isnan(*value) || strcmp(parameter->name, "precision") == 0)
+    bool is_precision = strcmp(parameter->name, "precision") == 0;
+    *value = is_precision || parameter->column->survey.texts > 0
+                 ? spelled_value(parameter->name, text)
+                 : NAN;
+    if (!isnan(*value) || is_precision)
         return STATUS_OK;
     TRY(column_read(parameter->column, text, &cell, error));
     *value = cell.value * cell.scale;

@@ -77,6 +77,17 @@ static Status refuse_length(Error *error) {
     return FAIL(error, STATUS_BAD_INPUT, "a line has at most %d bytes", TABLE_MAX_LINE);
 }
 
+/* Most lines of a large table have no quotes, and need not go through libcsv a byte at a time. */
+static void split_unquoted(Splitter *splitter, const Line *line, char delimiter) {
+    const char *end = line->start + line->length;
+    for (const char *at = line->start; at <= end; at++) {
+        const char *start = at;
+        while (at < end && *at != delimiter)
+            at++;
+        add_cell((void *)start, (size_t)(at - start), splitter);
+    }
+}
+
 static Status split_delimited(Splitter *splitter, Line *line, char delimiter, bool continues,
                               Error *error) {
     struct csv_parser *parser = &splitter->parser;
@@ -88,6 +99,10 @@ static Status split_delimited(Splitter *splitter, Line *line, char delimiter, bo
     Line rest = *line;
     if (delimiter == '|' && rest.start[strspn(rest.start, " \t")] == '|')
         line_skip(&rest, strspn(rest.start, " \t") + 1);
+    if (!memchr(rest.start, '"', rest.length)) {
+        split_unquoted(splitter, &rest, delimiter);
+        return STATUS_OK;
+    }
     for (size_t total = rest.length; total <= TABLE_MAX_LINE; total += rest.length + 1) {
         if (csv_parse(parser, rest.start, rest.length, add_cell, end_row, splitter) < rest.length ||
             csv_parse(parser, "\n", 1, add_cell, end_row, splitter) < 1)

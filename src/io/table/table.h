@@ -16,6 +16,7 @@ typedef struct {
     unsigned marks, doubts; /* of its cells, gathered */
     unsigned suffixes;      /* bit i for Suffix i */
     bool fractions;
+    bool ends_anew; /* the last row's value occurs in no other */
     double least, most, finest_step;
     int most_figures;
     uint64_t signature; /* equal for columns that hold the same */

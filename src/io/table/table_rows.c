@@ -140,8 +140,9 @@ Status table_each(Table *table, RowVisitor visit, void *context, Error *error) {
 }
 
 static void survey_cell(Survey *survey, const char *text) {
-    if (!survey->values.overflowed)
-        dictionary_add(&survey->values, text);
+    size_t known = survey->values.count;
+    survey->ends_anew =
+        !survey->values.overflowed && dictionary_add(&survey->values, text) == known;
     Cell cell;
     if (!cell_parse(text, MARK_UNKNOWN, &cell)) {
         survey->texts += *text != '\0';
