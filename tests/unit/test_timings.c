@@ -54,8 +54,7 @@ TEST(every_layout_gives_the_same_timings) {
         "SIZE;TIME (MS)\r\n1.024;1,5\r\n;\r\n2.048.000;2.500,25\r\n",
         "My runs\nDate,2024\n\nn,\"Time, ms\"\n\"1,024\",1.5\n\"2,048,000\",\"2,500.25\"",
         "n\tseconds\r2048000\t2.50025\r1024\t1.5e-3\r",
-        "```\n| N | Time |\n|--:|:--|\n| 2^10 | **1500 \xc2\xb5s** |\n| 2 048 000 | 2.50025 s "
-        "|\n```",
+        "```\n|N|Time|\n|--:|:--|\n| 2^10 | **1500 \xc2\xb5s** |\n|2 048 000|2.50025 s|\n```",
         "# a title\n# N  Time (ms)\n1024 1.5\n# N  Time (ms)\n2048000 2500.25\n",
         "Size Time\n1Ki 1.5 ms\n2048k 2.50025 s\n",
         "n,time\n,ms\n1024,1.5\n2048000,2500.25\n",

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/units.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,14 +30,13 @@ static void add_factor_value(const Reading *reading, const Factor *factor, const
                              Text *name) {
     const TimingStore *store = reading->timings->store;
     const Column *column = factor->column;
-    Label number = {""};
-    const char *value = number.text;
-    if (factor->parameter)
-        number = number_format(store->values[sample->row * store->stride + factor->place]);
-    else
-        value =
-            dictionary_string(&column->survey.values,
-                              reading->codes[sample->row * reading->code_count + factor->place]);
+    Label number = number_format(
+        factor->parameter ? store->values[sample->row * store->stride + factor->place] : NAN);
+    const char *value =
+        factor->parameter
+            ? number.text
+            : dictionary_string(&column->survey.values,
+                                reading->codes[sample->row * reading->code_count + factor->place]);
     text_add(name, name->length > 0 ? " " : "");
     if (column_is_numeric(column) || !*value || word_in(value, "true false yes no"))
         text_printf(name, "%s=", column->name);
