@@ -23,6 +23,7 @@ static Status evaluate_variables(const Model *model, const Settings *settings,
     values[VARIABLE_N] = n;
     values[VARIABLE_REAL] = settings->real;
     values[VARIABLE_PROCESSOR] = profile && profile_is_processor(profile);
+    values[VARIABLE_UNITS] = profile ? profile_value(profile, METRIC_UNITS) : 0;
     values[VARIABLE_LOCAL_MEMORY] = profile ? profile_value(profile, METRIC_LOCAL_MEMORY) : 0;
     values[VARIABLE_REGISTER_BOOST] = profile ? profile_value(profile, METRIC_REGISTER_BOOST) : 0;
     values[VARIABLE_COALESCE] = profile ? profile_value(profile, METRIC_COALESCE) : 0;

@@ -136,6 +136,9 @@ static double group_count(const Counts *counts, const StepCounts *step, const Pr
 
 /* Loads, barriers and sums that must follow one another, however wide the device is. */
 static double chain_seconds(const StepCounts *step, const Profile *profile, double missed) {
+    /* A core fetches ahead, and its barriers are the ends of loops. */
+    if (profile_is_processor(profile))
+        return step->clauses[CLAUSE_REDUCES] * profile_value(profile, METRIC_REDUCTION);
     double load = profile_value(profile, METRIC_CACHE_LATENCY);
     if (!profile->figures[METRIC_CACHE_LATENCY].known)
         missed = 1;

@@ -19,6 +19,7 @@ typedef enum {
     VARIABLE_N,
     VARIABLE_REAL,      /* bytes in a floating-point number */
     VARIABLE_PROCESSOR, /* 1 on a CPU, 0 otherwise */
+    VARIABLE_UNITS,
     VARIABLE_LOCAL_MEMORY,
     VARIABLE_REGISTER_BOOST,
     VARIABLE_COALESCE,
