@@ -35,6 +35,7 @@ include src/report/local.mk
 include src/trace/local.mk
 include src/cli/local.mk
 include bench/local.mk
+include man/local.mk
 include tests/local.mk
 
 EMBED = $(SHELL) $(srcdir)/build-aux/embed

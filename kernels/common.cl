@@ -119,22 +119,32 @@ INLINE realv term_at(const GLOBAL realv *x, const GLOBAL realv *y, ulong at, boo
     return x[at];
 }
 
-/* This item's part of x.y, or of the plain sum of x. Four chains keep the loads flowing. */
-INLINE real sum_over(Span span, const GLOBAL realv *x, const GLOBAL realv *y, bool products) {
+/* For sum_over: each group takes four neighbouring stretches of its own length at a time. */
+INLINE Span tiles_of(Arguments args, ulong count) {
+    Span span = span_of(args, count);
+#if !PROCESSOR
+    span.first = 4 * SUM_GROUP * GROUP_ID + ITEM_ID;
+#endif
+    return span;
+}
+
+/* This item's part of x.y, or of the plain sum of x. It loads four vectors at a time, `gap`
+ * apart, and then moves on by four steps. */
+INLINE real sum_over(Span span, ulong gap, const GLOBAL realv *x, const GLOBAL realv *y,
+                     bool products) {
     real total = 0;
     FOR_BLOCKS (block, span) {
         realv sums[4] = {broadcast(0), broadcast(0), broadcast(0), broadcast(0)};
         ulong i = block.first;
-        for (; i + 3 * block.step < block.end; i += 4 * block.step) {
+        for (; i + 3 * gap < block.end; i += 4 * block.step) {
             UNROLLED
             for (uint k = 0; k < 4; k++)
-                sums[k] += term_at(x, y, i + k * block.step, products);
+                sums[k] += term_at(x, y, i + k * gap, products);
         }
         UNROLLED
         for (uint k = 0; k < 3; k++) {
-            ulong at = i + k * block.step;
-            if (at < block.end)
-                sums[k] += term_at(x, y, at, products);
+            if (i + k * gap < block.end)
+                sums[k] += term_at(x, y, i + k * gap, products);
         }
         total += lanes_sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
     }

@@ -132,6 +132,11 @@ INLINE void multiply_rows(Arguments args, Csr csr, Product product, real *sums,
             for (uint k = 1; k < ROW_LANES; k++)
                 y += scratch[turn + item + k];
         }
+#else
+        /* Over many rounds the items would drift apart, and stop sharing the lines that they load.
+         */
+        if (product.kind != SUMS_NONE)
+            barrier(CLK_LOCAL_MEM_FENCE);
 #endif
         if (mine && lane == 0)
             finish_row(product, row, operands, y, sums);

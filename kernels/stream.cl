@@ -21,9 +21,25 @@ INLINE Stream stream_of(Arguments args) {
     return stream;
 }
 
-SUMMING KERNEL2(stream_read, slab, sums) {
+/* Stores a sum only if it is above beta, which the check arranges and the timing does not. */
+KERNEL2(stream_read, slab, found) {
+    Stream stream = stream_of(args);
+#if PROCESSOR
+    real sum = sum_over(stream.span, 1, AS_VECTORS(slab), AS_VECTORS(slab), false);
+#else
+    real sum = 0;
+    FOR_EACH (i, stream.span)
+        sum += lanes_sum(AS_VECTORS(slab)[i]);
+#endif
+    if (sum > args.beta)
+        found[0] = sum;
+}
+
+/* Sums the first n vectors with a fixed number of groups. */
+SUMMING KERNEL2(stream_sum, slab, sums) {
     LOCAL real scratch[SUM_GROUP];
-    real sum = sum_over(stream_of(args).span, AS_VECTORS(slab), AS_VECTORS(slab), false);
+    real sum =
+        sum_over(tiles_of(args, args.n), SUM_GROUP, AS_VECTORS(slab), AS_VECTORS(slab), false);
     store_sums(args, &sum, 1, sums, scratch);
 }
 

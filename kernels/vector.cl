@@ -68,13 +68,15 @@ KERNEL1(vector_increment, x) {
 
 SUMMING KERNEL3(vector_dot, x, y, sums) {
     LOCAL real scratch[SUM_GROUP];
-    real sum = sum_over(span_of(args, VECTORS(args.n)), AS_VECTORS(x), AS_VECTORS(y), true);
+    real sum =
+        sum_over(tiles_of(args, VECTORS(args.n)), SUM_GROUP, AS_VECTORS(x), AS_VECTORS(y), true);
     store_sums(args, &sum, 1, sums, scratch);
 }
 
 SUMMING KERNEL2(vector_nrm2, x, sums) {
     LOCAL real scratch[SUM_GROUP];
-    real sum = sum_over(span_of(args, VECTORS(args.n)), AS_VECTORS(x), AS_VECTORS(x), true);
+    real sum =
+        sum_over(tiles_of(args, VECTORS(args.n)), SUM_GROUP, AS_VECTORS(x), AS_VECTORS(x), true);
     store_sums(args, &sum, 1, sums, scratch);
 }
 
@@ -83,13 +85,14 @@ KERNEL3(vector_gemv, matrix, x, y) {
 #if PROCESSOR
     Span rows = span_of(args, args.n), columns = {0, VECTORS(args.n), 1};
     FOR_EACH (row, rows)
-        y[row] = sum_over(columns, AS_VECTORS(matrix + row * args.stride), AS_VECTORS(x), true);
+        y[row] = sum_over(columns, columns.step, AS_VECTORS(matrix + row * args.stride),
+                          AS_VECTORS(x), true);
 #else
     LOCAL real scratch[256];
     const uint item = ITEM_ID;
     Span columns = {item, VECTORS(args.n), get_local_size(0)};
-    scratch[item] =
-        sum_over(columns, AS_VECTORS(matrix + GROUP_ID * args.stride), AS_VECTORS(x), true);
+    scratch[item] = sum_over(columns, columns.step, AS_VECTORS(matrix + GROUP_ID * args.stride),
+                             AS_VECTORS(x), true);
     for (uint width = get_local_size(0) / 2; width > 0; width /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (item < width)

@@ -65,13 +65,28 @@ static Status live_target(const char *name, Profile *profile, Error *error) {
     return live_profile(&info, profile, error);
 }
 
+/* A figure of a later release is kept quietly, but a mistyped one would go unused unnoticed. */
+static Status read_file(const char *path, Profile *profile, Error *error) {
+    TRY(profile_read(path, profile, error));
+    for (size_t i = 0; i < profile->extra.count; i++) {
+        Metric metric = 0;
+        Error cause;
+        if (metric_find(profile->extra.entries[i].key, &metric, &cause) != STATUS_OK &&
+            strstr(cause.message, "did you mean"))
+            console_note("%s: %s", path, cause.message);
+    }
+    if (*header_get(&profile->header, "note"))
+        console_note("%s: %s", path, header_get(&profile->header, "note"));
+    return STATUS_OK;
+}
+
 Status target_profile(const char *name, Profile *profile, Error *error) {
     if (live_is_keyword(name))
         return live_target(name, profile, error);
     if (!*name)
         return FAIL(error, STATUS_BAD_INPUT, "the device's name is empty");
     if (file_exists(name) || strcmp(name, "-") == 0)
-        return profile_read(name, profile, error);
+        return read_file(name, profile, error);
     if (strchr(name, '='))
         return profile_parse_inline(name, profile, error);
     StoreList list = {0};

@@ -26,5 +26,7 @@ void opencl_list(DeviceList *list);
 /* The host's memory in bytes, and how much of it this process could take now. */
 double host_memory(void);
 double host_free_memory(void);
+/* The bytes in all of its last-level caches, as far as the system says; otherwise 0. */
+double host_cache(void);
 
 #endif

@@ -34,12 +34,14 @@ bool device_is_processor(const Device *device) {
 
 /* No GPU keeps more work-items resident on a unit, and OpenCL has no query for it. */
 enum { RESIDENT_ITEMS = 2048, USUAL_GROUP = 256, LARGEST_GROUP = 1024, SUMS_AT_ONCE = 4 };
+enum { GROUPS_PER_CORE = 16 };
 
 static void choose_shapes(Device *device) {
     const DeviceInfo *info = &device->info;
     if (device_is_processor(device)) {
-        device->stream = device->reduce = (Shape){info->units, 1};
-        device->resident_groups = info->units;
+        /* A driver's thread takes several groups at a time, and must not take them all. */
+        size_t groups = info->units * (info->type == DEVICE_HOST ? 1 : GROUPS_PER_CORE);
+        device->stream = device->reduce = (Shape){groups, 1};
         return;
     }
     /* Few, large groups leave few partial sums. */
@@ -48,9 +50,8 @@ static void choose_shapes(Device *device) {
            (size > info->most_group_size ||
             (double)(size * SUMS_AT_ONCE * sizeof(double)) >= info->local_memory))
         size /= 2;
-    device->resident_groups =
-        info->units * (RESIDENT_ITEMS / (size > USUAL_GROUP ? size : USUAL_GROUP));
-    device->reduce = (Shape){device->resident_groups, size};
+    device->reduce =
+        (Shape){info->units * (RESIDENT_ITEMS / (size > USUAL_GROUP ? size : USUAL_GROUP)), size};
     device->stream = (Shape){0, size < USUAL_GROUP ? size : USUAL_GROUP};
 }
 
@@ -67,14 +68,12 @@ void device_adopt(Device *device, const Profile *profile) {
     const double most_groups = 1 << 20;
     double size = profile_value(profile, METRIC_GROUP_SIZE),
            groups = profile_value(profile, METRIC_GROUPS);
-    double reduce_groups = profile_value(profile, METRIC_REDUCE_GROUPS);
+
     bool suits = device_is_processor(device)
                      ? size == 1 && groups >= 1
                      : size >= 1 && size <= (double)device->reduce.group_size;
     if (suits && groups <= most_groups)
         device->stream = (Shape){(size_t)groups, (size_t)size};
-    if (reduce_groups >= 1 && reduce_groups <= most_groups)
-        device->reduce.groups = (size_t)reduce_groups;
 }
 
 void device_close(Device *device) {

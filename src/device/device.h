@@ -52,15 +52,14 @@ typedef struct {
 typedef struct {
     DeviceInfo info;
     void *state;
-    Watch watch;  /* either function may be NULL */
-    Shape stream; /* for kernels that only load and store */
-    Shape reduce; /* for those that also sum; its group_size is fixed, and its groups never 0 */
-    size_t resident_groups; /* of reduce.group_size: enough to fill the device once */
+    Watch watch;            /* either function may be NULL */
+    Shape stream;           /* for kernels that only load and store */
+    Shape reduce;           /* for those that also sum: as many groups as fill the device once */
     size_t launches, syncs; /* since it was opened */
 } Device;
 
 Status device_open(const DeviceInfo *info, Device *device, Error *error);
-/* Takes the launch shapes that won the device's probe. */
+/* Takes the launch shape that won the device's probe. */
 void device_adopt(Device *device, const Profile *profile);
 void device_close(Device *device);
 

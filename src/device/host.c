@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
+
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -172,9 +172,7 @@ DeviceInfo device_host(bool all_threads) {
     if (all_threads)
         info.units = (size_t)omp_get_max_threads();
 #endif
-#ifdef _SC_LEVEL3_CACHE_SIZE
-    info.reported_cache = (double)sysconf(_SC_LEVEL3_CACHE_SIZE);
-#endif
+    info.reported_cache = host_cache();
     char processor[64];
     processor_name(processor, sizeof processor);
     string_copy(info.name, sizeof info.name, all_threads ? "host-mt" : "host");

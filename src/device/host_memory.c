@@ -55,3 +55,23 @@ double host_free_memory(void) {
         available = fmin(available, (double)limit.rlim_cur);
     return available;
 }
+
+double host_cache(void) {
+    const char *folder = "/sys/devices/system/cpu/cpu0/cache/index3";
+    char path[128], mask[1024] = "";
+    string_format(path, sizeof path, "%s/shared_cpu_map", folder);
+    FILE *stream = fopen(path, "r");
+    if (!stream)
+        return 0;
+    int sharers = 0;
+    for (const char *at = fgets(mask, sizeof mask, stream); at && *at; at++) {
+        const char *digits = "0123456789abcdef", *digit = strchr(digits, *at);
+        if (digit)
+            sharers += __builtin_popcount((unsigned)(digit - digits));
+    }
+    fclose(stream);
+    string_format(path, sizeof path, "%s/size", folder);
+    double bytes =
+        1024 * number_in_file(path, "") * (double)sysconf(_SC_NPROCESSORS_ONLN) / fmax(sharers, 1);
+    return isfinite(bytes) ? bytes : 0;
+}

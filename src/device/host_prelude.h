@@ -80,7 +80,7 @@ const HostKernel KERNEL_TABLE[] = {
     ROW(sparse_multiply),
     ROW(bicgstab_spmv_p), ROW(bicgstab_update_s), ROW(bicgstab_spmv_s), ROW(bicgstab_update),
     ROW(cg_spmv), ROW(cg_update), ROW(precondition_start),
-    ROW(stream_read), ROW(stream_write), ROW(stream_copy), ROW(stream_triad), ROW(stream_update),
+    ROW(stream_read), ROW(stream_sum), ROW(stream_write), ROW(stream_copy), ROW(stream_triad), ROW(stream_update),
     ROW(touch), ROW(touch_sum), ROW(spin), ROW(chase_link), ROW(chase), ROW(gather_far),
     ROW(gather_near),
     ROW(peak_few), ROW(peak_many), ROW(peak_scalar),

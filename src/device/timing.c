@@ -33,17 +33,20 @@ static Status choose_batch(Trial *trial, double batch_seconds, Error *error) {
 }
 
 static Status take_sample(Trial *trial, Schedule schedule, Error *error) {
-    const double long_batches = 4;
-    const size_t fewest = 3;
+    const double long_batches = 2;
+    const size_t fewest = 3, least_passes = 4;
     if (trial->taken == TIMING_MAX_SAMPLES ||
         (trial->taken >= fewest && trial->spent > schedule.trial_seconds))
         return STATUS_OK;
     if (trial->count == 0)
         TRY(choose_batch(trial, schedule.batch_seconds, error));
-    /* The other trials have filled the caches since; a long batch would not notice. */
+    /* The other trials have filled the caches since, and a cache takes several passes to settle.
+     * A long batch would not notice. */
     double seconds = 0;
     if (trial->last < long_batches * schedule.batch_seconds)
-        TRY(trial->body(trial->context, (trial->count + 3) / 4, &seconds, error));
+        TRY(trial->body(trial->context,
+                        trial->count / 4 > least_passes ? trial->count / 4 : least_passes, &seconds,
+                        error));
     TRY(trial->body(trial->context, trial->count, &trial->last, error));
     trial->spent += trial->last;
     trial->samples[trial->taken++] = trial->last / (double)trial->count;

@@ -140,7 +140,10 @@ static Status read_line(Reader *reader, char *line, Error *error) {
         string_starts_with(line, "sep="))
         return STATUS_OK;
     const char *start = line + strspn(line, " \t");
-    if (*start == '#')
+    /* A spreadsheet's #DIV/0! or #N/A is a damaged row, not a comment. */
+    size_t capitals = *start ? strspn(start + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") : 0;
+    bool damaged = capitals > 0 && strspn(start + 1 + capitals, "!/?") > 0;
+    if (*start == '#' && !damaged)
         return read_comment(reader, string_trim(string_trim(line) + 1), error);
     return reader->width == 0 ? read_columns(reader, line, error) : read_row(reader, line, error);
 }

@@ -23,11 +23,11 @@ static Status evaluate_variables(const Model *model, const Settings *settings,
     values[VARIABLE_N] = n;
     values[VARIABLE_REAL] = settings->real;
     values[VARIABLE_PROCESSOR] = profile && profile_is_processor(profile);
-    values[VARIABLE_UNITS] = profile ? profile_value(profile, METRIC_UNITS) : 0;
-    values[VARIABLE_LOCAL_MEMORY] = profile ? profile_value(profile, METRIC_LOCAL_MEMORY) : 0;
-    values[VARIABLE_REGISTER_BOOST] = profile ? profile_value(profile, METRIC_REGISTER_BOOST) : 0;
-    values[VARIABLE_COALESCE] = profile ? profile_value(profile, METRIC_COALESCE) : 0;
-    values[VARIABLE_REDUCE_GROUPS] = profile ? profile_value(profile, METRIC_REDUCE_GROUPS) : 0;
+    static const Metric facts[] = {METRIC_UNITS,    METRIC_LOCAL_MEMORY,  METRIC_REGISTER_BOOST,
+                                   METRIC_COALESCE, METRIC_REDUCE_GROUPS, METRIC_REDUCE_GROUP_SIZE};
+    _Static_assert(VARIABLE_UNITS + COUNT_OF(facts) == VARIABLE_BUILT_IN_COUNT, "a fact for each");
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        values[VARIABLE_UNITS + i] = profile ? profile_value(profile, facts[i]) : 0;
     for (size_t i = VARIABLE_BUILT_IN_COUNT; i < model->variable_count; i++)
         values[i] = settings->given[i] ? settings->values[i]
                                        : expr_evaluate(&model->variables[i].value, values, 0);

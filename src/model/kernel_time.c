@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* The widest load that one work-item makes. */
+/* The widest load that one work-item makes. One that sums makes four. */
 #define ITEM_BYTES 16.0
 
 typedef struct {
@@ -46,39 +46,55 @@ static double blended(const double *seconds, Blend blend) {
     return seconds[blend.below] + blend.weight * (seconds[blend.above] - seconds[blend.below]);
 }
 
-static void add_traffic(Traffic *traffic, const Machine *machine, double bytes, double distance,
-                        Blend blend) {
-    ByteCost cost = machine_byte_cost(machine, distance);
-    double seconds = bytes * blended(cost.seconds, blend);
-    double from_memory = bytes * cost.missed * blended(machine->memory_seconds, blend);
+static void add_traffic(Traffic *traffic, const Machine *machine, double bytes,
+                        const ByteCost *cost, Blend blend) {
+    double seconds = bytes * blended(cost->seconds, blend);
+    double from_memory = bytes * cost->missed * blended(machine->memory_seconds, blend);
     traffic->seconds += seconds;
-    traffic->from_memory += cost.missed == 1 || from_memory > seconds ? seconds : from_memory;
-    traffic->doubt += seconds * cost.doubt;
-    traffic->missed_bytes += bytes * cost.missed;
+    traffic->from_memory += cost->missed == 1 || from_memory > seconds ? seconds : from_memory;
+    traffic->doubt += seconds * cost->doubt;
+    traffic->missed_bytes += bytes * cost->missed;
     traffic->bytes += bytes;
 }
 
+/* Writing in place spares a processor the reading of lines that it will overwrite, so such arrays
+ * are costed apart. A GPU's reads and writes overlap whichever arrays they are of, so the kernel
+ * is also costed as one mix. It is never slower for writing in place, and the lesser counts. */
 static Traffic kernel_traffic(const Model *model, const Counts *counts, size_t index,
                               const Machine *machine) {
     const StepCounts *step = &counts->steps[index];
+    const Blend update = {CURVE_UPDATE, CURVE_UPDATE, 0}, usual = {CURVE_TRIAD, CURVE_TRIAD, 0};
     ArraySet in_place = step->reads & step->writes;
+    double written = counts_array_bytes(counts, step->writes),
+           rewritten = counts_array_bytes(counts, in_place);
     double streamed = counts_array_bytes(counts, step->reads ^ step->writes);
-    Blend blend = blend_for(
-        streamed > 0 ? counts_array_bytes(counts, step->writes & ~in_place) / streamed : 0);
-    Traffic traffic = {0};
+    Blend rest = blend_for(streamed > 0 ? (written - rewritten) / streamed : 0);
+    Blend whole = blend_for(written > 0 ? written / (streamed + 2 * rewritten) : 0);
+    Traffic apart = {0}, together = {0};
+    bool both = in_place && streamed > 0;
+    ByteCost cost = {.distance = -1};
     for (ArraySet left = step->reads | step->writes; left; left &= left - 1) {
         int at = __builtin_ctzll(left);
-        double distance = reuse_distance(model, counts, index, ARRAY_BIT(at));
-        if (in_place & ARRAY_BIT(at))
-            add_traffic(&traffic, machine, 2 * counts->arrays[at], distance,
-                        (Blend){CURVE_UPDATE, CURVE_UPDATE, 0});
-        else
-            add_traffic(&traffic, machine, counts->arrays[at], distance, blend);
+        bool twice = in_place & ARRAY_BIT(at);
+        double distance = reuse_distance(model, counts, index, ARRAY_BIT(at)),
+               bytes = counts->arrays[at] * (1 + twice);
+        if (distance != cost.distance)
+            cost = machine_byte_cost(machine, distance);
+        add_traffic(&apart, machine, bytes, &cost, twice ? update : rest);
+        if (both)
+            add_traffic(&together, machine, bytes, &cost, whole);
     }
+    Traffic traffic = both && together.seconds < apart.seconds ? together : apart;
     /* Bytes of no named array: nothing is known of their reuse or mix, so take the usual ones. */
-    if (step->clauses[CLAUSE_BYTES] > 0)
-        add_traffic(&traffic, machine, step->clauses[CLAUSE_BYTES],
-                    fmax(counts->footprint, counts->bytes), (Blend){CURVE_TRIAD, CURVE_TRIAD, 0});
+    if (step->clauses[CLAUSE_BYTES] > 0) {
+        cost = machine_byte_cost(machine, fmax(counts->footprint, counts->bytes));
+        add_traffic(&traffic, machine, step->clauses[CLAUSE_BYTES], &cost, usual);
+    }
+    if (step->clauses[CLAUSE_REDUCES] > 0) {
+        double uneven = 1 + profile_value(machine->profile, METRIC_IMBALANCE);
+        traffic.seconds *= uneven;
+        traffic.from_memory *= uneven;
+    }
     return traffic;
 }
 
@@ -126,7 +142,7 @@ static double group_count(const Counts *counts, const StepCounts *step, const Pr
         int arrays = __builtin_popcountll(step->reads | step->writes);
         items = (arrays > 0 ? counts_array_bytes(counts, step->reads | step->writes) / arrays
                             : step->traffic) /
-                ITEM_BYTES;
+                (ITEM_BYTES * (reduces ? 4 : 1));
         if (items == 0)
             items = counts->variables[VARIABLE_N];
     }
@@ -146,6 +162,16 @@ static double chain_seconds(const StepCounts *step, const Profile *profile, doub
     return step->clauses[CLAUSE_DEPTH] * load +
            step->clauses[CLAUSE_REDUCES] * profile_value(profile, METRIC_REDUCTION) +
            step->clauses[CLAUSE_EXCHANGES] * profile_value(profile, METRIC_EXCHANGE);
+}
+
+/* Traffic and arithmetic overlap, and the longer hides the other. Between barriers a group does
+ * one at a time, so they overlap only as far as `others`, from 0 to 1, share its unit: two
+ * customers of two queues take a + b^2 / (a + b), where a is the longer service. */
+static double overlapped(double traffic, double compute, bool phased, double others) {
+    double longer = fmax(traffic, compute), shorter = fmin(traffic, compute);
+    if (!phased || shorter == 0)
+        return longer;
+    return longer + shorter * (1 - others * longer / (longer + shorter));
 }
 
 Split kernel_time(const Model *model, const Counts *counts, size_t index, const Machine *machine,
@@ -172,26 +198,31 @@ Split kernel_time(const Model *model, const Counts *counts, size_t index, const 
            units = profile_value(profile, METRIC_UNITS);
     double starting = groups * profile_value(profile, METRIC_GROUP);
 
-    /* Traffic, arithmetic and starting groups overlap: the longest hides the others. */
     Split time = {0};
-    double busy = fmax(traffic.seconds, compute);
-    if (compute > traffic.seconds) {
-        time.seconds[CAUSE_COMPUTE] = compute;
-        time.doubt = compute * machine_doubt(machine, roof);
-    } else {
-        time.seconds[CAUSE_MEMORY] = traffic.from_memory;
-        time.seconds[CAUSE_CACHE] = traffic.seconds - traffic.from_memory;
-        time.doubt = traffic.doubt;
-    }
-    time.doubt += fmin(traffic.seconds, compute) / 4;
+    /* A processor's core runs one group at a time. */
+    double others = units > 0 && !profile_is_processor(profile)
+                        ? fmin(fmax(groups / units - 1, 0), 1)
+                        : units == 0;
+    bool phased =
+        code == CODE_LOCAL || (step->clauses[CLAUSE_REDUCES] > 0 && !profile_is_processor(profile));
+    double busy = overlapped(traffic.seconds, compute, phased, others);
+    double moving = traffic.seconds >= compute ? traffic.seconds : busy - compute;
+    time.seconds[CAUSE_COMPUTE] = busy - moving;
+    time.seconds[CAUSE_MEMORY] = moving > 0 ? moving * (traffic.from_memory / traffic.seconds) : 0;
+    time.seconds[CAUSE_CACHE] = moving - time.seconds[CAUSE_MEMORY];
+    time.doubt =
+        (traffic.seconds >= compute ? traffic.doubt : compute * machine_doubt(machine, roof)) +
+        fmin(traffic.seconds, compute) / 4;
 
     /* Too few groups leave units idle, and those at work can go no faster than alone. */
-    double alone = 0;
+    double narrow = busy;
     if (groups > 0 && groups < units)
-        alone =
-            (compute * units + seconds_at(profile, METRIC_UNIT_BANDWIDTH, traffic.bytes)) / groups;
+        narrow =
+            overlapped(fmax(traffic.seconds,
+                            seconds_at(profile, METRIC_UNIT_BANDWIDTH, traffic.bytes) / groups),
+                       compute * units / groups, phased, 0);
     double latency =
-        fmax(alone - busy, 0) +
+        narrow - busy +
         chain_seconds(step, profile, traffic.bytes > 0 ? traffic.missed_bytes / traffic.bytes : 0);
     time.seconds[CAUSE_LATENCY] = latency;
     time.doubt += latency / 2;

@@ -120,10 +120,11 @@ void machine_prepare(Machine *machine, const Profile *profile) {
 
 ByteCost machine_byte_cost(const Machine *machine, double distance) {
     const ByteCost *low = machine->costs, *high = low + machine->cost_count - 1;
-    if (distance <= low->distance)
-        return *low;
-    if (distance >= high->distance)
-        return *high;
+    if (distance <= low->distance || distance >= high->distance) {
+        ByteCost level = distance <= low->distance ? *low : *high;
+        level.distance = distance;
+        return level;
+    }
     while (high - low > 1) {
         const ByteCost *middle = low + (high - low) / 2;
         if (middle->distance <= distance)

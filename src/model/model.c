@@ -11,8 +11,8 @@ const char *const clause_names[CLAUSE_COUNT] = {"flops",     "bytes",   "times",
 
 Model *model_create(void) {
     static const char *const names[VARIABLE_BUILT_IN_COUNT] = {
-        "n",        "real",         "processor", "units", "local_memory", "register_boost",
-        "coalesce", "reduce_groups"};
+        "n",        "real",          "processor",        "units", "local_memory", "register_boost",
+        "coalesce", "reduce_groups", "reduce_group_size"};
     Model *model = calloc(1, sizeof *model);
     if (!model)
         return NULL;

@@ -22,10 +22,30 @@ static Split transfer_time(const Machine *machine, bool upload, double bytes, Me
     return time;
 }
 
-static Split readback_time(const Machine *machine, double bytes, MetricSet *used) {
+/* From the end of a kernel of that length to the read-back's next look. After a few looks their
+ * phase is anyone's guess, and the wait is half a period. */
+static double polling_seconds(const Profile *profile, double kernel) {
+    const double known_looks = 3.5, edge_width = 0.1;
+    double period = profile_value(profile, METRIC_READBACK_PERIOD);
+    double late = kernel - profile_value(profile, METRIC_READBACK_EDGE);
+    if (period == 0)
+        return 0;
+    if (late > known_looks * period)
+        return period / 2;
+    /* Kernels vary a little in length, which rounds each stair off. */
+    double looks = late / period + edge_width / 2;
+    if (looks <= 0)
+        return 0;
+    double rise = period * (floor(looks) + fmin((looks - floor(looks)) / edge_width, 1));
+    return fmax(rise - fmax(late, 0), 0);
+}
+
+/* `kernel` is the device's time for the kernel just before. */
+static Split readback_time(const Machine *machine, double bytes, double kernel, MetricSet *used) {
     MetricSet negligible = 0;
     Split time = transfer_time(machine, false, bytes, &negligible);
-    time.seconds[CAUSE_OVERHEAD] = machine->read_after;
+    time.seconds[CAUSE_OVERHEAD] = machine->read_after + polling_seconds(machine->profile, kernel);
+    time.doubt += profile_value(machine->profile, METRIC_READBACK_PERIOD) / 4;
     *used |= METRIC_BIT(METRIC_READBACK);
     return time;
 }
@@ -42,7 +62,7 @@ static Split add_step(const Scenario *scenario, const Counts *counts, size_t ind
     if (kind == STEP_KERNEL)
         once = kernel_time(scenario->model, counts, index, machine, used);
     else if (kind == STEP_READBACK)
-        once = readback_time(machine, step->traffic, used);
+        once = readback_time(machine, step->traffic, timeline->last_kernel, used);
     else if (kind == STEP_WAIT)
         once = overhead_of(machine->wait);
     else
@@ -99,7 +119,8 @@ static void time_job(const Scenario *scenario, const Counts *counts, const Timel
     Split first = timeline_first(timeline), cycle = timeline_cycle(timeline);
     if (!counts->ends_waiting) {
         Split wait = counts->result_bytes > 0
-                         ? readback_time(scenario->machine, counts->result_bytes, used)
+                         ? readback_time(scenario->machine, counts->result_bytes,
+                                         timeline->last_kernel, used)
                          : overhead_of(scenario->machine->wait);
         split_add(&first, &wait, 1);
     }
@@ -150,6 +171,11 @@ Status predict_steps(const Scenario *scenario, double n, Prediction *prediction,
     if (peak == METRIC_FLOPS_F64 && counts->flops > 0 &&
         strcmp(profile->figures[peak].note, FIGURE_UNSUPPORTED) == 0)
         return FAIL(error, STATUS_BAD_INPUT, "%s has no double precision; add --set precision=f32",
+                    profile_name(profile));
+    if (counts->launches == 0 && counts->bytes > 0 &&
+        strcmp(profile->figures[METRIC_UPLOAD].note, FIGURE_UNSUPPORTED) == 0)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s works on the host's own memory, so it has no transfers to predict",
                     profile_name(profile));
     double memory = profile_value(profile, METRIC_MEMORY);
     *prediction = (Prediction){.n = n,

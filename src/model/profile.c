@@ -23,6 +23,8 @@ const MetricInfo metric_info[METRIC_COUNT] = {
                            "largest working set served by cache"},
     [METRIC_CACHE_BANDWIDTH] = {"cache_bandwidth", BANDWIDTH, "triad from the last cache level"},
     [METRIC_UNIT_BANDWIDTH] = {"unit_bandwidth", BANDWIDTH, "one compute unit alone, from cache"},
+    [METRIC_IMBALANCE] = {"imbalance", UNIT_COUNT, BETTER_LOWER,
+                          "share of time that fixed groups add"},
     [METRIC_FLOPS_F32] = {"flops_f32", FLOP_RATE, "peak, single precision"},
     [METRIC_FLOPS_F64] = {"flops_f64", FLOP_RATE, "peak, double precision"},
     [METRIC_FLOPS_F16] = {"flops_f16", FLOP_RATE, "peak, half precision"},
@@ -34,6 +36,10 @@ const MetricInfo metric_info[METRIC_COUNT] = {
     [METRIC_LAUNCH_QUEUED] = {"launch_queued", COST, "a launch among many, without a wait"},
     [METRIC_READBACK] = {"readback", COST, "reading a scalar from an idle device"},
     [METRIC_LAUNCH_READBACK] = {"launch_readback", COST, "a launch, and reading its result"},
+    [METRIC_READBACK_PERIOD] = {"readback_period", UNIT_SECONDS, BETTER_NEITHER,
+                                "a read-back looks this often for its kernel"},
+    [METRIC_READBACK_EDGE] = {"readback_edge", UNIT_SECONDS, BETTER_NEITHER,
+                              "a longer kernel misses the first look"},
     [METRIC_ARGUMENT] = {"argument", COST, "each buffer argument after the first"},
     [METRIC_GROUP] = {"group", COST, "starting a work-group"},
     [METRIC_KERNEL_FLOOR] = {"kernel_floor", COST, "the shortest kernel, on the device"},
@@ -143,7 +149,7 @@ static MetricSet followers_of(Metric metric) {
     case METRIC_LAUNCH:
         return METRIC_BIT(METRIC_LAUNCH_QUEUED) | METRIC_BIT(METRIC_ARGUMENT) |
                METRIC_BIT(METRIC_KERNEL_FLOOR) | METRIC_BIT(METRIC_LAUNCH_READBACK) |
-               METRIC_BIT(METRIC_READBACK);
+               METRIC_BIT(METRIC_READBACK_PERIOD) | METRIC_BIT(METRIC_READBACK);
     case METRIC_LAUNCH_QUEUED:
         return METRIC_BIT(METRIC_ARGUMENT);
     case METRIC_LATENCY:

@@ -21,6 +21,7 @@ static void advance(Split *host, Split *device, double submit, const Split *kern
 }
 
 void timeline_launch(Timeline *timeline, double submit, const Split *kernel, double times) {
+    timeline->last_kernel = split_total(kernel);
     advance(&timeline->host_to_host, &timeline->host_to_device, submit, kernel, times);
     if (timeline->joined)
         advance(&timeline->device_to_host, &timeline->device_to_device, submit, kernel, times);
@@ -35,6 +36,7 @@ void timeline_join(Timeline *timeline, const Split *cost) {
     timeline->host_to_host = timeline->host_to_device;
     timeline->device_to_host = timeline->device_to_device;
     timeline->joined = true;
+    timeline->last_kernel = 0;
 }
 
 Split timeline_first(const Timeline *timeline) {

@@ -12,7 +12,8 @@
 
 typedef struct {
     Split host_to_host, host_to_device, device_to_device, device_to_host;
-    bool joined; /* the host has waited; until then there is no path from device to host */
+    double last_kernel; /* the seconds of the last step, if that was a kernel */
+    bool joined;        /* the host has waited; until then there is no path from device to host */
 } Timeline;
 
 /* Queues a kernel `times` times: each costs the host `submit` seconds, and the device `kernel`. */

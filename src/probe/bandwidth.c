@@ -21,11 +21,13 @@ static const struct {
     [CURVE_UPDATE] = {"stream_update", METRIC_BANDWIDTH_UPDATE, 1, 2, -1},
 };
 
+#define OUT_OF_RANGE 1e30
+
 enum { MOST_SIZES = 64, MOST_SHAPES = 6, ROUNDS = 5 };
 
 typedef struct {
     Prober *prober;
-    Kernel kernels[MIX_COUNT];
+    Kernel kernels[MIX_COUNT], sum;
     Timed timed[MOST_SIZES * MIX_COUNT];
     Trial trials[MOST_SIZES * MIX_COUNT];
     Curve curves[MIX_COUNT];
@@ -40,47 +42,47 @@ static Timed timed_mix(const Sweep *sweep, CurveKind mix, double bytes, Shape li
     size_t grain =
         device_vectors(device, BUFFER_PADDING) * (device_is_processor(device) ? limit.groups : 1);
     vectors = vectors > grain ? vectors / grain * grain : grain;
-    timed.kernel.arguments = (KernelArguments){
-        .n = vectors, .stride = device_vectors(device, sweep->prober->slab.bytes), .alpha = 0.5};
+    timed.kernel.arguments =
+        (KernelArguments){.n = vectors,
+                          .stride = device_vectors(device, sweep->prober->slab.bytes),
+                          .alpha = 0.5,
+                          .beta = OUT_OF_RANGE};
     timed.kernel.shape = device_shape(device, limit, vectors);
     return timed;
-}
-
-static Shape *limit_for(Device *device, CurveKind mix) {
-    return mix == CURVE_READ ? &device->reduce : &device->stream;
 }
 
 static double array_bytes(const Timed *timed) {
     return (double)(timed->kernel.arguments.n * timed->prober->device->info.vector_bytes);
 }
 
-static size_t list_shapes(const Device *device, CurveKind mix, Shape shapes[MOST_SHAPES]) {
+static size_t list_shapes(const Device *device, Shape shapes[MOST_SHAPES]) {
     size_t count = 0;
-    if (mix == CURVE_READ || device_is_processor(device)) {
+    if (device_is_processor(device)) {
         /* The host shares groups out evenly in advance, so more of them change nothing. */
-        size_t most = device->info.type == DEVICE_HOST ? 1 : PROBER_MOST_WAVES;
+        size_t most = device->info.type == DEVICE_HOST ? 1 : 4;
         for (size_t waves = 1; waves <= most; waves *= 2)
-            shapes[count++] = (Shape){waves * device->resident_groups, device->reduce.group_size};
+            shapes[count++] = (Shape){waves * device->reduce.groups, device->reduce.group_size};
         return count;
     }
     shapes[count++] = device->stream;
     for (size_t size = 128; size <= device->reduce.group_size; size *= 2)
         if (size != device->stream.group_size)
             shapes[count++] = (Shape){0, size};
-    shapes[count++] = (Shape){device->resident_groups, device->reduce.group_size};
+    shapes[count++] = device->reduce;
     return count;
 }
 
 /* The usual shape comes first, and yields only to one that is better beyond the noise. */
-static Status choose_shape(Sweep *sweep, CurveKind mix, Error *error) {
+static Status choose_shape(Sweep *sweep, Error *error) {
     const double least_gain = 0.003;
     Device *device = sweep->prober->device;
     Shape shapes[MOST_SHAPES];
-    size_t count = list_shapes(device, mix, shapes), best = 0;
+    size_t count = list_shapes(device, shapes), best = 0;
     if (count == 1)
         return STATUS_OK;
     for (size_t i = 0; i < count; i++) {
-        sweep->timed[i] = timed_mix(sweep, mix, (double)sweep->prober->slab.bytes, shapes[i]);
+        sweep->timed[i] =
+            timed_mix(sweep, CURVE_TRIAD, (double)sweep->prober->slab.bytes, shapes[i]);
         sweep->trials[i] = timed_trial(&sweep->timed[i]);
     }
     TRY(prober_run(sweep->prober, sweep->trials, count, ROUNDS, error));
@@ -90,17 +92,16 @@ static Status choose_shape(Sweep *sweep, CurveKind mix, Error *error) {
         if (rival.median * (1 + least_gain + rival.spread + holder.spread) < holder.median)
             best = i;
     }
-    *limit_for(device, mix) = shapes[best];
+    device->stream = shapes[best];
     return STATUS_OK;
 }
 
-/* The model adds a kernel's floor, its first load and its sum for itself, so they come off here. */
+/* The model adds a kernel's floor and its first load for itself, so they come off here. */
 static void add_point(Sweep *sweep, CurveKind mix, const Timed *timed, const Trial *trial) {
     const double least_share = 0.2;
     const Profile *profile = sweep->prober->profile;
     double fixed = profile_value(profile, METRIC_KERNEL_FLOOR);
-    if (mix == CURVE_READ)
-        fixed += profile_value(profile, METRIC_REDUCTION);
+
     if (mix != CURVE_WRITE && !device_is_processor(sweep->prober->device))
         fixed += profile_value(profile, METRIC_CACHE_LATENCY);
     Summary summary = trial_summary(trial);
@@ -121,7 +122,7 @@ static Status measure_sizes(Sweep *sweep, const double *sizes, size_t count, Err
     for (size_t i = 0; i < count * MIX_COUNT; i++) {
         CurveKind mix = (CurveKind)(i % MIX_COUNT);
         sweep->timed[i] =
-            timed_mix(sweep, mix, sizes[i / MIX_COUNT], *limit_for(sweep->prober->device, mix));
+            timed_mix(sweep, mix, sizes[i / MIX_COUNT], sweep->prober->device->stream);
         sweep->trials[i] = timed_trial(&sweep->timed[i]);
     }
     TRY(prober_run(sweep->prober, sweep->trials, count * MIX_COUNT, ROUNDS, error));
@@ -154,28 +155,57 @@ static Status refine(Sweep *sweep, Error *error) {
 }
 
 /* The slab's sum shows whether a kernel wrote all that it should, and the right values. */
-static Status check_mix(Sweep *sweep, CurveKind mix, Error *error) {
+static Status check_written(Sweep *sweep, const Timed *timed, CurveKind mix, Error *error) {
     const double tolerance = 2e-3;
     Prober *prober = sweep->prober;
-    Timed read = timed_mix(sweep, CURVE_READ, (double)prober->slab.bytes, prober->device->reduce);
-    Timed timed =
-        timed_mix(sweep, mix, (double)prober->slab.bytes, *limit_for(prober->device, mix));
-    double total = 0, reals = array_bytes(&read) / sizeof(float);
-    TRY(kernel_launch(&timed.kernel, error));
-    TRY(kernel_launch(&read.kernel, error));
-    TRY(buffer_sum(&prober->sums, sizeof(float), 0, read.kernel.shape.groups, &total, error));
-    double written = array_bytes(&timed) / (double)prober->slab.bytes;
-    /* Measured from 2, so that the tolerance is absolute for a mean of 0. */
-    return prober_check(2 + total / reals, 3 + written * (mixes[mix].mean_written - 1), tolerance,
-                        error);
+    double total = 0, bytes = (double)prober->slab.bytes;
+    TRY(prober_fill_slab(prober, error));
+    TRY(kernel_launch(&timed->kernel, error));
+    TRY(kernel_launch(&sweep->sum, error));
+    TRY(buffer_sum(&prober->sums, sizeof(float), 0, sweep->sum.shape.groups, &total, error));
+    double mean = 1 + array_bytes(timed) / bytes * (mixes[mix].mean_written - 1);
+    /* Measured from 2, so that the tolerance holds for a mean of 0. */
+    return prober_check(2 + total * sizeof(float) / bytes, 2 + mean, tolerance, error);
+}
+
+/* The reading kernel must find a value planted near the end of the slab. */
+static Status check_read(Prober *prober, const Timed *timed, Error *error) {
+    const double planted = 2 * OUT_OF_RANGE;
+    const Kernel *kernel = &timed->kernel;
+    size_t parts = device_is_processor(prober->device) ? kernel->shape.groups : 1;
+    size_t last = kernel->arguments.stride / parts * (parts - 1) + kernel->arguments.n / parts - 1;
+    double found = 0;
+    TRY(buffer_write_reals(&prober->slab, sizeof(float),
+                           last * prober->device->info.vector_bytes / sizeof(float), 1, &planted,
+                           error));
+    TRY(kernel_launch(kernel, error));
+    TRY(buffer_sum(&prober->sums, sizeof(float), 0, 1, &found, error));
+    return prober_check(found, planted, 1e-6, error);
 }
 
 static Status check_mixes(Sweep *sweep, Error *error) {
+    Prober *prober = sweep->prober;
     for (CurveKind mix = 0; mix < (CurveKind)MIX_COUNT; mix++) {
-        if (mix != CURVE_WRITE)
-            TRY(prober_fill_slab(sweep->prober, error));
-        TRY(check_mix(sweep, mix, error));
+        Timed timed = timed_mix(sweep, mix, (double)prober->slab.bytes, prober->device->stream);
+        TRY(mix == CURVE_READ ? check_read(prober, &timed, error)
+                              : check_written(sweep, &timed, mix, error));
     }
+    return STATUS_OK;
+}
+
+/* Groups that each take a fixed share end with the slowest unit; free ones even that out. */
+static Status measure_imbalance(Sweep *sweep, Error *error) {
+    Prober *prober = sweep->prober;
+    if (device_is_processor(prober->device))
+        return STATUS_OK;
+    Timed timed[] = {
+        {.prober = prober, .kernel = sweep->sum},
+        timed_mix(sweep, CURVE_READ, (double)prober->slab.bytes, prober->device->stream)};
+    Trial trials[] = {timed_trial(&timed[0]), timed_trial(&timed[1])};
+    TRY(prober_run(prober, trials, COUNT_OF(trials), ROUNDS, error));
+    double excess = trial_summary(&trials[0]).median / trial_summary(&trials[1]).median - 1;
+    prober_record(prober, METRIC_IMBALANCE, fmax(excess, 0), 0, "%zu groups of %zu",
+                  sweep->sum.shape.groups, sweep->sum.shape.group_size);
     return STATUS_OK;
 }
 
@@ -188,7 +218,7 @@ static void record_mix(Sweep *sweep, CurveKind mix) {
     if (curve->count == 0)
         return;
     CurvePoint last = curve->points[curve->count - 1], half = curve_at(curve, last.at / 2);
-    Shape shape = *limit_for(prober->device, mix);
+    Shape shape = prober->device->stream;
     Label groups = {"groups"};
     if (shape.groups > 0)
         string_format(groups.text, sizeof groups.text, "%zu group%s", shape.groups,
@@ -219,8 +249,11 @@ static Status run_sweep(Sweep *sweep, Error *error) {
         TRY(kernel_create(&prober->scope, &prober_program, mixes[mix].kernel,
                           BUFFERS(&prober->slab, mix == CURVE_READ ? &prober->sums : NULL),
                           &sweep->kernels[mix], error));
-    TRY(choose_shape(sweep, CURVE_TRIAD, error));
-    TRY(choose_shape(sweep, CURVE_READ, error));
+    TRY(kernel_create(&prober->scope, &prober_program, "stream_sum",
+                      BUFFERS(&prober->slab, &prober->sums), &sweep->sum, error));
+    sweep->sum.shape = prober->device->reduce;
+    sweep->sum.arguments.n = device_vectors(prober->device, prober->slab.bytes);
+    TRY(choose_shape(sweep, error));
     double sizes[MOST_SIZES], largest = (double)prober->slab.bytes;
     double smallest =
         fmax(least_per_unit * (double)prober->device->info.units, largest / reach_below);
@@ -234,7 +267,7 @@ static Status run_sweep(Sweep *sweep, Error *error) {
     for (CurveKind mix = 0; mix < (CurveKind)MIX_COUNT; mix++)
         record_mix(sweep, mix);
     record_caches(prober);
-    return STATUS_OK;
+    return measure_imbalance(sweep, error);
 }
 
 Status probe_bandwidth(Prober *prober, Error *error) {

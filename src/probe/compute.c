@@ -72,7 +72,7 @@ static Status check_chains(const Peaks *peaks, size_t variant, Error *error) {
 }
 
 static Status prepare_variant(Peaks *peaks, const Program *program, size_t variant, Error *error) {
-    const double kernel_seconds = 3e-3;
+    const double kernel_seconds = device_is_processor(peaks->prober->device) ? 8e-3 : 3e-3;
     Timed *timed = &peaks->timed[variant];
     size_t size = peaks->prober->device->stream.group_size;
     *timed = (Timed){.prober = peaks->prober};
@@ -149,12 +149,15 @@ static Status measure_precision(Prober *prober, const Precision *precision, Erro
                           : (Program){.files = "peak", .real = precision->real};
     Peaks peaks = {.prober = prober,
                    .precision = precision,
-                   .items = device->resident_groups * device->reduce.group_size};
+                   .items = device->reduce.groups * device->reduce.group_size};
+    /* Finer shares keep every core busy to the end. */
+    if (device->info.type == DEVICE_CPU)
+        peaks.items *= 8;
     TRY(buffer_create(&prober->scope, peaks.items * MOST_CHAINS * device->info.vector_bytes,
                       &peaks.results, error));
     for (size_t variant = 0; variant < VARIANT_COUNT; variant++)
         TRY(prepare_variant(&peaks, &program, variant, error));
-    Schedule schedule = {.rounds = device_is_processor(device) ? 11 : 5, .trial_seconds = 1};
+    Schedule schedule = {.rounds = device_is_processor(device) ? 7 : 5, .trial_seconds = 1};
     size_t best = 0;
     /* A busy or throttling device gets two more chances to settle. */
     for (int attempt = 0; attempt < 3; attempt++) {

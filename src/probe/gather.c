@@ -5,7 +5,7 @@
 
 enum { MOST_TABLES = 16, LOADS_PER_STEP = 4 };
 
-static Status measure_far(Prober *prober, Error *error) {
+Status probe_gather(Prober *prober, Error *error) {
     const Device *device = prober->device;
     const size_t least_entries = 4096, most_entries = (size_t)1 << 28;
     Kernel kernel;
@@ -14,9 +14,10 @@ static Status measure_far(Prober *prober, Error *error) {
     TRY(prober_fill_slab(prober, error));
     TRY(kernel_create(&prober->scope, &prober_program, "gather_far",
                       BUFFERS(&prober->slab, &prober->sums), &kernel, error));
-    kernel.shape = (Shape){device->resident_groups, device->reduce.group_size};
-    kernel.arguments.n = device->resident_groups *
-                         (device_is_processor(device) ? 65536 : 8 * device->reduce.group_size);
+    kernel.shape = device->reduce;
+    kernel.arguments.n = device->reduce.groups * 8 * device->reduce.group_size;
+    if (device_is_processor(device))
+        kernel.arguments.n = 65536 * device->info.units;
     size_t count = 0, entries = most_entries;
     while (entries * sizeof(float) > prober->slab.bytes)
         entries /= 2;
@@ -43,8 +44,8 @@ static Status measure_far(Prober *prober, Error *error) {
     return STATUS_OK;
 }
 
-static Status measure_near(Prober *prober, Error *error) {
-    enum { ENTRIES = 4096, PROCESSOR_ENTRIES = 1024, PASSES = 128 };
+static Status prepare_near(Prober *prober, Error *error) {
+    enum { ENTRIES = 4096, PROCESSOR_ENTRIES = 1024, PASSES = 256 };
     const Device *device = prober->device;
     size_t entries = device_is_processor(device) ? PROCESSOR_ENTRIES : ENTRIES;
     union {
@@ -60,23 +61,27 @@ static Status measure_near(Prober *prober, Error *error) {
     }
     Buffer table;
     Timed timed = {.prober = prober};
-    TRY(buffer_create(&prober->scope, sizeof data, &table, error));
+    TRY(buffer_create(&prober->lasting, sizeof data, &table, error));
     TRY(buffer_write(&table, 0, 3 * entries * sizeof data[0], data, error));
-    TRY(kernel_create(&prober->scope, &prober_program, "gather_near",
+    TRY(kernel_create(&prober->lasting, &prober_program, "gather_near",
                       BUFFERS(&table, &prober->sums), &timed.kernel, error));
-    timed.kernel.shape = (Shape){device->resident_groups, device->reduce.group_size};
+    timed.kernel.shape = device->reduce;
     timed.kernel.arguments = (KernelArguments){.n = PASSES, .entries = entries};
-    Trial trial = timed_trial(&timed);
-    double passes = PASSES * (double)device->resident_groups;
-    TRY(prober_run(prober, &trial, 1, 7, error));
-    TRY(prober_check_sum(prober, &timed.kernel, passes * expected, 1e-4, error));
-    prober_record(prober, METRIC_GATHER_NEAR,
-                  passes * (double)entries / prober_net_seconds(prober, &trial),
-                  trial_summary(&trial).spread, "a weight, an index and a value each");
+    TRY(prober_check_sum(prober, &timed.kernel, PASSES * (double)device->reduce.groups * expected,
+                         1e-4, error));
+    prober->near = timed;
+    prober->near_trial = timed_trial(&prober->near);
     return STATUS_OK;
 }
 
-Status probe_gather(Prober *prober, Error *error) {
-    TRY(measure_far(prober, error));
-    return measure_near(prober, error);
+Status probe_gather_near_sample(Prober *prober, Error *error) {
+    if (!prober->near_trial.body)
+        TRY(prepare_near(prober, error));
+    TRY(prober_run(prober, &prober->near_trial, 1, 2, error));
+    const Kernel *kernel = &prober->near.kernel;
+    double loads = (double)(kernel->arguments.n * kernel->arguments.entries * kernel->shape.groups);
+    prober_record(prober, METRIC_GATHER_NEAR,
+                  loads / prober_net_seconds(prober, &prober->near_trial),
+                  trial_summary(&prober->near_trial).spread, "a weight, an index and a value each");
+    return STATUS_OK;
 }

@@ -8,3 +8,4 @@ libperfmodel_a_SOURCES += src/probe/parallelism.c
 libperfmodel_a_SOURCES += src/probe/probe.c src/probe/probe.h
 libperfmodel_a_SOURCES += src/probe/prober.c src/probe/prober.h
 libperfmodel_a_SOURCES += src/probe/transfer.c
+libperfmodel_a_SOURCES += src/probe/readback.c

@@ -152,8 +152,8 @@ Status probe_overheads_start(Prober *prober, Error *error) {
     prober->overheads = calloc(1, sizeof *prober->overheads);
     if (!prober->overheads)
         return FAIL_MEMORY(error);
-    TRY(buffer_create(&prober->lasting, PROBER_MOST_WAVES * device->resident_groups * sizeof(float),
-                      &prober->sums, error));
+    TRY(buffer_create(&prober->lasting, device->reduce.groups * sizeof(float), &prober->sums,
+                      error));
     TRY(calibrate_spin(prober, error));
     for (Kind kind = 0; kind < TRIAL_COUNT; kind++)
         TRY(prepare_trial(prober, kind, error));

@@ -14,7 +14,7 @@ static double rate_of(const Prober *prober, const Timed *timed, const Trial *tri
 static Timed timed_groups(Prober *prober, Kernel kernel, size_t groups) {
     const Device *device = prober->device;
     bool processor = device_is_processor(device);
-    size_t per_item = processor ? device_vectors(device, (size_t)1 << 22) : 128;
+    size_t per_item = processor ? device_vectors(device, (size_t)1 << 20) : 128;
     size_t slab = device_vectors(device, prober->slab.bytes), parts = processor ? groups : 1;
     size_t length = per_item * device->stream.group_size * groups / parts;
     if (length > slab / parts / 2)
@@ -33,7 +33,7 @@ static Status measure_items(Prober *prober, Error *error) {
     Trial trials[MOST_POINTS];
     TRY(kernel_create(&prober->scope, &prober_program, "stream_update", BUFFERS(&prober->slab),
                       &kernel, error));
-    size_t most = device->resident_groups * device->reduce.group_size / device->stream.group_size,
+    size_t most = device->reduce.groups * device->reduce.group_size / device->stream.group_size,
            count = 0;
     for (size_t groups = most; groups > 0 && count < MOST_POINTS; groups /= 2, count++) {
         timed[count] = timed_groups(prober, kernel, groups);
@@ -60,7 +60,7 @@ static Status measure_one_unit(Prober *prober, Error *error) {
            bytes = cache > 0 ? fmin(cache / 2, most_bytes) : most_bytes;
     Timed timed = {.prober = prober};
     TRY(prober_fill_slab(prober, error));
-    TRY(kernel_create(&prober->scope, &prober_program, "stream_read",
+    TRY(kernel_create(&prober->scope, &prober_program, "stream_sum",
                       BUFFERS(&prober->slab, &prober->sums), &timed.kernel, error));
     timed.kernel.shape = (Shape){1, prober->device->reduce.group_size};
     timed.kernel.arguments.n = device_vectors(prober->device, (size_t)bytes);

@@ -11,10 +11,10 @@ static const struct {
     const char *name;
     Status (*measure)(Prober *prober, Error *error);
 } measurements[] = {
-    {"latency", probe_latency},         {"bandwidth", probe_bandwidth},
-    {"parallelism", probe_parallelism}, {"gather", probe_gather},
-    {"arithmetic", probe_compute},      {"local memory", probe_exchange},
-    {"transfers", probe_transfers},
+    {"read-back", probe_readback},    {"latency", probe_latency},
+    {"bandwidth", probe_bandwidth},   {"parallelism", probe_parallelism},
+    {"gather", probe_gather},         {"arithmetic", probe_compute},
+    {"local memory", probe_exchange}, {"transfers", probe_transfers},
 };
 
 static Status describe(const Device *device, Profile *profile, Error *error) {
@@ -39,9 +39,11 @@ static Status name_noisy_figures(Profile *profile, Error *error) {
         METRIC_BANDWIDTH, METRIC_BANDWIDTH_READ, METRIC_BANDWIDTH_WRITE, METRIC_BANDWIDTH_COPY,
         METRIC_FLOPS_F32, METRIC_FLOPS_F64,      METRIC_LAUNCH,          METRIC_LAUNCH_QUEUED,
         METRIC_READBACK,  METRIC_LATENCY};
+    const double negligible = 5e-8; /* seconds: a function call, on the host */
     Text names = {0};
     for (size_t i = 0; i < COUNT_OF(watched); i++)
-        if (prober_is_noisy(watched[i], profile->figures[watched[i]].spread))
+        if (prober_is_noisy(watched[i], profile->figures[watched[i]].spread) &&
+            profile_value(profile, watched[i]) > negligible)
             text_printf(&names, "%s%s", names.length ? ", " : "", metric_info[watched[i]].name);
     Status status = text_status(&names, error);
     if (status == STATUS_OK && names.length > 0)
@@ -60,6 +62,8 @@ static Status measure_all(Prober *prober, const char *task, Error *error) {
         scope_release(&prober->scope);
         if (status == STATUS_OK)
             status = probe_overheads_sample(prober, &cause);
+        if (status == STATUS_OK)
+            status = probe_gather_near_sample(prober, &cause);
         if (device_interrupted(prober->device))
             return FAIL(error, STATUS_FAILED, "interrupted");
         if (status == STATUS_OK)

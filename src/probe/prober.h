@@ -5,8 +5,17 @@
 #include "device/timing.h"
 
 typedef struct Overheads Overheads;
+typedef struct Prober Prober;
 
+/* Times a kernel on the device alone, without what it costs to launch and to wait for. */
 typedef struct {
+    Prober *prober;
+    Kernel kernel;
+    uint64_t advance, wrap; /* `extra` moves on by `advance` at each launch, staying below `wrap` */
+    double estimate;        /* seconds that it last took */
+} Timed;
+
+struct Prober {
     Device *device;
     Profile *profile;
     Scope lasting; /* for the whole probe */
@@ -17,20 +26,12 @@ typedef struct {
     Overheads *overheads;
     Buffer slab; /* several times larger than any cache; no bytes until prober_fill_slab */
     Kernel fill_slab;
-} Prober;
+    Timed near;
+    Trial near_trial;
+};
 
 /* The probe's single-precision program. */
 extern const Program prober_program;
-/* The most that the probe raises the number of summing groups above one fill of the device. */
-enum { PROBER_MOST_WAVES = 4 };
-
-/* Times a kernel on the device alone, without what it costs to launch and to wait for. */
-typedef struct {
-    Prober *prober;
-    Kernel kernel;
-    uint64_t advance, wrap; /* `extra` moves on by `advance` at each launch, staying below `wrap` */
-    double estimate;        /* seconds that it last took */
-} Timed;
 
 Trial timed_trial(Timed *timed);
 /* Seconds that the trial's kernel takes beyond the shortest kernel's. */
@@ -51,10 +52,13 @@ Status prober_check_sum(Prober *prober, const Kernel *kernel, double expected, d
                         Error *error);
 Status prober_check(double actual, double expected, double tolerance, Error *error);
 
-/* Launch costs drift, so they are sampled again between the other measurements. */
+/* Launch costs and the speed of a shared core drift, so they are sampled again between the other
+ * measurements. */
 Status probe_overheads_start(Prober *prober, Error *error);
 Status probe_overheads_sample(Prober *prober, Error *error);
+Status probe_gather_near_sample(Prober *prober, Error *error);
 
+Status probe_readback(Prober *prober, Error *error);
 Status probe_latency(Prober *prober, Error *error);
 Status probe_bandwidth(Prober *prober, Error *error);
 Status probe_parallelism(Prober *prober, Error *error);

@@ -12,18 +12,26 @@ typedef struct {
     char *memory;
     size_t bytes;
     bool upload;
+    /* Repeated alone, a short transfer would find the host's caches in a state that no job does. */
+    bool alternates;
 } Transfer;
+
+static Status move(const Transfer *transfer, bool upload, Error *error) {
+    if (upload)
+        return buffer_write(transfer->buffer, 0, transfer->bytes, transfer->memory, error);
+    return buffer_read(transfer->buffer, 0, transfer->bytes, transfer->memory, error);
+}
 
 static Status time_transfer(void *context, size_t count, double *seconds, Error *error) {
     const Transfer *transfer = context;
-    double start = clock_now();
+    *seconds = 0;
     for (size_t i = 0; i < count; i++) {
-        if (transfer->upload)
-            TRY(buffer_write(transfer->buffer, 0, transfer->bytes, transfer->memory, error));
-        else
-            TRY(buffer_read(transfer->buffer, 0, transfer->bytes, transfer->memory, error));
+        if (transfer->alternates)
+            TRY(move(transfer, !transfer->upload, error));
+        double start = clock_now();
+        TRY(move(transfer, transfer->upload, error));
+        *seconds += clock_now() - start;
     }
-    *seconds = clock_now() - start;
     return STATUS_OK;
 }
 
@@ -42,9 +50,12 @@ static Status measure_direction(Prober *prober, Transfer largest, bool pinned, E
     for (; !pinned && count < MOST_SIZES && transfers[count - 1].bytes > 4096; count++) {
         transfers[count] = transfers[count - 1];
         transfers[count].bytes /= 4;
+        transfers[count].alternates = true;
     }
     for (size_t i = 0; i < count; i++)
         trials[i] = (Trial){.body = time_transfer, .context = &transfers[i]};
+    /* The whole array goes first, so that no shorter transfer brings back what was there before. */
+    TRY(move(&largest, largest.upload, error));
     TRY(prober_run(prober, trials, count, 3, error));
     Summary latency = trial_summary(&trials[0]);
     prober_record(prober, latencies[pinned][largest.upload], latency.median, latency.spread,
@@ -72,9 +83,11 @@ static Status measure_memory(Prober *prober, void *memory, size_t bytes, bool pi
     const uint64_t odd = 0x9e3779b97f4a7c15U + (pinned ? 2 : 0);
     for (size_t i = 0; i < count; i++)
         words[i] = i * odd;
-    TRY(measure_direction(prober, (Transfer){&prober->slab, memory, bytes, true}, pinned, error));
+    TRY(measure_direction(prober, (Transfer){&prober->slab, memory, bytes, true, false}, pinned,
+                          error));
     memset(memory, 0, bytes);
-    TRY(measure_direction(prober, (Transfer){&prober->slab, memory, bytes, false}, pinned, error));
+    TRY(measure_direction(prober, (Transfer){&prober->slab, memory, bytes, false, false}, pinned,
+                          error));
     for (size_t i = 0; i < count; i++)
         wrong += words[i] != i * odd;
     return wrong ? FAIL(error, STATUS_FAILED, "%zu words came back changed", wrong) : STATUS_OK;

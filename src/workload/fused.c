@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_KERNELS = 4 };
+enum { MOST_KERNELS = 4, MOST_WAVES = 4 };
 
 typedef struct {
     Method method;
@@ -34,7 +34,7 @@ static Status fill(Workload *workload, size_t vector, Pattern pattern, Error *er
 static Status create_buffer(Workload *workload, Error *error) {
     const Scheme *scheme = workload->type->variant;
     State *state = workload->state;
-    size_t real = workload->task.real, most_groups = workload->device->resident_groups;
+    size_t real = workload->task.real, most_groups = MOST_WAVES * workload->device->reduce.groups;
     /* An odd number of lines apart, the vectors do not compete for the same places in a cache. */
     state->stride = (buffer_padded(workload->task.n * real) | BUFFER_PADDING) / real;
     state->vectors = workload->task.jacobi ? scheme->jacobi_vectors : scheme->vectors;
@@ -54,17 +54,30 @@ static Status create_buffer(Workload *workload, Error *error) {
     return STATUS_OK;
 }
 
+/* Every group pays for its sums before it starts, so a small problem takes few groups. A large
+ * one takes more, which lets the faster units do more than their share. */
+static Shape choose_shape(const Device *device, const DeviceMatrix *matrix) {
+    const size_t least_rounds = 16;
+    if (device_is_processor(device))
+        return device->reduce;
+    size_t size = device->reduce.group_size,
+           items = matrix->rows * matrix->lanes + matrix->long_rows * size;
+    size_t half_fill = (device->reduce.groups + 1) / 2,
+           halves = items / (least_rounds * half_fill * size);
+    size_t groups = half_fill * (halves < 2 ? 1 : halves / 2 * 2);
+    if (groups > MOST_WAVES * device->reduce.groups)
+        groups = MOST_WAVES * device->reduce.groups;
+    return device_shape(device, (Shape){groups, size}, items);
+}
+
 static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error) {
     const Scheme *scheme = workload->type->variant;
-    const Device *device = workload->device;
     State *state = workload->state;
     const DeviceMatrix *uploaded = &state->solver.matrix;
     TRY(create_buffer(workload, error));
     TRY(solver_prepare(workload, matrix, scheme->method, "sparse fused_layout fused", &state->all,
                        VECTOR_D * state->stride, error));
-    Shape limit = {device->resident_groups, device->reduce.group_size};
-    Shape shape = device_shape(
-        device, limit, matrix->rows * uploaded->lanes + uploaded->long_rows * limit.group_size);
+    Shape shape = choose_shape(workload->device, uploaded);
     state->groups = shape.groups;
     for (size_t i = 0; scheme->kernels[i]; i++) {
         Kernel *kernel = &state->kernels[i];

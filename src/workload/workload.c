@@ -128,8 +128,9 @@ Status workload_vector_kernel(Workload *workload, const char *name, const Buffer
     Program program = {.files = "vector", .real = workload->task.real};
     TRY(kernel_create(&workload->scope, &program, name, buffers, kernel, error));
     kernel->arguments.n = workload->task.n;
-    kernel->shape = device_shape(device, sums ? device->reduce : device->stream,
-                                 device_vectors(device, workload->task.n * program.real));
+    size_t vectors = device_vectors(device, workload->task.n * program.real);
+    kernel->shape = sums ? device_shape(device, device->reduce, (vectors + 3) / 4)
+                         : device_shape(device, device->stream, vectors);
     return STATUS_OK;
 }
 

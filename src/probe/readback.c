@@ -1,0 +1,67 @@
+/* Some drivers do not start a read-back when its kernel ends, but look at intervals whether it
+ * has. The time of a launch and read-back is then a staircase in the kernel's length. */
+#include "probe/prober.h"
+
+#include <math.h>
+
+enum { LENGTHS = 14 };
+
+typedef struct {
+    Prober *prober;
+    Kernel spin;
+
+} Pair;
+
+static Status time_pairs(void *context, size_t count, double *seconds, Error *error) {
+    const Pair *pair = context;
+    float value = 0;
+    double start = clock_now();
+    for (size_t i = 0; i < count; i++) {
+        TRY(kernel_launch(&pair->spin, error));
+        TRY(buffer_read(&pair->prober->sums, 0, sizeof value, &value, error));
+    }
+    *seconds = clock_now() - start;
+    return STATUS_OK;
+}
+
+static double total_at(const Trial *trials, size_t index) {
+    return trial_summary(&trials[index < LENGTHS ? index : LENGTHS - 1]).median;
+}
+
+Status probe_readback(Prober *prober, Error *error) {
+    const double least_share = 0.25, growth = 1.4;
+    if (device_is_processor(prober->device))
+        return STATUS_OK;
+    double readback = profile_value(prober->profile, METRIC_READBACK), lengths[LENGTHS];
+    Pair pairs[LENGTHS];
+    Trial trials[LENGTHS];
+    for (size_t i = 0; i < LENGTHS; i++) {
+        lengths[i] = i > 0 ? readback / pow(growth, (double)(LENGTHS - 1 - i)) : 0;
+        pairs[i] = (Pair){prober, prober->spin};
+        pairs[i].spin.arguments.n = (uint64_t)(lengths[i] / prober->spin_step);
+        trials[i] = (Trial){.body = time_pairs, .context = &pairs[i], .count = 32};
+    }
+    TRY(prober_run(prober, trials, LENGTHS, 7, error));
+    /* A stair is a rise well beyond the kernel's own growth, with a level tread after it. */
+    double base = total_at(trials, 0), excess = 0;
+    size_t top = 0, edge = 1;
+    for (size_t i = 1; i < LENGTHS; i++) {
+        double held = fmin(total_at(trials, i), total_at(trials, i + 1)) - base - lengths[i];
+        if (held > excess) {
+            excess = held;
+            top = i;
+        }
+    }
+    if (excess < least_share * readback)
+        return STATUS_OK;
+    double period = total_at(trials, top + 1) - base;
+    while (total_at(trials, edge) < base + period / 2)
+        edge++;
+    double before = total_at(trials, edge - 1),
+           share = (base + period / 2 - before) / (total_at(trials, edge) - before);
+    double length = lengths[edge - 1] + share * (lengths[edge] - lengths[edge - 1]);
+    prober_record(prober, METRIC_READBACK_PERIOD, period, 0, "%s", "");
+    prober_record(prober, METRIC_READBACK_EDGE,
+                  profile_value(prober->profile, METRIC_KERNEL_FLOOR) + length, 0, "%s", "");
+    return STATUS_OK;
+}
