@@ -26,7 +26,7 @@ PKG_CHECK_MODULES([JANSSON], [jansson >= 2.10], [],
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
-AC_CHECK_FUNCS([madvise sched_getaffinity])
+AC_CHECK_FUNCS([madvise])
 AC_CHECK_DECLS([MADV_HUGEPAGE], [], [], [[#include <sys/mman.h>]])
 
 AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [build for the host devices alone])],

@@ -7,10 +7,10 @@ crossing() {
     awk '{ ratio = log($2 / $4)
            if (NR > 1 && before <= 0 && ratio > 0) found = n * ($1 / n) ^ (before / (before - ratio))
            before = ratio; n = $1 }
-         END { print before > 0 && found ? sprintf("%.0f", found) : "none" }'
+         END { print (before > 0 && found ? sprintf("%.0f", found) : "none") }'
 }
 
-times() { perfmodel "$@" --format csv 2>>"$out/log" | pick n seconds; }
+seconds_of() { perfmodel "$@" --format csv 2>>"$out/log" | pick n seconds; }
 
 device=${devices[0]}
 [ "$device" = gpu ] || exit 0
@@ -22,8 +22,8 @@ for model in axpy bicgstab; do
     [ $model = axpy ] || sizes=500:100k:x1.25
     printf '| %s |' $model
     for command in predict run; do
-        times $command $model -d host -n $sizes >"$out/host.times"
-        printf ' %s |' "$(times $command $model -d "$device" -n $sizes | paste "$out/host.times" - | crossing)"
+        seconds_of $command $model -d host -n $sizes >"$out/host.times"
+        printf ' %s |' "$(seconds_of $command $model -d "$device" -n $sizes | paste "$out/host.times" - | crossing)"
     done
     echo
 done

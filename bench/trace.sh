@@ -5,7 +5,7 @@
 # `perfmodel probe`, or the first trace will. REPEATS (5) sets the rounds, DEVICE is passed to -d.
 set -euo pipefail
 export LC_ALL=C
-[ $# = 2 ] || { echo "usage: $0 BUILD_DIR OUT_DIR" >&2 && exit 2; }
+[ $# -ge 2 ] || { echo "usage: $0 BUILD_DIR OUT_DIR" >&2 && exit 2; }
 build=$1 out=$2
 loop=$build/bench/launch_loop
 mkdir -p "$out"

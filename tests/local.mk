@@ -57,3 +57,4 @@ CLI_TESTS += tests/cli/manual.sh
 CLI_TESTS += tests/cli/install.sh
 tests_unit_run_SOURCES += tests/unit/test_language.c tests/unit/test_units.c
 CLI_TESTS += tests/cli/report.sh
+CLI_TESTS += tests/cli/formats.sh

@@ -229,6 +229,7 @@ static Status add_series(ReportInputs *all, Input *input, size_t index, Study *s
     if (!series)
         return FAIL_MEMORY(error);
     series->source = input->path;
+    series->in_bytes = !counted && timings->size_in_bytes;
     series->origin = timings->is_runs ? &timings->runs.header : NULL;
     series->sweep = (Sweep){.model = problem->model,
                             .counted = counted,

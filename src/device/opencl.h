@@ -20,6 +20,8 @@ typedef struct {
 
 extern const Backend opencl_backend;
 
+/* The bytes of local memory that are worth using. */
+cl_ulong opencl_local_memory(cl_device_id id);
 cl_mem opencl_memory(const Buffer *buffer);
 /* STATUS_OK for CL_SUCCESS; otherwise fails with what was being done and the code's meaning. */
 Status opencl_check(cl_int code, const char *doing, Error *error);

@@ -29,6 +29,14 @@ static void text_of(cl_device_id id, cl_device_info property, char *target, size
     string_copy(target, size, string_trim(whole));
 }
 
+cl_ulong opencl_local_memory(cl_device_id id) {
+    /* A processor's is ordinary memory, and is fast only while it fits the first cache. */
+    const cl_ulong first_cache = 32768, bytes = number_of(id, CL_DEVICE_LOCAL_MEM_SIZE);
+    bool processor = (number_of(id, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) ==
+                     CL_DEVICE_TYPE_CPU;
+    return processor && bytes > first_cache ? first_cache : bytes;
+}
+
 /* The FFT's planner holds up to 128 KiB of a transform in a GPU's registers, and reads strided
  * data a memory sector at a time. Intel's GPUs have small register files and whole-line sectors. */
 static void describe_fft_limits(cl_device_id id, DeviceInfo *info) {
@@ -55,7 +63,7 @@ static bool describe(cl_device_id id, DeviceInfo *info) {
         .memory = (double)number_of(id, CL_DEVICE_GLOBAL_MEM_SIZE),
         .largest_buffer = (double)number_of(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .reported_cache = (double)number_of(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
-        .local_memory = (double)number_of(id, CL_DEVICE_LOCAL_MEM_SIZE),
+        .local_memory = (double)opencl_local_memory(id),
         .shares_host_memory = number_of(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
         .has_f64 = strstr(extensions, "cl_khr_fp64") != NULL,
         .has_f16 = strstr(extensions, "cl_khr_fp16") != NULL,

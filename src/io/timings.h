@@ -52,8 +52,9 @@ typedef struct TimingStore TimingStore;
 typedef struct {
     TimingSeries *series; /* in the order of their first rows; at least one */
     size_t series_count;
-    Text summary; /* one line: what was read from where, and the models that were suggested */
-    Text notes;   /* each ends with a newline: rows left out, doubts */
+    Text summary;       /* one line: what was read from where, and the models that were suggested */
+    Text notes;         /* each ends with a newline: rows left out, doubts */
+    bool size_in_bytes; /* the size column says so */
     bool is_runs;
     Runs runs; /* if is_runs: the header (model, device, settings...) and the profile; no rows */
     TimingStore *store;

@@ -146,7 +146,7 @@ static void consider_shapes(Calibration *calibration, Hypothesis overlap, double
     /* Runs inside a known cache must not be extrapolated as if there were none. */
     bool past_cache = !calibration->cache_known || calibration->cached == 0;
     const WorkShape shapes[] = {WORK_SCALED, WORK_EXCESS, past_cache ? WORK_UNCACHED : WORK_CAPPED};
-    size_t count = calibration->cache_known ? COUNT_OF(shapes) : 1;
+    size_t count = calibration->cache_known && !overlap.plain ? COUNT_OF(shapes) : 1;
     for (size_t i = 0; i < count; i++) {
         overlap.shape = shapes[i];
         consider(calibration, overlap, prior * without_knee / (double)count);
@@ -159,6 +159,48 @@ static void consider_shapes(Calibration *calibration, Hypothesis overlap, double
         if (overlap.knee_to > calibration->observed.runs->terms.octave)
             consider(calibration, overlap, prior * (1 - without_knee) / knees);
     }
+}
+
+static void consider_all(Calibration *calibration, bool plain) {
+    /* Most code waits as the model says, or for everything; the rest hides some of its overhead. */
+    static const struct {
+        Hypothesis overlap;
+        double prior;
+    } overlaps[] = {{{.own_overlap = true}, 0.4},
+                    {{.serial = 1}, 0.3},
+                    {{.serial = 0.75}, 0.1},
+                    {{.serial = 0.4}, 0.1},
+                    {{.serial = 0}, 0.1}};
+
+    for (size_t i = 0; i < COUNT_OF(overlaps); i++) {
+        Hypothesis overlap = overlaps[i].overlap;
+        overlap.plain = plain;
+        if (!(plain && overlap.own_overlap))
+            consider_shapes(calibration, overlap, overlaps[i].prior);
+    }
+}
+
+/* Keeps the better half of the accounts, with evidence that adds up to one. */
+static void keep_half(Calibration *calibration) {
+    if (calibration->kept_count > CALIBRATION_MAX_HYPOTHESES / 2)
+        calibration->kept_count = CALIBRATION_MAX_HYPOTHESES / 2;
+    double best = calibration->kept->hypothesis.evidence, total = 0;
+    for (size_t i = 0; i < calibration->kept_count; i++)
+        total += exp(calibration->kept[i].hypothesis.evidence - best);
+    for (size_t i = 0; i < calibration->kept_count; i++)
+        calibration->kept[i].hypothesis.evidence -= best + log(total);
+}
+
+/* How the model's own kernels change pace beyond the runs need not hold for other code, and the
+ * runs cannot say. So past the cache, half of the belief goes to time that follows the counts. */
+static void add_plain_accounts(Calibration *calibration) {
+    Calibration plain = *calibration;
+    plain.kept_count = 0;
+    consider_all(&plain, true);
+    keep_half(calibration);
+    keep_half(&plain);
+    for (size_t i = 0; i < plain.kept_count; i++)
+        calibration->kept[calibration->kept_count++] = plain.kept[i];
 }
 
 static double residual(const Calibration *calibration, const Pinned *kept, size_t run) {
@@ -244,18 +286,10 @@ Status calibration_fit(const Scenario *scenario, const CalibrationRun *runs, siz
     *calibration = (Calibration){
         .smallest_n = runs->n, .largest_n = runs[count - 1].n, .smallest_settings = runs->settings};
     TRY(observe(scenario, runs, count, calibration, error));
-    /* Most code waits as the model says, or for everything; the rest hides some of its overhead. */
-    static const struct {
-        Hypothesis overlap;
-        double prior;
-    } overlaps[] = {{{.own_overlap = true}, 0.4},
-                    {{.serial = 1}, 0.3},
-                    {{.serial = 0.75}, 0.1},
-                    {{.serial = 0.4}, 0.1},
-                    {{.serial = 0}, 0.1}};
-
-    for (size_t i = 0; i < COUNT_OF(overlaps); i++)
-        consider_shapes(calibration, overlaps[i].overlap, overlaps[i].prior);
+    consider_all(calibration, false);
+    if (calibration->cache_known && calibration->cached == 0 &&
+        largest_run(calibration)->terms.roof > 0)
+        add_plain_accounts(calibration);
     if (calibration->kept_count == 0)
         return FAIL(error, STATUS_BAD_INPUT, "no fixed cost and efficiency fit these times");
     weigh(calibration);

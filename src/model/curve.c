@@ -34,6 +34,8 @@ CurvePoint curve_at(const Curve *curve, double at) {
  * SHELF_SLOPE while the working set doubles. Points on the slope between shelves do neither. */
 #define LEVEL_STEP 1.3
 #define SHELF_SLOPE 1.2
+/* And it ends: from half its size to twice, it falls by more than the tail of another would. */
+#define SHELF_DROP 1.4
 
 void curve_find_levels(const Curve *curve, Curve *levels) {
     levels->count = 0;
@@ -44,6 +46,8 @@ void curve_find_levels(const Curve *curve, Curve *levels) {
     for (size_t edge = curve->count - 1; edge-- > 0;) {
         double at_half = curve_at(curve, points[edge].at / 2).value;
         if (points[edge].value < LEVEL_STEP * outer || at_half > SHELF_SLOPE * points[edge].value)
+            continue;
+        if (curve_at(curve, 2 * points[edge].at).value * SHELF_DROP > at_half)
             continue;
         double shelf[CURVE_MAX_POINTS];
         size_t count = 0;

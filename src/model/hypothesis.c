@@ -26,6 +26,8 @@ static double work_seconds(const Hypothesis *hypothesis, const Terms *terms) {
                         fmin(1, (hypothesis->knee_to - terms->octave) /
                                     (hypothesis->knee_to - hypothesis->knee_from));
     double slowness = exp(log_slowness);
+    if (hypothesis->plain)
+        return slowness * terms->roof;
     if (hypothesis->shape == WORK_EXCESS && slowness > 1)
         return terms->work + (slowness - 1) * terms->uncached;
     if (hypothesis->shape == WORK_CAPPED)

@@ -44,6 +44,7 @@ enum { PARAMETER_FIXED, PARAMETER_SLOWNESS, PARAMETER_KNEE, PARAMETER_COUNT };
 
 typedef struct {
     WorkShape shape;
+    bool plain;       /* the work follows the plain roofline, and nothing else in the profile */
     bool own_overlap; /* the work hides the fixed cost as it does in the blind prediction */
     double serial;    /* otherwise, the share of the fixed cost that work cannot hide */
     double knee_from, knee_to; /* octaves between which the slowness changes; equal for none */

@@ -192,8 +192,12 @@ Split kernel_time(const Model *model, const Counts *counts, size_t index, const 
 
     Traffic traffic = kernel_traffic(model, counts, index, machine);
     add_scattered(&traffic, counts, step, machine);
-    double compute = fmax(seconds_at(profile, roof, step->clauses[CLAUSE_FLOPS]),
-                          seconds_at(profile, METRIC_GATHER_NEAR, step->clauses[CLAUSE_GATHERS]));
+    double compute = seconds_at(profile, roof, step->clauses[CLAUSE_FLOPS]);
+    double indexing = seconds_at(profile, METRIC_GATHER_NEAR, step->clauses[CLAUSE_GATHERS]);
+    if (indexing > compute) {
+        compute = indexing;
+        roof = METRIC_GATHER_NEAR;
+    }
     double groups = group_count(counts, step, profile),
            units = profile_value(profile, METRIC_UNITS);
     double starting = groups * profile_value(profile, METRIC_GROUP);

@@ -7,6 +7,8 @@
  * with another kernel at another moment. A quoted one comes with no spread at all. */
 #define DOUBT_PROBED 0.04
 #define DOUBT_LAUNCH 0.10
+/* A processor's cores, caches and memory serve other work too, more in one minute than the next. */
+#define DOUBT_SHARED 0.25
 #define DOUBT_QUOTED 0.20
 /* A cache keeps more or less of the same bytes when they are laid out differently. */
 #define DOUBT_DISTANCE 1.2
@@ -19,11 +21,15 @@ static double inverse(double rate) {
     return rate > 0 ? 1 / rate : 0;
 }
 
+static double probed_doubt(const Profile *profile) {
+    return profile_is_processor(profile) ? DOUBT_SHARED : DOUBT_PROBED;
+}
+
 double machine_doubt(const Machine *machine, Metric metric) {
     double spread = machine->profile->figures[metric].spread;
     if (spread == 0 && machine->profile->curves[CURVE_TRIAD].count == 0)
         return DOUBT_QUOTED;
-    return DOUBT_PROBED + spread;
+    return probed_doubt(machine->profile) + spread;
 }
 
 static void prepare_overheads(Machine *machine) {
@@ -99,7 +105,7 @@ static void prepare_curves(Machine *machine) {
         }
         double slope = curve_at(triad, point.at / DOUBT_DISTANCE).value /
                        curve_at(triad, point.at * DOUBT_DISTANCE).value;
-        cost->doubt = DOUBT_PROBED + hypot(spread, log(slope) / 2);
+        cost->doubt = probed_doubt(profile) + hypot(spread, log(slope) / 2);
     }
 }
 

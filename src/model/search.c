@@ -64,7 +64,7 @@ double predict_overhead_limit(const Scenario *scenario) {
 
 /* Well past both the cache and the overhead. */
 static bool is_large(const Prediction *prediction, const Profile *profile) {
-    const double cache_multiple = 16, least_bytes = 64e6, fixed_share = 0.03;
+    const double cache_multiple = 8, least_bytes = 64e6, fixed_share = 0.03;
     double fixed =
         prediction->split.seconds[CAUSE_OVERHEAD] + prediction->split.seconds[CAUSE_LATENCY];
     double bytes =

@@ -26,7 +26,9 @@ static Status describe(const Device *device, Profile *profile, Error *error) {
     profile_set(profile, METRIC_MEMORY, info->memory, 0, "as the device reports");
     profile_set(profile, METRIC_UNITS, (double)info->units, 0, "as the device reports");
     if (info->type != DEVICE_HOST) {
-        profile_set(profile, METRIC_LOCAL_MEMORY, info->local_memory, 0, "as the device reports");
+        profile_set(profile, METRIC_LOCAL_MEMORY, info->local_memory, 0,
+                    device_is_processor(device) ? "as much as fits the first cache"
+                                                : "as the device reports");
         profile_set(profile, METRIC_REGISTER_BOOST, info->register_boost, 0,
                     "a setting of the FFT's planner");
         profile_set(profile, METRIC_COALESCE, info->coalesce, 0, "a setting of the FFT's planner");

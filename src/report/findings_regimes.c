@@ -53,7 +53,7 @@ static void add_rate(Study *study, const Series *series, size_t index) {
     Work work = point->limiter == CAUSE_COMPUTE || point->bytes == 0 ? WORK_FLOPS : WORK_BYTES;
     finding_add(study, "%s",
                 say_rate(series, work, verdict_work(point, work) / point->measured).text);
-    if (!series->sweep.counted)
+    if (!series->sweep.counted && !series->in_bytes)
         finding_add(study, ", or %s a second",
                     quantity_format(point->n / point->measured, UNIT_COUNT).text);
     double roof = series_roof_seconds(series, index);

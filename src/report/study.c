@@ -48,6 +48,17 @@ const Profile *series_profile(const Series *series) {
     return series->sweep.machine ? series->sweep.machine->profile : NULL;
 }
 
+/* A lone kernel that only reads, or that writes in place, has a higher roof than the triad. */
+static double memory_roof(const Model *model, const Profile *profile) {
+    const Step *step = &model->steps[0];
+    Metric mix = METRIC_BANDWIDTH;
+    if (model->step_count == 1 && step->reads)
+        mix = !step->writes                ? METRIC_BANDWIDTH_READ
+              : step->reads & step->writes ? METRIC_BANDWIDTH_UPDATE
+                                           : mix;
+    return fmax(profile_value(profile, mix), profile_value(profile, METRIC_BANDWIDTH));
+}
+
 double series_roof_seconds(const Series *series, size_t index) {
     const Profile *profile = series_profile(series);
     const Verdict *point = &series->diagnosis.points[index];
@@ -56,7 +67,7 @@ double series_roof_seconds(const Series *series, size_t index) {
     if (!profile || series->diagnosis.launches == 0 ||
         series->sweep.observe(series->sweep.context, index, &seen, &ignored) != STATUS_OK)
         return 0;
-    double bandwidth = profile_value(profile, METRIC_BANDWIDTH);
+    double bandwidth = memory_roof(series->sweep.model, profile);
     double rate = profile_value(profile, seen.settings.real == sizeof(float) ? METRIC_FLOPS_F32
                                                                              : METRIC_FLOPS_F64);
     return fmax(bandwidth > 0 ? point->bytes / bandwidth : 0, rate > 0 ? point->flops / rate : 0);
@@ -156,7 +167,7 @@ Label say_percent(double fraction) {
 }
 
 Label say_rate(const Series *series, Work work, double rate) {
-    if (series->sweep.counted)
+    if (series->sweep.counted || series->in_bytes)
         return quantity_format(rate,
                                work == WORK_FLOPS ? UNIT_FLOPS_PER_SECOND : UNIT_BYTES_PER_SECOND);
     Label label;
@@ -165,5 +176,5 @@ Label say_rate(const Series *series, Work work, double rate) {
 }
 
 const char *say_noun(const Series *series) {
-    return series->sweep.model->noun;
+    return series->in_bytes ? "bytes" : series->sweep.model->noun;
 }

@@ -12,6 +12,7 @@ typedef struct {
     char name[SERIES_NAME_SIZE];
     char settings[SERIES_SETTINGS_SIZE];
     const char *source;   /* its file */
+    bool in_bytes;        /* it has no model, but its size is a number of bytes */
     const Header *origin; /* of a runs file; otherwise NULL */
     const Model *fused;   /* its model in fewer kernels, or NULL */
     Sweep sweep;

@@ -57,7 +57,10 @@ static Status create_buffer(Workload *workload, Error *error) {
 /* Every group pays for its sums before it starts, so a small problem takes few groups. A large
  * one takes more, which lets the faster units do more than their share. */
 static Shape choose_shape(const Device *device, const DeviceMatrix *matrix) {
-    const size_t least_rounds = 16;
+    const size_t least_rounds = 16, few_entries = 16384;
+    /* Sharing out a few microseconds of work costs a driver's threads more than it saves. */
+    if (device->info.type == DEVICE_CPU && matrix->entries < few_entries)
+        return (Shape){1, 1};
     if (device_is_processor(device))
         return device->reduce;
     size_t size = device->reduce.group_size,

@@ -2,6 +2,19 @@
 
 #include "device/opencl.h"
 
+#include <string.h>
+
+/* VkFFT has no setting for the local memory that it may use, so it is answered as the model is. */
+static cl_int device_info_for_planner(cl_device_id id, cl_device_info property, size_t size,
+                                      void *value, size_t *written) {
+    if (property != CL_DEVICE_LOCAL_MEM_SIZE || size != sizeof(cl_ulong))
+        return clGetDeviceInfo(id, property, size, value, written);
+    cl_ulong bytes = opencl_local_memory(id);
+    memcpy(value, &bytes, sizeof bytes);
+    return CL_SUCCESS;
+}
+
+#define clGetDeviceInfo device_info_for_planner
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
 

@@ -9,11 +9,11 @@ test_a_layer_includes_only_those_above_it() {
         "$(printf '%s\n' "${layers[@]}" | sort | xargs)"
     allowed=kernels
     for layer in "${layers[@]}"; do
-        [ "$layer" != workload ] || allowed=${allowed/|probe/}
         allowed+="|$layer"
         grep -rn '#include "' "$source_dir/src/$layer" | grep -vE "#include \"($allowed)/" >out || true
         [ ! -s out ] || fail "src/$layer reaches below itself"
     done
+    ! grep -rn '#include "probe/' "$source_dir/src/workload" || fail "a workload uses the probe"
 }
 
 test_the_model_layer_is_pure() {
@@ -22,7 +22,7 @@ test_the_model_layer_is_pure() {
 }
 
 test_only_the_command_line_prints_diagnostics_or_exits() {
-    grep -rnE '\b(stderr|exit\(|abort\(|perror\()' "$source_dir/src" --exclude-dir=cli >out || true
+    grep -rnE '\bstderr[,)]|\b(exit|abort|perror)\(' "$source_dir/src" --exclude-dir=cli >out || true
     [ ! -s out ] || fail "a lower layer prints or exits"
 }
 

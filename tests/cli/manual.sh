@@ -28,7 +28,7 @@ test_each_help_has_an_example_with_real_options() {
         expect 0 perfmodel "$command" --help
         sed -n '/^Example/,$p' out >example
         has example "perfmodel $command"
-        for option in $(grep -F "perfmodel $command" example | sed 's/ -- .*//' | grep -oE ' --[a-z-]+'); do
+        for option in $(grep -F "perfmodel $command" example | sed 's/ -- .*//' | grep -oE ' --[a-z-]+' || true); do
             grep -qE -- "^  (-., |    )$option " out || fail "the example uses $option"
         done
     done

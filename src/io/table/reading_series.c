@@ -1,6 +1,8 @@
 /* Sorts samples into series and points. */
 #include "io/table/reading.h"
 
+#include "base/stats.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,28 +92,34 @@ static double factor_value(const Reading *reading, const Factor *factor, const S
 typedef struct {
     struct {
         double value, last_n;
-        size_t parent, sibling; /* the next part of the same parent, plus one */
+        size_t parent;
     } parts[TIMINGS_MAX_SERIES];
     struct {
         double last_n, last_value;
-        size_t child; /* its latest part, plus one */
+
     } parents[TIMINGS_MAX_SERIES];
+    uint16_t places[4 * TIMINGS_MAX_SERIES]; /* a hash table of parts, each plus one */
     size_t count, points;
     bool conflicts; /* two rows of one series and size differ in the factor */
     bool too_many;
 } Division;
 
 static size_t find_part(Division *division, size_t parent, double value) {
-    for (size_t next = division->parents[parent].child; next;
-         next = division->parts[next - 1].sibling)
-        if (division->parts[next - 1].value == value)
-            return next - 1;
+    uint64_t bits = 0;
+    value += 0.0; /* -0 is 0 */
+    memcpy(&bits, &value, sizeof bits);
+    size_t at = (size_t)(random_hash(bits + parent) % COUNT_OF(division->places));
+    for (; division->places[at]; at = (at + 1) % COUNT_OF(division->places)) {
+        size_t part = division->places[at] - 1U;
+        if (division->parts[part].parent == parent && division->parts[part].value == value)
+            return part;
+    }
     division->too_many = division->count == TIMINGS_MAX_SERIES;
     if (division->too_many)
         return 0;
     division->parts[division->count].value = value;
-    division->parts[division->count].sibling = division->parents[parent].child;
-    division->parents[parent].child = ++division->count;
+    division->parts[division->count].parent = parent;
+    division->places[at] = (uint16_t)++division->count;
     return division->count - 1;
 }
 

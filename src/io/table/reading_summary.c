@@ -211,7 +211,8 @@ static void note_size(Reading *reading) {
     const Column *size = reading->size.column;
     if (!size)
         return;
-    if (size->meaning.bytes || column_has_suffix(size, SUFFIX_BYTES))
+    reading->timings->size_in_bytes = size->meaning.bytes || column_has_suffix(size, SUFFIX_BYTES);
+    if (reading->timings->size_in_bytes)
         reading_note(reading,
                      "the size is in bytes; for a model that counts elements, divide it, "
                      "as in --size '{%s} / 8'",
