@@ -39,6 +39,9 @@ static void prepare_overheads(Machine *machine) {
     /* Native code runs as it is called: there is no queue, and the floor is the whole cost. */
     bool queued = strcmp(header_get(&profile->header, "type"), "host") != 0;
     machine->submit = queued ? profile_value(profile, METRIC_LAUNCH_QUEUED) : 0;
+    /* If the two come to more than a whole launch, it was the device that held the queue back. */
+    if (launch > 0 && machine->floor > 0)
+        machine->submit = fmin(machine->submit, fmax(launch - machine->floor, 0));
     double before = machine->submit + machine->floor;
     machine->wait = fmax(launch - before, 0);
     machine->read_after = profile->figures[METRIC_LAUNCH_READBACK].known

@@ -67,13 +67,19 @@ static Split add_step(const Scenario *scenario, const Counts *counts, size_t ind
         once = overhead_of(machine->wait);
     else
         once = transfer_time(machine, kind == STEP_UPLOAD, step->traffic, used);
+    double submit = machine->submit, groups = step->clauses[CLAUSE_GROUPS];
+    const Figure *lone = &machine->profile->figures[METRIC_LAUNCH_LONE];
+    if (lone->known && groups > 0 && groups <= 1) {
+        /* On a processor, a single group is not handed round the driver's threads. */
+        submit = fmin(submit, lone->value);
+        once.seconds[CAUSE_OVERHEAD] -= fmax(machine->floor - lone->value, 0);
+    }
     split_add(&all, &once, times);
     if (kind == STEP_KERNEL) {
         double arguments =
             step->clauses[CLAUSE_BUFFERS] > 1 ? step->clauses[CLAUSE_BUFFERS] - 1 : 0;
         timeline_launch(timeline,
-                        machine->submit +
-                            arguments * profile_value(machine->profile, METRIC_ARGUMENT),
+                        submit + arguments * profile_value(machine->profile, METRIC_ARGUMENT),
                         &once, times);
     } else {
         timeline_join(timeline, &all);

@@ -10,6 +10,7 @@ typedef enum {
     READBACK,
     LAUNCH_READBACK,
     MANY_BUFFERS,
+    ONE_GROUP,
     HOST_SIDE_COUNT,
     FLOOR = HOST_SIDE_COUNT,
     SUM,
@@ -97,6 +98,8 @@ static Status prepare_trial(Prober *prober, Kind kind, Error *error) {
                           BUFFERS(&prober->sums), &kernel, error));
     kernel.arguments.alpha = MARK;
     kernel.shape = device_shape(device, kind == SUM ? device->reduce : device->stream, 1);
+    if (kind == ONE_GROUP)
+        kernel.shape.groups = 1;
     if (kind == MANY_GROUPS)
         kernel.shape.groups = groups_per_unit * device->info.units;
     if (kind < HOST_SIDE_COUNT) {
@@ -127,11 +130,17 @@ static void record_difference(Prober *prober, Metric metric, Kind more, Kind les
 }
 
 Status probe_overheads_sample(Prober *prober, Error *error) {
-    const Schedule schedule = {.rounds = 4, .batch_seconds = 1e-3, .trial_seconds = INFINITY};
+    /* A driver's threads take a while to settle into a rhythm of sleeping and waking. */
+    bool threads = prober->device->info.type == DEVICE_CPU;
+    const Schedule schedule = {
+        .rounds = 4, .batch_seconds = threads ? 4e-3 : 1e-3, .trial_seconds = INFINITY};
     Overheads *overheads = prober->overheads;
-    TRY(timing_run(prober->device, overheads->trials, HOST_SIDE_COUNT, schedule, error));
+    TRY(timing_run(prober->device, overheads->trials, threads ? HOST_SIDE_COUNT : ONE_GROUP,
+                   schedule, error));
     record_median(prober, METRIC_LAUNCH, WAITED, "one buffer");
     record_median(prober, METRIC_LAUNCH_QUEUED, QUEUED, "one buffer");
+    if (prober->device->info.type == DEVICE_CPU)
+        record_median(prober, METRIC_LAUNCH_LONE, ONE_GROUP, "one buffer");
     record_median(prober, METRIC_READBACK, READBACK, "4 bytes");
     record_median(prober, METRIC_LAUNCH_READBACK, LAUNCH_READBACK, "4 bytes");
     record_difference(prober, METRIC_ARGUMENT, MANY_BUFFERS, QUEUED, KERNEL_MAX_BUFFERS - 1);

@@ -44,3 +44,21 @@ TEST(a_wait_adds_to_each_launch_and_a_queue_hides_it) {
     ASSERT_NEAR(at(1e5).total_seconds, 99999 * 3.7e-6 + 9.2e-6 + 8e5 / 3e12, 1e-9);
     ASSERT_NEAR(at(1e9).seconds, 8e9 / 3e12, 1e-9);
 }
+
+TEST(a_queue_that_the_device_holds_back_is_not_counted_twice) {
+    prepare("increment", "launch=86us,launch_queued=71us,kernel_floor=70us");
+    ASSERT_NEAR(at(1000).seconds, 86e-6, 1e-9);
+    settings.wait_every = 0;
+    ASSERT_NEAR(at(1000).seconds, 70e-6, 1e-9);
+}
+
+TEST(a_polled_read_back_costs_whole_periods) {
+    prepare("nrm2",
+            "bandwidth=8GB/"
+            "s,launch_readback=14us,kernel_floor=2us,readback_edge=3us,readback_period=8us");
+    ASSERT_NEAR(at(1).seconds, 14e-6, 1e-3);
+    ASSERT_NEAR(at(3000).seconds, 23e-6, 1e-9);
+    ASSERT_NEAR(at(7000).seconds, 23e-6, 1e-9);
+    ASSERT_NEAR(at(11000).seconds, 31e-6, 1e-9);
+    ASSERT_NEAR(at(1e6).seconds, 1018e-6, 1e-9);
+}
