@@ -17,7 +17,7 @@ perfmodel_SOURCES =
 
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST = README.md bootstrap build-aux/embed docs
+EXTRA_DIST = README.md bootstrap build-aux/embed
 CLEANFILES = embedded_files.c
 TESTS =
 
