@@ -41,6 +41,16 @@ static size_t whole_parameter(const Counts *counts, const Model *model, const ch
     return (size_t)fmin(counts_parameter(counts, model, name, 1), 0x1p53);
 }
 
+static bool is_given(const Model *model, const Settings *settings, const char *name) {
+    const Variable *parameter = model_parameter(model, name);
+    return parameter && settings->given[parameter - model->variables];
+}
+
+static bool contradicts(const Model *model, const Settings *settings, const Counts *counts,
+                        const char *name, double fact) {
+    return is_given(model, settings, name) && counts_parameter(counts, model, name, fact) != fact;
+}
+
 Status workload_task(const Model *model, const Settings *settings, const Counts *counts,
                      const Matrix *matrix, Task *task, Error *error) {
     static const char *const of_a_matrix[] = {"nnz", "longest_row", "scatter", "columns",
@@ -48,14 +58,19 @@ Status workload_task(const Model *model, const Settings *settings, const Counts 
     if (matrix && matrix->complex_valued)
         return FAIL(error, STATUS_BAD_INPUT, "%s is complex, which can be predicted but not run",
                     matrix->name);
-    for (size_t i = 0; i < COUNT_OF(of_a_matrix) && !matrix; i++) {
-        const Variable *parameter = model_parameter(model, of_a_matrix[i]);
-        if (parameter && settings->given[parameter - model->variables])
+    for (size_t i = 0; i < COUNT_OF(of_a_matrix) && !matrix; i++)
+        if (is_given(model, settings, of_a_matrix[i]))
             return FAIL(
                 error, STATUS_BAD_INPUT,
                 "%s describes a matrix for a prediction; to run one, give nnz_per_row or --matrix",
-                parameter->name);
-    }
+                of_a_matrix[i]);
+    if (matrix && (contradicts(model, settings, counts, "nnz", (double)matrix->entries) ||
+                   contradicts(model, settings, counts, "columns", (double)matrix->columns) ||
+                   contradicts(model, settings, counts, "complex", 0)))
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "%s is run as it is; nnz, columns and complex can be changed only for a prediction",
+            matrix->name);
     if (fmod(counts_parameter(counts, model, "nnz_per_row", 1), 1) != 0)
         return FAIL(error, STATUS_BAD_INPUT, "nnz_per_row must be a whole number to be run");
     *task = (Task){.n = (size_t)counts->variables[VARIABLE_N],
