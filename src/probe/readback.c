@@ -9,7 +9,6 @@ enum { LENGTHS = 14 };
 typedef struct {
     Prober *prober;
     Kernel spin;
-
 } Pair;
 
 static Status time_pairs(void *context, size_t count, double *seconds, Error *error) {

@@ -78,6 +78,7 @@ static Status measure_direction(Prober *prober, Transfer largest, bool pinned, E
 
 static Status measure_memory(Prober *prober, void *memory, size_t bytes, bool pinned,
                              Error *error) {
+    const Profile before = *prober->profile;
     uint64_t *words = memory;
     size_t count = bytes / sizeof *words, wrong = 0;
     const uint64_t odd = 0x9e3779b97f4a7c15U + (pinned ? 2 : 0);
@@ -90,7 +91,11 @@ static Status measure_memory(Prober *prober, void *memory, size_t bytes, bool pi
                           error));
     for (size_t i = 0; i < count; i++)
         wrong += words[i] != i * odd;
-    return wrong ? FAIL(error, STATUS_FAILED, "%zu words came back changed", wrong) : STATUS_OK;
+    if (wrong == 0)
+        return STATUS_OK;
+    /* The speed of a copy that does not work is no figure to keep. */
+    *prober->profile = before;
+    return FAIL(error, STATUS_FAILED, "%zu words came back changed", wrong);
 }
 
 Status probe_transfers(Prober *prober, Error *error) {
