@@ -111,10 +111,14 @@ Status target_profile(const char *name, Profile *profile, Error *error) {
 Status target_profile_of(const char *device, const char *driver, Profile *profile, Error *error) {
     DeviceList list;
     device_list(&list);
-    for (size_t i = 0; i < list.count; i++)
-        if (string_contains(device, list.devices[i].name) &&
-            string_contains(driver, list.devices[i].driver))
-            return live_profile(&list.devices[i], profile, error);
+    /* The longest name wins, or an A10 would answer for an A100. */
+    const DeviceInfo *best = NULL;
+    for (const DeviceInfo *info = list.devices; info < list.devices + list.count; info++)
+        if (string_contains(device, info->name) && string_contains(driver, info->driver) &&
+            (!best || strlen(info->name) > strlen(best->name)))
+            best = info;
+    if (best)
+        return live_profile(best, profile, error);
     return FAIL(error, STATUS_NO_DEVICE,
                 "the device %.200s is not among those that perfmodel can open", device);
 }
