@@ -43,9 +43,10 @@ static Status check_room(const Runner *runner, const Counts *counts, Error *erro
     double needed = counts->footprint + (info->shares_host_memory ? on_host / 2 : 0);
     if (needed > runner->budget)
         return FAIL(error, STATUS_FAILED,
-                    "it needs %s, and perfmodel keeps to %s on %s, half of the free memory",
+                    "it needs %s, and perfmodel keeps to %s on %s, half of %s memory",
                     quantity_format(needed, UNIT_BYTES).text,
-                    quantity_format(runner->budget, UNIT_BYTES).text, info->name);
+                    quantity_format(runner->budget, UNIT_BYTES).text, info->name,
+                    info->shares_host_memory ? "the free" : "its");
     if (on_host > host_budget())
         return FAIL(error, STATUS_FAILED,
                     "setting it up needs %s on the host, more than half of the free memory",
