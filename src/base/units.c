@@ -62,6 +62,40 @@ const char *unit_symbol(Unit unit) {
     return units[unit].spellings[0];
 }
 
+/* Digits that fit a double, times a power of ten that does, are rounded just once and so give what
+ * strtod would, many times sooner. Returns the end of the number, or NULL if it is not of that
+ * kind. */
+static const char *scan_short(const char *at, double *value) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const uint64_t exact = (uint64_t)1 << 53;
+    const int most = COUNT_OF(powers) - 1;
+    uint64_t digits = 0;
+    int exponent = 0;
+    for (bool fraction = false; (*at >= '0' && *at <= '9') || (*at == '.' && !fraction); at++) {
+        if (*at == '.') {
+            fraction = true;
+            continue;
+        }
+        digits = digits * 10 + (uint64_t)(*at - '0');
+        exponent -= fraction;
+        if (digits > exact || exponent < -most)
+            return NULL;
+    }
+    if (*at == 'e' || *at == 'E') {
+        int sign = at[1] == '-' ? -1 : 1, written = 0;
+        const char *first = at + 1 + (at[1] == '-' || at[1] == '+');
+        for (at = first; *at >= '0' && *at <= '9' && written < 100; at++)
+            written = written * 10 + (*at - '0');
+        exponent += sign * written;
+        if (at == first || abs(exponent) > most)
+            return NULL;
+    }
+    *value = exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    return at;
+}
+
 size_t number_scan(const char *text, double *value) {
     /* strtod alone would also take "nan", "inf" and hexadecimal. */
     const char *digits = text + (*text == '+' || *text == '-');
@@ -70,6 +104,11 @@ size_t number_scan(const char *text, double *value) {
     if (digits[0] == '0' && tolower((unsigned char)digits[1]) == 'x') {
         *value = 0;
         return (size_t)(digits - text) + 1;
+    }
+    const char *short_end = scan_short(digits, value);
+    if (short_end) {
+        *value = *text == '-' ? -*value : *value;
+        return (size_t)(short_end - text);
     }
     char *end = NULL;
     *value = strtod(text, &end);

@@ -151,9 +151,10 @@ static double group_count(const Counts *counts, const StepCounts *step, const Pr
 }
 
 /* Loads, barriers and sums that must follow one another, however wide the device is. */
-static double chain_seconds(const StepCounts *step, const Profile *profile, double missed) {
+static double chain_seconds(const StepCounts *step, const Machine *machine, double missed) {
+    const Profile *profile = machine->profile;
     /* A core fetches ahead, and its barriers are the ends of loops. */
-    if (profile_is_processor(profile))
+    if (machine->processor)
         return step->clauses[CLAUSE_REDUCES] * profile_value(profile, METRIC_REDUCTION);
     double load = profile_value(profile, METRIC_CACHE_LATENCY);
     if (!profile->figures[METRIC_CACHE_LATENCY].known)
@@ -204,11 +205,9 @@ Split kernel_time(const Model *model, const Counts *counts, size_t index, const 
 
     Split time = {0};
     /* A processor's core runs one group at a time. */
-    double others = units > 0 && !profile_is_processor(profile)
-                        ? fmin(fmax(groups / units - 1, 0), 1)
-                        : units == 0;
-    bool phased =
-        code == CODE_LOCAL || (step->clauses[CLAUSE_REDUCES] > 0 && !profile_is_processor(profile));
+    double others =
+        units > 0 && !machine->processor ? fmin(fmax(groups / units - 1, 0), 1) : units == 0;
+    bool phased = code == CODE_LOCAL || (step->clauses[CLAUSE_REDUCES] > 0 && !machine->processor);
     double busy = overlapped(traffic.seconds, compute, phased, others);
     double moving = traffic.seconds >= compute ? traffic.seconds : busy - compute;
     time.seconds[CAUSE_COMPUTE] = busy - moving;
@@ -227,7 +226,7 @@ Split kernel_time(const Model *model, const Counts *counts, size_t index, const 
                        compute * units / groups, phased, 0);
     double latency =
         narrow - busy +
-        chain_seconds(step, profile, traffic.bytes > 0 ? traffic.missed_bytes / traffic.bytes : 0);
+        chain_seconds(step, machine, traffic.bytes > 0 ? traffic.missed_bytes / traffic.bytes : 0);
     time.seconds[CAUSE_LATENCY] = latency;
     time.doubt += latency / 2;
     time.seconds[CAUSE_OVERHEAD] = machine->floor + fmax(starting - busy - latency, 0);

@@ -21,15 +21,15 @@ static double inverse(double rate) {
     return rate > 0 ? 1 / rate : 0;
 }
 
-static double probed_doubt(const Profile *profile) {
-    return profile_is_processor(profile) ? DOUBT_SHARED : DOUBT_PROBED;
+static double probed_doubt(const Machine *machine) {
+    return machine->processor ? DOUBT_SHARED : DOUBT_PROBED;
 }
 
 double machine_doubt(const Machine *machine, Metric metric) {
     double spread = machine->profile->figures[metric].spread;
     if (spread == 0 && machine->profile->curves[CURVE_TRIAD].count == 0)
         return DOUBT_QUOTED;
-    return probed_doubt(machine->profile) + spread;
+    return probed_doubt(machine) + spread;
 }
 
 static void prepare_overheads(Machine *machine) {
@@ -37,8 +37,7 @@ static void prepare_overheads(Machine *machine) {
     double launch = profile_value(profile, METRIC_LAUNCH);
     machine->floor = profile_value(profile, METRIC_KERNEL_FLOOR);
     /* Native code runs as it is called: there is no queue, and the floor is the whole cost. */
-    bool queued = strcmp(header_get(&profile->header, "type"), "host") != 0;
-    machine->submit = queued ? profile_value(profile, METRIC_LAUNCH_QUEUED) : 0;
+    machine->submit = machine->native ? 0 : profile_value(profile, METRIC_LAUNCH_QUEUED);
     /* If the two come to more than a whole launch, it was the device that held the queue back. */
     if (launch > 0 && machine->floor > 0)
         machine->submit = fmin(machine->submit, fmax(launch - machine->floor, 0));
@@ -108,12 +107,14 @@ static void prepare_curves(Machine *machine) {
         }
         double slope = curve_at(triad, point.at / DOUBT_DISTANCE).value /
                        curve_at(triad, point.at * DOUBT_DISTANCE).value;
-        cost->doubt = probed_doubt(profile) + hypot(spread, log(slope) / 2);
+        cost->doubt = probed_doubt(machine) + hypot(spread, log(slope) / 2);
     }
 }
 
 void machine_prepare(Machine *machine, const Profile *profile) {
     machine->profile = profile;
+    machine->processor = profile_is_processor(profile);
+    machine->native = strcmp(header_get(&profile->header, "type"), "host") == 0;
     machine->cost_count = 0;
     prepare_overheads(machine);
     for (size_t mix = 0; mix < MIX_COUNT; mix++) {
@@ -158,7 +159,7 @@ double machine_transfer_seconds(const Machine *machine, bool upload, double byte
     double latency =
         profile_value(profile, upload ? METRIC_UPLOAD_LATENCY : METRIC_DOWNLOAD_LATENCY);
     double rate = profile_value(profile, upload ? METRIC_UPLOAD : METRIC_DOWNLOAD);
-    if (curve->count > 0)
+    if (curve->count > 0 && bytes > 0)
         rate = curve_at(curve, bytes).value *
                ratio_or_one(rate, curve->points[curve->count - 1].value);
     return latency + bytes * inverse(rate);

@@ -15,11 +15,13 @@ typedef struct {
 /* It borrows the profile, and must be prepared again if that changes. */
 typedef struct {
     const Profile *profile;
-    double submit;                    /* host seconds to queue a kernel with one buffer */
-    double floor;                     /* device seconds of the shortest kernel */
-    double wait;                      /* from the end of the last kernel to the host's knowing it */
-    double read_after;                /* the same, when the host wants a scalar result */
-    double overhead_doubt;            /* of all these, as a fraction */
+    bool processor;        /* a CPU, with or without OpenCL */
+    bool native;           /* a host device, which has no queue and no memory of its own */
+    double submit;         /* host seconds to queue a kernel with one buffer */
+    double floor;          /* device seconds of the shortest kernel */
+    double wait;           /* from the end of the last kernel to the host's knowing it */
+    double read_after;     /* the same, when the host wants a scalar result */
+    double overhead_doubt; /* of all these, as a fraction */
     double memory_seconds[MIX_COUNT]; /* of a byte from memory */
     ByteCost costs[CURVE_MAX_POINTS];
     size_t cost_count;

@@ -97,7 +97,7 @@ static void add_blocks(Split *sum, double blocks, double operations, const Split
 static void add_job_transfers(const Scenario *scenario, const Counts *counts, Split *job,
                               MetricSet *used) {
     /* Native code works on the host's own arrays. */
-    if (strcmp(header_get(&scenario->machine->profile->header, "type"), "host") == 0)
+    if (scenario->machine->native)
         return;
     for (size_t i = 0; i < scenario->model->array_count; i++)
         for (int upload = 0; upload < 2; upload++) {

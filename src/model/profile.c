@@ -123,10 +123,6 @@ const char *profile_name(const Profile *profile) {
     return *name ? name : "unnamed device";
 }
 
-double profile_value(const Profile *profile, Metric metric) {
-    return profile->figures[metric].value;
-}
-
 void profile_set(Profile *profile, Metric metric, double value, double spread, const char *note) {
     Figure figure = {.known = true, .value = value, .spread = spread};
     string_copy(figure.note, sizeof figure.note, note);

@@ -137,7 +137,9 @@ Status metric_check(Metric metric, double value, Error *error);
 
 const char *profile_name(const Profile *profile);
 /* The value, or 0 if it is not known. */
-double profile_value(const Profile *profile, Metric metric);
+static inline double profile_value(const Profile *profile, Metric metric) {
+    return profile->figures[metric].value;
+}
 void profile_set(Profile *profile, Metric metric, double value, double spread, const char *note);
 /* Whether the device is a processor, whose cores each run one work-item at a time. */
 bool profile_is_processor(const Profile *profile);

@@ -9,6 +9,13 @@ static Split later(const Split *a, const Split *b) {
 
 /* Advances the two clocks, as seen from one starting point. */
 static void advance(Split *host, Split *device, double submit, const Split *kernel, double times) {
+    if (times == 1) {
+        host->seconds[CAUSE_OVERHEAD] += submit;
+        if (split_total(host) > split_total(device))
+            *device = *host;
+        split_add(device, kernel, 1);
+        return;
+    }
     Split after_first = *host, after_last = *host;
     after_first.seconds[CAUSE_OVERHEAD] += submit * (times < 1 ? times : 1);
     after_last.seconds[CAUSE_OVERHEAD] += submit * times;

@@ -58,6 +58,16 @@ static void place_entry(Matrix *matrix, uint32_t row, uint32_t column, double va
     matrix->value[at] = value;
 }
 
+/* Files come column by column, so each entry lands far from the last one. */
+enum { AHEAD = 16 };
+
+static void fetch_places(const Matrix *matrix, const Triplet *entry) {
+    uint32_t at = matrix->starts[entry[AHEAD].row + 1];
+    __builtin_prefetch(&matrix->starts[entry[2 * AHEAD].row + 1]);
+    __builtin_prefetch(&matrix->column[at], 1);
+    __builtin_prefetch(&matrix->value[at], 1);
+}
+
 Status matrix_from_triplets(Matrix *matrix, size_t rows, size_t columns, const Triplet *triplets,
                             size_t count, int mirror, Error *error) {
     size_t entries = count, longest = 0;
@@ -76,6 +86,8 @@ Status matrix_from_triplets(Matrix *matrix, size_t rows, size_t columns, const T
         matrix->starts[row + 2] += matrix->starts[row + 1];
     }
     for (const Triplet *entry = triplets; count > 0; entry++, count--) {
+        if (count > 2 * AHEAD)
+            fetch_places(matrix, entry);
         place_entry(matrix, entry->row, entry->column, entry->value);
         if (mirror && entry->row != entry->column)
             place_entry(matrix, entry->column, entry->row, mirror * entry->value);

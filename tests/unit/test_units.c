@@ -79,3 +79,17 @@ TEST(control_characters_never_reach_a_terminal) {
     ck_assert_str_eq(text.data, "a?[2J???\xc2\xb5?");
     text_free(&text);
 }
+
+TEST(numbers_are_read_exactly_as_strtod_would) {
+    const char *const formats[] = {"%.*e", "%.*f", "%.*g", "%.*fe", "%.*f.5"};
+    uint64_t seed = 2;
+    for (int i = 0; i < 200000; i++) {
+        char text[128], *end = NULL;
+        double value = 0;
+        string_format(text, sizeof text, formats[i % 5], i % 19,
+                      random_normal(&seed) * pow(10, 60 * random_uniform(&seed) - 30));
+        double expected = strtod(text, &end);
+        if (number_scan(text, &value) != (size_t)(end - text) || value != expected)
+            ck_abort_msg("%s was read as %.17g", text, value);
+    }
+}
