@@ -107,15 +107,6 @@ Status runs_parse(const char *source, const char *text, Runs *runs, Error *error
     return status;
 }
 
-Status runs_read(const char *path, Runs *runs, Error *error) {
-    Text text = {0};
-    Status status = file_read_text(path, RUNS_MAX_FILE_BYTES, &text, error);
-    if (status == STATUS_OK)
-        status = runs_parse(path, text_string(&text), runs, error);
-    text_free(&text);
-    return status;
-}
-
 void runs_format(const Runs *runs, Text *text) {
     document_begin(text, &format, &runs->header);
     for (size_t i = 0; i < runs->count; i++) {

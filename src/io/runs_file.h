@@ -5,8 +5,6 @@
 #include "model/profile.h"
 #include "model/settings.h"
 
-enum { RUNS_MAX_FILE_BYTES = 100000000 };
-
 typedef struct {
     double n;
     double seconds, low,
@@ -32,9 +30,8 @@ void runs_free(Runs *runs);
 
 /* Whether the text says that it is a runs file. */
 bool runs_text_is(const char *text);
-/* These fill empty runs, which are the caller's to free whatever the status. */
+/* Fills empty runs, which are the caller's to free whatever the status. */
 Status runs_parse(const char *source, const char *text, Runs *runs, Error *error);
-Status runs_read(const char *path, Runs *runs, Error *error);
 
 void runs_format(const Runs *runs, Text *text);
 Status runs_write(const char *path, const Runs *runs, Error *error);

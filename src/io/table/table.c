@@ -75,7 +75,7 @@ Status table_open(Table *table, const char *source, const char *text, const Layo
 
 void table_free(Table *table) {
     for (size_t i = 0; i < table->count; i++)
-        text_free(&table->columns[i].survey.values.strings);
+        dictionary_free(&table->columns[i].survey.values);
     free(table->columns);
     free(table->context);
     *table = (Table){0};

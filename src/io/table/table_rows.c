@@ -204,7 +204,7 @@ static unsigned settle_doubt(const Table *table, const Column *column) {
 
 Status table_survey(Table *table, unsigned mark, Error *error) {
     for (size_t i = 0; i < table->count; i++) {
-        text_free(&table->columns[i].survey.values.strings);
+        dictionary_free(&table->columns[i].survey.values);
         table->columns[i].survey = (Survey){0};
     }
     TRY(table_each(table, survey_row, table, error));
