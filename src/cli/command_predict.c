@@ -18,11 +18,8 @@ typedef struct {
     Model *fused;
 } Changes;
 
-static Status add_change(Changes *changes, const Candidate *baseline, const char *text,
-                         Error *error) {
-    for (size_t i = 0; i < changes->count; i++)
-        if (strcmp(changes->variants[i].name, text) == 0)
-            return STATUS_OK;
+static Status append_change(Changes *changes, const Candidate *baseline, const char *text,
+                            Error *error) {
     if (changes->count == PLAN_MAX_VARIANTS)
         return FAIL(error, STATUS_BAD_INPUT, "at most %d changes go side by side",
                     PLAN_MAX_VARIANTS);
@@ -30,6 +27,14 @@ static Status add_change(Changes *changes, const Candidate *baseline, const char
     if (status != STATUS_OK)
         error_prefix(error, "--what-if %.60s", text);
     return status;
+}
+
+static Status add_change(Changes *changes, const Candidate *baseline, const char *text,
+                         Error *error) {
+    for (size_t i = 0; i < changes->count; i++)
+        if (strcmp(changes->variants[i].name, text) == 0)
+            return STATUS_OK;
+    return append_change(changes, baseline, text, error);
 }
 
 /* A shipped solver has a twin with fewer kernels. A fit to the one says nothing of the other. */
@@ -43,7 +48,7 @@ static Status add_fused(Changes *changes, const Candidate *baseline, Error *erro
     TRY(model_load(name, &changes->fused, error));
     Variant *variant = &changes->variants[changes->count];
     /* It starts as a change that changes nothing. */
-    TRY(add_change(changes, baseline, "n=1.0x", error));
+    TRY(append_change(changes, baseline, "n=1.0x", error));
     string_format(variant->name, sizeof variant->name, "model=%s", name);
     variant->candidate.scenario.model = changes->fused;
     memset(variant->settings.given, 0, sizeof variant->settings.given);

@@ -107,6 +107,8 @@ test_what_if_all_is_ranked() {
     field speedup | tail -n +2 | sort -grc
     equal "$(field what_if | sed -n 2p)" model=bicgstab-fused
     equal "$(field nnz | sort -u | wc -l)" 1
+    expect 0 perfmodel predict bicgstab -n 10k -d "$gpu" --what-if n=1.0x --what-if all
+    has out model=bicgstab-fused
 }
 
 test_a_prime_length_gets_a_faster_one() {
