@@ -14,6 +14,16 @@ static void add_error(Study *study, const Verdict *point) {
                     ratio > 1 ? "long" : "short");
 }
 
+/* A fit's errors are those of the sizes that it was fitted to, so the table may show larger. */
+static void add_strays(Study *study, const Diagnosis *diagnosis) {
+    size_t strays = 0;
+    for (size_t i = 0; i < diagnosis->count; i++)
+        strays += diagnosis->points[i].stray;
+    if (strays > 0)
+        finding_add(study, ", not counting %s %s from the rest", count_format((double)strays).text,
+                    strays == 1 ? "size that strays" : "sizes that stray");
+}
+
 static void add_errors(Study *study, const Series *series) {
     Accuracy accuracy = diagnosis_accuracy(&series->diagnosis);
     const Verdict *worst = &series->diagnosis.points[accuracy.worst];
@@ -30,6 +40,8 @@ static void add_errors(Study *study, const Series *series) {
         finding_add(study, "; %s of %s sizes lie in its 90%% interval",
                     count_format((double)accuracy.inside).text,
                     count_format((double)series->diagnosis.count).text);
+    else
+        add_strays(study, &series->diagnosis);
 }
 
 static void explain_prediction(Study *study, const Series *series) {
@@ -64,7 +76,7 @@ static void explain_prediction(Study *study, const Series *series) {
 static void add_throughput(Study *study, const Series *series, Estimate rate) {
     Work work = series->diagnosis.fit_work;
     finding_add(study, "%s", say_rate(series, work, rate.value).text);
-    if (series->sweep.counted)
+    if (series->sweep.counted || series->in_bytes)
         finding_add(study, " (%s to %s)", say_rate(series, work, rate.low).text,
                     say_rate(series, work, rate.high).text);
     else

@@ -31,13 +31,14 @@ static double floor_end(const Diagnosis *diagnosis, size_t last) {
 static void add_floor(Study *study, const Series *series, size_t end) {
     const Diagnosis *diagnosis = &series->diagnosis;
     const Verdict *first = &diagnosis->points[diagnosis->points[0].stray];
+    double floor = diagnosis->floor > 0 ? diagnosis->floor : first->measured;
     size_t by_latency = 0;
     for (size_t i = 0; i < end; i++)
         by_latency += diagnosis->points[i].limiter == CAUSE_LATENCY;
-    finding_add(
-        study, "%s-bound at %s%s ", first->limiter == CAUSE_LATENCY ? "latency" : "overhead",
-        say_seconds(diagnosis->floor > 0 ? diagnosis->floor : first->measured).text,
-        by_latency > 0 && first->limiter != CAUSE_LATENCY ? ", and in part latency-bound," : "");
+    finding_add(study, "%s-bound at %s%s ",
+                first->limiter == CAUSE_LATENCY ? "latency" : "overhead", say_seconds(floor).text,
+                by_latency > 0 && first->limiter != CAUSE_LATENCY ? ", and in part latency-bound,"
+                                                                  : "");
     if (diagnosis->count == 1)
         finding_add(study, "for %s %s", say_about(first->n).text, say_noun(series));
     else if (end == diagnosis->count)
@@ -46,6 +47,12 @@ static void add_floor(Study *study, const Series *series, size_t end) {
     else
         finding_add(study, "up to about %s %s", say_about(floor_end(diagnosis, end - 1)).text,
                     say_noun(series));
+    /* The limiters are the prediction's, and runs of other code may leave its floor far sooner. */
+    const double far_above = 5;
+    const Verdict *last = &diagnosis->points[end - 1];
+    if (diagnosis->blind && last->measured > far_above * floor)
+        finding_add(study, " (by the prediction; the run at %s already takes %s)",
+                    say_about(last->n).text, say_seconds(last->measured).text);
 }
 
 static void add_rate(Study *study, const Series *series, size_t index) {

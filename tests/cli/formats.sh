@@ -46,6 +46,7 @@ test_a_size_in_bytes_gives_a_bandwidth() {
     awk 'BEGIN { print "bytes,seconds"; for (n = 1e3; n < 1e10; n *= 4) printf "%.0f,%g\n", n, 16e-6 + n / 70e9 }' >copy.csv
     expect 0 perfmodel report copy.csv
     has out "70 GB/s"
+    has out "GB/s to "
     lacks out element
 }
 

@@ -35,6 +35,7 @@ test_an_fft_jumps_at_512_and_nowhere_else() {
         report "$cases/$file" -m fft
         has out "Candidates: "
         has out "To tell them apart"
+        has out "not counting 1 size that strays"
         has out "2.14 ns is too short for one call, so the unit or a batch divisor is in doubt"
     done
 }
@@ -121,6 +122,8 @@ test_the_card_overtakes_the_host() {
     has out "up to about 262 k unknowns"
     has out "viennacl_bicgstab overtakes eigen_bicgstab between n = 2025 and 4096"
     lacks out "slow at"
+    report "$h100/eigen_bicgstab.csv" -m bicgstab -d "$card"
+    has out "(by the prediction; the run at "
     report "$h100/viennacl_bicgstab.csv" -m bicgstab --host bandwidth=23GB/s
     has out "Try staying on the host up to n = 2025"
 }
