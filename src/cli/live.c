@@ -101,6 +101,8 @@ Status live_probe(const DeviceInfo *info, Profile *profile, Error *error) {
     for (size_t i = 0; i < header->count; i++)
         if (strcmp(header->entries[i].key, "failed") == 0)
             console_note("%s: could not measure %s", info->name, header->entries[i].value);
+    if (*header_get(header, "note"))
+        console_note("%s: %s", info->name, header_get(header, "note"));
     if (*header_get(header, "noisy"))
         console_note("%s was noisy even when measured again (%s); if it is busy or throttling, "
                      "probe it again later",

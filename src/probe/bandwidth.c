@@ -242,7 +242,7 @@ static void record_caches(Prober *prober) {
 }
 
 static Status run_sweep(Sweep *sweep, Error *error) {
-    const double least_per_unit = 4096, reach_below = 0x1p18;
+    const double least_per_unit = 4096, reach_below = 0x1p18, cache_multiple = 3, any_cache = 128e6;
     const int refinements = 3;
     Prober *prober = sweep->prober;
     for (size_t mix = 0; mix < MIX_COUNT; mix++)
@@ -267,6 +267,9 @@ static Status run_sweep(Sweep *sweep, Error *error) {
     for (CurveKind mix = 0; mix < (CurveKind)MIX_COUNT; mix++)
         record_mix(sweep, mix);
     record_caches(prober);
+    if (largest < fmax(cache_multiple * prober->device->info.reported_cache, any_cache))
+        TRY(header_set(&prober->profile->header, "note",
+                       "memory was so scarce that the bandwidths may be those of a cache", error));
     return measure_imbalance(sweep, error);
 }
 

@@ -154,6 +154,13 @@ test_limits_are_refused_under_a_memory_cap() {
     has err "nests at most"
 }
 
+test_a_probe_in_scarce_memory_doubts_its_bandwidth() {
+    not_sanitized
+    ulimit -v 200000
+    expect 0 perfmodel probe -d host
+    has err "may be those of a cache"
+}
+
 test_failed_allocation() {
     not_sanitized
     awk 'BEGIN { print "%%MatrixMarket matrix coordinate pattern general"; print 9, 9, 5e6

@@ -153,3 +153,15 @@ static void probe_kernels(Device *device) {
 TEST(the_probes_kernels) {
     for_each_device(probe_kernels);
 }
+
+TEST(a_device_without_double_precision_says_so) {
+    DeviceInfo info = device_host(false);
+    Device device;
+    Job job;
+    info.has_f64 = false;
+    ASSERT_OK(device_open(&info, &device, &error));
+    ASSERT_REFUSED(job_start(&job, &device, "axpy", "", 10, NULL), "add --set precision=f32");
+    job_end(&job);
+    run_and_count(&device, "axpy", "precision=f32", 10);
+    device_close(&device);
+}
