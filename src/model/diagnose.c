@@ -70,8 +70,10 @@ Accuracy diagnosis_accuracy(const Diagnosis *diagnosis) {
         accuracy.inside += point->measured >= point->low && point->measured <= point->high;
         if (i % stride == 0 && !isnan(error))
             errors[count++] = error;
-        if (error > largest) {
-            largest = error;
+        /* By ratio: an error as a fraction can never be below -100%. */
+        double factor = fabs(log(point->predicted / point->measured));
+        if (factor > largest) {
+            largest = factor;
             accuracy.worst = i;
         }
     }

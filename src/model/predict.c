@@ -44,8 +44,10 @@ static double polling_seconds(const Profile *profile, double kernel) {
 static Split readback_time(const Machine *machine, double bytes, double kernel, MetricSet *used) {
     MetricSet negligible = 0;
     Split time = transfer_time(machine, false, bytes, &negligible);
-    time.seconds[CAUSE_OVERHEAD] = machine->read_after + polling_seconds(machine->profile, kernel);
-    time.doubt += profile_value(machine->profile, METRIC_READBACK_PERIOD) / 4;
+    time.seconds[CAUSE_OVERHEAD] = machine->read_after + polling_seconds(machine->profile, kernel) +
+                                   time.seconds[CAUSE_TRANSFER];
+    time.seconds[CAUSE_TRANSFER] = 0;
+    time.doubt = profile_value(machine->profile, METRIC_READBACK_PERIOD) / 4;
     *used |= METRIC_BIT(METRIC_READBACK);
     return time;
 }
