@@ -13,7 +13,7 @@ cost() {
 
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
-cd "$scratch"
+cd "$scratch" || exit
 ten=()
 for _ in {1..10}; do ten+=(-d h100); done
 awk 'BEGIN { print "n,seconds"; for (i = 0; i < 1e6; i++) { n = 1000 * (1 + i % 1000); print n "," (1e-5 + n * 1e-10) * (1 + rand() / 20) } }' >repeats.csv

@@ -5,7 +5,7 @@
 #include "report/results.h"
 
 /* In the order that a table of them reads best. */
-typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding)
+typedef struct {
     const char *name;  /* after "--" */
     char letter;       /* after "-"; 0 if it has none */
     const char *value; /* what it takes, such as "FILE"; NULL for a switch */

@@ -38,9 +38,8 @@ static void prepare_overheads(Machine *machine) {
     machine->floor = profile_value(profile, METRIC_KERNEL_FLOOR);
     /* Native code runs as it is called: there is no queue, and the floor is the whole cost. */
     machine->submit = machine->native ? 0 : profile_value(profile, METRIC_LAUNCH_QUEUED);
-    /* If the two come to more than a whole launch, it was the device that held the queue back. */
-    if (launch > 0 && machine->floor > 0)
-        machine->submit = fmin(machine->submit, fmax(launch - machine->floor, 0));
+    if (profile->figures[METRIC_SUBMIT].known)
+        machine->submit = fmin(machine->submit, profile_value(profile, METRIC_SUBMIT));
     double before = machine->submit + machine->floor;
     machine->wait = fmax(launch - before, 0);
     machine->read_after = profile->figures[METRIC_LAUNCH_READBACK].known

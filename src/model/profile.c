@@ -35,6 +35,7 @@ const MetricInfo metric_info[METRIC_COUNT] = {
     [METRIC_LAUNCH] = {"launch", COST, "a launch and a wait"},
     [METRIC_LAUNCH_QUEUED] = {"launch_queued", COST, "a launch among many, without a wait"},
     [METRIC_LAUNCH_LONE] = {"launch_lone", COST, "the same, of a single work-group"},
+    [METRIC_SUBMIT] = {"submit", COST, "the host's part, if the device is the slower"},
     [METRIC_READBACK] = {"readback", COST, "reading a scalar from an idle device"},
     [METRIC_LAUNCH_READBACK] = {"launch_readback", COST, "a launch, and reading its result"},
     [METRIC_READBACK_PERIOD] = {"readback_period", UNIT_SECONDS, BETTER_NEITHER,
@@ -145,9 +146,9 @@ static MetricSet followers_of(Metric metric) {
         return METRIC_BIT(METRIC_SCALAR_F64) | METRIC_BIT(METRIC_LOCAL_F64);
     case METRIC_LAUNCH:
         return METRIC_BIT(METRIC_LAUNCH_QUEUED) | METRIC_BIT(METRIC_LAUNCH_LONE) |
-               METRIC_BIT(METRIC_ARGUMENT) | METRIC_BIT(METRIC_KERNEL_FLOOR) |
-               METRIC_BIT(METRIC_LAUNCH_READBACK) | METRIC_BIT(METRIC_READBACK_PERIOD) |
-               METRIC_BIT(METRIC_READBACK);
+               METRIC_BIT(METRIC_SUBMIT) | METRIC_BIT(METRIC_ARGUMENT) |
+               METRIC_BIT(METRIC_KERNEL_FLOOR) | METRIC_BIT(METRIC_LAUNCH_READBACK) |
+               METRIC_BIT(METRIC_READBACK_PERIOD) | METRIC_BIT(METRIC_READBACK);
     case METRIC_LAUNCH_QUEUED:
         return METRIC_BIT(METRIC_ARGUMENT);
     case METRIC_LATENCY:

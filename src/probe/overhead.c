@@ -129,6 +129,18 @@ static void record_difference(Prober *prober, Metric metric, Kind more, Kind les
                   "%s", "");
 }
 
+/* If a queued launch and the floor come to more than a whole launch, it was the device that held
+ * the queue back, and the host's part is at most what the floor leaves. */
+static void record_submit(Prober *prober) {
+    Profile *profile = prober->profile;
+    double left =
+        profile_value(profile, METRIC_LAUNCH) - profile_value(profile, METRIC_KERNEL_FLOOR);
+    profile->figures[METRIC_SUBMIT] = (Figure){0};
+    if (prober->device->info.type != DEVICE_HOST &&
+        left < profile_value(profile, METRIC_LAUNCH_QUEUED))
+        prober_record(prober, METRIC_SUBMIT, fmax(left, 0), 0, "launch less kernel_floor");
+}
+
 Status probe_overheads_sample(Prober *prober, Error *error) {
     /* A driver's threads take a while to settle into a rhythm of sleeping and waking. */
     bool threads = prober->device->info.type == DEVICE_CPU;
@@ -150,6 +162,7 @@ Status probe_overheads_sample(Prober *prober, Error *error) {
     TRY(timing_run(prober->device, overheads->trials + HOST_SIDE_COUNT,
                    TRIAL_COUNT - HOST_SIDE_COUNT, schedule, error));
     record_median(prober, METRIC_KERNEL_FLOOR, FLOOR, "");
+    record_submit(prober);
     record_difference(prober, METRIC_REDUCTION, SUM, FLOOR, 1);
     record_difference(prober, METRIC_GROUP, MANY_GROUPS, FLOOR,
                       (double)overheads->timed[MANY_GROUPS].kernel.shape.groups);

@@ -46,7 +46,7 @@ TEST(a_wait_adds_to_each_launch_and_a_queue_hides_it) {
 }
 
 TEST(a_queue_that_the_device_holds_back_is_not_counted_twice) {
-    prepare("increment", "launch=86us,launch_queued=71us,kernel_floor=70us");
+    prepare("increment", "launch=86us,launch_queued=71us,kernel_floor=70us,submit=16us");
     ASSERT_NEAR(at(1000).seconds, 86e-6, 1e-9);
     settings.wait_every = 0;
     ASSERT_NEAR(at(1000).seconds, 70e-6, 1e-9);
