@@ -34,7 +34,8 @@ CurvePoint curve_at(const Curve *curve, double at) {
  * SHELF_SLOPE while the working set doubles. Points on the slope between shelves do neither. */
 #define LEVEL_STEP 1.3
 #define SHELF_SLOPE 1.2
-/* And it ends: from half its size to twice, it falls by more than the tail of another would. */
+/* The tail of a smaller level can look like one. A true shelf is level for another doubling, or
+ * falls by this much from half its size to twice. */
 #define SHELF_DROP 1.4
 
 void curve_find_levels(const Curve *curve, Curve *levels) {
@@ -47,7 +48,8 @@ void curve_find_levels(const Curve *curve, Curve *levels) {
         double at_half = curve_at(curve, points[edge].at / 2).value;
         if (points[edge].value < LEVEL_STEP * outer || at_half > SHELF_SLOPE * points[edge].value)
             continue;
-        if (curve_at(curve, 2 * points[edge].at).value * SHELF_DROP > at_half)
+        bool drops = curve_at(curve, 2 * points[edge].at).value * SHELF_DROP <= at_half;
+        if (!drops && curve_at(curve, points[edge].at / 4).value > SHELF_SLOPE * at_half)
             continue;
         double shelf[CURVE_MAX_POINTS];
         size_t count = 0;
