@@ -47,6 +47,7 @@ typedef struct {
 #define ITEM_ID ((ulong)0)
 
 /* A kernel is its body, and a wrapper of the one type that the back end calls. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a, b and c are names being declared
 #define KERNEL3(name, a, b, c)                                                                     \
     INLINE void name##_body(real *restrict a, real *restrict b, real *restrict c, Arguments args); \
     static void name(void *const *buffers, const KernelArguments *from, size_t group,              \
@@ -56,6 +57,7 @@ typedef struct {
                                 (real)from->alpha, (real)from->beta, group, groups});              \
     }                                                                                              \
     INLINE void name##_body(real *restrict a, real *restrict b, real *restrict c, Arguments args)
+// NOLINTEND(bugprone-macro-parentheses)
 #define KERNEL2(name, a, b) KERNEL3(name, a, b, third)
 #define KERNEL1(name, a) KERNEL3(name, a, second, third)
 

@@ -79,9 +79,10 @@ Status settings_parse(Settings *settings, const Model *model, const char *assign
         return refuse_name(model, name, error);
     double value = 0;
     if (strcmp(name, "precision") == 0) {
-        value = strcasecmp(text, "f32") == 0   ? sizeof(float)
-                : strcasecmp(text, "f64") == 0 ? sizeof(double)
-                                               : 0;
+        if (strcasecmp(text, "f32") == 0)
+            value = sizeof(float);
+        if (strcasecmp(text, "f64") == 0)
+            value = sizeof(double);
     } else if (quantity_parse(text, UNIT_COUNT, &value, error) != STATUS_OK) {
         error_prefix(error, "%s", name);
         return STATUS_BAD_INPUT;

@@ -39,8 +39,9 @@ static Timed timed_mix(const Sweep *sweep, CurveKind mix, double bytes, Shape li
     Timed timed = {.prober = sweep->prober, .kernel = sweep->kernels[mix]};
     size_t vectors = (size_t)bytes / device->info.vector_bytes / mixes[mix].arrays;
     /* Whole lines, and on a processor the same number for each group. */
-    size_t grain =
-        device_vectors(device, BUFFER_PADDING) * (device_is_processor(device) ? limit.groups : 1);
+    size_t grain = device_vectors(device, BUFFER_PADDING);
+    if (device_is_processor(device) && limit.groups > 1)
+        grain *= limit.groups;
     vectors = vectors > grain ? vectors / grain * grain : grain;
     timed.kernel.arguments =
         (KernelArguments){.n = vectors,

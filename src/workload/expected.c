@@ -21,7 +21,7 @@ Status expected_create(Expected *expected, size_t length, ExpectedValue value, c
                            .windows = windows < MOST_WINDOWS ? windows : MOST_WINDOWS,
                            .width = length < WINDOW_WIDTH ? length : WINDOW_WIDTH};
     size_t count = expected->windows * expected->width;
-    expected->values = malloc((count + 1) * sizeof(double));
+    expected->values = calloc(count + 1, sizeof(double));
     if (!expected->values)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < count; i++)
@@ -45,7 +45,7 @@ Status expect_number(double actual, double expected, double allowed, size_t inde
 
 Status expected_check(const Expected *expected, const Buffer *buffer, size_t real, size_t first,
                       double tolerance, Error *error) {
-    double largest = 0, actual[WINDOW_WIDTH];
+    double largest = 0, actual[WINDOW_WIDTH] = {0};
     for (size_t i = 0; i < expected->windows * expected->width; i++)
         largest = fmax(largest, fabs(expected->values[i]));
     for (size_t window = 0; window < expected->windows; window++) {
