@@ -54,17 +54,19 @@ static double complex turn(size_t frequency, size_t place, size_t length) {
 static double complex direct_dft(const Task *task, size_t transform, size_t bin) {
     enum { RUN = 256 };
     size_t n = task->n, runs = (n + RUN - 1) / RUN, lines = task->ny * task->nz;
-    size_t bin_y = bin / n % task->ny, bin_z = bin / n / task->ny;
-    double complex rotation = turn(bin % n, 1, n);
+    size_t bin_x = bin % n, bin_y = bin / n % task->ny, bin_z = bin / n / task->ny;
+    double complex rotation = turn(bin_x, 1, n);
     double real = 0, imaginary = 0;
 #pragma omp parallel for reduction(+ : real, imaginary) if (n * lines > 100000)
     for (size_t run = 0; run < lines * runs; run++) {
         size_t line = run / runs, x = run % runs * RUN,
                at = 2 * ((transform * lines + line) * n + x);
-        double complex factor = turn(bin % n, x, n) * turn(bin_y, line % task->ny, task->ny) *
+        double complex factor = turn(bin_x, x, n) * turn(bin_y, line % task->ny, task->ny) *
                                 turn(bin_z, line / task->ny, task->nz),
                        sum = 0;
-        for (size_t end = x + RUN < n ? x + RUN : n; x < end; x++, at += 2) {
+        for (size_t i = 0; i < RUN; i++, at += 2) {
+            if (x + i == n)
+                break;
             sum += factor * (pattern_at(pattern, task->real, at) +
                              I * pattern_at(pattern, task->real, at + 1));
             factor *= rotation;
