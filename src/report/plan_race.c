@@ -24,14 +24,16 @@ static bool is_tie(const Podium *podium) {
 }
 
 /* The side-by-side table is for people; the rows hold the same for programs. */
-static Status add_size(const Plan *plan, double n, Answer *answer, Results *side, Podium *podium,
-                       Error *error) {
+static Status add_size(const Plan *plan, double n, const Prediction *predictions, Answer *answer,
+                       Results *side, Podium *podium, Error *error) {
     *podium = (Podium){.seconds = INFINITY, .second_seconds = INFINITY};
     results_number(side, n);
     for (size_t i = 0; i < plan->count; i++) {
         const Candidate *candidate = &plan->candidates[i];
-        Prediction prediction;
-        TRY(candidate_predict(candidate, n, &prediction, error));
+        Prediction prediction = predictions[i];
+        /* One that failed is made again, for its message. */
+        if (prediction.n == 0)
+            TRY(candidate_predict(candidate, n, &prediction, error));
         prediction_rows_add(&answer->rows, candidate, &prediction);
         double seconds = candidate_seconds(candidate, &prediction);
         podium_offer(podium, candidate, seconds);
@@ -48,6 +50,31 @@ static Status add_size(const Plan *plan, double n, Answer *answer, Results *side
     results_text(side, !podium->fastest ? "" : is_tie(podium) ? "a tie" : podium->fastest->name);
     results_number(side, podium->second_seconds / podium->seconds);
     return STATUS_OK;
+}
+
+/* A long sweep is predicted on all threads, a block of sizes at a time. */
+static Status add_sizes(const Plan *plan, Answer *answer, Results *side, Podium *podium,
+                        Error *error) {
+    enum { BLOCK = 1024 };
+    const Sizes *sizes = plan->sizes;
+    Prediction *predictions = malloc(BLOCK * plan->count * sizeof *predictions);
+    Status status = predictions ? STATUS_OK : FAIL_MEMORY(error);
+    for (size_t first = 0; first < sizes->count && status == STATUS_OK; first += BLOCK) {
+        size_t count = sizes->count - first < BLOCK ? sizes->count - first : BLOCK;
+#pragma omp parallel for if (count == BLOCK)
+        for (size_t i = 0; i < count * plan->count; i++) {
+            Error ignored;
+            if (candidate_predict(&plan->candidates[i % plan->count],
+                                  sizes->values[first + i / plan->count], &predictions[i],
+                                  &ignored) != STATUS_OK)
+                predictions[i].n = 0;
+        }
+        for (size_t i = 0; i < count && status == STATUS_OK; i++)
+            status = add_size(plan, sizes->values[first + i], predictions + i * plan->count, answer,
+                              side, podium, error);
+    }
+    free(predictions);
+    return status;
 }
 
 static void say_podium(const Plan *plan, double n, const Podium *podium, Results *table) {
@@ -146,8 +173,7 @@ Status plan_race(const Plan *plan, Answer *answer, Error *error) {
     Results *crossovers =
         answer_add_table(answer, "crossovers", crossover_columns, COUNT_OF(crossover_columns));
     Podium podium = {0};
-    for (size_t i = 0; i < sizes->count; i++)
-        TRY(add_size(plan, sizes->values[i], answer, side, &podium, error));
+    TRY(add_sizes(plan, answer, side, &podium, error));
     if (answer->chart && sizes->count > 1)
         plan_chart_curves(plan, 0, job, answer->chart);
     else if (answer->chart)
