@@ -73,9 +73,10 @@ static size_t list_shapes(const Device *device, Shape shapes[MOST_SHAPES]) {
     return count;
 }
 
-/* The usual shape comes first, and yields only to one that is better beyond the noise. */
+/* The usual shape comes first. It yields only to one that is clearly better, since kernels with
+ * more to do than the triad get the same shape. */
 static Status choose_shape(Streams *streams, Error *error) {
-    const double least_gain = 0.003;
+    const double least_gain = 0.01;
     Device *device = streams->prober->device;
     Shape shapes[MOST_SHAPES];
     size_t count = list_shapes(device, shapes), best = 0;

@@ -108,9 +108,13 @@ Status device_matrix_product(Workload *workload, const DeviceMatrix *matrix, con
     TRY(kernel_create(&workload->scope, &matrix->program, "sparse_multiply",
                       BUFFERS(&matrix->buffer, x, y), kernel, error));
     kernel->arguments = device_matrix_arguments(matrix);
+    /* The triad may do best in large groups, but rows hold theirs up until the slowest ends. */
+    const size_t largest_group = 256;
     Shape limit = device->stream;
     if (matrix->long_rows > 0)
         limit = (Shape){0, device->reduce.group_size};
+    else if (limit.group_size > largest_group)
+        limit = (Shape){0, largest_group};
     kernel->shape = device_shape(
         device, limit, matrix->rows * matrix->lanes + matrix->long_rows * limit.group_size);
     return STATUS_OK;
