@@ -9,6 +9,8 @@ struct Backend {
     void (*close)(Device *device);
     /* Gives pinned host memory too, if `pinned` is not NULL. */
     Status (*allocate)(Device *device, size_t bytes, void **buffer, void **pinned, Error *error);
+    /* In the host's memory, where kernels write it directly. NULL on the host. */
+    Status (*allocate_near)(Device *device, size_t bytes, void **buffer, Error *error);
     void (*release)(Device *device, void *buffer);
     Status (*write)(const Buffer *buffer, size_t offset, size_t bytes, const void *source,
                     Error *error);

@@ -7,7 +7,8 @@ size_t buffer_padded(size_t bytes) {
     return (bytes + BUFFER_PADDING - 1) / BUFFER_PADDING * BUFFER_PADDING;
 }
 
-static Status allocate(Scope *scope, size_t bytes, Buffer *buffer, void **pinned, Error *error) {
+static Status allocate(Scope *scope, size_t bytes, bool near, Buffer *buffer, void **pinned,
+                       Error *error) {
     Device *device = scope->device;
     *buffer = (Buffer){.device = device, .bytes = buffer_padded(bytes > 0 ? bytes : 1)};
     if (scope->buffer_count == SCOPE_MAX_OBJECTS)
@@ -16,23 +17,24 @@ static Status allocate(Scope *scope, size_t bytes, Buffer *buffer, void **pinned
         return FAIL(error, STATUS_FAILED, "a buffer of %s is needed, and %s allows at most %s",
                     quantity_format((double)bytes, UNIT_BYTES).text, device->info.name,
                     quantity_format(device->info.largest_buffer, UNIT_BYTES).text);
-    TRY(device->info.backend->allocate(device, buffer->bytes, &buffer->handle, pinned, error));
+    const Backend *backend = device->info.backend;
+    TRY(near ? backend->allocate_near(device, buffer->bytes, &buffer->handle, error)
+             : backend->allocate(device, buffer->bytes, &buffer->handle, pinned, error));
     scope->buffers[scope->buffer_count++] = buffer->handle;
     return STATUS_OK;
 }
 
 Status buffer_create(Scope *scope, size_t bytes, Buffer *buffer, Error *error) {
-    return allocate(scope, bytes, buffer, NULL, error);
+    return allocate(scope, bytes, false, buffer, NULL, error);
 }
 
 Status buffer_create_pinned(Scope *scope, size_t bytes, void **memory, Error *error) {
     Buffer buffer;
-    return allocate(scope, bytes, &buffer, memory, error);
+    return allocate(scope, bytes, false, &buffer, memory, error);
 }
 
 Status buffer_create_near(Scope *scope, size_t bytes, Buffer *buffer, Error *error) {
-    void *memory = NULL;
-    return allocate(scope, bytes, buffer, scope->device->info.is_cuda ? &memory : NULL, error);
+    return allocate(scope, bytes, scope->device->has_near_results, buffer, NULL, error);
 }
 
 Status buffer_write(const Buffer *buffer, size_t offset, size_t bytes, const void *source,

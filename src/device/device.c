@@ -73,7 +73,7 @@ static void choose_shapes(Device *device) {
 }
 
 Status device_open(const DeviceInfo *info, Device *device, Error *error) {
-    *device = (Device){.info = *info};
+    *device = (Device){.info = *info, .has_near_results = info->is_cuda};
     choose_shapes(device);
     Status status = info->backend->open(device, error);
     if (status != STATUS_OK)
@@ -101,6 +101,8 @@ void device_adopt(Device *device, const Profile *profile) {
     bool processor = device_is_processor(device);
     device->has_grid_barrier =
         device->info.vendor == VENDOR_NVIDIA && profile->figures[METRIC_GRID_BARRIER].known;
+    device->has_near_results =
+        device->info.is_cuda || (device->info.has_near_memory && profile_has_near_results(profile));
     if (!processor && sum_size >= SUMS_AT_ONCE && sum_size < (double)device->reduce.group_size)
         device_narrow(device, (size_t)sum_size);
     if (!processor && sum_size == (double)device->reduce.group_size)

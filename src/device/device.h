@@ -26,6 +26,7 @@ typedef struct {
     size_t vector_bytes; /* of the vectors that its kernels use */
     double memory, largest_buffer, reported_cache, local_memory;
     bool shares_host_memory, has_f64, has_f16;
+    bool has_near_memory; /* an OpenCL driver offers host memory that kernels can write to */
     double register_boost, coalesce; /* what the FFT's planner is told; see model/fft_plan.h */
 } DeviceInfo;
 
@@ -66,6 +67,7 @@ typedef struct {
     Shape stream;           /* for kernels that only load and store */
     Shape reduce;           /* for those that also sum: as many groups as fill the device once */
     bool has_grid_barrier;  /* its probe found that kernels/grid.cl works */
+    bool has_near_results;  /* what kernels write to host memory is there after a wait */
     size_t launches, syncs; /* since it was opened */
 } Device;
 
@@ -117,8 +119,8 @@ size_t buffer_padded(size_t bytes);
 Status buffer_create(Scope *scope, size_t bytes, Buffer *buffer, Error *error);
 /* Page-locked host memory, which lasts as long as the scope. Not for the host devices. */
 Status buffer_create_pinned(Scope *scope, size_t bytes, void **memory, Error *error);
-/* For a few results: where kernels can write to the host's memory it lies there, and reading it
- * is only a wait. */
+/* For a few results: with `has_near_results` it lies in the host's memory, and reading it is only
+ * a wait. */
 Status buffer_create_near(Scope *scope, size_t bytes, Buffer *buffer, Error *error);
 /* Both wait until the bytes have arrived. */
 Status buffer_write(const Buffer *buffer, size_t offset, size_t bytes, const void *source,

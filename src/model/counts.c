@@ -4,7 +4,6 @@
 #include "model/stage.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Far past any real count, and small enough that sums and products of counts stay finite. */
 #define LARGEST_COUNT 1e100
@@ -33,9 +32,10 @@ static Status evaluate_variables(const Model *model, const Settings *settings,
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         values[VARIABLE_UNITS + i] = profile ? profile_value(profile, facts[i]) : 0;
     values[VARIABLE_FFT_PLANNER] = profile && model->pads ? fft_planner(profile) : FFT_PLANNER_1_2;
+    if (settings->plain_plan)
+        values[VARIABLE_FFT_PLANNER] = FFT_PLANNER_CUFFT_PLAIN;
     values[VARIABLE_GRID_BARRIER] = profile && profile->figures[METRIC_GRID_BARRIER].known;
-    values[VARIABLE_CUDA] =
-        profile && strcmp(header_get(&profile->header, "runtime"), PROFILE_CUDA) == 0;
+    values[VARIABLE_NEAR_RESULTS] = profile && profile_has_near_results(profile);
     for (size_t i = VARIABLE_BUILT_IN_COUNT; i < model->variable_count; i++)
         values[i] = settings->given[i] ? settings->values[i]
                                        : expr_evaluate(&model->variables[i].value, values, 0);

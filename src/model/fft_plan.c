@@ -96,7 +96,17 @@ double fft_passes(double length, FftChip chip, bool strided) {
 static void plan_cufft(FftChip chip, bool strided, FftAxis *axis) {
     const double largest_radix = 127;
     double length = axis->length;
-    if (fft_largest_factor(length) > largest_radix)
+    bool bluestein = fft_largest_factor(length) > largest_radix;
+    if (chip.planner == FFT_PLANNER_CUFFT_PLAIN && power_of_two_from(length) != length) {
+        /* With the shared memory that any kernel has, and padded to a power of two. Off the chip,
+         * the factors split unevenly, or the two transforms and their product are not fused. */
+        axis->length = bluestein ? power_of_two_from(2 * length - 1) : length;
+        chip.register_boost = 1;
+        double one = passes_when_padded(axis->length, axis->length, chip, strided);
+        axis->passes = one <= 1 ? one : (1 + bluestein) * one + 1;
+        return;
+    }
+    if (bluestein)
         axis->length = fft_smooth_length(2 * length - 1);
     /* Here the boost is shared memory, which serves every kind of pass. */
     chip.local_memory *= fmax(chip.register_boost, 1);
@@ -239,7 +249,8 @@ static double bluestein_length(double length, FftChip chip, bool strided) {
 
 FftAxis fft_plan_axis(double length, FftChip chip, bool strided) {
     FftAxis axis = {length, 0, 5 * length * log2(length)};
-    if (chip.planner == FFT_PLANNER_CUFFT && is_length(length)) {
+    if ((chip.planner == FFT_PLANNER_CUFFT || chip.planner == FFT_PLANNER_CUFFT_PLAIN) &&
+        is_length(length)) {
         plan_cufft(chip, strided, &axis);
     } else if (chip.planner == FFT_PLANNER_1_2 || !is_length(length) || length < 2 ||
                !(chip.local_memory > 0)) {

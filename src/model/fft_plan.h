@@ -8,13 +8,15 @@
 enum { FFT_LARGEST_RADIX = 13 };
 
 /* Whose rule plans a transform: VkFFT 1.2's, or that of 1.3, which differs by vendor. cuFFT's
- * is not published, so it is taken to make the fewest passes that the chip allows. */
+ * is not published, so it is taken to make the fewest passes that the chip allows, and the interval
+ * reaches to the plan of a library that does less for lengths other than powers of two. */
 typedef enum {
     FFT_PLANNER_1_2,
     FFT_PLANNER_1_3,
     FFT_PLANNER_1_3_AMD,
     FFT_PLANNER_1_3_NVIDIA,
-    FFT_PLANNER_CUFFT
+    FFT_PLANNER_CUFFT,
+    FFT_PLANNER_CUFFT_PLAIN
 } FftPlanner;
 
 /* cuFFT for a profile of CUDA, and 1.2 for another that names no version. */

@@ -69,7 +69,7 @@ static double call_axis_flops(const double *x) {
 
 static const char *const solver_facts[] = {"processor",         "units",           "reduce_groups",
                                            "reduce_group_size", GRID_BARRIER_NAME, NULL};
-static const char *const report_facts[] = {CUDA_NAME, NULL};
+static const char *const report_facts[] = {NEAR_RESULTS_NAME, NULL};
 
 static SolverChip solver_chip(const double *facts) {
     return (SolverChip){facts[0] != 0, facts[1], facts[2], facts[3], facts[4] != 0};

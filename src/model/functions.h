@@ -8,7 +8,7 @@
 /* Built-in variables that are no plain words, so that they take no name from a model. */
 #define FFT_PLANNER_NAME "fft planner"
 #define GRID_BARRIER_NAME "grid barrier"
-#define CUDA_NAME "cuda runtime"
+#define NEAR_RESULTS_NAME "near results"
 
 typedef struct {
     const char *name;

@@ -22,7 +22,7 @@ Model *model_create(void) {
                                                                "reduce_group_size",
                                                                FFT_PLANNER_NAME,
                                                                GRID_BARRIER_NAME,
-                                                               CUDA_NAME};
+                                                               NEAR_RESULTS_NAME};
     Model *model = calloc(1, sizeof *model);
     if (!model)
         return NULL;

@@ -33,7 +33,7 @@ typedef enum {
     VARIABLE_REDUCE_GROUP_SIZE,
     VARIABLE_FFT_PLANNER,  /* an FftPlanner */
     VARIABLE_GRID_BARRIER, /* 1 if the device has one */
-    VARIABLE_CUDA,         /* 1 if it is driven through CUDA */
+    VARIABLE_NEAR_RESULTS, /* 1 if its kernels can write to the host's memory */
     VARIABLE_BUILT_IN_COUNT
 } BuiltInVariable;
 

@@ -411,22 +411,14 @@ static Status predict_any_structure(const Scenario *scenario, double n, Predicti
     return STATUS_OK;
 }
 
-/* An alternative is no doubt once the user has set its parameter, or if the device cannot run it.
- */
-static void span_alternative(const Scenario *scenario, const char *assignment,
-                             Prediction *prediction) {
-    char name[NAME_SIZE];
-    const char *cursor = assignment;
-    string_next_item(&cursor, "=", name, sizeof name);
-    Settings settings = *scenario->settings;
+/* Widens the interval to that of other settings, unless the device cannot run those. */
+static void span_settings(const Scenario *scenario, const Settings *settings,
+                          Prediction *prediction) {
     Prediction other;
     Counts counts;
     Split steps[MODEL_MAX_STEPS];
-    Error ignored;
-    if (!isnan(settings_given(&settings, scenario->model, name)) ||
-        settings_parse(&settings, scenario->model, assignment, &ignored) != STATUS_OK ||
-        predict_any_structure(&(Scenario){scenario->model, &settings, scenario->machine},
-                              prediction->n, &other, &counts, steps, &ignored) != STATUS_OK)
+    if (predict_any_structure(&(Scenario){scenario->model, settings, scenario->machine},
+                              prediction->n, &other, &counts, steps, &(Error){0}) != STATUS_OK)
         return;
     prediction->low = fmin(prediction->low, other.low);
     prediction->high = fmax(prediction->high, other.high);
@@ -434,11 +426,29 @@ static void span_alternative(const Scenario *scenario, const char *assignment,
     prediction->total_high = fmax(prediction->total_high, other.total_high);
 }
 
+/* An alternative is no doubt once the user has set its parameter. */
+static void span_alternative(const Scenario *scenario, const char *assignment,
+                             Prediction *prediction) {
+    char name[NAME_SIZE];
+    const char *cursor = assignment;
+    string_next_item(&cursor, "=", name, sizeof name);
+    Settings settings = *scenario->settings;
+    if (isnan(settings_given(&settings, scenario->model, name)) &&
+        settings_parse(&settings, scenario->model, assignment, &(Error){0}) == STATUS_OK)
+        span_settings(scenario, &settings, prediction);
+}
+
 Status predict_steps(const Scenario *scenario, double n, Prediction *prediction, Counts *counts,
                      Split steps[MODEL_MAX_STEPS], Error *error) {
     TRY(predict_any_structure(scenario, n, prediction, counts, steps, error));
     for (size_t i = 0; i < scenario->model->alternatives.count; i++)
         span_alternative(scenario, scenario->model->alternatives.items[i], prediction);
+    if (scenario->model->pads && scenario->model->stage_count == 0 &&
+        fft_planner(scenario->machine->profile) == FFT_PLANNER_CUFFT) {
+        Settings plain = *scenario->settings;
+        plain.plain_plan = true;
+        span_settings(scenario, &plain, prediction);
+    }
     return STATUS_OK;
 }
 

@@ -183,6 +183,11 @@ bool profile_is_processor(const Profile *profile) {
     return strcmp(type, "cpu") == 0 || strcmp(type, "host") == 0;
 }
 
+bool profile_has_near_results(const Profile *profile) {
+    return strcmp(header_get(&profile->header, "runtime"), PROFILE_CUDA) == 0 ||
+           strcmp(header_get(&profile->header, PROFILE_NEAR_RESULTS), "yes") == 0;
+}
+
 Status profile_check_usable(const Profile *profile, Error *error) {
     const Header *header = &profile->header;
     if (profile->figures[METRIC_BANDWIDTH].known ||

@@ -184,6 +184,10 @@ bool profile_is_processor(const Profile *profile);
 #define PROFILE_CUDA "cuda"
 /* What a card's name ends with under CUDA. */
 #define PROFILE_CUDA_SUFFIX " (CUDA)"
+/* The header that a probe through OpenCL sets to "yes" if kernels wrote to the host's memory. */
+#define PROFILE_NEAR_RESULTS "near_results"
+/* Whether kernels can, so that a small result needs no read-back. Under CUDA they always can. */
+bool profile_has_near_results(const Profile *profile);
 /* Fails, naming what the probe could not measure, if it left no basis for any prediction. */
 Status profile_check_usable(const Profile *profile, Error *error);
 

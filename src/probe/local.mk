@@ -6,6 +6,7 @@ libperfmodel_a_SOURCES += src/probe/graph.c
 libperfmodel_a_SOURCES += src/probe/grid.c
 libperfmodel_a_SOURCES += src/probe/latency.c
 libperfmodel_a_SOURCES += src/probe/libraries.c
+libperfmodel_a_SOURCES += src/probe/near_results.c
 libperfmodel_a_SOURCES += src/probe/overhead.c
 libperfmodel_a_SOURCES += src/probe/parallelism.c
 libperfmodel_a_SOURCES += src/probe/probe.c src/probe/probe.h

@@ -16,6 +16,7 @@ static const struct {
     {"read-back", probe_readback, false},
     {"graphs", probe_graph, false},
     {"grid barrier", probe_grid, false},
+    {"results in the host", probe_near_results, false},
     {"latency", probe_latency, false},
     {"bandwidth", probe_bandwidth, false},
     {"parallelism", probe_parallelism, false},

@@ -72,6 +72,7 @@ Status probe_stream_sample(Prober *prober, Error *error);
 Status probe_readback(Prober *prober, Error *error);
 Status probe_graph(Prober *prober, Error *error);
 Status probe_grid(Prober *prober, Error *error);
+Status probe_near_results(Prober *prober, Error *error);
 Status probe_latency(Prober *prober, Error *error);
 Status probe_bandwidth(Prober *prober, Error *error);
 Status probe_parallelism(Prober *prober, Error *error);

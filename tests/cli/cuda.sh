@@ -165,6 +165,12 @@ test_an_fft_on_cuda_is_an_estimate_with_a_plan_of_its_own() {
     expect 0 perfmodel predict fft -d cuda.profile -n 127,131 --format csv
     near "$(field flops n=127)" 4438 0.001 # 5 n log2 n
     near "$(field flops n=131)" 21807 0.001 # twice that of 270
+    # Bluestein's 20,160 points fit on the chip. Done plainly they are five passes over 32,768.
+    expect 0 perfmodel predict fft -d cuda.profile -n 32768 --set batch=4096 --format csv
+    two_passes=$(field seconds)
+    expect 0 perfmodel predict fft -d cuda.profile -n 10007,16384 --set batch=4096 --format csv
+    equal "$(field launches | xargs)" "1 1"
+    equal "$(awk -v two="$two_passes" "BEGIN { print ($(field high n=10007) > 2 * two), ($(field high n=16384) < two) }")" "1 1"
     expect 0 perfmodel predict fft -d cuda.profile -n 1024
     has out "cuFFT's plan is not published"
 }

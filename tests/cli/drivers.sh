@@ -20,14 +20,33 @@ figure() { sed -n "s/^\(# profile: \)\?$2,\([^,]*\),.*/\2/p" "$1"; }
 saved() { echo "$XDG_DATA_HOME"/perfmodel/*.profile; }
 
 test_the_probe_narrows_for_one_kernel_and_names_what_else_fails() {
-    fake_gpu DEVICE_WG=128 KERNEL_WG=100 KERNEL_NAME=chase_link NO_FP64=1 VENDOR=0x8086 BROKEN=gather_near
+    fake_gpu DEVICE_WG=128 KERNEL_WG=100 KERNEL_NAME=chase_link NO_FP64=1 VENDOR=0x8086 BROKEN=gather_near NEAR=stale
     expect 1 perfmodel probe -d 0 -o narrow.profile
     equal "$(figure narrow.profile reduce_group_size),$(figure narrow.profile group_size)" 64,64
     equal "$(figure narrow.profile reduce_groups)" 2
     has narrow.profile '# vendor: intel'
+    lacks narrow.profile near_results
     equal "$(grep -c '^# failed: near gather: the kernel gather_near gave' narrow.profile)" 1
     equal "$(grep '^# failed:' narrow.profile | grep -cE 'kernel|OpenCL error')" 1
     expect 0 perfmodel predict add -d narrow.profile --set precision=f32 -n 1M
+}
+
+test_a_solver_reports_through_the_hosts_memory_where_the_probe_saw_that_work() {
+    fake_gpu DEVICE_WG=64 VENDOR=0x8086 NEAR=shared
+    expect 0 perfmodel probe -d 0
+    has "$(saved)" '# near_results: yes'
+    expect 0 perfmodel run bicgstab-fused -d 0 -n 700 --set precision=f32
+}
+
+test_a_result_in_the_hosts_memory_costs_a_wait_and_no_read_back() {
+    printf 'kernel k\nresult solver_report(4)\n' >k.model
+    printf '%s\n' '# format: perfmodel-profile 1' '# device: far' metric,value,unit launch,10e-6,s \
+        launch_readback,25e-6,s readback,9e-6,s '# end' >far.profile
+    sed '2a # near_results: yes' far.profile >near.profile
+    expect 0 perfmodel predict k.model -d far.profile -n 1 --format csv
+    near "$(field seconds n=1)" 25e-6 1e-3
+    expect 0 perfmodel predict k.model -d near.profile -n 1 --format csv
+    near "$(field seconds n=1)" 10e-6 1e-3
 }
 
 test_workloads_narrow_and_record_their_shapes() {

@@ -7,6 +7,7 @@
  *   CPU          call it a processor
  *   VENDOR       the vendor's PCI number
  *   NAME, BOARD  the device's name, and AMD's name for the product
+ *   NEAR         offer cl_nv_create_buffer; if "stale", its mapping never shows a kernel's writes
  *   BROKEN       kernels whose name holds this are skipped, without an error */
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -63,7 +64,37 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
         snprintf(param_value, param_value_size, "%s", name ? name : "fake");
     if (param_name == CL_DEVICE_EXTENSIONS && getenv("NO_FP64"))
         *(char *)param_value = '\0';
+    if (param_name == CL_DEVICE_EXTENSIONS && getenv("NEAR"))
+        snprintf(param_value, param_value_size, "cl_nv_create_buffer");
     return code;
+}
+
+static cl_mem near_buffer;
+
+static cl_mem create_near(cl_context context, cl_mem_flags flags, cl_bitfield location, size_t size,
+                          void *host, cl_int *code) {
+    flags |= location == 1 ? CL_MEM_ALLOC_HOST_PTR : 0;
+    return near_buffer = clCreateBuffer(context, flags, size, host, code);
+}
+
+void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name) {
+    return strcmp(func_name, "clCreateBufferNV") == 0
+               ? (void *)create_near
+               : NEXT(clGetExtensionFunctionAddressForPlatform)(platform, func_name);
+}
+
+void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
+                         cl_map_flags map_flags, size_t offset, size_t size,
+                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                         cl_event *event, cl_int *errcode_ret) {
+    static char unwritten[4096];
+    const char *near = getenv("NEAR");
+    bool stale = near && strcmp(near, "stale") == 0 && buffer == near_buffer;
+    near_buffer = NULL;
+    return stale ? unwritten
+                 : NEXT(clEnqueueMapBuffer)(command_queue, buffer, blocking_map, map_flags, offset,
+                                            size, num_events_in_wait_list, event_wait_list, event,
+                                            errcode_ret);
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,

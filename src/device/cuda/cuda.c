@@ -76,6 +76,11 @@ static Status cuda_allocate(Device *device, size_t bytes, void **handle, void **
     return status;
 }
 
+static Status cuda_allocate_near(Device *device, size_t bytes, void **handle, Error *error) {
+    void *pinned = NULL;
+    return cuda_allocate(device, bytes, handle, &pinned, error);
+}
+
 static void cuda_release(Device *device, void *handle) {
     const CudaState *state = device->state;
     CudaBuffer *buffer = handle;
@@ -204,6 +209,7 @@ const Backend cuda_backend = {
     .open = cuda_open,
     .close = cuda_close,
     .allocate = cuda_allocate,
+    .allocate_near = cuda_allocate_near,
     .release = cuda_release,
     .write = cuda_write,
     .read = cuda_read,

@@ -96,6 +96,7 @@ static bool describe(cl_device_id id, DeviceInfo *info) {
         .shares_host_memory = number_of(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
         .has_f64 = strstr(extensions, "cl_khr_fp64") != NULL,
         .has_f16 = strstr(extensions, "cl_khr_fp16") != NULL,
+        .has_near_memory = strstr(extensions, "cl_nv_create_buffer") != NULL,
     };
     describe_name(id, info);
     if (info->type == DEVICE_CPU)

@@ -16,7 +16,8 @@
     X(clGetDeviceInfo) X(clGetEventProfilingInfo) X(clGetKernelWorkGroupInfo) X(clGetPlatformIDs) \
     X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clReleaseCommandQueue) X(clReleaseContext) \
     X(clReleaseEvent) X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) \
-    X(clSetKernelArg) X(clGetKernelArgInfo) X(clGetKernelInfo)
+    X(clSetKernelArg) X(clGetKernelArgInfo) X(clGetKernelInfo) \
+    X(clGetExtensionFunctionAddressForPlatform)
 // clang-format on
 
 typedef struct {
@@ -42,6 +43,8 @@ extern OpenclCalls opencl_calls;
 #define clGetDeviceIDs(...) (opencl_calls.clGetDeviceIDs)(__VA_ARGS__)
 #define clGetDeviceInfo(...) (opencl_calls.clGetDeviceInfo)(__VA_ARGS__)
 #define clGetEventProfilingInfo(...) (opencl_calls.clGetEventProfilingInfo)(__VA_ARGS__)
+#define clGetExtensionFunctionAddressForPlatform(...)                                              \
+    (opencl_calls.clGetExtensionFunctionAddressForPlatform)(__VA_ARGS__)
 #define clGetKernelArgInfo(...) (opencl_calls.clGetKernelArgInfo)(__VA_ARGS__)
 #define clGetKernelInfo(...) (opencl_calls.clGetKernelInfo)(__VA_ARGS__)
 #define clGetKernelWorkGroupInfo(...) (opencl_calls.clGetKernelWorkGroupInfo)(__VA_ARGS__)

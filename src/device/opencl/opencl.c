@@ -4,6 +4,7 @@
 #include "device/backend.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     cl_mem memory;
@@ -83,28 +84,55 @@ static void opencl_release(Device *device, void *handle) {
     free(buffer);
 }
 
-static Status opencl_allocate(Device *device, size_t bytes, void **handle, void **pinned,
-                              Error *error) {
-    const OpenclState *state = device->state;
+/* Takes over `memory`, which was made with the result `code`. Maps it if `mapped` is not NULL. */
+static Status adopt_memory(Device *device, cl_mem memory, cl_int code, size_t bytes, void **handle,
+                           void **mapped, Error *error) {
+    TRY(opencl_check(code, "allocate a buffer", error));
     OpenclBuffer *buffer = calloc(1, sizeof *buffer);
-    if (!buffer)
+    if (!buffer) {
+        clReleaseMemObject(memory);
         return FAIL_MEMORY(error);
-    cl_int code = CL_SUCCESS;
-    /* Asked for as host memory, a processor's buffer is allocated now, where failure is reported.
-     */
-    bool in_host = pinned || device_is_processor(device);
-    buffer->memory =
-        clCreateBuffer(state->context, CL_MEM_READ_WRITE | (in_host ? CL_MEM_ALLOC_HOST_PTR : 0),
-                       bytes, NULL, &code);
-    if (code == CL_SUCCESS && pinned)
-        *pinned = buffer->mapped =
-            clEnqueueMapBuffer(state->queue, buffer->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+    }
+    buffer->memory = memory;
+    if (mapped)
+        *mapped = buffer->mapped =
+            clEnqueueMapBuffer(queue_of(device), memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                bytes, 0, NULL, NULL, &code);
     if (code == CL_SUCCESS)
         *handle = buffer;
     else
         opencl_release(device, buffer);
     return opencl_check(code, "allocate a buffer", error);
+}
+
+static Status opencl_allocate(Device *device, size_t bytes, void **handle, void **pinned,
+                              Error *error) {
+    const OpenclState *state = device->state;
+    cl_int code = CL_SUCCESS;
+    /* Asked for as host memory, a processor's buffer is allocated now, where failure is reported.
+     */
+    bool in_host = pinned || device_is_processor(device);
+    cl_mem memory =
+        clCreateBuffer(state->context, CL_MEM_READ_WRITE | (in_host ? CL_MEM_ALLOC_HOST_PTR : 0),
+                       bytes, NULL, &code);
+    return adopt_memory(device, memory, code, bytes, handle, pinned, error);
+}
+
+/* By cl_nv_create_buffer, which Khronos's headers lack. The buffer stays mapped while kernels write
+ * it. OpenCL leaves that undefined, so it is used only where the probe saw it work. */
+static Status opencl_allocate_near(Device *device, size_t bytes, void **handle, Error *error) {
+    typedef cl_mem (*Create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
+    const cl_bitfield located_in_host = 1;
+    const OpenclState *state = device->state;
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(state->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    Create create = (Create)clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV");
+    cl_int code = CL_INVALID_OPERATION;
+    cl_mem memory =
+        create ? create(state->context, CL_MEM_READ_WRITE, located_in_host, bytes, NULL, &code)
+               : NULL;
+    void *mapped = NULL;
+    return adopt_memory(device, memory, code, bytes, handle, &mapped, error);
 }
 
 static Status opencl_wait(Device *device, Error *error) {
@@ -122,6 +150,12 @@ static Status opencl_write(const Buffer *buffer, size_t offset, size_t bytes, co
 
 static Status opencl_read(const Buffer *buffer, size_t offset, size_t bytes, void *target,
                           Error *error) {
+    const char *mapped = ((const OpenclBuffer *)buffer->handle)->mapped;
+    if (mapped) {
+        TRY(opencl_wait(buffer->device, error));
+        memcpy(target, mapped + offset, bytes);
+        return STATUS_OK;
+    }
     cl_int code = clEnqueueReadBuffer(queue_of(buffer->device), opencl_memory(buffer), CL_TRUE,
                                       offset, bytes, target, 0, NULL, NULL);
     return opencl_check(code, "download", error);
@@ -200,6 +234,7 @@ const Backend opencl_backend = {
     .open = opencl_open,
     .close = opencl_close,
     .allocate = opencl_allocate,
+    .allocate_near = opencl_allocate_near,
     .release = opencl_release,
     .write = opencl_write,
     .read = opencl_read,
