@@ -4,6 +4,9 @@
 
 probes=${BENCH_PROBES:-5}
 metrics=(flops_f32 flops_f64 bandwidth_read bandwidth_write bandwidth launch launch_queued)
+# likwid-bench has a kernel for each width, and the probe uses the widest.
+vectors=avx
+! grep -qw avx512f /proc/cpuinfo || vectors=avx512
 
 # likwid TEST SIZE THREADS FIELD
 likwid() {
@@ -13,9 +16,9 @@ likwid() {
 # Run between the probes, so that both meet the same disturbances.
 likwid_round() {
     local threads=$1 slab=$2
-    echo "flops_f32 $(likwid peakflops_sp_avx_fma "$((threads * 16))kB" "$threads" MFlops/s:)"
-    echo "flops_f64 $(likwid peakflops_avx_fma "$((threads * 16))kB" "$threads" MFlops/s:)"
-    echo "bandwidth $(likwid stream_avx_fma "${slab}MB" "$threads" MByte/s:)"
+    echo "flops_f32 $(likwid "peakflops_sp_${vectors}_fma" "$((threads * 16))kB" "$threads" MFlops/s:)"
+    echo "flops_f64 $(likwid "peakflops_${vectors}_fma" "$((threads * 16))kB" "$threads" MFlops/s:)"
+    echo "bandwidth $(likwid "stream_${vectors}_fma" "${slab}MB" "$threads" MByte/s:)"
 }
 
 run_clpeak() {
@@ -47,7 +50,7 @@ for device in "${devices[@]}"; do
         POCL_CACHE_DIR=$cold CUDA_CACHE_PATH=$cold probe_fresh "$device"
         { since "$start" && echo; } >>"$out/$device.times"
         cp "$out/$device.profile" "$out/$device.$round.profile"
-        if [ "$device" != gpu ] && have likwid-bench; then
+        if grep -qE '^# type: (cpu|host)$' "$out/$device.profile" && have likwid-bench; then
             slab=$(pick metric at <"$out/$device.profile" | awk '$1 == "curve_triad" { at = $2 } END { printf "%d", at / 1e6 }')
             likwid_round "$(figure "$out/$device.profile" units)" "$slab" >>"$out/$device.likwid"
         fi
