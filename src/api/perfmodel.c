@@ -5,6 +5,7 @@
 #include "analysis/search/race.h"
 #include "io/model_reader.h"
 #include "io/profile_find.h"
+#include "model/basis.h"
 
 #include <locale.h>
 #include <stdlib.h>

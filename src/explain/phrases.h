@@ -2,6 +2,7 @@
 #ifndef PERFMODEL_EXPLAIN_PHRASES_H
 #define PERFMODEL_EXPLAIN_PHRASES_H
 
+#include "model/basis.h"
 #include "model/predict.h"
 
 /* A measured size in full: "16070", "1,048,576". */

@@ -1,3 +1,4 @@
+libperfmodel_a_SOURCES += src/model/basis.c src/model/basis.h
 libperfmodel_a_SOURCES += src/model/call_time.c src/model/call_time.h
 libperfmodel_a_SOURCES += src/model/compute_roof.c src/model/compute_roof.h
 libperfmodel_a_SOURCES += src/model/counts.c src/model/counts.h
@@ -17,6 +18,7 @@ libperfmodel_a_SOURCES += src/model/settings.c src/model/settings.h
 libperfmodel_a_SOURCES += src/model/split.h
 libperfmodel_a_SOURCES += src/model/stage.c src/model/stage.h
 libperfmodel_a_SOURCES += src/model/stencil.c src/model/stencil.h
+libperfmodel_a_SOURCES += src/model/step_time.c src/model/step_time.h
 libperfmodel_a_SOURCES += src/model/timeline.c src/model/timeline.h
 libperfmodel_a_SOURCES += src/model/typical.c src/model/typical.h
 libperfmodel_a_SOURCES += src/model/network.c src/model/network.h

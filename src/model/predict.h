@@ -49,30 +49,4 @@ Status predict_steps(const Scenario *scenario, double n, Prediction *prediction,
 /* Adds a model's `setup` to the totals. */
 void prediction_add_setup(Prediction *prediction, double seconds);
 
-/* Of the missing figures, those whose absence shortens the time: a cache would only help. */
-MetricSet predict_lacking(MetricSet missing);
-/* Whether it lacks a cost that often dominates, so that the time is no standard for real code. */
-bool prediction_lacks_much(const Prediction *prediction);
-/* Whether its flops had no rate to be costed at. */
-bool prediction_lacks_roof(const Prediction *prediction);
-/* Whether the lead of `faster` may be owed to costs that it lacks and `slower` counts. `job` goes
- * by the whole jobs. */
-bool prediction_lead_is_unfair(const Prediction *faster, const Prediction *slower, bool job);
-/* Appends the metrics' names. */
-void predict_name_missing(MetricSet missing, const char *separator, Text *text);
-
-/* What a prediction takes for granted in place of a figure. The first makes the time a bound, and
- * the others an estimate. */
-typedef enum {
-    ASSUMES_NOTHING,
-    ASSUMES_TUNED_CALLS, /* a library's routine was not probed */
-    ASSUMES_PLAN,        /* an FFT by cuFFT, whose plan is not known */
-    ASSUMES_VECTOR_ROOF, /* a matrix product, on a device whose matrix units are not known */
-    ASSUMPTION_COUNT
-} Assumption;
-
-Assumption predict_assumption(const Scenario *scenario);
-/* Whether it makes that one; for a job, whether any stage does. */
-bool predict_assumes(const Scenario *scenario, Assumption assumption);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/diagnosis/diagnose.h"
 #include "base/stats.h"
+#include "model/basis.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "analysis/diagnosis/roofs.h"
 #include "analysis/diagnosis/scatter.h"
+#include "model/basis.h"
 #include "model/fft_plan.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "explain/predict/plan.h"
 
+#include "model/basis.h"
+
 #include <math.h>
 #include <string.h>
 

@@ -1,5 +1,7 @@
 #include "explain/predict/rows.h"
 
+#include "model/basis.h"
+
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "explain/predict/stages.h"
 
 #include "explain/predict/chart.h"
+#include "model/basis.h"
 #include "model/job.h"
 
 #include <math.h>

@@ -4,6 +4,7 @@
 #include "explain/predict/chart.h"
 #include "explain/predict/stages.h"
 #include "explain/predict/verdict.h"
+#include "model/basis.h"
 #include "model/fft_plan.h"
 
 #include <math.h>

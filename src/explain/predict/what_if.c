@@ -1,6 +1,8 @@
 /* What would help? */
 #include "explain/predict/chart.h"
 
+#include "model/basis.h"
+
 #include <math.h>
 #include <string.h>
 

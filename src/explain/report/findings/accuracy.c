@@ -1,6 +1,8 @@
 /* The fit or the prediction: what it says, and how far it is from the runs. */
 #include "explain/report/findings/stages.h"
 
+#include "model/basis.h"
+
 #include <math.h>
 
 /* Past a factor of two, a percentage is hard to read. */

@@ -2,6 +2,7 @@
 #include "explain/report/findings/stages.h"
 
 #include "analysis/what_if.h"
+#include "model/basis.h"
 #include "model/fft_plan.h"
 
 #include <math.h>

@@ -1,0 +1,14 @@
+/* The time of a model's steps in their order, on the clocks of the host and the device. */
+#ifndef PERFMODEL_MODEL_STEP_TIME_H
+#define PERFMODEL_MODEL_STEP_TIME_H
+
+#include "model/predict.h"
+
+/* Adds to the prediction's two splits, and sets each step's time on the device. Returns the figures
+ * that the steps called for. */
+MetricSet steps_time(const Scenario *scenario, const Counts *counts, Prediction *prediction,
+                     Split steps[MODEL_MAX_STEPS]);
+/* NULL unless the step calls a library's routine that was probed. */
+const RoutineCost *step_call_costs(const Scenario *scenario, const Step *step);
+
+#endif
