@@ -22,6 +22,8 @@ pick() {
 }
 
 have() { command -v "$1" >/dev/null; }
+have_cuda() { [[ $(perfmodel devices --format csv 2>/dev/null) == *"(CUDA)"* ]]; }
+have_cuda_python() { have_cuda && python3 -c 'import cupy, torch' 2>/dev/null; }
 now() { date +%s.%N; }
 since() { awk -v start="$1" -v end="$(now)" 'BEGIN { printf "%.3f", end - start }'; }
 median() { sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'; }

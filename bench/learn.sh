@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # usage: bench/learn.sh BUILD_DIR OUT_DIR
 # Learns each program at two small sizes, and holds the model to an untraced run on 16 times the
-# data. Then measures what tracing CUDA costs, and how well its savings are predicted. The Python
-# programs need a CUDA device, CuPy and PyTorch; ViennaCL's runs on the first OpenCL GPU.
+# data. The Python programs need a CUDA device, CuPy and PyTorch; ViennaCL's runs on the first
+# OpenCL GPU.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh" "$1" "$2" gpu
 programs=(python3 "$(dirname "$0")/programs.py")
@@ -11,7 +11,6 @@ programs=(python3 "$(dirname "$0")/programs.py")
 cases=("cupy_cg 512,1024 4096 600" "stencil 512,1024 4096 600" "fft_loop 512,1024 4096 600"
     "inner_loop 512,1024 4096 120" "mandelbrot 512,1024 4096 600" "power_method 512,1024 4096 120"
     "training 4096,16384 262144 120" "wave 64,128 323 120")
-costs=(torch_item 100000 torch_queued 100000 torch_graph 100000 stencil 1024 stencil 4096)
 
 # judge NAME DEV SIZE SECONDS
 judge() {
@@ -28,7 +27,7 @@ learn_python() {
         read -r name sizes target steps <<<"$case"
         targets+=("$name" "$target")
     done
-    "${programs[@]}" "${costs[@]}" "${targets[@]}" >"$out/learn-untraced.txt"
+    "${programs[@]}" "${targets[@]}" >"$out/learn-untraced.txt"
     for case in "${cases[@]}"; do
         read -r name sizes target steps <<<"$case"
         perfmodel learn -n "$sizes" --steps "$steps" -o "$out/$name.model" -- \
@@ -43,34 +42,15 @@ learn_viennacl() {
     judge viennacl gpu 16777216 "$(viennacl_bicgstab 16777216 | pick seconds)"
 }
 
-trace_costs() {
-    perfmodel trace -- "${programs[@]}" "${costs[@]}" >"$out/learn-traced.txt" 2>>"$out/log"
-    printf '\nprogram\tsize\tuntraced\ttraced\tslow-down (targets: 25%% host-bound, 5%% device-bound)\n'
-    while read -r name n traced _; do
-        awk -v plain="$(seconds learn-untraced.txt "$name" "$n")" -v traced="$traced" -v what="$name\t$n" \
-            'BEGIN { printf "%s\t%.1f us\t%.1f us\t%.1f%%\n", what, 1e6 * plain, 1e6 * traced, 100 * (traced / plain - 1) }'
-    done <"$out/learn-traced.txt"
-    perfmodel trace -o "$out/torch_item.csv" -- "${programs[@]}" torch_item 100000 \
-        >/dev/null 2>"$out/learn-torch_item.txt"
-    printf '\ncure of torch_item\treal saving\tpredicted\terror (target: 25%%)\n'
-    for pair in readback-per-reduction:torch_queued launch-per-kernel:torch_graph; do
-        awk -v habit="${pair%:*}" -v before="$(seconds learn-untraced.txt torch_item 100000)" \
-            -v after="$(seconds learn-untraced.txt "${pair#*:}" 100000)" '
-            $2 == "habit:" && $3 == habit { sub(/.*=/, "", $5); saving = $5 }
-            $2 == "loop_turns:" { saving /= $3 }
-            END { real = before - after
-                  printf "%s\t%.1f us\t%.1f us\t%+.1f%%\n", habit, 1e6 * real, 1e6 * saving, 100 * (saving / real - 1) }' \
-            "$out/torch_item.csv"
-    done
-}
-
 listed=$(perfmodel devices --format csv 2>/dev/null)
-python=false
-grep -q '(CUDA)' <<<"$listed" && python3 -c 'import cupy, torch' 2>/dev/null && python=true
-$python || echo "the Python programs are left out: they need a CUDA device, CuPy and PyTorch"
 echo "program,n,real,predicted,low,high" >"$out/learn.csv"
-if $python; then learn_python >>"$out/learn.csv"; fi
-if have viennacl_bicgstab && grep -v '(CUDA)' <<<"$listed" | pick type | grep -qx gpu; then
+if have_cuda_python; then
+    learn_python >>"$out/learn.csv"
+else
+    echo "the Python programs are left out: they need a CUDA device, CuPy and PyTorch"
+fi
+if have viennacl_bicgstab &&
+    perfmodel devices --format csv 2>/dev/null | grep -v '(CUDA)' | pick type | grep -x gpu >/dev/null; then
     learn_viennacl >>"$out/learn.csv"
 else
     echo "ViennaCL is left out: it needs bench/viennacl_bicgstab and an OpenCL GPU"
@@ -84,4 +64,3 @@ if [ "$(wc -l <"$out/learn.csv")" -gt 1 ]; then
     errors=$(pick real predicted <"$out/learn.csv" | awk '{ e = $2 / $1 - 1; print (e < 0 ? -e : e) }' | sort -g)
     echo "median $(median <<<"$errors" | percent), worst $(tail -1 <<<"$errors" | percent) (targets: 15%, 25%)"
 fi
-if $python; then trace_costs; fi

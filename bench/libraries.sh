@@ -22,7 +22,7 @@ sweep() {
     rm "$out/rows"
 }
 
-if ! perfmodel devices --format csv 2>/dev/null | grep '(CUDA)' >/dev/null; then
+if ! have_cuda; then
     printf '\nThere is no CUDA device, so the libraries are not timed.\n'
     exit
 fi

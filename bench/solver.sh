@@ -3,7 +3,7 @@
 # memory roof through both runtimes, and what a graph gains.
 . "$(dirname "$0")/common.sh"
 
-if ! perfmodel devices --format csv 2>/dev/null | grep '(CUDA)' >/dev/null; then
+if ! have_cuda; then
     printf '\nThere is no CUDA device, so the solver is not timed through CUDA.\n'
     exit
 fi

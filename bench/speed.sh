@@ -44,7 +44,7 @@ for device in "${devices[@]}"; do
     gpu)
         shares 268435456 16777216
         # An NVIDIA card's rivals are in solver.sh.
-        perfmodel devices --format csv 2>/dev/null | grep '(CUDA)' >/dev/null ||
+        have_cuda ||
             rival ViennaCL viennacl_bicgstab 1024 16384 65536 262144 1048576 4194304 16777216
         ;;
     *) shares 33554432 4194304 ;;&
