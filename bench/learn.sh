@@ -42,7 +42,6 @@ learn_viennacl() {
     judge viennacl gpu 16777216 "$(viennacl_bicgstab 16777216 | pick seconds)"
 }
 
-listed=$(perfmodel devices --format csv 2>/dev/null)
 echo "program,n,real,predicted,low,high" >"$out/learn.csv"
 if have_cuda_python; then
     learn_python >>"$out/learn.csv"
