@@ -57,6 +57,13 @@ static Counter device_names[MOST_DEVICES], launches_of[FUNCTIONS];
 /* Of CUDA 12.4 and later. A launch names either a function or a kernel. */
 static CUresult (*parameter_info[2])(void *function, size_t index, size_t *offset, size_t *size);
 
+/* A fence here would make each call wait for a line that is not in cache. */
+static void remember(uint32_t correlation, uint64_t id) {
+    size_t at = correlation % REMEMBERED;
+    atomic_store_explicit(&remembered[at].id, id, memory_order_relaxed);
+    atomic_store_explicit(&remembered[at].correlation, correlation + 1ULL, memory_order_release);
+}
+
 uint64_t calls_find(uint32_t correlation) {
     return remembered[correlation % REMEMBERED].correlation == correlation + 1ULL
                ? remembered[correlation % REMEMBERED].id
@@ -162,8 +169,7 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
         if (depth++ == 0)
             event = (RecordEvent){RUNTIME_CUDA, hook->kind, .id = record_next_id(shared),
                                   .start = record_clock()};
-        remembered[call->correlationId % REMEMBERED].id = event.id;
-        remembered[call->correlationId % REMEMBERED].correlation = call->correlationId + 1ULL;
+        remember(call->correlationId, event.id);
         return;
     }
     if (depth == 0 || --depth > 0)
