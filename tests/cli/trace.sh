@@ -250,6 +250,15 @@ test_cuda_with_more_events_than_the_ring_holds() {
     has err "A turn is 2 kernels and 1 read-back"
 }
 
+test_only_a_host_bound_cuda_loop_is_warned_of_what_tracing_left() {
+    expect 0 perfmodel report "$fixtures/trace-1-cuda.csv"
+    has out "its savings may be too high"
+    sed 's/device_seconds=[^ ]* work_items/device_seconds=1e-3 work_items/' "$fixtures/trace-1-cuda.csv" >long.csv
+    expect 0 perfmodel report long.csv
+    has out "the device is busy for 100% of it"
+    lacks out "may be too high"
+}
+
 test_cuda_graphs() {
     cuda graph 64 100
     equal "$(total graph_launches) $(total replayed_launches) $(total loop_turns)" "1 200 100"

@@ -285,6 +285,11 @@ static void say_doubts(Results *results, const Trace *trace, const Analysis *ana
                     profile_name(&trace->profile));
 }
 
+static bool waits_for_the_host(const Turn *turn) {
+    const double busy = 0.9;
+    return turn->parts[PART_DEVICE] + turn->parts[PART_TRANSFER] < busy * turn->seconds;
+}
+
 static void add_notes(Results *results, const Trace *trace, const Analysis *analysis) {
     static const Column columns[] = {{"name", NULL, SHOW_TEXT}, {"seconds", NULL, SHOW_SECONDS}};
     const struct {
@@ -317,6 +322,10 @@ static void add_notes(Results *results, const Trace *trace, const Analysis *anal
     if (!trace->calibrated && trace->totals[TOTAL_LAUNCHES] > 0)
         results_say(results,
                     "That leaves out what events cost in the driver, which could not be measured.");
+    else if (trace_is_cuda(trace) && waits_for_the_host(&analysis->turn))
+        results_say(results,
+                    "That is what CUPTI costs an empty kernel. A real program can lose several "
+                    "times as much, so the loop's time and its savings may be too high.");
 }
 
 const Results *summary_build(TraceSummary *summary, const Trace *trace, const Analysis *analysis,
