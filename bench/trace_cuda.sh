@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: bench/trace_cuda.sh BUILD_DIR OUT_DIR
-# Measures how much tracing slows CUDA loops, and how well it states the time of one and the savings
-# of its cures. It needs a CUDA device, CuPy and PyTorch. REPEATS (5) sets the rounds.
+# Measures how much tracing slows CUDA loops, and how well it states their times and the savings of
+# their cures. It needs a CUDA device, CuPy and PyTorch. REPEATS (5) sets the rounds.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh" "$1" "$2" cuda
 programs=(python3 "$(dirname "$0")/programs.py")
@@ -13,11 +13,14 @@ if ! have_cuda_python; then
     exit
 fi
 
-# What a trace of torch_item states for one turn: its time, and each habit's saving.
+# stated NAME: what a trace of that loop says that a turn takes.
 stated() {
-    perfmodel trace -o "$out/torch_item.csv" -- "${programs[@]}" torch_item 100000 \
-        >/dev/null 2>"$out/torch_item.txt"
-    sed -n 's/.*main loop takes \([0-9.]*\) µs a turn.*/turn 100000 \1e-6/p' "$out/torch_item.txt"
+    perfmodel trace -o "$out/$1.csv" -- "${programs[@]}" "$1" 100000 >/dev/null 2>"$out/$1.txt"
+    sed -n "s/.*main loop takes \([0-9.]*\) µs a turn.*/$1 100000 \1e-6/p" "$out/$1.txt"
+}
+
+# What each habit of torch_item is said to cost a turn.
+savings() {
     awk '$2 == "habit:" { sub(/.*=/, "", $5); savings[$3] = $5 }
          $2 == "loop_turns:" { for (habit in savings) print habit, 100000, savings[habit] / $3 }' \
         "$out/torch_item.csv"
@@ -27,7 +30,7 @@ stated() {
 for ((round = 0; round < ${REPEATS:-5}; round++)); do
     "${programs[@]}" "${loops[@]}" | sed 's/^/untraced /'
     perfmodel trace -- "${programs[@]}" "${loops[@]}" 2>>"$out/log" | sed 's/^/traced /'
-    stated | sed 's/^/stated /'
+    { stated torch_item && savings && stated torch_graph; } | sed 's/^/stated /'
 done >"$rows"
 
 # seconds WAY NAME [SIZE]: the median of the rounds.
@@ -43,9 +46,11 @@ printf 'a step of\tuntraced\ttraced\tslow-down (targets: 25%% host-bound, 5%% de
 printf '%s %s\n' "${loops[@]}" | while read -r name n; do
     row "$name $n" "$(seconds untraced "$name" "$n")" "$(seconds traced "$name" "$n")"
 done
-printf '\ntorch_item\treal\tstated\terror (target for the savings: 25%%)\n'
+printf '\n\treal\tstated\terror (target for the savings: 25%%)\n'
 before=$(seconds untraced torch_item)
-row "a step" "$before" "$(seconds stated turn)"
+for name in torch_item torch_graph; do
+    row "a step of $name" "$(seconds untraced "$name")" "$(seconds stated "$name")"
+done
 for pair in readback-per-reduction:torch_queued launch-per-kernel:torch_graph; do
     row "${pair%:*}" "$(awk -v a="$before" -v b="$(seconds untraced "${pair#*:}")" 'BEGIN { print a - b }')" \
         "$(seconds stated "${pair%:*}")"

@@ -7,8 +7,11 @@
 #include <dlfcn.h>
 #include <string.h>
 
+enum { GRAPH_LAUNCHES = 128 };
+
 typedef struct {
     Kernel kernel;
+    Graph graph;
     Buffer buffer;
     CuptiWay way;
 } Way;
@@ -18,8 +21,9 @@ static Status time_way(void *context, size_t count, double *seconds, Error *erro
     float value = 0;
     double start = clock_now();
     for (size_t i = 0; i < count; i++) {
-        TRY(kernel_launch(&way->kernel, error));
-        if (way->way == CUPTI_WAITED)
+        TRY(way->way == CUPTI_REPLAYED ? graph_launch(&way->graph, error)
+                                       : kernel_launch(&way->kernel, error));
+        if (way->way == CUPTI_WAITED || way->way == CUPTI_REPLAYED)
             TRY(device_wait(way->kernel.device, error));
         if (way->way == CUPTI_READ_BACK)
             TRY(buffer_read(&way->buffer, 0, sizeof value, &value, error));
@@ -29,18 +33,26 @@ static Status time_way(void *context, size_t count, double *seconds, Error *erro
     return device_wait(way->kernel.device, error);
 }
 
-/* Adds `sign` times each way's time. */
-static Status time_ways(Way way, double sign, CuptiCosts *costs, Error *error) {
+static Status launch_chain(void *kernel, Error *error) {
+    for (int i = 0; i < GRAPH_LAUNCHES; i++)
+        TRY(kernel_launch(kernel, error));
+    return STATUS_OK;
+}
+
+/* Adds `sign` times each way's time for one launch. */
+static Status time_ways(Scope *scope, Way way, double sign, CuptiCosts *costs, Error *error) {
     const Schedule schedule = {.rounds = 31, .batch_seconds = 1e-3, .trial_seconds = 0.1};
     Way ways[CUPTI_WAY_COUNT];
     Trial trials[CUPTI_WAY_COUNT];
+    TRY(graph_create(scope, launch_chain, &way.kernel, &way.graph, error));
     for (way.way = 0; way.way < CUPTI_WAY_COUNT; way.way++) {
         ways[way.way] = way;
         trials[way.way] = (Trial){.body = time_way, .context = &ways[way.way]};
     }
     TRY(timing_run(way.kernel.device, trials, CUPTI_WAY_COUNT, schedule, error));
     for (size_t i = 0; i < CUPTI_WAY_COUNT; i++)
-        costs->seconds[i] += sign * trial_summary(&trials[i]).median;
+        costs->seconds[i] +=
+            sign * trial_summary(&trials[i]).median / (i == CUPTI_REPLAYED ? GRAPH_LAUNCHES : 1);
     return STATUS_OK;
 }
 
@@ -60,9 +72,9 @@ static Status measure(Scope *scope, CuptiCosts *costs, Error *error) {
     TRY(buffer_create(scope, sizeof(float), &way.buffer, error));
     TRY(kernel_create(scope, &prober_program, "touch", BUFFERS(&way.buffer), &way.kernel, error));
     way.kernel.shape = (Shape){1, 1};
-    TRY(time_ways(way, -1, costs, error));
+    TRY(time_ways(scope, way, -1, costs, error));
     TRY(attach(error));
-    return time_ways(way, 1, costs, error);
+    return time_ways(scope, way, 1, costs, error);
 }
 
 Status cupti_costs_measure(const char *device, CuptiCosts *costs, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "analysis/trace/analysis.h"
 #include "analysis/trace/builder.h"
+#include "analysis/trace/event_cost.h"
 #include "analysis/trace/kernel_names.h"
 #include "io/trace/trace_file.h"
 
@@ -175,6 +176,29 @@ TEST(a_wait_before_the_loop_does_not_part_a_read_from_its_own) {
     finish();
     ck_assert_int_eq(trace.loop.steps[4].action, ACTION_WAIT);
     ASSERT_NEAR(saving_each_turn(HABIT_READBACK), 16e-6, 1e-3);
+    trace_free(&trace);
+}
+
+/* Each replay is 5 us, 3 us in the call, 100 us more by CUPTI, 200 us of kernels, and 3 us. */
+TEST(what_cupti_adds_to_a_graphs_launch_is_taken_out) {
+    start();
+    for (int replay = 0; replay < 100; replay++) {
+        id++;
+        add((Event){.kind = EVENT_GRAPH, .start = host + 5e-6, .end = host + 108e-6});
+        host += 108e-6;
+        for (int i = 0; i < 100; i++)
+            work((Event){.kind = EVENT_KERNEL, .name = "step"}, 2e-6);
+        call((Event){.kind = EVENT_WAIT});
+    }
+    finish();
+    ASSERT_OK(header_set(&trace.header, "runtime", TRACE_CUDA, &error));
+    Analysis traced = trace_analyse(&trace);
+    ASSERT_NEAR(traced.turn.seconds * trace.loop.turns, 100 * 311e-6, 0.02);
+    cupti_costs_apply(&(CuptiCosts){.seconds[CUPTI_REPLAYED] = 1e-6}, &trace);
+    Analysis analysis = trace_analyse(&trace);
+    ASSERT_NEAR(analysis.turn.seconds * trace.loop.turns, 100 * 211e-6, 0.02);
+    ASSERT_NEAR(analysis.slowdown, 100 * 100e-6, 1e-6);
+    ASSERT_NEAR(analysis.parts[PART_DEVICE], traced.parts[PART_DEVICE], 1e-9);
     trace_free(&trace);
 }
 

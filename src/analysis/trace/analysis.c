@@ -93,7 +93,9 @@ static void split_time(const Trace *trace, Analysis *analysis) {
                            take(&blocked, mixed_transfer_time(trace, analysis));
     double profiling = take(&blocked, overlap * totals[TOTAL_PROFILING_TIME]);
     parts[PART_OVERHEAD] = blocked;
-    analysis->profiling = profiling > 0 ? profiling / overlap / fmax(totals[TOTAL_LAUNCHES], 1) : 0;
+    analysis->profiling = profiling > 0 && !trace_is_cuda(trace)
+                              ? profiling / overlap / fmax(totals[TOTAL_LAUNCHES], 1)
+                              : 0;
     analysis->slowdown =
         fmin(profiling + overlap * totals[TOTAL_BOOKKEEPING_TIME], totals[TOTAL_WALL_TIME]);
     analysis->seconds = totals[TOTAL_WALL_TIME] - analysis->slowdown;

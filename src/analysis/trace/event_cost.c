@@ -55,6 +55,8 @@ void cupti_costs_apply(const CuptiCosts *costs, Trace *trace) {
     double waiting = wait * totals[TOTAL_WAITS] +
                      transfer * (totals[TOTAL_READS] + totals[TOTAL_WRITES] + totals[TOTAL_COPIES]);
     totals[TOTAL_BOOKKEEPING_TIME] = launching + waiting;
+    totals[TOTAL_PROFILING_TIME] =
+        fmax(seconds[CUPTI_REPLAYED], 0) * totals[TOTAL_REPLAYED_LAUNCHES];
     totals[TOTAL_LAUNCH_TIME] -= fmin(launching, totals[TOTAL_LAUNCH_TIME]);
     totals[TOTAL_WAIT_TIME] -= fmin(waiting, totals[TOTAL_WAIT_TIME]);
     trace->calibrated = true;

@@ -15,13 +15,20 @@ typedef struct {
 /* Sets the trace's profiling time, and takes the timer's bias off its kernels. */
 void event_costs_apply(const EventCosts *costs, Trace *trace);
 
-typedef enum { CUPTI_QUEUED, CUPTI_WAITED, CUPTI_READ_BACK, CUPTI_WAY_COUNT } CuptiWay;
+typedef enum {
+    CUPTI_QUEUED,
+    CUPTI_WAITED,
+    CUPTI_READ_BACK,
+    CUPTI_REPLAYED,
+    CUPTI_WAY_COUNT
+} CuptiWay;
 
 typedef struct {
     double seconds[CUPTI_WAY_COUNT]; /* that CUPTI adds to a launch and to what follows it */
 } CuptiCosts;
 
-/* Moves that cost from the time of the calls to the trace's bookkeeping. */
+/* Moves that cost from the time of the calls to the trace's bookkeeping. That of the kernels in
+ * graphs becomes its profiling time. */
 void cupti_costs_apply(const CuptiCosts *costs, Trace *trace);
 
 #endif

@@ -12,10 +12,20 @@ bool step_is_readback(const LoopStep *step) {
            step->means[MEAN_REPLAYED] < 0.5;
 }
 
+/* CUPTI readies each kernel of a graph within the call that launches it. */
+static double step_tracing_seconds(const Trace *trace, const LoopStep *step) {
+    const double *totals = trace->totals, calls = fmax(totals[TOTAL_CALLS], 1);
+    double own = totals[TOTAL_BOOKKEEPING_TIME] / calls, profiling = totals[TOTAL_PROFILING_TIME];
+    if (!trace_is_cuda(trace))
+        return own + profiling / calls;
+    if (step->action != ACTION_GRAPH || step->means[MEAN_TIMES] == 0)
+        return own;
+    double kernels = loop_sum(&trace->loop, MEAN_REPLAYED) / loop_count(&trace->loop, ACTION_GRAPH);
+    return own + kernels * profiling / fmax(totals[TOTAL_REPLAYED_LAUNCHES], 1);
+}
+
 double step_host_seconds(const Trace *trace, const LoopStep *step) {
-    const double *totals = trace->totals;
-    double tracing = (totals[TOTAL_BOOKKEEPING_TIME] + totals[TOTAL_PROFILING_TIME]) /
-                     fmax(totals[TOTAL_CALLS], 1);
+    double tracing = step_tracing_seconds(trace, step);
     return fmax(
         step->means[MEAN_GAP] + (step_is_blocking(step) ? 0 : step->means[MEAN_CALL]) - tracing, 0);
 }
