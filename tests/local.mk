@@ -53,6 +53,7 @@ CLI_TESTS += tests/cli/drivers.sh
 CLI_TESTS += tests/cli/faults.sh
 CLI_TESTS += tests/cli/files.sh
 CLI_TESTS += tests/cli/formats.sh
+CLI_TESTS += tests/cli/gate.sh
 CLI_TESTS += tests/cli/graphs.sh
 CLI_TESTS += tests/cli/install.sh
 CLI_TESTS += tests/cli/jobs.sh

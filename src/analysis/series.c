@@ -9,6 +9,8 @@
 /* A leading sample is a warm-up if it is far outside the spread of the rest, too. */
 #define WARM_UP_SPREADS 5.0
 
+const char *const implied_names[IMPLIED_COUNT] = {"precision", "complex"};
+
 static double extra_of(const SeriesStore *store, const StoredPoint *point, Extra extra) {
     int place = store->extras[extra];
     return place < 0 ? NAN : store->values[point->row * store->stride + (size_t)place];
@@ -84,6 +86,15 @@ Status series_apply(const Series *series, size_t index, const Model *model, Sett
                     Error *error) {
     const SeriesStore *store = series->store;
     const StoredPoint *point = &store->points[series->first + index];
+    for (Implied setting = 0; setting < IMPLIED_COUNT; setting++) {
+        if (!series->implied[setting].known || (setting == IMPLIED_COMPLEX && !model->is_fft))
+            continue;
+        /* A name does not bind a model that cannot take it, as a learned one cannot a precision. */
+        Settings changed = *settings;
+        if (settings_set(&changed, model, implied_names[setting], series->implied[setting].value,
+                         error) == STATUS_OK)
+            *settings = changed;
+    }
     for (size_t i = 0; i < store->parameter_count; i++) {
         double value = store->values[point->row * store->stride + i];
         if (isnan(value) || !settings_knows(model, store->parameters[i]))

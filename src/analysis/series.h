@@ -31,12 +31,20 @@ typedef struct {
     char iterations[NAME_SIZE]; /* the column of those that each time may cover, or "" */
 } SeriesStore;
 
+/* The settings that a series' names can give, as "cufft_D2Z" does both. */
+typedef enum { IMPLIED_PRECISION, IMPLIED_COMPLEX, IMPLIED_COUNT } Implied;
+extern const char *const implied_names[IMPLIED_COUNT];
+
 /* Its points ascend in n, each n once. */
 typedef struct {
     char *name;        /* "add sync"; the file's name without its extension if it has one series */
     const char *model; /* the shipped model that its name or the file suggests, or NULL */
     const SeriesStore *store;
     size_t first, count; /* of the store's points; at least one */
+    struct {
+        bool known;
+        double value; /* as settings_set takes it */
+    } implied[IMPLIED_COUNT];
 } Series;
 
 typedef struct {
@@ -68,8 +76,8 @@ typedef struct {
 SeriesPoint series_point(const Series *series, size_t index);
 /* Leaves out the slow samples at the start, as long as they are not the greater part. */
 Status series_reduce(const SeriesPoint *point, Timing *timing, Error *error);
-/* Sets what the file's columns say of a point (batch, nnz, precision, wait_every...), as far as
- * `model` knows the names. */
+/* Sets what the file's names and columns say of a point (batch, nnz, precision, wait_every...), as
+ * far as `model` knows the names. */
 Status series_apply(const Series *series, size_t index, const Model *model, Settings *settings,
                     Error *error);
 

@@ -120,6 +120,31 @@ void string_format(char *target, size_t size, const char *format, ...) {
     va_end(arguments);
 }
 
+uint32_t string_hash(const char *bytes, size_t length) {
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (unsigned char)bytes[i]) * 16777619U;
+    return hash ^ hash >> 16;
+}
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+void string_abridge(char *target, size_t size, const char *source, size_t length) {
+    if (length < size) {
+        string_copy(target, length + 1, source);
+        return;
+    }
+    size_t head = (size - sizeof "..x01234567..") / 2, tail = head;
+    while (head > 0 && continues_character(source[head]))
+        head--;
+    while (tail > 0 && continues_character(source[length - tail]))
+        tail--;
+    string_format(target, size, "%.*s..x%08x..%.*s", (int)head, source,
+                  (unsigned)string_hash(source, length), (int)tail, source + length - tail);
+}
+
 char *string_trim(char *string) {
     while (isspace((unsigned char)*string))
         string++;
@@ -164,7 +189,7 @@ bool string_contains(const char *string, const char *part) {
 size_t string_width(const char *string) {
     size_t width = 0;
     for (; *string; string++)
-        width += ((unsigned char)*string & 0xc0) != 0x80;
+        width += !continues_character(*string);
     return width;
 }
 

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Starts as {0}. A failed allocation sets `failed` and later additions do nothing, so check once,
  * at the end, with text_status. `data` is NUL-terminated, or NULL while empty. */
@@ -32,6 +33,11 @@ void text_free(Text *text);
 /* Bounded copy and format. Both cut what does not fit, and always terminate. */
 void string_copy(char *target, size_t size, const char *source);
 void string_format(char *target, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Copies `length` bytes of a name. One that does not fit keeps its two ends, with a hash of the
+ * whole between them, so that names which differ still do. `size` is at least 32. */
+void string_abridge(char *target, size_t size, const char *source, size_t length);
+/* FNV-1a, of `length` bytes. */
+uint32_t string_hash(const char *bytes, size_t length);
 /* Cuts white space from both ends, in place. */
 char *string_trim(char *string);
 /* Ends the line at *cursor in place, without its CR or LF, and advances. NULL after the last. */

@@ -16,14 +16,17 @@ typedef struct {
 
 static const struct {
     double seconds;
-    const char *spellings[7];
-} time_units[] = {{1, {"s", "sec", "secs", "second", "seconds"}},
-                  {1e-3, {"ms", "msec", "millisecond", "milliseconds"}},
-                  {1e-6, {"us", "\xc2\xb5s", "\xce\xbcs", "usec", "microsecond", "microseconds"}},
-                  {1e-9, {"ns", "nsec", "nanosecond", "nanoseconds"}},
-                  {1e-12, {"ps"}},
-                  {60, {"min", "minute", "minutes"}},
-                  {3600, {"h", "hour", "hours"}}};
+    const char *spellings[9];
+} time_units[] = {
+    {1, {"s", "sec", "secs", "second", "seconds"}},
+    {1e-3, {"ms", "msec", "msecs", "millis", "millisec", "millisecond", "milliseconds"}},
+    {1e-6,
+     {"us", "\xc2\xb5s", "\xce\xbcs", "usec", "usecs", "micros", "microsecond", "microseconds"}},
+    {1e-9, {"ns", "nsec", "nsecs", "nanos", "nanosecond", "nanoseconds"}},
+    {1e-12, {"ps"}},
+    {60, {"min", "mins", "minute", "minutes"}},
+    {3600, {"h", "hr", "hrs", "hour", "hours"}},
+    {86400, {"day", "days"}}};
 
 static const Scale prefixes[] = {{"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40},
                                  {"k", 1e3},     {"K", 1e3},     {"M", 1e6},     {"G", 1e9},

@@ -48,8 +48,8 @@ static Status take_times(Rounds *rounds, double n, const Ending *ending, const T
         text_printf(lines, HEADING " %.0f\n", n);
     bool matched =
         rounds->reading.match && pattern_filter(&rounds->pattern, text_string(output), lines) > 0;
-    if (!matched && rounds->proposal.line == 0 && output->length <= PROPOSAL_SAMPLE_BYTES)
-        rounds->proposal = proposal_make(text_string(output), false);
+    if (!matched && rounds->timed.count == 0)
+        rounds->timed = log_find_timed_lines(text_string(output));
     if (!rounds->reading.match)
         text_printf(lines, "%.9f\n", ending->seconds);
     else if (!matched)

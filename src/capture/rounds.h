@@ -4,7 +4,8 @@
 
 #include "base/sizes.h"
 #include "capture/child.h"
-#include "io/table/proposal.h"
+#include "io/table/log_lines.h"
+#include "io/table/pattern.h"
 #include "io/timings/timings.h"
 
 typedef struct {
@@ -24,8 +25,8 @@ typedef struct {
     char match[2 *
                PATTERN_MAX_LENGTH]; /* its text; a heading gives the size if the user's does not */
     bool has_headings;
-    Proposal proposal; /* for the first output with a time in it, if that was not read */
-    Timings timings;   /* that the latest runs borrow their names from */
+    TimedLines timed; /* of the first output with a time in it, if that was not read */
+    Timings timings;  /* that the latest runs borrow their names from */
 } Rounds;
 
 /* Free the rounds whatever the status. */

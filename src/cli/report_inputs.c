@@ -137,15 +137,19 @@ static void name_series(const ReportInputs *all, const Input *input, const char 
     const char *file = path_name(input->path), *dot = strrchr(file, '.');
     bool several = input->timings.series_count > 1;
     int stem = (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file));
+    Text name = {0};
     if (all->count > 1 && several)
-        string_format(subject->name, sizeof subject->name, "%.*s %s", stem, file, own);
-    else
-        string_copy(subject->name, sizeof subject->name, own);
-    if (string_ends_with(subject->name, ".runs") && strlen(subject->name) > strlen(".runs"))
-        *strrchr(subject->name, '.') = '\0';
-    if (all->count > 1 && is_name_taken(study, subject))
-        string_format(subject->name, sizeof subject->name, "%s%s%s", input->path,
-                      several ? " " : "", several ? own : "");
+        text_printf(&name, "%.*s ", stem, file);
+    text_add(&name, own);
+    if (string_ends_with(text_string(&name), ".runs") && name.length > strlen(".runs"))
+        name.length -= strlen(".runs");
+    string_abridge(subject->name, sizeof subject->name, text_string(&name), name.length);
+    if (all->count > 1 && is_name_taken(study, subject)) {
+        name.length = 0;
+        text_printf(&name, "%s%s%s", input->path, several ? " " : "", several ? own : "");
+        string_abridge(subject->name, sizeof subject->name, text_string(&name), name.length);
+    }
+    text_free(&name);
 }
 
 static const Machine *choose_machine(const ReportInputs *all, const Input *input) {

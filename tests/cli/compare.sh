@@ -196,7 +196,7 @@ test_rounding_and_noise_are_unclear_and_named() {
     equal "$(verdicts)" unclear:no-repeats
 }
 
-test_a_failed_size_fails_and_a_skipped_one_is_unclear() {
+test_a_size_that_failed_or_was_skipped_fails() {
     sweep 1 >before.csv
     expect 0 perfmodel compare before.csv before.csv --fail-unclear
     for edit in 's/^10000,.*/10000,,failed/' 's/^10000,.*/10000,OOM,ok/' '3s/ok/timeout/'; do
@@ -215,10 +215,9 @@ test_a_failed_size_fails_and_a_skipped_one_is_unclear() {
     sed 's/^10000,.*/10000,,skipped/' before.csv >after.csv
     expect 0 perfmodel compare before.csv after.csv --format csv
     equal "$(verdicts)" "same missing same"
-    expect 0 perfmodel compare before.csv after.csv --fail-above 10% --format csv
-    equal "$(verdicts)" "same unclear:missing same"
-    expect 4 perfmodel compare before.csv after.csv --fail-above 10% --fail-unclear
-    has out "n = 10,000 is missing"
+    expect 4 perfmodel compare before.csv after.csv --fail-above 10% --format csv
+    equal "$(verdicts)" "same failed:missing same"
+    expect 0 perfmodel compare after.csv before.csv --fail-unclear
 }
 
 test_a_size_that_run_could_not_time_has_failed() {
@@ -233,7 +232,7 @@ test_a_series_is_recognised_when_the_others_are_gone() {
     printf 'op,mode,n,ms\nadd,sync,8,1.012\nadd,queued,8,2.012\ndot,sync,8,3.012\ndot,queued,8,4.012\n' >before.csv
     printf 'op,mode,n,ms\ndot,sync,8,6.012\ndot,queued,8,crashed\n' >after.csv
     expect 4 perfmodel compare before.csv after.csv --fail-above 10% --format csv
-    equal "$(verdicts)" "unclear:missing unclear:missing worse failed"
+    equal "$(verdicts)" "failed:missing failed:missing worse failed"
     printf 'n,old_ms,new_ms\n8,1.012,2.012\n' >before.csv
     printf 'n,new_ms\n8,2.013\n' >after.csv
     expect 0 perfmodel compare before.csv after.csv --format csv
@@ -244,7 +243,7 @@ test_names_need_no_sizes() {
     printf 'name,time\nresnet_50,10.21\nbert,20.45\nvgg_16,5.551\n' >before.csv
     printf 'name,time\nvgg_16,8.571\nresnet_50,10.22\n' >after.csv
     expect 4 perfmodel compare before.csv after.csv --unit ms --fail-above 10% --format csv
-    equal "$(field metric | xargs) $(verdicts)" "resnet_50 bert vgg_16 same unclear:missing worse"
+    equal "$(field metric | xargs) $(verdicts)" "resnet_50 bert vgg_16 same failed:missing worse"
     equal "$(field n | xargs)" ""
     printf 'kernel,iterations,us\nadd,1000,10.21\nmul,1200,20.45\nadd,1010,10.11\nmul,1210,20.35\n' >before.csv
     sed 's/,12\(..\),20/,8\1,30/' before.csv >after.csv
@@ -339,7 +338,7 @@ test_charts() {
     has runs.svg b.runs
     grep -v '^1000,' b.runs >c.runs
     expect 4 perfmodel compare a.runs c.runs --fail-above 10% --plot runs.svg
-    has runs.svg "unclear (missing)"
+    has runs.svg "failed (missing)"
     expect 0 perfmodel compare "$gpu" "$fixtures/samples/h100/clpeak.log" --plot profiles.svg
     has profiles.svg "</svg>"
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# --match, and the pattern that a refusal proposes.
+# --match, and the refusal of a log.
 . "$(dirname "$0")/harness.bash"
 
 faults=$fixtures/samples/faults
@@ -13,37 +13,90 @@ reads() {
     equal "$(rows)" "$2"
 }
 
-# follow FILE [OPTION]...: the file is refused, and then read by the pattern that was proposed.
-follow() {
-    expect 2 perfmodel report "$@"
+# refused_log LINE...: the refusal shows the last line, and offers no pattern and no unit.
+refused_log() {
+    printf '%s\n' "$@" >log
+    expect 2 perfmodel report log
+    has err "'${*: -1}'"
+    has err --match
+    lacks err "--match '"
     lacks err --unit
-    expect 0 perfmodel report "$1" --match "$(sed -n "s/.*--match '\([^']*\)'.*/\1/p" err)" --format csv
 }
 
-proposed() {
-    printf '%s\n' "${@:2}" >log
-    follow log
-    equal "$(rows)" "$1"
+test_a_log_is_refused_with_its_lines_and_no_guess() {
+    refused_log 'n=1000 real 0m0.102s' 'n=1000000 real 0m3.310s'
+    refused_log 'N=1024 time=0.031 ms' 'N=4096 time=0.032 ms'
+    refused_log '[0] size (B): 8, time (s): 0.000002' '[0] size (B): 64, time (s): 0.000003'
+    refused_log 'Add/size=64-8 90000 1000 ns/op' 'Add/size=512-8 20000 4000 ns/op'
+    refused_log "set-up took 3 s" "size 10: host 1 us, gpu 5 us (0.2x)" "size 90: host 9 us, gpu 6 us (1.5x)"
+    refused_log "[12:00:01] a n=10 t: 1 us" "[12:00:02] a n=90 t: 2 us"
+    refused_log "elements=10 time_ms=2.0" "elements=90 time_ms=3.0"
+    refused_log "iteration 1 took 5 ms" "iteration 2 took 5 ms"
+    expect 2 perfmodel report "$faults/interval_lines.txt" --unit ns
+    has err interval_lines.txt:1:
 }
 
-test_the_proposed_pattern_reads_labelled_lines() {
-    follow "$faults/labelled_lines.log"
-    equal "$(rows | sed 's/labelled_lines://g')" "1024:31 4096:32 16384:35 65536:52 262144:130 1048576:460"
+# seconds PATTERN TEXT: what the pattern reads from a line that ends with the text.
+seconds() {
+    echo "n=8 took $2" >log
+    expect 0 perfmodel report log --match "n={n} took $1" --format csv
+    field measured
 }
 
-test_the_proposed_pattern_reads_the_middle_of_an_interval() {
-    follow "$faults/interval_lines.txt" --unit ns
-    equal "$(rows | sed 's/interval_lines://g')" "8:0.0061579 16:0.0062849 32:0.010399 64:0.020299"
-    has err "the model dot"
+test_a_time_keeps_all_its_parts_and_its_unit() {
+    while IFS='|' read -r pattern text wanted; do
+        near "$(seconds "$pattern" "$text")" "$wanted" 1e-9
+    done <<'END'
+{s}|0m0.102s|0.102
+{s}|2m3,5s|123.5
+{ms}|1min 5s|65
+{s} s|1 h 2 min 3 s|3723
+{s}|1 minute, 5 seconds|65
+{s}|1s 200ms|1.2
+{s}|2.17 min|130.2
+{s} min|2.17 min|130.2
+{s}|2.17 min 5 GB/s|130.2
+{ms}|3 mins|180
+{s}|2 hrs|7200
+{s}|250 msecs|0.25
+{*}m{s}s|1m5.5s|65.5
+{*} {s}s|1min 5s|65
+{s}|1:05.20|65.2
+{s}elapsed|1:05.20elapsed|65.2
+{s}|1:02:03|3723
+{s}|1-00:00:05|86405
+{ms}|2.1 min 1.9 max 2.5|0.0021
+{ms} min {*}|2.1 min 1.9|0.0021
+{ms}|2.1 min: 1.9|0.0021
+END
+    reads 'n={n} {a:s} {b:ms}' "a:8:2000000 b:8:5000" 'n=8 2s 5ms'
 }
 
-test_a_proposal_keeps_what_gives_a_time_its_meaning() {
-    proposed "log:8:2 log:64:3" '[0] size (B): 8, time (s): 0.000002' '[0] size (B): 64, time (s): 0.000003'
-    proposed "log:64:1 log:512:4" 'Add/size=64-8  90000  1000 ns/op' 'Add/size=512-8  20000  4000 ns/op'
-    proposed "log:8:1 log:64:2" 'M=8 N=8 K=4 took 1 us' 'M=64 N=64 K=4 took 2 us'
-    has err "k from 'k'"
-    proposed "log:8:100 log:64:20" 'n=8: 100 iterations in 100 us' 'n=64: 10 iterations in 20 us'
-    has err "--per 'iterations'"
+test_a_pattern_splits_no_number() {
+    for case in '{*}.{s}s|0m0.102s' '{*}.{s}|1.5' '1{ms}|15' '{*}e-{s}|1.5e-3' '{s}|2m' '{s}|2 m'; do
+        echo "n=8 took ${case#*|}" >log
+        expect 2 perfmodel report log --match "n={n} took ${case%|*}"
+        has err log
+    done
+    reads 'n={n} {us}' "log:1000000:2" 'n=1_000_000 2'
+}
+
+test_a_size_and_a_rate_keep_their_units() {
+    reads '{n} KiB in {us}' "log:4096:2" '4 KiB in 2'
+    reads 'n={n}k {us}' "log:4000:2" 'n=4k 2'
+    reads 'N {n} K {k} {us}' "log:512:2" 'N 512 K 64 2'
+    printf 'n=%s rate=%s\n' 1000 '12000 MB/s' 4000 24GB/s >log
+    for pattern in 'n={n} rate={GB/s}' 'n={n} rate={GB/s} GB/s'; do
+        expect 0 perfmodel report log -m add --match "$pattern" --format csv
+        equal "$(rows)" "log:1000:2 log:4000:4"
+    done
+}
+
+test_long_names_in_a_log_stay_apart() {
+    long=$(printf 'Layout%.0s' {1..60})
+    printf '%s n=8 %s\n' "${long}A$long" 1 "${long}B$long" 2 >log
+    expect 0 perfmodel report log --match '{series} n={n} {us}' --format csv
+    equal "$(field series | sort -u | wc -l) $(field measured | xargs)" "2 1e-06 2e-06"
 }
 
 test_headings_part_sweeps_but_not_repeats() {
@@ -51,31 +104,6 @@ test_headings_part_sweeps_but_not_repeats() {
         '== old ==' 'n=8 1' 'sum 0.1' 'n=64 2' 'sum 0.2' '== new ==' 'n=8 3' 'sum 0.3' 'n=64 4'
     reads 'n={n} {us}' "log:8:2 log:64:3" 'Run 1' 'n=8 1' 'n=64 2' 'Run 2' 'n=8 3' 'n=64 4'
     reads 'n={n} {us}' "log:8:2 log:64:3" 'at 9:15' 'n=8 1' 'n=64 2' 'at 9:16' 'n=8 3' 'n=64 4'
-}
-
-test_a_log_of_rates_gives_times_through_the_model() {
-    printf 'n=%s rate=%s GB/s\n' 1000 12 4000 24 >log
-    expect 2 perfmodel report log -m add
-    expect 0 perfmodel report log -m add --match "$(sed -n "s/.*--match, as in '\([^']*\)'.*/\1/p" err)" --format csv
-    equal "$(rows)" "log:1000:2 log:4000:4"
-}
-
-test_proposals_for_other_shapes() {
-    proposed "host:10:1 host:90:9 gpu:10:5 gpu:90:6" "set-up took 3 s" \
-        "size 10: host 1 us, gpu 5 us (0.2x)" "size 90: host 9 us, gpu 6 us (1.5x)"
-    proposed "a:10:1 a:90:2 b:10:3" "[12:00:01] a n=10 t: 1 us" "[12:00:02] a n=90 t: 2 us" "[12:00:03] b n=10 t: 3 us"
-    proposed "log:10:2 log:90:2000" "block size 64, length 10: min 1 us avg 2 us" "block size 32, length 90: min 1 ms avg 2 ms"
-    proposed "log:10:2000 log:90:3000" "elements=10 time_ms=2.0" "elements=90 time_ms=3.0"
-}
-
-test_nothing_is_proposed_in_doubt() {
-    for line in "iteration %d took 5 ms" "threads=%d time=5 ms" "%d: 5 ms left"; do
-        # shellcheck disable=SC2059
-        printf "$line\n" 1 2 3 >log
-        expect 2 perfmodel report log
-        has err "log:1:"
-        lacks err "--match '"
-    done
 }
 
 test_a_table_is_not_called_a_log() {
@@ -106,7 +134,7 @@ test_bad_patterns_are_refused() {
     refused 'N={n} {ms} {us}' "a name of its own"
     refused 'N={n} {a:min}' "after its colon"
     refused 'N={n} time={us} ms' "make the two agree"
-    refused 'size={n} time={ms}' "read it with --match 'N={n} time={ms} ms'"
+    refused 'size={n} time={ms}' "'N=1024 time=0.031 ms'"
 }
 
 test_compare_and_calibrate_take_a_pattern() {

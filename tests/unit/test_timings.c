@@ -382,12 +382,12 @@ TEST(a_difference_is_no_series_and_phases_add_up) {
     expect_series("upload|download|");
 }
 
-TEST(a_total_is_divided_by_its_iterations_except_to_compare) {
+TEST(a_total_is_divided_by_its_iterations) {
     ASSERT_OK(read_sample("faults/total_time.csv"));
     expect(0, 3, 1e8, 0.79e-3, 1);
     options.to_compare = true;
     ASSERT_OK(read_sample("faults/total_time.csv"));
-    expect(0, 3, 1e8, 7.9e-3, 1);
+    expect(0, 3, 1e8, 0.79e-3, 1);
 }
 
 TEST(a_parameter_that_moves_with_the_size_splits_no_series) {

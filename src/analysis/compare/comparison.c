@@ -216,8 +216,14 @@ static Status judge_all(Judge *judge, Error *error) {
     Question question = judge->differences->question;
     for (size_t i = 0; i < judge->differences->count; i++) {
         Difference *difference = &judge->differences->items[i];
-        judgement_doubt(&difference->judgement, judge->comparison->topics[difference->topic].better,
-                        question.threshold, question.gate);
+        /* A program that crashed leaves its later benchmarks out. */
+        if (question.gate && judge->comparison->kind == OF_TIMINGS &&
+            difference->judgement.verdict == VERDICT_MISSING)
+            difference->judgement.verdict = VERDICT_FAILED;
+        else
+            judgement_doubt(&difference->judgement,
+                            judge->comparison->topics[difference->topic].better, question.threshold,
+                            question.gate);
     }
     return STATUS_OK;
 }

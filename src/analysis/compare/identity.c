@@ -3,10 +3,17 @@
 #include <string.h>
 #include <strings.h>
 
+static void add_label(Text *labels, const char *column, const char *value) {
+    text_add_printable(labels, column);
+    text_add(labels, "=");
+    text_add_printable(labels, value);
+    text_add(labels, "\n");
+}
+
 void identity_add(Identity *identity, const char *column, const char *value, bool telling) {
-    text_add_line(&identity->all, "%s=%s", column, value);
+    add_label(&identity->all, column, value);
     if (telling)
-        text_add_line(&identity->telling, "%s=%s", column, value);
+        add_label(&identity->telling, column, value);
 }
 
 static const char *next_label(const char *label) {
@@ -21,6 +28,16 @@ bool identity_fits(const Identity *identity, const Identity *other) {
         if (!*found)
             return false;
     }
+    return true;
+}
+
+bool identity_add_exclusion(const Identity *identity, Text *test) {
+    const char *label = text_string(&identity->telling);
+    size_t column = strcspn(label, "=");
+    if (column == 0 || *next_label(label))
+        return false;
+    text_printf(test, "%.*s!%.*s", (int)column, label, (int)strcspn(label + column, "\n"),
+                label + column);
     return true;
 }
 

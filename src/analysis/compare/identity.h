@@ -13,6 +13,9 @@ typedef struct {
 void identity_add(Identity *identity, const char *column, const char *value, bool telling);
 /* Whether `other` has each label that tells `identity` apart. */
 bool identity_fits(const Identity *identity, const Identity *other);
+/* Adds "column!=value", which leaves out this series alone. False unless one column tells it apart.
+ */
+bool identity_add_exclusion(const Identity *identity, Text *test);
 /* Adds the labels of `from`. */
 void identity_copy(Identity *to, const Identity *from);
 Status identity_status(const Identity *identity, Error *error);

@@ -17,13 +17,14 @@ typedef enum {
     VERDICT_WORSE,
     VERDICT_CHANGED, /* a figure for which neither way is better */
     VERDICT_UNCLEAR, /* it may or may not be worse by the threshold */
-    VERDICT_FAILED,  /* its file says that it could not be timed */
+    VERDICT_FAILED,  /* its file says that it could not be timed; or a gate finds it missing */
     VERDICT_MISSING, /* only the baseline has it */
     VERDICT_NEW,     /* the baseline lacks it */
     VERDICT_COUNT
 } ChangeVerdict;
 
-/* Why a verdict is unclear; or that it is better or worse only as part of its series. */
+/* Why a verdict is unclear; or that it is better or worse only as part of its series; or that
+ * it has failed by being missing. */
 typedef enum {
     REASON_NONE,
     REASON_SERIES,

@@ -31,6 +31,13 @@ double diagnosis_actual_factor(const Diagnosis *diagnosis, size_t index) {
     return index > 0 ? point->measured / point[-1].measured : NAN;
 }
 
+const Point *diagnosis_first_regular(const Diagnosis *diagnosis) {
+    const Point *point = diagnosis->points;
+    while (point->stray && point + 1 < diagnosis->points + diagnosis->count)
+        point++;
+    return point;
+}
+
 size_t diagnosis_find(const Diagnosis *diagnosis, double n) {
     size_t low = 0, high = diagnosis->count;
     while (low < high) {
@@ -98,7 +105,7 @@ double diagnosis_extended(const Diagnosis *diagnosis, const Point *a, const Poin
 }
 
 bool diagnosis_sits_on_floor(const Diagnosis *diagnosis) {
-    double first = diagnosis->points[diagnosis->points[0].stray].measured;
+    double first = diagnosis_first_regular(diagnosis)->measured;
     return diagnosis->level_start ||
            (first <= LEVEL * diagnosis->floor && diagnosis->floor <= LEVEL * first);
 }

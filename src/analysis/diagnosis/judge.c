@@ -66,8 +66,7 @@ static bool is_floor_too_high(const Diagnosis *diagnosis) {
     const double sure = 0.85;
     double least = diagnosis->fitted ? fit_fixed(&diagnosis->fit).low : 0;
     if (!diagnosis->level_start && least < sure * floor &&
-        !(2 * least > floor &&
-          1.5 * floor > diagnosis->points[diagnosis->points[0].stray].measured))
+        !(2 * least > floor && 1.5 * floor > diagnosis_first_regular(diagnosis)->measured))
         return false;
     if (diagnosis->blind && !(diagnosis->missing & METRIC_BIT(METRIC_LAUNCH)) && own > 0)
         return floor > FLOOR_FACTOR * own && floor > own + FLOOR_EXCESS + INTERPRETED_CALL * calls;

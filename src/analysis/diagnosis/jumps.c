@@ -89,6 +89,39 @@ static double spike_trend(const Diagnosis *diagnosis, size_t index) {
     return foreseen ? 0 : trend;
 }
 
+static void flag_spike(Point *point, double trend) {
+    point->flags |= FLAG_BIT(FLAG_JUMP);
+    point->trend = (float)trend;
+    point->stray = true;
+}
+
+/* Awkward lengths at the start have nothing before them, but should take no longer than a later
+ * length. They end where the time falls furthest. Awkward lengths differ among themselves, so a
+ * fall to one of those must be steeper. */
+static bool flag_leading_spikes(Diagnosis *diagnosis) {
+    const Point *end = diagnosis->points + diagnosis->count, *level = NULL;
+    double quickest = INFINITY, furthest = 0, most_work = 0;
+    for (const Point *point = diagnosis->points; point < end; point++) {
+        if (point->stray)
+            continue;
+        double fall = quickest / (point->measured * (1 + point->rounded)) /
+                      fmax(most_work / diagnosis_work(diagnosis, point), 1);
+        if (isfinite(fall) && fall > furthest &&
+            fall >= (point->awkward ? STEEP_STEP * STEEP_STEP : FAULT_FACTOR)) {
+            furthest = fall;
+            level = point;
+        }
+        if (!point->awkward)
+            break;
+        quickest = fmin(quickest, point->measured * (1 - point->rounded));
+        most_work = fmax(most_work, diagnosis_work(diagnosis, point));
+    }
+    for (Point *point = diagnosis->points; level && point < level; point++)
+        if (!point->stray)
+            flag_spike(point, level->measured);
+    return level != NULL;
+}
+
 void jumps_flag_spikes(Diagnosis *diagnosis) {
     /* A tall spike hides a lower one beside it until it has been set aside. */
     for (int pass = 0, found = 1; pass < MOST_PASSES && found; pass++) {
@@ -96,13 +129,11 @@ void jumps_flag_spikes(Diagnosis *diagnosis) {
         for (size_t i = 1; i + 1 < diagnosis->count; i++) {
             Point *point = &diagnosis->points[i];
             double trend = point->stray ? 0 : spike_trend(diagnosis, i);
-            if (trend == 0)
-                continue;
-            point->flags |= FLAG_BIT(FLAG_JUMP);
-            point->trend = (float)trend;
-            point->stray = true;
-            found = 1;
+            if (trend > 0)
+                flag_spike(point, trend);
+            found |= trend > 0;
         }
+        found |= flag_leading_spikes(diagnosis);
     }
 }
 

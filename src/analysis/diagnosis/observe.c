@@ -47,7 +47,9 @@ static Status read_prediction(const Scenario *scenario, Counts *counts, Point *p
 static void count_plain_fft(const Model *model, const Counts *counts, Point *point) {
     double ny = counts_parameter(counts, model, "ny", 1);
     double nz = counts_parameter(counts, model, "nz", 1), length = point->n * ny * nz;
-    double points = length * counts_parameter(counts, model, "batch", 1);
+    /* Two real numbers pack into one complex point. */
+    double points = length * counts_parameter(counts, model, "batch", 1) *
+                    (1 + counts_parameter(counts, model, "complex", 1)) / 2;
     double data = 2 * counts->variables[VARIABLE_REAL] * points;
     point->bytes = 2 * data;
     point->flops = 5 * points * log2(fmax(length, 2));

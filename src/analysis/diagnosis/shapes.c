@@ -189,10 +189,10 @@ void shapes_find_class(Diagnosis *diagnosis) {
 /* The size before must be the top of a rise and not a spike, and this one not a lone dip. */
 static bool is_drop(const Diagnosis *diagnosis, size_t index) {
     const double on_line = 1.3, long_rise = 8, far_under = 1.8;
-    const Point *point = &diagnosis->points[index], *top = point - 1, *first = diagnosis->points;
+    const Point *point = &diagnosis->points[index], *top = point - 1;
+    const Point *first = diagnosis_first_regular(diagnosis);
     const Point *next = index + 1 < diagnosis->count ? point + 1 : point;
     double fall = top->measured * (1 - top->rounded) / (point->measured * (1 + point->rounded));
-    first += first->stray;
     if (fall <= 1 || top - first < 2 || top->stray || top->awkward || top[-1].awkward ||
         diagnosis_work(diagnosis, point) <= diagnosis_work(diagnosis, top) ||
         top->measured < 2 * first->measured)
@@ -233,7 +233,7 @@ void shapes_find_drop(Diagnosis *diagnosis) {
 /* The time leaps, stays up, and then grows far more slowly than the work. */
 static bool is_shelf(const Diagnosis *diagnosis, const Point *point) {
     const double leap = 4, level = 1.3;
-    const Point *first = diagnosis->points + diagnosis->points->stray, *later = point + 2;
+    const Point *first = diagnosis_first_regular(diagnosis), *later = point + 2;
     double work = diagnosis_work(diagnosis, point);
     return point - first >= 2 &&
            point->measured * (1 - point->rounded) >=

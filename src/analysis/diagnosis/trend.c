@@ -197,7 +197,7 @@ static double find_floor(const Diagnosis *diagnosis, double level) {
     if (!diagnosis->fitted)
         return level;
     Estimate fixed = fit_fixed(&diagnosis->fit);
-    const Point *first = &diagnosis->points[diagnosis->points[0].stray];
+    const Point *first = diagnosis_first_regular(diagnosis);
     if (fixed.low == 0 || fixed.value < visible_share * first->measured)
         return level;
     return LEVEL * fixed.value < level ? level : fixed.value;

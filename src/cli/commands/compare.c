@@ -22,9 +22,11 @@ enum { CROWD_FILES = 5, CROWD_IN_FOLDERS = 3 };
 typedef struct {
     Comparison comparison;
     TimingsOptions reading;
-    Header first_runs; /* the job, as the first file to state each part of it did */
-    size_t in_folders; /* members that were found there */
-    size_t unreadable; /* damaged profiles in folders */
+    OtherReading other_reading; /* of the first file */
+    Comparison other;           /* the timings, read in that way */
+    Header first_runs;          /* the job, as the first file to state each part of it did */
+    size_t in_folders;          /* members that were found there */
+    size_t unreadable;          /* damaged profiles in folders */
     bool first_is_file, columns_named;
 } Inputs;
 
@@ -68,13 +70,7 @@ static Status check_same_job(Inputs *inputs, const char *name, const Timings *ti
     return STATUS_OK;
 }
 
-static Status add_timings(Inputs *inputs, const char *name, const Timings *timings, Error *error) {
-    Comparison *comparison = &inputs->comparison;
-    TRY(begin_member(inputs, name, &timings->runs.header, OF_TIMINGS, error));
-    TRY(check_same_job(inputs, name, timings, error));
-    /* Names that were whole in the first file must be whole in the others, to match. */
-    if (comparison->member_count == 1 && timings->sizeless)
-        inputs->reading.size = "none";
+static Status add_series(Comparison *comparison, const Timings *timings, Error *error) {
     TRY(comparison_add_series(comparison, timings->series, timings->identities,
                               timings->series_count, error));
     for (size_t i = 0; i < timings->failure_count; i++) {
@@ -83,6 +79,38 @@ static Status add_timings(Inputs *inputs, const char *name, const Timings *timin
                                    error));
     }
     return STATUS_OK;
+}
+
+/* The other reading ends at a file that does not allow it. */
+static Status add_other_reading(Inputs *inputs, const char *name, const char *text, Error *error) {
+    TimingsOptions reading = inputs->reading;
+    Timings timings = {0};
+    reading.per = inputs->other_reading.per;
+    Status status = timings_parse(name, text, &reading, &timings, error);
+    inputs->other.kind = OF_TIMINGS;
+    if (status == STATUS_OK)
+        status = comparison_add_member(&inputs->other, name, &timings.runs.header, error);
+    if (status == STATUS_OK)
+        status = add_series(&inputs->other, &timings, error);
+    timings_free(&timings);
+    if (status != STATUS_BAD_INPUT)
+        return status;
+    inputs->other_reading = (OtherReading){0};
+    return STATUS_OK;
+}
+
+static Status add_timings(Inputs *inputs, const char *name, const char *text,
+                          const Timings *timings, Error *error) {
+    Comparison *comparison = &inputs->comparison;
+    TRY(begin_member(inputs, name, &timings->runs.header, OF_TIMINGS, error));
+    TRY(check_same_job(inputs, name, timings, error));
+    /* Names that were whole in the first file must be whole in the others, to match. */
+    if (comparison->member_count == 1 && timings->sizeless)
+        inputs->reading.size = "none";
+    if (comparison->member_count == 1)
+        inputs->other_reading = timings->other_reading;
+    TRY(add_series(comparison, timings, error));
+    return *inputs->other_reading.per ? add_other_reading(inputs, name, text, error) : STATUS_OK;
 }
 
 /* Without `text`, the file is read. */
@@ -122,7 +150,7 @@ static Status add_file(Inputs *inputs, const char *path, Error *error) {
         for (const char *line; cursor && (line = string_next_line(&cursor));)
             console_note("%s", line);
         if (status == STATUS_OK)
-            status = add_timings(inputs, path, &timings, error);
+            status = add_timings(inputs, path, text_string(&text), &timings, error);
     }
     timings_free(&timings);
     profile_free(&profile);
@@ -251,6 +279,34 @@ static Status check_gate(const Arguments *arguments, const Inputs *inputs,
                : STATUS_OK;
 }
 
+/* Times that pass as they were read must not be worse in the other reading. */
+static Status check_other_reading(Inputs *inputs, Question question, Error *error) {
+    const OtherReading *other = &inputs->other_reading;
+    if (!*other->per)
+        return STATUS_OK;
+    Differences differences = {0};
+    Status status = comparison_judge(&inputs->other, question, &differences, error);
+    if (status == STATUS_OK)
+        status = comparison_check_worse(&inputs->other, &differences, error);
+    free(differences.items);
+    if (status != STATUS_THRESHOLD)
+        return status;
+    if (other->is_solve) {
+        error_append(
+            error,
+            ", in the total of all its '%s'; to hold only one of them to the threshold, add "
+            "--per '%s'",
+            other->count, other->count);
+        return status;
+    }
+    error_append(
+        error,
+        ", if each time is the total of its '%s'; if so, add --per '%s', and if each is of "
+        "one operation, add --per 1",
+        other->count, other->count);
+    return STATUS_BAD_INPUT;
+}
+
 static bool is_one_job(const Comparison *comparison) {
     for (size_t i = 1; i < comparison->member_count; i++)
         if (strcmp(comparison->members[i].device, comparison->members->device) != 0)
@@ -335,7 +391,10 @@ static Status run_compare(const Arguments *arguments, Error *error) {
         status = show(arguments, &inputs, &differences, error);
     if (status == STATUS_OK && question.gate)
         status = check_gate(arguments, &inputs, &differences, error);
+    if (status == STATUS_OK && question.gate)
+        status = check_other_reading(&inputs, question, error);
     free(differences.items);
+    comparison_free(&inputs.other);
     header_free(&inputs.first_runs);
     comparison_free(&inputs.comparison);
     return status;

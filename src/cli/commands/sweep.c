@@ -156,17 +156,17 @@ static Status run_round(Job *job, size_t round, Error *error) {
 }
 
 static void note_reading(const Job *job) {
-    const Proposal *proposal = &job->rounds.proposal;
+    const TimedLines *timed = &job->rounds.timed;
     for (const char *note = text_string(&job->rounds.timings.notes); *note;
          note = strchr(note, '\n') + 1)
         console_note("%.*s", (int)strcspn(note, "\n"), note);
     if (!job->rounds.reading.match && job->runs.count > 0)
         console_note(WALL_TIME_CAVEAT "; --match takes the time from its output instead");
-    if (proposal->line == 0 || (job->rounds.reading.match && job->runs.count > 0))
+    if (timed->count == 0 || (job->rounds.reading.match && job->runs.count > 0))
         return;
     Error hint;
-    error_format(&hint, "it prints '%s'", proposal->example);
-    proposal_hint(proposal, &hint);
+    error_format(&hint, "it prints '%s'", timed->first);
+    log_explain_match(false, &hint);
     console_note("%s", hint.message);
 }
 

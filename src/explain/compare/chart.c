@@ -55,6 +55,7 @@ static void draw_times(const Comparison *comparison, const Differences *differen
         }
     }
     draw_rings(differences, VERDICT_FAILED, REASON_NONE, ink_of(VERDICT_FAILED), chart);
+    draw_rings(differences, VERDICT_FAILED, REASON_MISSING, ink_of(VERDICT_MISSING), chart);
     draw_rings(differences, VERDICT_WORSE, REASON_NONE, ink_of(VERDICT_WORSE), chart);
     draw_rings(differences, VERDICT_WORSE, REASON_SERIES, ink_of(VERDICT_WORSE), chart);
     for (Reason reason = REASON_NOISE; reason < REASON_COUNT; reason++)

@@ -14,7 +14,7 @@ void difference_name(const Comparison *comparison, const Difference *difference,
 Label difference_verdict(const Difference *difference) {
     const Judgement *judgement = &difference->judgement;
     Label label;
-    if (judgement->verdict == VERDICT_UNCLEAR || judgement->reason == REASON_SERIES)
+    if (judgement->reason != REASON_NONE)
         string_format(label.text, sizeof label.text, "%s (%s)", verdict_names[judgement->verdict],
                       reason_names[judgement->reason]);
     else
@@ -68,7 +68,7 @@ static void tally_difference(const Comparison *comparison, const Differences *di
                              const Difference *difference, Tally *tally) {
     const Difference **doubtful = &tally->doubtful[difference->judgement.reason];
     tally->verdicts[difference->judgement.verdict]++;
-    tally->reasons[difference->judgement.reason]++;
+    tally->reasons[difference->judgement.reason] += difference->judgement.verdict != VERDICT_FAILED;
     if (difference_counts(differences, difference) && outranks(difference, tally->chief))
         tally->chief = difference;
     if (!*doubtful || worst_case(comparison, difference) > worst_case(comparison, *doubtful))
@@ -104,7 +104,7 @@ static void describe_values(const Comparison *comparison, const Difference *diff
     else
         difference_name(comparison, difference, text);
     if (judgement->verdict == VERDICT_FAILED || judgement->reason == REASON_MISSING) {
-        text_add(text, judgement->verdict == VERDICT_FAILED ? " failed" : " is missing");
+        text_add(text, judgement->reason == REASON_MISSING ? " is missing" : " failed");
         return;
     }
     text_printf(text, " is %s against %s", topic_format(topic, difference->value).text,
@@ -309,6 +309,20 @@ void comparison_say(const Comparison *comparison, const Differences *differences
                     differences->unrepeated, 100 * ASSUMED_NOISE);
 }
 
+static void add_way_out(const Comparison *comparison, const Differences *differences,
+                        const Difference *missing, Text *line) {
+    bool whole_series = true;
+    for (size_t i = 0; i < differences->count; i++)
+        whole_series &=
+            differences->items[i].topic != missing->topic || isnan(differences->items[i].value);
+    Text test = {0};
+    if (whole_series && identity_add_exclusion(&comparison->topics[missing->topic].identity, &test))
+        text_printf(line, "; if it was removed on purpose, add --where '%s'", text_string(&test));
+    else
+        text_add(line, "; if it was removed on purpose, leave it out with --where or --time");
+    text_free(&test);
+}
+
 Status comparison_check_worse(const Comparison *comparison, const Differences *differences,
                               Error *error) {
     double threshold = differences->question.threshold;
@@ -329,6 +343,8 @@ Status comparison_check_worse(const Comparison *comparison, const Differences *d
     } else {
         describe(comparison, worst, &line);
     }
+    if (worst->judgement.reason == REASON_MISSING)
+        add_way_out(comparison, differences, worst, &line);
     error_format(error, "%s: %s", comparison->members[worst->member].file, text_string(&line));
     text_free(&line);
     return STATUS_THRESHOLD;

@@ -104,7 +104,7 @@ static int read_markdown_line(Headings *above, Line line, json_t *records) {
     const char *at = line.start + strspn(line.start, "# [");
     Error ignored;
     if (string_starts_with(line.start, "## ")) {
-        string_next_item(&at, "\r\n", above->benchmark, sizeof above->benchmark);
+        string_abridge(above->benchmark, sizeof above->benchmark, at, strcspn(at, "\r\n"));
     } else if (string_starts_with(line.start, "### [")) {
         string_next_item(&at, "]", above->device, sizeof above->device);
         at += *at == ' ';

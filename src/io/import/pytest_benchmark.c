@@ -1,8 +1,8 @@
 /* pytest-benchmark: its JSON, and the tables that it prints, each of which has its own unit. */
 #include "io/import/format.h"
 
+#include "io/table/log_spelling.h"
 #include "io/table/names.h"
-#include "io/table/pattern.h"
 #include "io/table/splitter.h"
 
 #include <ctype.h>
@@ -10,7 +10,7 @@
 
 #define HEADING "Name (time in "
 
-enum { MAX_WORDS = 16, WORD_SIZE = 48, TEST_SIZE = 256 };
+enum { MAX_WORDS = 16, WORD_SIZE = 48 };
 
 static const char *const names[] = {"Name", "Saved",  "Min",    "Max",
                                     "Mean", "StdDev", "Median", "Rounds"};
@@ -37,18 +37,18 @@ static Tail cut_tail(const char *line, size_t length, size_t most) {
     return tail;
 }
 
-static Status add_test(const char *line, size_t number, const Tail *heading, const char *unit,
+static Status add_test(char *line, size_t number, const Tail *heading, const char *unit,
                        Table *table, Error *error) {
     Tail tail = cut_tail(line, strlen(line), heading->count);
-    char test[TEST_SIZE], values[COUNT_OF(names)][WORD_SIZE + 8] = {""};
-    string_format(test, sizeof test, "%.*s", (int)tail.rest, line);
-    const char *cells[COUNT_OF(names)] = {string_trim(test), ""};
+    char values[COUNT_OF(names)][WORD_SIZE + 8] = {""};
+    line[tail.rest] = '\0';
+    const char *cells[COUNT_OF(names)] = {string_trim(line), ""};
     /* --benchmark-compare adds "(NOW)", or the name of the saved run. */
-    char *saved = string_ends_with(cells[0], ")") ? strrchr(test, '(') : NULL;
+    char *saved = string_ends_with(cells[0], ")") ? strrchr(line, '(') : NULL;
     if (saved) {
         *saved++ = '\0';
         saved[strlen(saved) - 1] = '\0';
-        cells[0] = string_trim(test);
+        cells[0] = string_trim(line);
         cells[1] = saved;
     }
     for (size_t i = FIRST_TIME; i < COUNT_OF(names); i++) {
@@ -82,7 +82,7 @@ static Status fill(const char *text, Table *table, Error *error) {
             rules += *words != '\0';
         } else if (heading.count > 0 && rules < 2) {
             rules = 1;
-            status = add_test(words, line.number, &heading, unit, table, error);
+            status = add_test(clean.data, line.number, &heading, unit, table, error);
         }
     }
     table->columns->cells.failed |= clean.failed;
@@ -93,17 +93,24 @@ static Status fill(const char *text, Table *table, Error *error) {
 /* "test_add[f32-1000]" becomes "test_add/f32/1000", whose parts names_split tells apart. */
 static void split_tests(Table *table) {
     Column *name = table_find(table, "name"), *path = table_add_column(table, "test");
-    for (Row row = {0}; table_next(table, table->width, &row);) {
-        char test[TEST_SIZE];
-        string_copy(test, sizeof test, row_cell(&row, name));
-        char *open = strchr(test, '[');
+    /* Tests of one name in two modules or classes are two benchmarks. */
+    const Column *full = table_find(table, "fullname");
+    bool namesakes = full && (full->survey.values.overflowed ||
+                              full->survey.values.count > name->survey.values.count);
+    Text test = {0};
+    for (Row row = {0}; !test.failed && table_next(table, table->width, &row);) {
+        test.length = 0;
+        text_add(&test, row_cell(&row, namesakes ? full : name));
+        char *open = test.data ? strchr(test.data, '[') : NULL;
         for (char *at = open; at && *at; at++)
             if (at == open || (*at == '-' && !(at[-1] == 'e' && isdigit((unsigned char)at[-2]))))
                 *at = '/';
             else if (*at == ']' && !at[1])
                 *at = '\0';
-        column_append(path, test);
+        column_append(path, text_string(&test));
     }
+    path->cells.failed |= test.failed;
+    text_free(&test);
     name->hidden = true;
     names_split(table, path);
 }

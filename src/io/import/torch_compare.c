@@ -2,8 +2,8 @@
  * it and its unit below. Either the rows or the columns name the sizes. */
 #include "io/import/format.h"
 
+#include "io/table/log_spelling.h"
 #include "io/table/names.h"
-#include "io/table/pattern.h"
 #include "io/table/splitter.h"
 
 #include <ctype.h>
@@ -12,37 +12,38 @@
 #define FOOTER "Times are in "
 
 enum { LABEL, THREADS, ROW, COLUMN, TIME, CELL_COUNT };
-enum { CELL_SIZE = 256 };
 
 typedef struct {
-    char cells[CELL_COUNT][CELL_SIZE], unit[8];
-    Text heading;
+    Text cells[CELL_COUNT], heading;
+    char unit[8];
 } Reader;
 
-/* "[64, 1024]" and "(n=64)" become words that names_split can take numbers from. */
-static void next_name(const char **at, char name[CELL_SIZE]) {
-    char cell[CELL_SIZE] = "", word[CELL_SIZE];
-    string_next_item(at, "|", cell, sizeof cell);
-    *name = '\0';
-    for (const char *rest = cell; string_next_item(&rest, " ,()[]", word, sizeof word);)
-        if (*word)
-            string_format(name + strlen(name), CELL_SIZE - strlen(name), "%s%s", *name ? " " : "",
-                          word);
+/* Empties the cell. */
+static Text *start_cell(Reader *reader, size_t index) {
+    reader->cells[index].length = 0;
+    text_add(&reader->cells[index], "");
+    return &reader->cells[index];
+}
+
+static const char *next_cell(const char *at) {
+    at += strcspn(at, "|");
+    return at + (*at == '|');
 }
 
 static Status add_times(Reader *reader, const char *at, size_t line, Table *table, Error *error) {
     const char *names = text_string(&reader->heading), *cells[CELL_COUNT];
-    char cell[CELL_SIZE];
-    for (size_t i = 0; i < CELL_COUNT; i++)
-        cells[i] = reader->cells[i];
-    next_name(&names, cell);
-    next_name(&at, reader->cells[ROW]);
-    while (string_next_item(&at, "|", cell, sizeof cell)) {
-        next_name(&names, reader->cells[COLUMN]);
-        cell[strcspn(cell, "(")] = '\0'; /* a spread, as in "(! 12%)" */
-        const char *time = string_trim(cell);
-        string_format(reader->cells[TIME], CELL_SIZE, "%s %s", time, reader->unit);
-        if (*time && !words_any(meaning_of(cells[COLUMN]).key, "ratio speed speedup"))
+    names_add_words(start_cell(reader, ROW), at, strcspn(at, "|"));
+    while (*(at = next_cell(at))) {
+        names = next_cell(names);
+        names_add_words(start_cell(reader, COLUMN), names, strcspn(names, "|"));
+        const char *time = at + strspn(at, " ");
+        size_t length = strcspn(time, " (|"); /* a spread may follow, as in "(! 12%)" */
+        text_printf(start_cell(reader, TIME), "%.*s %s", (int)length, time, reader->unit);
+        for (size_t i = 0; i < CELL_COUNT; i++) {
+            TRY(text_status(&reader->cells[i], error));
+            cells[i] = text_string(&reader->cells[i]);
+        }
+        if (length > 0 && !words_any(meaning_of(cells[COLUMN]).key, "ratio speed speedup"))
             TRY(table_add_row(table, cells, CELL_COUNT, "", line, error));
     }
     return STATUS_OK;
@@ -61,11 +62,10 @@ static Status read_table(Reader *reader, Line *line, const char *footer, Table *
         if (string_starts_with(words, "[-")) {
             words += strspn(words, "[- ");
             const char *end = strrchr(words, ' ');
-            string_format(reader->cells[LABEL], CELL_SIZE, "%.*s", end ? (int)(end - words) : 0,
-                          words);
+            text_append(start_cell(reader, LABEL), words, end ? (size_t)(end - words) : 0);
             reader->heading.length = 0;
         } else if (strstr(words, " threads: -")) {
-            string_next_item(&words, ":", reader->cells[THREADS], CELL_SIZE);
+            text_append(start_cell(reader, THREADS), words, strcspn(words, ":"));
         } else if (*words == '|' && reader->heading.length == 0) {
             text_add(&reader->heading, words);
         } else if (strchr(words, '|') && reader->heading.length > 0) {
@@ -89,6 +89,8 @@ static Status fill(const char *text, Table *table, Error *error) {
     Status status = STATUS_OK;
     for (const char *footer = text; status == STATUS_OK && (footer = strstr(footer, FOOTER));)
         status = read_table(&reader, &line, footer++, table, error);
+    for (size_t i = 0; i < CELL_COUNT; i++)
+        text_free(&reader.cells[i]);
     text_free(&reader.heading);
     return status;
 }

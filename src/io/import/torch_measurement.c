@@ -2,8 +2,8 @@
  * it, any set-up, and then its time, which is the median if there were several. */
 #include "io/import/format.h"
 
+#include "io/table/log_spelling.h"
 #include "io/table/names.h"
-#include "io/table/pattern.h"
 #include "io/table/splitter.h"
 
 #include <string.h>
@@ -17,8 +17,7 @@ static Status fill(const char *text, Table *table, Error *error) {
     table_add_column(table, "time");
     table_end_columns(table);
     enum { OUTSIDE, IN_NAME, IN_SETUP } place = OUTSIDE;
-    Text clean = {0};
-    char name[256] = "";
+    Text clean = {0}, name = {0};
     Status status = STATUS_OK;
     for (Line line = {.next = text}; status == STATUS_OK && line_advance(&line);) {
         log_clean_line(line.start, line.length, &clean);
@@ -27,22 +26,21 @@ static Status fill(const char *text, Table *table, Error *error) {
         Cell cell;
         if (strstr(words, HEADING)) {
             place = IN_NAME;
-            *name = '\0';
+            name.length = 0;
+            text_add(&name, "");
         } else if (place != OUTSIDE && cell_parse(time, MARK_POINT, &cell) &&
                    cell.suffix == SUFFIX_TIME) {
-            const char *cells[CELL_COUNT] = {[NAME] = string_trim(name), [TIME] = time};
+            const char *cells[CELL_COUNT] = {[NAME] = text_string(&name), [TIME] = time};
             status = table_add_row(table, cells, CELL_COUNT, "", line.number, error);
             place = OUTSIDE;
         } else if (place == IN_NAME && string_starts_with(words, "setup:")) {
             place = IN_SETUP;
         } else if (place == IN_NAME) {
-            char word[sizeof name];
-            while (string_next_item(&words, " ,()[]", word, sizeof word))
-                if (*word)
-                    string_format(name + strlen(name), sizeof name - strlen(name), " %s", word);
+            names_add_words(&name, words, clean.length);
         }
     }
-    table->columns->cells.failed |= clean.failed;
+    table->columns->cells.failed |= clean.failed || name.failed;
+    text_free(&name);
     text_free(&clean);
     return status;
 }

@@ -132,7 +132,8 @@ static bool read_unit(const char *symbol, Cell *cell) {
     else if (strcmp(symbol, "%") == 0 || strcmp(symbol, "x") == 0 ||
              strcmp(symbol, "\xc3\x97") == 0 || string_ends_with(symbol, " faster") ||
              string_ends_with(symbol, " slower") ||
-             (!strpbrk(symbol, " 0123456789") && string_ends_with(symbol, "/s")))
+             (!strpbrk(symbol, " 0123456789") &&
+              (string_ends_with(symbol, "/s") || meaning_of(symbol).rate.scale > 0)))
         cell->suffix = SUFFIX_OTHER;
     return cell->suffix != SUFFIX_NONE;
 }
@@ -212,10 +213,66 @@ static bool read_number(const char *text, unsigned mark, Cell *cell) {
     return !*rest || read_shape(rest, cell) || read_suffix(rest, cell);
 }
 
+/* One number with its unit. Beside other parts, "m" can only be minutes and "d" days. Returns what
+ * follows, or NULL. */
+static const char *scan_duration_part(const char *at, Cell *part) {
+    Spelling spelling;
+    *part = (Cell){0};
+    at = is_digit(*at) ? scan_spelling(at, &spelling) : NULL;
+    int decimals = at ? count_decimals(&spelling, MARK_UNKNOWN, part) : -1;
+    if (decimals < 0 || spelling.has_exponent)
+        return NULL;
+    evaluate(&spelling, -decimals, part);
+    at += *at == ' ';
+    char symbol[16];
+    size_t length = 0;
+    while (length < sizeof symbol - 1 && (isalpha((unsigned char)at[length]) || at[length] & 0x80))
+        length++;
+    string_copy(symbol, length + 1, at);
+    const char *unit = strcmp(symbol, "m") == 0 ? "min" : strcmp(symbol, "d") == 0 ? "day" : symbol;
+    return unit_scale(unit, UNIT_SECONDS, &part->scale) ? at + length : NULL;
+}
+
+/* Each part is worth less than one of the unit before it, and only the last has a fraction. */
+size_t cell_scan_duration(const char *text, Cell *cell) {
+    Cell last, next;
+    const char *first_end = scan_duration_part(text, &last), *end = first_end;
+    /* "2 s 5 ms" is two times. */
+    if (!end || last.scale < 1 || (last.scale == 1 && text[strspn(text, "0123456789")] == ' '))
+        return 0;
+    double seconds = last.value * last.scale;
+    while (last.step == 1) {
+        const char *at = end + (string_starts_with(end, ", ") && last.scale > 1 ? 2 : *end == ' ');
+        at = scan_duration_part(at, &next);
+        if (!at || next.scale >= last.scale || next.value * next.scale > last.scale)
+            break;
+        seconds += next.value * next.scale;
+        last = next;
+        end = at;
+    }
+    if (end == first_end)
+        return 0;
+    double step = last.step * last.scale;
+    *cell = (Cell){.value = seconds,
+                   .scale = 1,
+                   .step = step,
+                   .figures = (int)log10(fmax(seconds / step, 1)) + 1,
+                   .suffix = SUFFIX_TIME};
+    return (size_t)(end - text);
+}
+
+/* "1min 5s ± 20 ms", as IPython prints it. */
+static bool read_duration(const char *text, Cell *cell) {
+    size_t length = cell_scan_duration(text, cell);
+    const char *rest = skip_spaces(text + length);
+    return length > 0 &&
+           (!*rest || string_starts_with(rest, "\xc2\xb1") || string_starts_with(rest, "+/-"));
+}
+
 /* A second figure in brackets remarks on a measurement, as in "5.1 ms (2.0x)". After a count, it
  * may be a setting. */
 bool cell_parse(const char *text, unsigned mark, Cell *cell) {
-    if (read_number(text, mark, cell))
+    if (read_number(text, mark, cell) || read_duration(text, cell))
         return true;
     const char *remark = is_digit(*text) ? strstr(text, " (") : NULL;
     char head[MAX_DIGITS];

@@ -1,4 +1,4 @@
-/* A number as people write it in a table: "1,024", "151,2", "9.3 us", "4 KiB", "2^20". */
+/* A number as people write it in a table: "1,024", "151,2", "9.3 us", "1m5s", "4 KiB", "2^20". */
 #ifndef PERFMODEL_IO_TABLE_CELL_H
 #define PERFMODEL_IO_TABLE_CELL_H
 
@@ -29,6 +29,9 @@ typedef struct {
 
 /* False if the text is no number. `mark` settles a doubt; if unknown, it is read as decimal. */
 bool cell_parse(const char *text, unsigned mark, Cell *cell);
+/* Reads a time in several units at the start of a text: "1min 5s", "0m3.310s". Returns the bytes
+ * used, 0 if there is none. */
+size_t cell_scan_duration(const char *text, Cell *cell);
 bool cell_is_number(const char *text);
 /* Whether any of the cells is a number, or starts with a digit. */
 bool cells_have_number(const char *const *cells, size_t count);

@@ -2,21 +2,23 @@
 
 #include <string.h>
 
-/* FNV-1a. */
-uint32_t dictionary_hash(const char *string) {
-    uint32_t hash = 2166136261U;
-    for (; *string; string++)
-        hash = (hash ^ (unsigned char)*string) * 16777619U;
-    return hash ^ hash >> 16;
+/* The slot that holds the string, or else the empty one where it belongs. */
+static size_t find_slot(const Dictionary *dictionary, const char *string) {
+    size_t slot = string_hash(string, strlen(string)) % DICTIONARY_SLOTS;
+    while (dictionary->slots[slot] &&
+           strcmp(dictionary_string(dictionary, dictionary->slots[slot] - 1U), string) != 0)
+        slot = (slot + 1) % DICTIONARY_SLOTS;
+    return slot;
+}
+
+bool dictionary_has(const Dictionary *dictionary, const char *string) {
+    return dictionary->slots[find_slot(dictionary, string)] != 0;
 }
 
 size_t dictionary_add(Dictionary *dictionary, const char *string) {
-    size_t slot = dictionary_hash(string) % DICTIONARY_SLOTS;
-    for (; dictionary->slots[slot]; slot = (slot + 1) % DICTIONARY_SLOTS) {
-        size_t code = dictionary->slots[slot] - 1U;
-        if (strcmp(dictionary_string(dictionary, code), string) == 0)
-            return code;
-    }
+    size_t slot = find_slot(dictionary, string);
+    if (dictionary->slots[slot])
+        return dictionary->slots[slot] - 1U;
     if (dictionary->count < DICTIONARY_MAX_COUNT) {
         dictionary->starts[dictionary->count] = (uint32_t)dictionary->strings.length;
         text_append(&dictionary->strings, string, strlen(string) + 1);

@@ -17,7 +17,7 @@ typedef struct {
     bool overflowed; /* a string was turned away */
 } Dictionary;
 
-uint32_t dictionary_hash(const char *string);
+bool dictionary_has(const Dictionary *dictionary, const char *string);
 /* The string's code, which is new if need be; DICTIONARY_MAX_COUNT if there is no room for it. */
 size_t dictionary_add(Dictionary *dictionary, const char *string);
 /* As first spelled. Valid until the next addition. */

@@ -255,10 +255,12 @@ Status layout_find(const char *text, Layout *layout, Error *error) {
         status = FAIL(error, STATUS_BAD_INPUT, "no table of timings: %s",
                       trial->count == 0          ? "the file is empty"
                       : comments == trial->count ? "every line is a comment"
-                      : *trial->refusal.message  ? trial->refusal.message
-                                                : "it needs rows that hold a size and a time, such "
-                                                  "as '1024,0.5' under 'n,time_ms'; a log needs "
-                                                  "--match, as in 'n={n} rate={GB/s}'");
+                      : *trial->refusal.message
+                          ? trial->refusal.message
+                          : "it needs rows that hold a size and a time, such "
+                            "as '1024,0.5' under 'n,time_ms'; for a log, copy a line "
+                            "to --match, with {n} in place of the size, and a "
+                            "field such as {ms} or {GB/s} in place of the result");
     size_t levels = status == STATUS_OK && delimiter_is_space(layout->delimiter)
                         ? find_index_levels(trial, text)
                         : 0;

@@ -1,12 +1,12 @@
 /* Matches a pattern to the lines of a log, by backtracking. Numbers are taken whole; names and {*}
  * take as little as will do, and try no end twice, so the time is linear in the line. */
+#include "base/units.h"
+#include "io/table/log_spelling.h"
 #include "io/table/pattern.h"
 #include "io/table/splitter.h"
 
 #include <ctype.h>
 #include <string.h>
-
-enum { VALUE_SIZE = 256 };
 
 typedef struct {
     const char *start;
@@ -19,11 +19,22 @@ typedef struct {
     size_t untried[PATTERN_MAX_PIECES]; /* the first place in the line where each might yet end */
     Span spans[PATTERN_MAX_PIECES];
     /* A line of the pattern keeps its values until it matches again. */
-    char values[PATTERN_MAX_FIELDS][VALUE_SIZE];
+    Text values[PATTERN_MAX_FIELDS];
     size_t lines_ready; /* of the pattern, from its first */
 } Matcher;
 
 static bool match_from(Matcher *matcher, const Piece *piece, const char *at);
+
+/* Whether memory ran out. */
+static bool matcher_finish(Matcher *matcher) {
+    bool failed = matcher->line.failed;
+    text_free(&matcher->line);
+    for (size_t i = 0; i < PATTERN_MAX_FIELDS; i++) {
+        failed |= matcher->values[i].failed;
+        text_free(&matcher->values[i]);
+    }
+    return failed;
+}
 
 static bool is_number(const Piece *piece) {
     return piece->kind >= PIECE_PARAMETER;
@@ -66,23 +77,76 @@ static size_t number_length(const Matcher *matcher, const Piece *piece, const ch
     return log_number_length(at, !comma_follows);
 }
 
+/* The nearest piece on one side, 1 or -1, that is no space. */
+static PieceKind kind_beside(const Matcher *matcher, const Piece *piece, int side) {
+    while (piece + side >= matcher->pattern->pieces && piece[side].kind == PIECE_SPACE)
+        piece += side;
+    return piece + side >= matcher->pattern->pieces ? piece[side].kind : PIECE_END;
+}
+
+/* Whether the pattern itself goes on with the word after a number, as far as one letter tells. */
+static bool pattern_spells(const Matcher *matcher, const Piece *piece, const char *rest) {
+    return first_letter(matcher, piece + 1 + (piece[1].kind == PIECE_SPACE)) == rest[*rest == ' '];
+}
+
+/* A time keeps all its parts and its unit, however much of them the pattern spells. */
+static bool match_time(Matcher *matcher, const Piece *piece, const char *at, size_t length) {
+    const char *line = matcher->line.data, *rest = at + length;
+    const char *start =
+        kind_beside(matcher, piece, -1) == PIECE_TIME ? at : log_duration_start(line, at);
+    Cell cell;
+    size_t whole = kind_beside(matcher, piece, 1) == PIECE_TIME && start == at
+                       ? 0
+                       : cell_scan_duration(start, &cell);
+    if (whole == 0 && !pattern_spells(matcher, piece, rest))
+        whole = log_clock_length(at);
+    if (whole > 0)
+        return take(matcher, piece, start, whole);
+    size_t unit = log_time_unit_length(line, rest);
+    if (piece->needs_unit)
+        return unit > 0 && take(matcher, piece, at, length + unit);
+    bool is_label = *rest == ' ' && rest[1] == 'm' && pattern_spells(matcher, piece, rest);
+    return (is_label && take(matcher, piece, at, length)) ||
+           take(matcher, piece, at, length + unit);
+}
+
+/* A size keeps a scale that the pattern spells, as in '{n} KiB'. In '{n}x{n}' and '{n} K {k}' the
+ * letter is no scale. */
+static bool match_size(Matcher *matcher, const Piece *piece, const char *at, size_t length) {
+    const char *rest = at + length;
+    size_t suffix = log_size_suffix_length(rest);
+    if (suffix > 0 && pattern_spells(matcher, piece, rest)) {
+        const Piece *spelling = piece + 1 + (piece[1].kind == PIECE_SPACE);
+        char word[FIELD_NAME_SIZE];
+        string_format(word, sizeof word, "%.*s", (int)suffix, rest);
+        bool is_label =
+            *rest == ' ' && suffix == 2 && kind_beside(matcher, spelling, 1) >= PIECE_ANY;
+        bool scales = !is_label && unit_scale(string_trim(word), UNIT_BYTES, &(double){0});
+        matcher->spans[piece - matcher->pattern->pieces] =
+            (Span){at, length + (scales ? suffix : 0)};
+        if (match_from(matcher, piece + 1, rest))
+            return true;
+    }
+    return take(matcher, piece, at, length + suffix);
+}
+
 static bool match_number(Matcher *matcher, const Piece *piece, const char *at) {
     size_t length = number_length(matcher, piece, at);
-    const char *rest = at + length;
+    const char *line = matcher->line.data, *rest = at + length;
+    bool after_comma = piece > matcher->pattern->pieces && piece[-1].kind == PIECE_TEXT &&
+                       at > line && at[-1] == ',';
+    if (length > 0 && log_is_inside_number(line, at, !after_comma))
+        return false;
+    if (matcher->pattern->fields[piece->field].is_rate && length > 0) {
+        size_t unit = log_rate_unit_length(rest);
+        if (unit > 0 || piece->needs_unit)
+            return unit > 0 && take(matcher, piece, at, length + unit);
+    }
     if (piece->kind == PIECE_PARAMETER)
         return length > 0 && !log_is_letter(*rest) ? take(matcher, piece, at, length)
                                                    : match_name(matcher, piece, at);
-    if (length == 0)
-        return false;
-    size_t suffix =
-        piece->kind == PIECE_TIME ? log_time_unit_length(rest) : log_size_suffix_length(rest);
-    if (piece->needs_unit)
-        return suffix > 0 && take(matcher, piece, at, length + suffix);
-    /* What the pattern spells after a number is no part of it. */
-    const Piece *next = piece + 1 + (piece[1].kind == PIECE_SPACE);
-    bool spelled = suffix > 0 && first_letter(matcher, next) == rest[*rest == ' '];
-    return (spelled && take(matcher, piece, at, length)) ||
-           take(matcher, piece, at, length + suffix);
+    return length > 0 && (piece->kind == PIECE_TIME ? match_time(matcher, piece, at, length)
+                                                    : match_size(matcher, piece, at, length));
 }
 
 /* Numbers are padded to any width, so a space between one and a text is optional. */
@@ -126,11 +190,17 @@ static void keep_values(Matcher *matcher, size_t first) {
         if (piece->kind <= PIECE_ANY)
             continue;
         Span span = matcher->spans[piece - pattern->pieces];
-        bool bare =
-            piece->kind == PIECE_TIME && span.length == number_length(matcher, piece, span.start);
-        string_format(matcher->values[piece->field], VALUE_SIZE, "%.*s %s", (int)span.length,
-                      span.start, bare ? pattern->fields[piece->field].unit : "");
-        string_trim(matcher->values[piece->field]);
+        Text *value = &matcher->values[piece->field];
+        bool is_time = piece->kind == PIECE_TIME;
+        while (span.length > 0 && span.start[span.length - 1] == ' ')
+            span.length--;
+        value->length = 0;
+        if (is_time && span.length == log_clock_length(span.start))
+            log_spell_clock(span.start, span.length, value);
+        else
+            text_append(value, span.start, span.length);
+        if (is_time && span.length == number_length(matcher, piece, span.start))
+            text_printf(value, " %s", pattern->fields[piece->field].unit);
     }
 }
 
@@ -174,8 +244,8 @@ static Match match_line(Matcher *matcher, const Line *line) {
 /* Starts as {0}. */
 typedef struct {
     char section[TITLE_SIZE], title[TITLE_SIZE]; /* in force, and seen since the last row */
-    char first_size[VALUE_SIZE];
-    bool moved_on; /* the last row had another size than the first */
+    uint32_t first_size;                         /* its hash */
+    bool moved_on;                               /* the last row had another size than the first */
 } Headings;
 
 /* "Run 2", or a time of day. */
@@ -191,9 +261,10 @@ static bool heads_repeat(const char *title) {
 /* Most other lines are chatter. One is a heading where the sizes start, or start again after a
  * sweep that had a heading too. */
 static void follow_headings(Headings *headings, const char *size, bool is_first) {
+    uint32_t hash = string_hash(size, strlen(size));
     if (is_first)
-        string_copy(headings->first_size, VALUE_SIZE, size);
-    bool at_start = *size && strcmp(size, headings->first_size) == 0;
+        headings->first_size = hash;
+    bool at_start = *size && hash == headings->first_size;
     if (at_start && *headings->title && !heads_repeat(headings->title) &&
         (is_first || (headings->moved_on && *headings->section)))
         string_copy(headings->section, TITLE_SIZE, headings->title);
@@ -205,15 +276,14 @@ static Status add_rows(const Matcher *matcher, Headings *headings, size_t line, 
                        Error *error) {
     const Pattern *pattern = matcher->pattern;
     const char *cells[PATTERN_COLUMNS + PATTERN_MAX_FIELDS] = {""}, *name = "";
-    char series[VALUE_SIZE + FIELD_NAME_SIZE];
     size_t count = PATTERN_COLUMNS;
     for (size_t i = 0; i < pattern->field_count; i++)
         if (pattern->fields[i].kind == PIECE_SIZE)
-            cells[PATTERN_COLUMN_SIZE] = matcher->values[i];
+            cells[PATTERN_COLUMN_SIZE] = text_string(&matcher->values[i]);
         else if (pattern->fields[i].kind == PIECE_SERIES)
-            name = matcher->values[i];
+            name = text_string(&matcher->values[i]);
         else if (pattern->fields[i].kind == PIECE_PARAMETER)
-            cells[count++] = matcher->values[i];
+            cells[count++] = text_string(&matcher->values[i]);
     /* With no size of its own, a row has one in its name. */
     const char *size = cells[PATTERN_COLUMN_SIZE];
     follow_headings(headings, *size ? size : name, table->row_count == 0);
@@ -221,15 +291,22 @@ static Status add_rows(const Matcher *matcher, Headings *headings, size_t line, 
     cells[PATTERN_COLUMN_SERIES] = name;
     if (!pattern_has(pattern, PIECE_TIME))
         return table_add_row(table, cells, count, headings->section, line, error);
-    for (size_t i = 0; i < pattern->field_count; i++) {
-        if (pattern->fields[i].kind != PIECE_TIME)
+    Text series = {0};
+    Status status = STATUS_OK;
+    for (size_t i = 0; i < pattern->field_count && status == STATUS_OK; i++) {
+        const Field *field = &pattern->fields[i];
+        if (field->kind != PIECE_TIME)
             continue;
-        string_format(series, sizeof series, "%s %s", name, pattern->fields[i].name);
-        cells[PATTERN_COLUMN_SERIES] = string_trim(series);
-        cells[PATTERN_COLUMN_TIME] = matcher->values[i];
-        TRY(table_add_row(table, cells, count, headings->section, line, error));
+        series.length = 0;
+        if (*field->name)
+            text_printf(&series, "%s%s%s", name, *name ? " " : "", field->name);
+        cells[PATTERN_COLUMN_SERIES] = *field->name ? text_string(&series) : name;
+        cells[PATTERN_COLUMN_TIME] = text_string(&matcher->values[i]);
+        status = series.failed ? FAIL_MEMORY(error)
+                               : table_add_row(table, cells, count, headings->section, line, error);
     }
-    return STATUS_OK;
+    text_free(&series);
+    return status;
 }
 
 Status pattern_fill(const Pattern *pattern, const char *log, Table *table, Error *error) {
@@ -252,10 +329,7 @@ Status pattern_fill(const Pattern *pattern, const char *log, Table *table, Error
             line_copy_title(headings.title, &line);
         }
     }
-    if (status == STATUS_OK)
-        status = text_status(&matcher.line, error);
-    text_free(&matcher.line);
-    return status;
+    return matcher_finish(&matcher) && status == STATUS_OK ? FAIL_MEMORY(error) : status;
 }
 
 size_t pattern_filter(const Pattern *pattern, const char *log, Text *kept) {
@@ -267,7 +341,6 @@ size_t pattern_filter(const Pattern *pattern, const char *log, Text *kept) {
         if (match != MATCH_NONE)
             text_printf(kept, "%s\n", text_string(&matcher.line));
     }
-    kept->failed |= matcher.line.failed;
-    text_free(&matcher.line);
+    kept->failed |= matcher_finish(&matcher);
     return rows;
 }

@@ -17,7 +17,9 @@
 #define NOT_THE_SIZE                                                                               \
     "block group workgroup wg tile batch thread threads local warp chunk cache word sample "       \
     "samples runs reps repeats iter iters iterations trials log log2 step per type grid"
-#define TIME_WORDS "time times runtime walltime elapsed duration latency wall tavg timing timings"
+#define TIME_WORDS                                                                                 \
+    "time times runtime walltime wallclock realtime elapsed duration latency wall tavg timing "    \
+    "timings"
 #define ONE_OPERATION                                                                              \
     "op iter iteration it call run launch step loop rep fft transform kernel solve"
 #define RESULT_WORDS                                                                               \
@@ -115,13 +117,7 @@ static double flop_multiple(const char *word) {
  * user, since it as often means the least. */
 static double time_unit(const char *before, const char *word) {
     double seconds = 0;
-    if (word_in(word, "millis msecs"))
-        return 1e-3;
-    if (word_in(word, "micros usecs"))
-        return 1e-6;
-    if (word_in(word, "nanos nsecs"))
-        return 1e-9;
-    if (word_in(word, "min h ps") || !unit_scale(word, UNIT_SECONDS, &seconds))
+    if (word_in(word, "min mins h hr ps day days") || !unit_scale(word, UNIT_SECONDS, &seconds))
         return 0;
     if (seconds != 1)
         return seconds;
@@ -230,6 +226,16 @@ Meaning meaning_of(const char *name) {
                                                          : 0;
     }
     return meaning;
+}
+
+void meaning_clock(const Meaning *meaning, char clock[KEY_SIZE]) {
+    char word[KEY_SIZE];
+    *clock = '\0';
+    for (const char *at = meaning->key; string_next_item(&at, "_", word, sizeof word);)
+        if (statistic_of(word) == STATISTIC_NONE && time_unit("time", word) == 0 &&
+            !word_in(word, "t time times timing timings runtime duration latency in"))
+            string_format(clock + strlen(clock), KEY_SIZE - strlen(clock), "%s%s",
+                          *clock ? "_" : "", word);
 }
 
 void meaning_label(const char *name, char *label, size_t size) {

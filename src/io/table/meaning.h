@@ -54,6 +54,10 @@ Meaning meaning_of(const char *name);
 /* The name less its unit, and less "time" if more is left: "cuFFT" for "cuFFT time (ms)". */
 void meaning_label(const char *name, char *label, size_t size);
 
+/* What a time is of: its words less the statistic, the unit and "time". "cpu" for "cpu_median_ms".
+ */
+void meaning_clock(const Meaning *meaning, char clock[KEY_SIZE]);
+
 /* A name's words in lower case, joined by '_': "gpu_time_ms" for "GpuTime [ms]". '/' is "per". */
 void words_of(const char *name, char key[KEY_SIZE]);
 /* A list is separated by spaces. These ask whether it holds the whole of `word`, in any case, and

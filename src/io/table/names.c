@@ -4,16 +4,24 @@
 
 #include <string.h>
 
-enum { MAX_ARGUMENTS = 8, CASE_SIZE = 256, WORD_SIZE = 40 };
+enum { MAX_ARGUMENTS = 8, WORD_SIZE = 40 };
 
 typedef struct {
-    char whole[CASE_SIZE], label[CASE_SIZE], aggregate[WORD_SIZE];
+    Text whole, label; /* without any aggregate; and without the numbers too */
+    const char *aggregate;
     struct {
         char key[WORD_SIZE], value[WORD_SIZE];
     } arguments[MAX_ARGUMENTS];
     size_t count, unnamed, templated;
     bool shapes; /* "512x512" counts as a number, since the name has no other */
 } Name;
+
+/* The names that a table gives statistics of. */
+typedef struct {
+    Dictionary centres; /* those with a mean or a median */
+    Dictionary spreads; /* those with a deviation, or whose repeated runs come just before */
+    bool only_means, only_medians; /* every name ends so */
+} Summarised;
 
 /* Old versions of Google Benchmark shorten 8192 to "8k". */
 static bool read_argument(const char *word, size_t length, bool shapes, char value[WORD_SIZE]) {
@@ -34,7 +42,7 @@ static bool read_argument(const char *word, size_t length, bool shapes, char val
 
 static bool is_in_template(const Name *name, const char *word) {
     int depth = 0;
-    for (const char *at = name->whole + 1; at < word; at++)
+    for (const char *at = text_string(&name->whole) + 1; at < word; at++)
         depth += *at == '<' && at[-1] != ' ' ? 1 : *at == '>' && depth > 0 ? -1 : 0;
     return depth > 0;
 }
@@ -56,8 +64,8 @@ static bool take_argument(Name *name, const char *word, size_t length) {
 }
 
 static void take_words(Name *name, const char *text, const char *separators) {
-    size_t kept = 0;
-    name->label[0] = '\0';
+    name->label.length = 0;
+    text_add(&name->label, "");
     for (const char *gap = text; *gap;) {
         const char *word = gap + strspn(gap, separators);
         size_t length = strcspn(word, separators);
@@ -65,26 +73,61 @@ static void take_words(Name *name, const char *text, const char *separators) {
         string_copy(plain, length < WORD_SIZE ? length + 1 : WORD_SIZE, word);
         if (length > 0 && !take_argument(name, word, length) &&
             !word_in(plain, "real_time manual_time process_time")) {
-            const char *from = kept > 0 ? gap : word;
-            size_t size = (size_t)(word - from) + length + 1;
-            string_copy(name->label + kept, size < CASE_SIZE - kept ? size : CASE_SIZE - kept,
-                        from);
-            kept = strlen(name->label);
+            const char *from = name->label.length > 0 ? gap : word;
+            text_append(&name->label, from, (size_t)(word - from) + length);
         }
         gap = word + length;
     }
 }
 
-static void parse_name(const char *original, Name *name) {
-    char *text = name->whole;
-    string_copy(text, CASE_SIZE, original);
-    name->count = name->unnamed = name->templated = 0;
-    name->aggregate[0] = '\0';
-    char *last = strrchr(text, '_');
-    if (last && word_in(last + 1, "mean median stddev cv min max BigO RMS")) {
-        string_copy(name->aggregate, sizeof name->aggregate, last + 1);
-        *last = '\0';
+/* Sets `stem` to the name less an ending such as "_mean", and returns that word or "". */
+static const char *cut_statistic(const char *name, Text *stem) {
+    const char *last = strrchr(name, '_');
+    bool named = last && word_in(last + 1, "mean median stddev cv min max BigO RMS");
+    stem->length = 0;
+    text_append(stem, name, named ? (size_t)(last - name) : strlen(name));
+    return named ? last + 1 : "";
+}
+
+static void find_summarised(const Table *table, const Column *column, Summarised *summarised,
+                            Text *stem) {
+    summarised->only_means = summarised->only_medians = true;
+    const char *before = "", *repeated = "";
+    for (Row row = {0}; table_next(table, column->place + 1, &row);) {
+        const char *name = row_cell(&row, column), *statistic = cut_statistic(name, stem);
+        summarised->only_means &= word_in(statistic, "mean");
+        summarised->only_medians &= word_in(statistic, "median");
+        if (word_in(statistic, "mean median"))
+            dictionary_add(&summarised->centres, text_string(stem));
+        if (word_in(statistic, "stddev") ||
+            (*statistic && strcmp(repeated, text_string(stem)) == 0))
+            dictionary_add(&summarised->spreads, text_string(stem));
+        repeated = strcmp(name, before) == 0 ? name : "";
+        before = name;
     }
+}
+
+static bool is_summarised(const Summarised *summarised, const char *name) {
+    return dictionary_has(&summarised->centres, name) && dictionary_has(&summarised->spreads, name);
+}
+
+/* "reduce_max" is a benchmark, unless "reduce" is summarised and it is not. */
+static bool is_aggregate(const Summarised *summarised, const char *name, const char *stem,
+                         const char *statistic) {
+    return word_in(statistic, "BigO RMS") || summarised->only_means || summarised->only_medians ||
+           (summarised->spreads.overflowed && word_in(statistic, "mean median stddev cv")) ||
+           (is_summarised(summarised, stem) && !is_summarised(summarised, name));
+}
+
+static void parse_name(const char *original, const Summarised *summarised, Name *name) {
+    name->count = name->unnamed = name->templated = 0;
+    name->aggregate = cut_statistic(original, &name->whole);
+    if (*name->aggregate &&
+        !is_aggregate(summarised, original, text_string(&name->whole), name->aggregate)) {
+        text_add(&name->whole, original + name->whole.length);
+        name->aggregate = "";
+    }
+    const char *text = text_string(&name->whole);
     name->shapes = false;
     take_words(name, text, "/| ");
     name->shapes = true;
@@ -102,11 +145,26 @@ static const char *argument_of(const Name *name, const char *key) {
     return "";
 }
 
+/* A number in a name is a setting, whatever it is called, unless it is a size or counts repeats. */
+static void add_argument(Table *table, const char *key) {
+    Column *column = table_add_column(table, key);
+    Meaning *meaning = &column->meaning;
+    column->hidden = word_in(key, "iterations repeats min_time min_warmup_time");
+    if (word_in(meaning->key, "run rep repeat repetition replicate trial attempt")) {
+        meaning->role = ROLE_INDEX;
+    } else if (meaning->role != ROLE_SIZE) {
+        meaning->role = ROLE_UNKNOWN;
+        meaning->statistic = STATISTIC_NONE;
+    }
+}
+
 void names_split(Table *table, Column *column) {
-    Name name, all = {0}; /* `all` has the first argument of each key */
+    Name name = {0}, all = {0}; /* `all` has the first argument of each key */
+    Summarised summarised = {0};
+    find_summarised(table, column, &summarised, &name.whole);
     bool has_runs = false, has_medians = false;
     for (Row row = {0}; table_next(table, column->place + 1, &row);) {
-        parse_name(row_cell(&row, column), &name);
+        parse_name(row_cell(&row, column), &summarised, &name);
         has_runs |= !*name.aggregate;
         has_medians |= strcmp(name.aggregate, "median") == 0;
         for (size_t i = 0; i < name.count && all.count < MAX_ARGUMENTS; i++)
@@ -114,24 +172,38 @@ void names_split(Table *table, Column *column) {
                 all.arguments[all.count++] = name.arguments[i];
     }
     column->hidden = true;
-    if (table->keeps_names) {
-        table->whole_names = table_add_column(table, "whole name");
-        table->whole_names->hidden = true;
-    }
+    table->whole_names = table_add_column(table, "whole name");
+    table->whole_names->hidden = true;
     Column *label = table_add_column(table, "case");
     Column *aggregate = table_add_column(table, "aggregate");
     for (size_t i = 0; i < all.count; i++)
-        table_add_column(table, all.arguments[i].key)->hidden =
-            word_in(all.arguments[i].key, "iterations repeats min_time min_warmup_time");
+        add_argument(table, all.arguments[i].key);
     for (Row row = {0}; table_next(table, column->place + 1, &row);) {
-        parse_name(row_cell(&row, column), &name);
+        parse_name(row_cell(&row, column), &summarised, &name);
         bool stands_in = !has_runs && strcmp(name.aggregate, has_medians ? "median" : "mean") == 0;
-        if (table->whole_names)
-            column_append(table->whole_names, name.whole);
-        column_append(label, name.label);
+        column_append(table->whole_names, text_string(&name.whole));
+        column_append(label, text_string(&name.label));
         column_append(aggregate, stands_in ? "" : name.aggregate);
         for (size_t i = 0; i < all.count; i++)
             column_append(aggregate + 1 + i, argument_of(&name, all.arguments[i].key));
+    }
+    label->cells.failed |= name.whole.failed || name.label.failed ||
+                           summarised.centres.strings.failed || summarised.spreads.strings.failed;
+    text_free(&name.whole);
+    text_free(&name.label);
+    dictionary_free(&summarised.centres);
+    dictionary_free(&summarised.spreads);
+}
+
+void names_add_words(Text *name, const char *text, size_t length) {
+    static const char separators[] = " ,()[]";
+    text_add(name, "");
+    for (const char *end = text + length; text < end; text++) {
+        size_t span = strcspn(text, separators);
+        span = span < (size_t)(end - text) ? span : (size_t)(end - text);
+        text_append(name, " ", span > 0 && name->length > 0);
+        text_append(name, text, span);
+        text += span - (text + span == end);
     }
 }
 

@@ -9,6 +9,8 @@
  * the word before its colon. Where a table has only aggregates, those that can stand for the runs
  * get an empty `aggregate`. */
 void names_split(Table *table, Column *column);
+/* Adds the words of a text, so that "[64, 1024]" and "(n=64)" give their numbers to names_split. */
+void names_add_words(Text *name, const char *text, size_t length);
 /* These need the table's whole_names. Whether any two names differ in their numbers alone. */
 bool names_form_sweep(const Table *table);
 /* Shows the whole names in place of the case and the numbers. */

@@ -1,81 +1,14 @@
-/* The grammar of a pattern, and the spellings in a log. match.c matches the two. */
+/* The grammar of a pattern. match.c holds it against a log. */
 #include "io/table/pattern.h"
 
 #include "base/units.h"
+#include "io/table/log_spelling.h"
 #include "io/table/meaning.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
 #define REFUSE(error, ...) FAIL((error), STATUS_BAD_INPUT, __VA_ARGS__)
-
-enum { LONGEST_NUMBER = 64 };
-
-bool log_is_letter(char character) {
-    return isalnum((unsigned char)character) || character == '_' || (character & 0x80);
-}
-
-void log_clean_line(const char *start, size_t length, Text *line) {
-    bool gap = false;
-    line->length = 0;
-    text_add(line, "");
-    for (const char *at = start; at < start + length; at++) {
-        bool no_break = string_starts_with(at, "\xc2\xa0");
-        if (string_starts_with(at, "\033[")) {
-            at += 2 + strspn(at + 2, DIGITS ";");
-        } else if (*at == ' ' || *at == '\t' || no_break) {
-            gap = line->length > 0;
-            at += no_break;
-        } else {
-            text_append(line, " ", gap);
-            text_append(line, at, 1);
-            gap = false;
-        }
-    }
-}
-
-static bool is_digit(char character) {
-    return isdigit((unsigned char)character);
-}
-
-size_t log_number_length(const char *at, bool with_commas) {
-    size_t sign = *at == '-' || *at == '+', length = sign;
-    while (length < LONGEST_NUMBER &&
-           (is_digit(at[length]) || ((at[length] == '.' || (length > sign && at[length] == '\'') ||
-                                      (length > sign && with_commas && at[length] == ',')) &&
-                                     is_digit(at[length + 1]))))
-        length++;
-    if (length == sign || length == LONGEST_NUMBER)
-        return 0;
-    if (tolower((unsigned char)at[length]) != 'e')
-        return length;
-    size_t digits = length + 1 + (at[length + 1] == '-' || at[length + 1] == '+');
-    return is_digit(at[digits]) ? digits + strspn(at + digits, DIGITS) : length;
-}
-
-/* A word before '=' or ':' labels the next value, and "min" is as often the least. */
-static size_t unit_length(const char *at, Unit unit, double *scale) {
-    char word[16];
-    size_t gap = *at == ' ', length = 0;
-    while (length < sizeof word - 1 && log_is_letter(at[gap + length]))
-        length++;
-    string_copy(word, length + 1, at + gap);
-    bool labels = gap && (at[gap + length] == '=' || (length == 1 && at[gap + length] == ':') ||
-                          word_in(word, "min"));
-    return length > 0 && !labels && unit_scale(word, unit, scale) ? gap + length : 0;
-}
-
-size_t log_time_unit_length(const char *at) {
-    return unit_length(at, UNIT_SECONDS, &(double){0});
-}
-
-size_t log_size_suffix_length(const char *at) {
-    size_t length = 0;
-    while (length < LONGEST_NUMBER && (isalnum((unsigned char)at[length]) || at[length] == '^'))
-        length++;
-    return length > 0 ? length : unit_length(at, UNIT_BYTES, &(double){0});
-}
 
 static Status add_piece(Pattern *pattern, Piece piece, Error *error) {
     if (pattern->piece_count == PATTERN_MAX_PIECES)
@@ -123,6 +56,7 @@ static Status classify(Field *field, Error *error) {
                                                        : PIECE_PARAMETER;
     if (field->unit)
         *(colon ? colon : field->name) = '\0';
+    field->is_rate = field->kind == PIECE_PARAMETER && meaning_of(field->name).rate.scale > 0;
     return STATUS_OK;
 }
 
@@ -142,18 +76,23 @@ static Status place_field(Pattern *pattern, const Field *field, size_t *place, E
     return STATUS_OK;
 }
 
-/* The unit that the pattern spells after a time stands for any unit, as logs change theirs. */
+/* The unit that the pattern spells after a time or a rate stands for any, as logs change theirs. */
 static Status take_unit(const char **at, const Field *field, Piece *piece, Error *error) {
-    double spelled = 0, named = 0;
-    const char *unit = *at + strspn(*at, " \t");
-    size_t length = unit_length(unit, UNIT_SECONDS, &spelled);
-    if (length == 0 || (unit > *at && log_time_unit_length(unit - 1) == 0))
+    const char *word = *at + strspn(*at, " \t"), *unit = word - (word > *at && word[-1] == ' ');
+    size_t length = field->is_rate ? log_rate_unit_length(unit) : log_time_unit_length("", unit);
+    char symbol[FIELD_NAME_SIZE];
+    string_copy(symbol, length + 1, unit);
+    const char *spelled = string_trim(symbol), *rest = unit + length;
+    /* In 'avg {ms} min {*}' it is a label. */
+    if (length == 0 || (word_in(spelled, "min m") && rest[strspn(rest, " :=")] == '{'))
         return STATUS_OK;
-    if (unit_scale(field->unit, UNIT_SECONDS, &named) && named != spelled)
-        return REFUSE(error, "a time in %s is followed by '%.*s'; make the two agree", field->unit,
-                      (int)length, unit);
+    double scale = 0, named = 0;
+    if (field->unit && unit_scale(spelled, UNIT_SECONDS, &scale) && scale <= 1 &&
+        unit_scale(field->unit, UNIT_SECONDS, &named) && named != scale)
+        return REFUSE(error, "a time in %s is followed by '%s'; make the two agree", field->unit,
+                      spelled);
     piece->needs_unit = true;
-    *at = unit + length;
+    *at = rest;
     return STATUS_OK;
 }
 
@@ -172,7 +111,7 @@ static Status add_field(Pattern *pattern, const char **at, Error *error) {
     TRY(classify(&field, error));
     TRY(place_field(pattern, &field, &piece.field, error));
     piece.kind = field.kind;
-    if (field.unit)
+    if (field.unit || field.is_rate)
         TRY(take_unit(at, &field, &piece, error));
     return add_piece(pattern, piece, error);
 }
@@ -200,7 +139,7 @@ static Status parse(const char *text, Pattern *pattern, Error *error) {
     TRY(end_line(pattern, error));
     bool has_rate = false;
     for (size_t i = 0; i < pattern->field_count; i++)
-        has_rate |= meaning_of(pattern->fields[i].name).rate.scale > 0;
+        has_rate |= pattern->fields[i].is_rate;
     return pattern_has(pattern, PIECE_TIME) || has_rate
                ? STATUS_OK
                : REFUSE(error, "it has no time; put {s}, {ms}, {us} or {ns} where the line has "

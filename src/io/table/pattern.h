@@ -23,13 +23,14 @@ typedef struct {
     PieceKind kind;
     size_t start, length; /* of a text, in `letters` */
     size_t field;
-    bool needs_unit; /* the pattern spells a unit after this time */
+    bool needs_unit; /* the pattern spells a unit after this time or rate */
 } Piece;
 
 typedef struct {
     PieceKind kind;
     char name[FIELD_NAME_SIZE]; /* of a time, its series or "" */
     const char *unit;           /* of a time */
+    bool is_rate;               /* a parameter that is named by a unit such as GB/s */
 } Field;
 
 /* Plain data. */
@@ -53,16 +54,5 @@ struct Table;
 Status pattern_fill(const Pattern *pattern, const char *log, struct Table *table, Error *error);
 /* Adds the lines that match to `kept`, and returns how many of them gave times. */
 size_t pattern_filter(const Pattern *pattern, const char *log, Text *kept);
-
-/* How a log is spelled, for whatever else must see it as a pattern does. */
-
-/* Sets `line` to these bytes less their colours, with one space for each run of blanks. */
-void log_clean_line(const char *start, size_t length, Text *line);
-/* The bytes in the number at `at`, in the unit of time there, and in what scales a size there
- * ("k", " KiB", "^20", "x512"); each 0 if there is none. A unit's include a space before it. */
-size_t log_number_length(const char *at, bool with_commas);
-size_t log_time_unit_length(const char *at);
-size_t log_size_suffix_length(const char *at);
-bool log_is_letter(char character); /* or a digit, '_', or part of a character beyond ASCII */
 
 #endif

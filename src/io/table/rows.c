@@ -66,21 +66,24 @@ static Status name_columns(Layout layout, Table *table, Splitter *names, Error *
         table_add_column(table, string_trim(index));
     else if (layout.index.start)
         names->cells[0] = string_trim(index);
+    Text name = {0};
     for (size_t i = 0; i < (table->nameless ? layout.width : names->count); i++) {
-        char name[COLUMN_NAME_SIZE];
         const char *unit = units[i];
-        string_format(name, sizeof name,
-                      !*unit || *unit == '-' ? "%s"
-                      : strchr("([", *unit)  ? "%s %s"
-                                             : "%s (%s)",
-                      i < names->count ? names->cells[i] : "", unit);
-        Column *column = table_add_column(table, name);
+        name.length = 0;
+        text_printf(&name,
+                    !*unit || *unit == '-' ? "%s"
+                    : strchr("([", *unit)  ? "%s %s"
+                                           : "%s (%s)",
+                    i < names->count ? names->cells[i] : "", unit);
+        Column *column = table_add_column(table, text_string(&name));
         /* Only the first of the nameless columns is likely to be a row number. */
-        if (!*name && (i > 0 || table->nameless))
+        if (name.length == 0 && (i > 0 || table->nameless))
             column->meaning.role = ROLE_UNKNOWN;
     }
     table_end_columns(table);
-    return STATUS_OK;
+    Status status = text_status(&name, error);
+    text_free(&name);
+    return status;
 }
 
 Status rows_name_columns(const Layout *layout, Table *table, Error *error) {

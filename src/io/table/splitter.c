@@ -55,7 +55,7 @@ void line_copy_title(char title[TITLE_SIZE], const Line *line) {
     while (end > start && strchr(trimmings, line->start[end - 1]))
         end--;
     size_t length = end > start ? end - start : 0;
-    string_copy(title, length < TITLE_SIZE ? length + 1 : TITLE_SIZE, line->start + start);
+    string_abridge(title, TITLE_SIZE, line->start + start, length);
 }
 
 static void add_cell(void *bytes, size_t length, void *context) {

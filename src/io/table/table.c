@@ -9,7 +9,7 @@
 
 static Column *find_exactly(const Table *table, const char *name) {
     for (size_t i = 0; i < table->count; i++)
-        if (strcasecmp(table->columns[i].name, name) == 0)
+        if (strcmp(table->columns[i].name, name) == 0)
             return &table->columns[i];
     return NULL;
 }
@@ -22,13 +22,14 @@ Status table_init(Table *table, const char *source, Error *error) {
 /* A name that is taken gets a number, as in "Noise 2". */
 Column *table_add_column(Table *table, const char *name) {
     Column *column = &table->columns[table->count];
-    column->meaning = meaning_of(name);
-    if (*name)
-        string_copy(column->name, sizeof column->name, name);
-    else
+    char stem[COLUMN_NAME_SIZE - sizeof " 999"];
+    string_abridge(column->name, sizeof column->name, name, strlen(name));
+    string_abridge(stem, sizeof stem, name, strlen(name));
+    column->meaning = meaning_of(column->name);
+    if (!*name)
         string_format(column->name, sizeof column->name, "column%zu", table->count + 1);
     for (int copy = 2; find_exactly(table, column->name); copy++)
-        string_format(column->name, sizeof column->name, "%.80s %d", name, copy);
+        string_format(column->name, sizeof column->name, "%s %d", stem, copy);
     column->place = table->count++;
     return column;
 }
@@ -188,30 +189,58 @@ void column_stem(const Column *column, char stem[COLUMN_NAME_SIZE]) {
     string_copy(stem, length + 1, column->name);
 }
 
-Column *table_find(const Table *table, const char *name) {
-    Column *found = find_exactly(table, name);
-    char wanted[KEY_SIZE];
-    words_of(name, wanted);
-    if (found || !*wanted || strpbrk(name, "*/^+"))
-        return found;
+/* How closely a name fits: letter for letter, in any case, by its words, or without its unit. */
+typedef enum { FIT_NONE, FIT_STEM, FIT_WORDS, FIT_ANY_CASE, FIT_EXACT } NameFit;
+
+static NameFit fit_name(const Column *column, const char *name, const char *words) {
+    if (strcasecmp(column->name, name) == 0)
+        return strcmp(column->name, name) == 0 ? FIT_EXACT : FIT_ANY_CASE;
+    if (!*words || strpbrk(name, "*/^+"))
+        return FIT_NONE;
+    if (strcmp(column->meaning.key, words) == 0)
+        return FIT_WORDS;
+    char stem[COLUMN_NAME_SIZE], key[KEY_SIZE];
+    column_stem(column, stem);
+    words_of(stem, key);
+    return strcmp(key, words) == 0 ? FIT_STEM : FIT_NONE;
+}
+
+/* *rival is another column of the file that fits as well, or NULL. */
+static Column *find_best(const Table *table, const char *name, Column **rival) {
+    char shortened[COLUMN_NAME_SIZE], words[KEY_SIZE];
+    string_abridge(shortened, sizeof shortened, name, strlen(name));
+    words_of(shortened, words);
+    Column *found = *rival = NULL;
+    NameFit best = FIT_NONE;
     for (Column *column = table->columns; column < table->columns + table->count; column++) {
-        char stem[COLUMN_NAME_SIZE], key[KEY_SIZE];
-        if (strcmp(column->meaning.key, wanted) == 0)
-            return column;
-        column_stem(column, stem);
-        words_of(stem, key);
-        if (!found && strcmp(key, wanted) == 0)
+        NameFit fit = fit_name(column, shortened, words);
+        if (fit > best) {
+            best = fit;
             found = column;
+            *rival = NULL;
+        } else if (fit == best && found && column->place < table->width) {
+            *rival = column;
+        }
     }
     return found;
 }
 
+Column *table_find(const Table *table, const char *name) {
+    Column *rival = NULL;
+    return find_best(table, name, &rival);
+}
+
 void table_hint_columns(const Table *table, Error *error) {
     Text list = {0};
-    for (size_t i = 0; i < table->count && list.length < 600; i++)
-        if (&table->columns[i] != table->section &&
-            table->columns[i].survey.values.strings.length > 1)
-            text_printf(&list, "%s'%s'", list.length > 0 ? ", " : "", table->columns[i].name);
+    for (const Column *column = table->columns;
+         column < table->columns + table->count && list.length < 600; column++) {
+        const Dictionary *values = &column->survey.values;
+        if (column == table->section || column == table->whole_names || values->strings.length <= 1)
+            continue;
+        text_printf(&list, "%s'%s'", list.length > 0 ? ", " : "", column->name);
+        if (table->nameless || column->place >= table->width)
+            text_printf(&list, " (%.24s)", dictionary_string(values, 0));
+    }
     if (list.length > 0)
         error_append(error, "; the columns are %s", text_string(&list));
     else
@@ -228,7 +257,12 @@ Status table_refuse(const Table *table, const char *cause, Error *error) {
 Status table_require(const Table *table, const char *option, const char *name, Column **column,
                      Error *error) {
     double place = 0;
-    *column = table_find(table, name);
+    Column *rival = NULL;
+    *column = find_best(table, name, &rival);
+    if (rival)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: %s: '%.60s' may be '%s' or '%s'; write it in full", table->source, option,
+                    name, (*column)->name, rival->name);
     if (!*column && number_parse(name, &place) && place >= 1 && place <= (double)table->width &&
         place == floor(place))
         *column = &table->columns[(size_t)place - 1];
@@ -266,12 +300,20 @@ Rate column_rate(const Column *column) {
     return rate;
 }
 
+bool column_is_from_name(const Table *table, const Column *column) {
+    return table->whole_names && column > table->whole_names;
+}
+
 bool column_varies(const Column *column) {
     return column->survey.values.count > 1;
 }
 
 bool column_has_suffix(const Column *column, Suffix suffix) {
     return column->survey.suffixes & 1U << suffix;
+}
+
+bool column_states_unit(const Column *column) {
+    return column->meaning.seconds > 0 || column_has_suffix(column, SUFFIX_TIME);
 }
 
 Status column_read(const Column *column, const char *text, Cell *cell, Error *error) {

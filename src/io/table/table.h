@@ -55,7 +55,7 @@ typedef struct Table {
     Column *columns;
     size_t width, count; /* columns in the file, and with the derived ones */
     Column *section;     /* derived: the title above the row, where a file holds several tables */
-    bool keeps_names;    /* asks names_split for the next, so that it can be undone */
+    bool keeps_names;    /* its rows may go by their whole names, with no size */
     Column *whole_names; /* derived and hidden; those after it are the names' parts */
     uint32_t *lines;
     size_t row_count, line_capacity;
@@ -90,9 +90,11 @@ const char *row_cell(const Row *row, const Column *column);
 /* Puts the file and line before the error's message. */
 void table_blame(const Table *table, size_t line, Error *error);
 
-/* By its name in any case and punctuation, with or without its unit; NULL if there is none. */
+/* By its exact name, else in any case and punctuation, else without its unit; NULL if there is
+ * none. */
 Column *table_find(const Table *table, const char *name);
-/* The same for a name that the user gave after `option`; a number counts from the left. */
+/* The same for a name that the user gave after `option`; a number counts from the left. It
+ * fails if two columns fit as well. */
 Status table_require(const Table *table, const char *option, const char *name, Column **column,
                      Error *error);
 /* Appends "; the columns are 'a', 'b'" to the error. */
@@ -106,7 +108,11 @@ bool column_may_be_size(const Column *column);
 /* The unit of a rate: in a cell or else in its column's name; in that name or else in any cell. */
 Rate cell_rate(const Column *column, const char *text);
 Rate column_rate(const Column *column);
+/* Whether it is a part of a benchmark's name. */
+bool column_is_from_name(const Table *table, const Column *column);
 bool column_varies(const Column *column);
+/* Whether its name or its cells give a unit of time. */
+bool column_states_unit(const Column *column);
 bool column_has_suffix(const Column *column, Suffix suffix);
 /* Its name up to any bracket. */
 void column_stem(const Column *column, char stem[COLUMN_NAME_SIZE]);

@@ -1,7 +1,7 @@
 #include "io/timings/columns.h"
 
 #include "base/units.h"
-#include "io/table/pattern.h"
+#include "io/timings/clocks.h"
 #include "io/timings/coverage.h"
 #include "io/timings/size_column.h"
 
@@ -22,13 +22,8 @@ Formula formula_of(Column *column) {
     return (Formula){.column = column, .inputs = {(uint16_t)column->place}, .input_count = 1};
 }
 
-Status formula_parse(const Table *table, const char *option, const char *text, Formula *formula,
-                     Error *error) {
-    Column *column = NULL;
-    if (table_require(table, option, text, &column, error) == STATUS_OK) {
-        *formula = formula_of(column);
-        return STATUS_OK;
-    }
+static Status parse_expression(const Table *table, const char *option, const char *text,
+                               Formula *formula, Error *error) {
     const char *names[TABLE_ROOM * FORMULA_SPELLINGS];
     char stems[TABLE_ROOM][COLUMN_NAME_SIZE];
     for (size_t i = 0; i < table->count; i++) {
@@ -49,6 +44,20 @@ Status formula_parse(const Table *table, const char *option, const char *text, F
             expr_uses(&formula->expr, 2 * table->count + i))
             formula->inputs[formula->input_count++] = (uint16_t)i;
     return STATUS_OK;
+}
+
+Status formula_parse(const Table *table, const char *option, const char *text, Formula *formula,
+                     Error *error) {
+    Column *column = NULL;
+    if (table_require(table, option, text, &column, error) == STATUS_OK) {
+        *formula = formula_of(column);
+        return STATUS_OK;
+    }
+    return column ? STATUS_BAD_INPUT : parse_expression(table, option, text, formula, error);
+}
+
+const char *channel_name(const Channel *channel) {
+    return channel->formula.column ? channel->formula.column->name : "total";
 }
 
 static void mark_used(Columns *columns, const Formula *formula) {
@@ -92,30 +101,6 @@ static Status take_given(Chooser *chooser, const char *option, const char *text)
     *channel = (Channel){0};
     chooser->columns->channel_count = 1;
     return formula_parse(table, option, text, &channel->formula, chooser->error);
-}
-
-static bool is_time(const Chooser *chooser, const Column *column) {
-    Role role = column->meaning.role;
-    return is_open_number(column) && !chooser->columns->used[column->place] &&
-           (role == ROLE_TIME || (role != ROLE_RESULT && column_has_suffix(column, SUFFIX_TIME)));
-}
-
-static Column *find_statistic(const Chooser *chooser, Statistic statistic) {
-    for (size_t i = 0; i < chooser->table->count; i++) {
-        Column *column = &chooser->table->columns[i];
-        if (is_time(chooser, column) && column->meaning.statistic == statistic)
-            return column;
-    }
-    return NULL;
-}
-
-static Status take_times_if(Chooser *chooser, unsigned statistics) {
-    for (size_t i = 0; i < chooser->table->count; i++) {
-        Column *column = &chooser->table->columns[i];
-        if (is_time(chooser, column) && (statistics & 1U << column->meaning.statistic))
-            TRY(add_channel(chooser, column));
-    }
-    return STATUS_OK;
 }
 
 static bool may_be_unnamed_time(const Chooser *chooser, const Column *column) {
@@ -169,6 +154,7 @@ static Status take_unnamed(Chooser *chooser) {
         TRY(take_rates(chooser));
     for (int whole_too = 0; whole_too < 2 && *count == 0; whole_too++) {
         TRY(take_other_numbers(chooser, whole_too));
+        chooser->columns->unnamed = *count > 0;
         chooser->columns->guessed = *count > 0 && !rates;
         if (*count == 0 && rates && (whole_too || chooser->options->model))
             TRY(take_rates(chooser));
@@ -191,11 +177,7 @@ static Status choose_times(Chooser *chooser) {
         return add_channel(chooser, chooser->source->recipe.time);
     if (chooser->columns->channel_count > 0)
         return STATUS_OK;
-    Statistic centre =
-        find_statistic(chooser, STATISTIC_MEDIAN) ? STATISTIC_MEDIAN : STATISTIC_MEAN;
-    TRY(take_times_if(chooser, 1U << STATISTIC_NONE | 1U << centre));
-    if (chooser->columns->channel_count == 0)
-        TRY(take_times_if(chooser, 1U << STATISTIC_LEAST));
+    TRY(clocks_choose(chooser->table, chooser->columns, chooser->notes, chooser->error));
     /* A run in which every size failed has a time column with no number in it. */
     const Table *table = chooser->table;
     for (Column *column = table->columns; column < table->columns + table->count; column++)
@@ -203,20 +185,6 @@ static Status choose_times(Chooser *chooser) {
             column->meaning.role == ROLE_TIME && column->survey.numbers == 0)
             TRY(add_channel(chooser, column));
     return chooser->columns->channel_count > 0 ? STATUS_OK : take_unnamed(chooser);
-}
-
-static void note_unread_times(const Chooser *chooser) {
-    const Table *table = chooser->table;
-    for (const Column *column = table->columns; column < table->columns + table->width; column++) {
-        const char *text = dictionary_string(&column->survey.values, 0);
-        size_t number = log_number_length(text, true);
-        if (!column->hidden && !column_is_numeric(column) && number > 0 &&
-            log_time_unit_length(text + number) > 0)
-            text_add_line(chooser->notes,
-                          "'%s' is not taken for a time, since most of its cells hold something "
-                          "more or something else",
-                          column->name);
-    }
 }
 
 /* "run1, run2, run3" are repeats of one series. */
@@ -241,9 +209,10 @@ static void choose_extras(Chooser *chooser) {
     if (columns->channel_count > 1 || !time || columns->channels->rate.scale > 0)
         return;
     if (!chooser->source->format && time->meaning.statistic <= STATISTIC_MEAN) {
-        recipe.low = find_statistic(chooser, STATISTIC_LEAST);
-        recipe.high = find_statistic(chooser, STATISTIC_MOST);
-        recipe.deviation = find_statistic(chooser, STATISTIC_DEVIATION);
+        recipe.low = clocks_find_statistic(chooser->table, columns, time, STATISTIC_LEAST);
+        recipe.high = clocks_find_statistic(chooser->table, columns, time, STATISTIC_MOST);
+        recipe.deviation =
+            clocks_find_statistic(chooser->table, columns, time, STATISTIC_DEVIATION);
     }
     Column *extras[] = {recipe.low, recipe.high, recipe.deviation, recipe.runs, recipe.total};
     memcpy(columns->extras, extras, sizeof extras);
@@ -290,12 +259,25 @@ static Column *find_rate(const Chooser *chooser, bool of_bytes) {
                : NULL;
 }
 
-/* --unit replaces a unit in a column's name, but none in a cell. */
+static bool lacks_some_unit(const Columns *columns) {
+    bool lacks = false;
+    for (size_t i = 0; i < columns->channel_count; i++) {
+        const Column *column = columns->channels[i].formula.column;
+        lacks |= column && !column_states_unit(column);
+    }
+    return lacks;
+}
+
+/* --unit is for the times that state none. If all do, it replaces a unit in a column's name, but
+ * none in a cell. */
 static Status settle_unit(Chooser *chooser, Channel *channel) {
-    double given = chooser->seconds;
     const Table *table = chooser->table;
     Columns *columns = chooser->columns;
     const Formula *formula = &channel->formula;
+    bool keeps_own =
+        formula->column && formula->column->meaning.seconds > 0 && lacks_some_unit(columns);
+    double given = keeps_own ? 0 : chooser->seconds;
+    columns->some_keep_unit |= keeps_own;
     bool stated = false;
     for (size_t i = 0; i < formula->input_count; i++) {
         const Column *column = &table->columns[formula->inputs[i]];
@@ -316,20 +298,36 @@ static Status settle_unit(Chooser *chooser, Channel *channel) {
         return STATUS_OK;
     columns->rate_column = find_rate(chooser, true);
     channel->scale = 1;
-    return columns->rate_column ? STATUS_OK : columns_refuse_unit(table, formula, chooser->error);
+    return columns->rate_column ? STATUS_OK
+                                : columns_refuse_unit(table, columns, formula, chooser->error);
 }
 
-Status columns_refuse_unit(const Table *table, const Formula *formula, Error *error) {
+/* With no name to go by, a unit alone would make a time of every column of numbers. */
+static Status refuse_unnamed(const Table *table, const Columns *columns, Error *error) {
+    error_format(
+        error,
+        "%s: no column is named like a time; choose with --time COLUMNS and give --unit s, "
+        "ms, us or ns, or choose with --rate COLUMNS and give a unit such as --unit GB/s",
+        table->source);
+    if (columns->size.column)
+        error_append(error, "; the size would be '%s', unless --size gives another",
+                     columns->size.column->name);
+    table_hint_columns(table, error);
+    return STATUS_BAD_INPUT;
+}
+
+Status columns_refuse_unit(const Table *table, const Columns *columns, const Formula *formula,
+                           Error *error) {
     const Column *column = formula->column;
+    if (columns->unnamed)
+        return refuse_unnamed(table, columns, error);
     error_format(error, "%s: '%s' does not state its unit; add --unit s, ms, us or ns",
                  table->source, column ? column->name : formula->expr.text);
     if (column && words_any(column->meaning.key, "min"))
         error_append(error, ", or min for minutes");
-    else if (table->nameless && table->width > 2)
-        error_append(error, ", and give --time the numbers of the columns that hold times");
-    else if (column && column->meaning.role != ROLE_TIME)
-        error_append(error, "; for rates, add --unit GB/s or the like, and name their columns with "
-                            "--rate if there are others");
+    if (columns->channel_count > 1)
+        error_append(error, ", or choose among the times with --time COLUMNS");
+    table_hint_columns(table, error);
     return STATUS_BAD_INPUT;
 }
 
@@ -353,13 +351,13 @@ Status columns_choose(const Source *source, const TimingsOptions *options, Colum
     TRY(size_column_choose(source, options, columns, error));
     mark_used(columns, &columns->size);
     if (options->per)
-        TRY(formula_parse(table, "--per", options->per, &columns->per, error));
+        TRY(number_parse(options->per, &(double){0})
+                ? parse_expression(table, "--per", options->per, &columns->per, error)
+                : formula_parse(table, "--per", options->per, &columns->per, error));
     else if (source->recipe.per)
         columns->per = formula_of(source->recipe.per);
     mark_used(columns, &columns->per);
     TRY(choose_times(&chooser));
-    if (!options->time && !options->rate)
-        note_unread_times(&chooser);
     if (!options->time && !options->rate && chooser.rate.scale == 0 &&
         (!source->format || options->match) && columns->channels->size == 0)
         TRY(coverage_revise(table, options, columns, notes, error));
@@ -387,5 +385,6 @@ Status columns_choose(const Source *source, const TimingsOptions *options, Colum
 void columns_free(Columns *columns) {
     expr_free(&columns->size.expr);
     expr_free(&columns->per.expr);
-    expr_free(&columns->channels[0].formula.expr);
+    for (size_t i = 0; i < columns->channel_count; i++)
+        expr_free(&columns->channels[i].formula.expr);
 }

@@ -31,6 +31,9 @@ typedef struct {
     size_t group; /* the first channel that it repeats */
 } Channel;
 
+/* Its column's; the sum of phases is "total". */
+const char *channel_name(const Channel *channel);
+
 /* Starts as {0}. */
 typedef struct {
     Formula size;
@@ -43,7 +46,10 @@ typedef struct {
     Column *rate_column; /* a bandwidth that must settle the unit, since nothing else does */
     Column *stated_rate; /* beside the one time, to be held against it */
     Column *iterations;  /* that each time may or may not cover */
+    bool unnamed;        /* no name says that the channels are times */
     bool guessed;        /* only --unit says that the channels are times */
+    bool some_keep_unit; /* --unit is only for the other channels */
+    OtherReading other_reading;
     /* For each of the table's columns: */
     bool used[TABLE_ROOM];      /* the size, a time or an extra is read from it */
     bool is_time[TABLE_ROOM];   /* its cells must be times */
@@ -56,7 +62,8 @@ Status columns_choose(const Source *source, const TimingsOptions *options, Colum
 /* Fails if there are too many. */
 Status columns_add_channel(const Table *table, Columns *columns, Column *column, Error *error);
 /* Fails: nothing says what unit these times are in. */
-Status columns_refuse_unit(const Table *table, const Formula *formula, Error *error);
+Status columns_refuse_unit(const Table *table, const Columns *columns, const Formula *formula,
+                           Error *error);
 void columns_free(Columns *columns);
 
 #endif

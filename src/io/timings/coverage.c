@@ -1,5 +1,6 @@
 #include "io/timings/coverage.h"
 
+#include <math.h>
 #include <string.h>
 
 #define DIFFERENCE_WORDS                                                                           \
@@ -9,9 +10,15 @@
     "setup set_up init plan planning build compile assemble assembly analysis alloc h2d htod d2h " \
     "dtoh upload download transfer"
 #define MAIN_PHASES "solve solver kernel compute execute exec apply"
-#define ITERATION_KEYS "iterations iters niter niters n_iter n_iters num_iters num_iterations"
-#define CALL_KEYS "calls num_calls launches loops reps repeats repetitions runs"
-#define SINGLE_WORDS "per each iter iteration mean avg average median min best"
+#define ITERATION_KEYS                                                                             \
+    "iterations iters niter niters n_iter n_iters num_iter num_iters num_iterations n_iterations " \
+    "iteration_count iter_count"
+#define CALL_KEYS                                                                                  \
+    "calls ncalls n_calls num_calls call_count launches invocations loops nloops num_loops reps "  \
+    "nreps n_reps num_reps repeats repetitions runs nruns num_runs trials"
+#define TOTAL_WORDS "total tot cumulative"
+#define EACH_WORDS "per each iter iteration"
+#define SINGLE_WORDS EACH_WORDS " mean avg average median min best"
 
 static const Column *column_at(const Columns *columns, size_t index) {
     return columns->channels[index].formula.column;
@@ -61,40 +68,40 @@ static bool is_labelled(const Column *column, const char *list) {
     return word_in(key, list);
 }
 
-static bool states_unit(const Column *column) {
-    return column->meaning.seconds > 0 || column_has_suffix(column, SUFFIX_TIME);
-}
-
-/* The file's own total may hold more than its phases do, so it is preferred to their sum. */
-static Status add_phases(const Table *table, Columns *columns, Text *notes, Error *error) {
+/* The file's own total may hold more than its phases do, so it is preferred to their sum. A
+ * comparison keeps the phases beside it. */
+static Status add_phases(const Table *table, bool keep, Columns *columns, Text *notes,
+                         Error *error) {
     size_t sides = 0, mains = 0, totals = 0, stated = 0, count = columns->channel_count;
     Column *total = NULL;
     for (size_t i = 0; i < count; i++) {
         sides += is_labelled(column_at(columns, i), SIDE_PHASES);
         mains += is_labelled(column_at(columns, i), MAIN_PHASES);
-        stated += states_unit(column_at(columns, i));
+        stated += column_states_unit(column_at(columns, i));
         if (is_labelled(column_at(columns, i), "total") && totals++ == 0)
             total = columns->channels[i].formula.column;
     }
     if (sides == 0 || mains == 0 || totals > 1 || sides + mains + totals < count ||
-        stated % count != 0)
+        stated % count != 0 || (keep && (total || count == COLUMNS_MAX_TIMES)))
         return STATUS_OK;
     Text sum = {0};
     for (size_t i = 0; i < count; i++) {
         const Column *column = column_at(columns, i);
         text_printf(&sum, "%s{%s}", i > 0 ? " + " : "", column->name);
         columns->used[column->place] = true;
-        if (is_labelled(column, MAIN_PHASES) && --mains == 0)
+        if (is_labelled(column, MAIN_PHASES) && --mains == 0 && !keep)
             text_add_line(notes, "the time is that of all phases; --time '%s' reads that one alone",
                           column->name);
     }
-    columns->channel_count = 1;
-    columns->channels[0] = (Channel){0};
+    size_t place = keep ? count : 0;
+    Channel *channel = &columns->channels[place];
+    columns->channel_count = place + 1;
+    *channel = (Channel){.group = place};
     Status status = text_status(&sum, error);
     if (total)
-        columns->channels[0].formula = formula_of(total);
+        channel->formula = formula_of(total);
     else if (status == STATUS_OK)
-        status = formula_parse(table, "--time", sum.data, &columns->channels[0].formula, error);
+        status = formula_parse(table, "--time", sum.data, &channel->formula, error);
     text_free(&sum);
     return status;
 }
@@ -103,33 +110,108 @@ static Column *find_count(const Table *table, const Columns *columns, const char
     for (Column *column = table->columns; column < table->columns + table->width; column++)
         if (word_in(column->meaning.key, keys) && !column->hidden &&
             !columns->used[column->place] && column_is_numeric(column) &&
-            column->survey.least >= 1 && column->survey.most > 1)
+            column->survey.least >= 0 && column->survey.most > 1)
             return column;
     return NULL;
 }
 
-static bool all_times_are(const Columns *columns, const char *words) {
-    bool all = true;
+static size_t count_times_with(const Columns *columns, const char *words) {
+    size_t count = 0;
     for (size_t i = 0; i < columns->channel_count; i++)
-        all &= column_at(columns, i) && words_any(column_at(columns, i)->meaning.key, words);
-    return all;
+        count += column_at(columns, i) && words_any(column_at(columns, i)->meaning.key, words);
+    return count;
+}
+
+/* "total_per_iter" is of one iteration, and beside "runs", "mean_total" is of one run. */
+static bool are_totals(const Columns *columns, const Column *count) {
+    bool of_calls = word_in(count->meaning.key, CALL_KEYS);
+    return count_times_with(columns, TOTAL_WORDS) == columns->channel_count &&
+           count_times_with(columns, of_calls ? SINGLE_WORDS : EACH_WORDS) == 0;
+}
+
+typedef struct {
+    double least, most;
+} Range;
+
+static void range_add(Range *range, double value) {
+    *range = (Range){fmin(range->least, value), fmax(range->most, value)};
+}
+
+/* How a count moves from row to row, which shows what kind it is. */
+typedef struct {
+    double growth;                 /* from the smallest size to the largest, as a factor */
+    Range counts, times, products; /* the last is of count times time */
+    bool round;                    /* every count is a multiple of ten */
+} CountPattern;
+
+static double read_cell(const Row *row, const Column *column) {
+    Cell cell;
+    return column && cell_parse(row_cell(row, column), column->mark, &cell)
+               ? cell.value * cell.scale
+               : NAN;
+}
+
+static CountPattern survey_count(const Table *table, const Columns *columns, const Column *column) {
+    const Range empty = {INFINITY, 0};
+    CountPattern pattern = {1, empty, empty, empty, true};
+    Range sizes = empty;
+    double at_smallest = 1, at_largest = 1;
+    for (Row row = {0}; table_next(table, table->count, &row);) {
+        double count = read_cell(&row, column), time = read_cell(&row, column_at(columns, 0));
+        double n = read_cell(&row, columns->size.column);
+        if (!(count > 0 && time > 0))
+            continue;
+        at_smallest = n < sizes.least ? count : at_smallest;
+        at_largest = n > sizes.most ? count : at_largest;
+        range_add(&sizes, n);
+        range_add(&pattern.counts, count);
+        range_add(&pattern.times, time);
+        range_add(&pattern.products, count * time);
+        pattern.round &= fmod(count, 10) == 0;
+    }
+    pattern.growth = at_largest / at_smallest;
+    return pattern;
+}
+
+/* A benchmark that runs each case for a set time keeps that level while its counts vary. */
+static bool is_level_beside(Range range, Range counts) {
+    return pow(range.most / range.least, 2) < counts.most / counts.least;
+}
+
+/* A gate must not pass what is worse in another true or possible reading. A solver that needs more
+ * iterations is slower, though each is as fast; and a plain "time" may be a total. */
+static OtherReading find_other_reading(const Table *table, const Columns *columns,
+                                       const Column *count, bool divided) {
+    CountPattern pattern = survey_count(table, columns, count);
+    bool may_be_outcome = word_in(count->meaning.key, ITERATION_KEYS) && pattern.growth >= 1;
+    bool grows = may_be_outcome && pattern.growth > 1;
+    OtherReading other = {.is_solve = divided};
+    string_copy(other.count, sizeof other.count, count->name);
+    if (divided && (grows || (may_be_outcome && !pattern.round &&
+                              !is_level_beside(pattern.times, pattern.counts))))
+        string_copy(other.per, sizeof other.per, "1");
+    else if (!divided && !grows && !is_level_beside(pattern.products, pattern.counts))
+        string_copy(other.per, sizeof other.per, count->name);
+    return other;
 }
 
 Status coverage_revise(const Table *table, const TimingsOptions *options, Columns *columns,
                        Text *notes, Error *error) {
     drop_differences(table, columns, notes);
-    /* A comparison holds each time against its like, and must see more iterations as more time. */
-    if (options->to_compare || column_rate(column_at(columns, 0)).scale > 0)
+    if (column_rate(column_at(columns, 0)).scale > 0)
         return STATUS_OK;
-    Column *count = find_count(table, columns, ITERATION_KEYS " " CALL_KEYS);
-    if (count && !options->per && all_times_are(columns, "total")) {
+    Column *count = options->per ? NULL : find_count(table, columns, ITERATION_KEYS " " CALL_KEYS);
+    bool divided = count && are_totals(columns, count);
+    size_t singles = count_times_with(columns, SINGLE_WORDS);
+    if (count && options->to_compare && (divided || singles == 0))
+        columns->other_reading = find_other_reading(table, columns, count, divided);
+    if (divided) {
         columns->per = formula_of(count);
         return STATUS_OK;
     }
-    bool single = all_times_are(columns, SINGLE_WORDS);
-    TRY(add_phases(table, columns, notes, error));
-    columns->iterations =
-        options->per || single ? NULL : find_count(table, columns, ITERATION_KEYS);
+    bool may_cover = count && singles < columns->channel_count && !options->to_compare;
+    TRY(add_phases(table, options->to_compare, columns, notes, error));
+    columns->iterations = may_cover ? find_count(table, columns, ITERATION_KEYS) : NULL;
     if (columns->iterations)
         text_add_line(notes,
                       "'%s' is not used; if each time covers that many operations, add --per '%s'",

@@ -42,6 +42,14 @@ static bool may_tell_series(const Column *column) {
            column->meaning.statistic == STATISTIC_NONE;
 }
 
+/* Two names are two benchmarks, even if their parts agree, unless a part numbers the repeats. */
+static bool names_tell_benchmarks(const Table *table) {
+    bool numbered = false;
+    for (const Column *column = table->columns; column < table->columns + table->count; column++)
+        numbered |= column_is_from_name(table, column) && column->meaning.role == ROLE_INDEX;
+    return table->whole_names && column_varies(table->whole_names) && !numbered;
+}
+
 /* Words come first, since they make the best names; then parameters, then other numbers. */
 Status factors_choose(const Table *table, const Columns *columns, const Parameters *parameters,
                       const char *asked, Factors *factors, Error *error) {
@@ -59,5 +67,7 @@ Status factors_choose(const Table *table, const Columns *columns, const Paramete
                 !columns->used[column->place] && (parameter || may_tell_series(column)))
                 add_factor(factors, parameters, column);
         }
+    if (!asked && names_tell_benchmarks(table))
+        add_factor(factors, parameters, table->whole_names);
     return STATUS_OK;
 }

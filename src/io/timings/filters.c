@@ -42,8 +42,10 @@ static bool holds(const char *symbol, double left, double right) {
 static Status test_cell(const Condition *condition, const char *text, bool *passes, Error *error) {
     Cell wanted, cell;
     if (!cell_parse(condition->value, MARK_POINT, &wanted) || !cell_is_number(text)) {
-        *passes = !strpbrk(condition->symbol, "<>") &&
-                  (strcasecmp(text, condition->value) == 0) == (condition->symbol[0] == '=');
+        int order = condition->exact_case ? strcmp(text, condition->value)
+                                          : strcasecmp(text, condition->value);
+        *passes =
+            !strpbrk(condition->symbol, "<>") && (order == 0) == (condition->symbol[0] == '=');
         return STATUS_OK;
     }
     TRY(column_read(condition->column, text, &cell, error));
@@ -132,6 +134,27 @@ static bool can_omit(const Filters *filters, const Column *column) {
     return values->overflowed && column->survey.texts > 0 && column_is_numeric(column);
 }
 
+/* "Add" and "add" are one word, unless rows of one size differ so, as "Nt" and "NT" may. */
+static bool tells_case(const Table *table, const Columns *columns, const Column *column,
+                       const char *value) {
+    Dictionary exact = {0}, other = {0}; /* the sizes of the rows that are spelled each way */
+    bool meet = false;
+    size_t spellings = 0;
+    for (size_t code = 0; code < column->survey.values.count; code++)
+        spellings += strcasecmp(dictionary_string(&column->survey.values, code), value) == 0;
+    for (Row row = {0}; spellings > 1 && !meet && table_next(table, table->count, &row);) {
+        const char *text = row_cell(&row, column), *size = row_cell(&row, columns->size.column);
+        bool same = strcmp(text, value) == 0;
+        if (strcasecmp(text, value) != 0)
+            continue;
+        dictionary_add(same ? &exact : &other, size);
+        meet = dictionary_has(same ? &other : &exact, size);
+    }
+    dictionary_free(&exact);
+    dictionary_free(&other);
+    return meet;
+}
+
 Status filters_choose(const Source *source, const Columns *columns, const TimingsOptions *options,
                       Filters *filters, Error *error) {
     const Table *table = &source->table;
@@ -140,6 +163,8 @@ Status filters_choose(const Source *source, const Columns *columns, const Timing
     for (size_t i = 0; i < TIMINGS_MAX_CONDITIONS && options->where[i]; i++) {
         Condition *condition = &filters->conditions[filters->condition_count++];
         TRY(parse_condition(table, options->where[i], condition, error));
+        condition->exact_case =
+            condition->column && tells_case(table, columns, condition->column, condition->value);
         condition->seconds = condition->column ? columns->seconds[condition->column->place] : 0;
     }
     for (Column *column = table->columns; column < table->columns + table->count; column++)

@@ -8,6 +8,7 @@ typedef struct {
     Column *column; /* NULL for the size */
     char symbol[3];
     const char *value;
+    bool exact_case;
     double seconds; /* in the column's unit, or 0 */
 } Condition;
 

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* One is enough to fail a gate. */
 enum { MOST_FAILURES = 10000 };
@@ -13,12 +14,11 @@ static bool is_label(const Plan *plan, const Column *column) {
 }
 
 static void add_channel(const Plan *plan, size_t channel, Identity *identity) {
-    const Column *column = plan->columns.channels[channel].formula.column;
     bool several = false;
     for (size_t i = 0; i < plan->columns.channel_count; i++)
         several |= plan->columns.channels[i].group > 0;
     char label[COLUMN_NAME_SIZE];
-    meaning_label(column ? column->name : "", label, sizeof label);
+    meaning_label(channel_name(&plan->columns.channels[channel]), label, sizeof label);
     identity_add(identity, "", label, several);
 }
 
@@ -75,7 +75,7 @@ static Status add_failed_cell(const Plan *plan, const Row *row, const Channel *c
             continue;
         identity_add(&failure->identity, column->name, text, false);
         if (!*failure->name && !cell_is_number(text) && !filters_word_is_failure(text))
-            string_copy(failure->name, sizeof failure->name, text);
+            string_abridge(failure->name, sizeof failure->name, text, strlen(text));
     }
     add_channel(plan, channel->group, &failure->identity);
     return identity_status(&failure->identity, error);

@@ -103,7 +103,7 @@ const Parameter *parameters_find(const Parameters *parameters, const Column *col
     return NULL;
 }
 
-static bool is_taken(const Parameters *parameters, const char *const *set, const char *name) {
+bool parameters_is_taken(const Parameters *parameters, const char *const *set, const char *name) {
     for (size_t i = 0; i < parameters->count; i++)
         if (strcmp(parameters->items[i].name, name) == 0)
             return true;
@@ -118,7 +118,8 @@ static void take_parameters(const Table *table, const Columns *columns, const ch
     for (Column *column = table->columns; column < table->columns + table->count; column++) {
         const char *name = column->hidden ? NULL : setting_for(model, column);
         if (!name || columns->used[column->place] || parameters_find(parameters, column) ||
-            is_taken(parameters, set, name) || parameters->count == SERIES_MAX_PARAMETERS)
+            parameters_is_taken(parameters, set, name) ||
+            parameters->count == SERIES_MAX_PARAMETERS)
             continue;
         Parameter *parameter = &parameters->items[parameters->count++];
         string_copy(parameter->name, sizeof parameter->name, name);
@@ -203,7 +204,8 @@ static void note_unused(const Table *table, const Columns *columns, const Timing
             continue;
         bool is_type =
             word_in(key, "precision dtype datatype data_type t t_ct") && column->survey.texts > 0;
-        if (is_type && !is_taken(parameters, options->set, "precision"))
+        is_type &= count_spelled("complex", column) == 0;
+        if (is_type && !parameters_is_taken(parameters, options->set, "precision"))
             text_add_line(notes,
                           "'%s' names no known type of number, so the model keeps its precision "
                           "unless --set gives another",

@@ -21,6 +21,8 @@ Status parameters_choose(const Table *table, const Columns *columns, const Timin
                          Parameters *parameters, Text *notes, Error *error);
 /* Whether some column is named and filled like a count of ranks. */
 bool parameters_may_have_ranks(const Table *table);
+/* Whether a column, or one of the user's NAME=VALUE in `set`, gives that parameter. */
+bool parameters_is_taken(const Parameters *parameters, const char *const *set, const char *name);
 /* The one that the column sets, or NULL. */
 const Parameter *parameters_find(const Parameters *parameters, const Column *column);
 /* A parameter's value in a cell, which may be a word such as "double"; NaN if it has none. */

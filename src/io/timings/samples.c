@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Units are a thousand apart, so at most one gives this range of bytes per element. A small size
  * may itself be in unstated megabytes, which would look like another unit of time. */
@@ -79,11 +80,12 @@ static Status evaluate(Collector *collector, const Row *row, const Formula *form
 
 static Status read_size(Collector *collector, const Row *row, double *n, Error *error) {
     const Formula *size = &collector->columns->size;
-    const Column *column = size->column, *names = collector->plan->source.table.whole_names;
+    const Column *column = size->column;
     double step = 0;
     *n = SERIES_NO_SIZE;
     if (collector->columns->sizeless ||
-        (names && column && column > names && !*row_cell(row, column)))
+        (column && column_is_from_name(&collector->plan->source.table, column) &&
+         !*row_cell(row, column)))
         return STATUS_OK;
     Status status = evaluate(collector, row, size, n, &step, error);
     if (status != STATUS_OK && column && column->survey.numbers == 0)
@@ -93,10 +95,11 @@ static Status read_size(Collector *collector, const Row *row, double *n, Error *
     if (column && !scaled)
         *n *= column->meaning.multiple;
     if (column && !scaled && column->meaning.multiple == 1 && isfinite(*n) && *n != floor(*n))
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "the size '%.60s' is not a whole number; scale it, as in --size '{%s} * 1e6', "
-                    "or give --decimal",
-                    row_cell(row, column), column->name);
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "the size '%.60s' is not a whole number; if '%s' is the size in some larger unit, "
+            "multiply it with --size '{%s} * FACTOR'; otherwise choose with --size COLUMN",
+            row_cell(row, column), column->name, column->name);
     if (*n > SIZES_MAX_VALUE)
         return FAIL(error, STATUS_BAD_INPUT, "the size %g is above 2^53", *n);
     *n = round(*n);
@@ -221,7 +224,7 @@ static void keep_codes(Collector *collector, const Row *row) {
                           ? (codes - factors->code_count)[factor->place]
                           : dictionary_add(&factor->column->survey.values, text);
         if (code == DICTIONARY_MAX_COUNT)
-            code += dictionary_hash(text) % (UINT16_MAX - DICTIONARY_MAX_COUNT);
+            code += string_hash(text, strlen(text)) % (UINT16_MAX - DICTIONARY_MAX_COUNT);
         codes[factor->place] = (uint16_t)code;
     }
 }
@@ -304,7 +307,7 @@ static Status settle_unit_by_rate(Collector *collector, Error *error) {
                       symbols[i], collector->columns->rate_column->name, bytes);
         return STATUS_OK;
     }
-    return columns_refuse_unit(&collector->plan->source.table,
+    return columns_refuse_unit(&collector->plan->source.table, collector->columns,
                                &collector->columns->channels->formula, error);
 }
 

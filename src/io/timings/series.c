@@ -9,6 +9,9 @@
 
 /* With no sizes to recur over, only its name tells such an outcome from a setting. */
 #define TALLY_WORDS "iterations iters samples runs reps repeats loops calls rss pid timestamp date"
+/* A setting may change from size to size, as an outcome does, and is then known by its name. */
+#define SETTING_WORDS                                                                              \
+    "block tile threads warps stages unroll radix workgroup wg chunk streams order degree"
 
 typedef struct {
     const Plan *plan;
@@ -135,16 +138,25 @@ static bool should_split(const Sorter *sorter, const Factor *factor, const Divis
         return false;
     bool one_size =
         sorter->samples->items[0].n == sorter->samples->items[sorter->samples->count - 1].n;
+    const Table *table = &sorter->plan->source.table;
+    if (column == table->whole_names && column->hidden)
+        return division->conflicts;
+    /* Which template arguments meet at one size may differ from one file to the next. */
+    if (column_is_from_name(table, column) && sorter->plan->to_compare &&
+        string_starts_with(column->name, "template"))
+        return true;
+    if (division->conflicts &&
+        (column_is_from_name(table, column) ||
+         (words_any(column->meaning.key, SETTING_WORDS) && !column->survey.fractions)))
+        return true;
     if (sorter->plan->columns.sizeless && words_any(column->meaning.key, TALLY_WORDS))
         return false;
     if (column_is_numeric(column) && many)
         return recurs(division) && !column->survey.fractions;
     if (column_is_numeric(column))
         return division->conflicts && (recurs(division) || (one_size && !column->survey.fractions));
-    bool always_filled =
-        column->survey.texts == sorter->plan->source.table.row_count || factor->fills_down;
-    return division->conflicts ||
-           (recurs(division) && always_filled && column != sorter->plan->source.table.section);
+    bool always_filled = column->survey.texts == table->row_count || factor->fills_down;
+    return division->conflicts || (recurs(division) && always_filled && column != table->section);
 }
 
 /* "Add" and "add" are one word, unless rows of one size differ so, as "Nt" and "NT" may. */

@@ -67,8 +67,8 @@ static Status refuse_size(const Source *source, Error *error) {
     if (parameters_may_have_ranks(table))
         return table_refuse(
             table,
-            "no column is named like a size; if all rows are of one job, give its size, "
-            "as in --size 64e6, and otherwise choose with --size COLUMN",
+            "no column is named like a size; if all rows are of one job, give its size "
+            "with --size NUMBER, and otherwise choose with --size COLUMN",
             error);
     if (source->recipe.sizeless_advice)
         return FAIL(error, STATUS_BAD_INPUT, "%s: no name holds a size; %s", table->source,
@@ -96,9 +96,11 @@ Status size_column_choose(const Source *source, const TimingsOptions *options, C
     if (!size)
         size = source_find_size(table, &rival);
     if (rival)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "%s: either '%s' or '%s' may be the size; choose with --size '%s'",
-                    table->source, size->name, rival->name, size->name);
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "%s: either '%s' or '%s' may be the size; choose with --size COLUMN, or give an "
+            "expression of both",
+            table->source, size->name, rival->name);
     if (!size)
         size = find_unnamed_size(table);
     if (size && !source->format && !options->time && !options->rate && names_outrank(table, size))

@@ -1,9 +1,10 @@
 #include "io/timings/source.h"
 
 #include "io/table/json.h"
+#include "io/table/log_lines.h"
 #include "io/table/names.h"
 #include "io/table/paste.h"
-#include "io/table/proposal.h"
+#include "io/table/pattern.h"
 #include "io/table/rows.h"
 
 #include <string.h>
@@ -102,13 +103,11 @@ static Status read_log(const char *text, const TimingsOptions *options, Source *
         return STATUS_OK;
     if (!text[strspn(text, " \t\r\n")])
         return FAIL(error, STATUS_BAD_INPUT, "%s: the file is empty", table->source);
-    Text start = proposal_sample(text);
-    Proposal proposal = proposal_make(text_string(&start), pattern_has(&pattern, PIECE_SIZE));
-    text_free(&start);
     error_format(error, "%s: no line matches '%.200s'", table->source, options->match);
-    if (proposal.line > 0) {
-        error_append(error, "; line %zu is '%s'", proposal.line, proposal.example);
-        proposal_hint(&proposal, error);
+    TimedLines lines = log_find_timed_lines(text);
+    if (lines.count > 0) {
+        error_append(error, "; line %zu is '%s'", lines.first_line, lines.first);
+        log_explain_match(!options->to_compare, error);
     }
     return STATUS_BAD_INPUT;
 }
@@ -138,7 +137,7 @@ static Status read_table(const char *text, const TimingsOptions *options, Runs *
     TRY(BLAME(status, error, "%s", table->source));
     source->format = format_find(text, table);
     source->heads_log =
-        !source->format && layout.header.start && proposal_is_record(layout.header.start);
+        !source->format && layout.header.start && log_line_recurs(layout.header.start);
     if (source->heads_log)
         return FAIL(error, STATUS_BAD_INPUT, "%s:%zu: a line of a log is no header", table->source,
                     layout.header.number);
@@ -184,18 +183,21 @@ static bool may_be_log(const Source *source, const TimingsOptions *options) {
     bool is_table =
         source->format || table->from_json || options->size || options->time || options->rate;
     for (const Column *column = table->columns; column < table->columns + table->width; column++)
-        is_table |= !table->nameless && column->survey.numbers > 0 &&
-                    (column->meaning.role == ROLE_TIME || column->meaning.rate.scale > 0 ||
-                     column_has_suffix(column, SUFFIX_TIME));
+        is_table |=
+            !table->nameless && column->survey.numbers > 0 &&
+            (column->meaning.role == ROLE_TIME || column->meaning.rate.scale > 0 ||
+             (column_has_suffix(column, SUFFIX_TIME) && table->strays.count <= table->row_count));
     return source->heads_log || !is_table;
 }
 
-void source_propose(const Source *source, const char *start, const TimingsOptions *options,
-                    Error *error) {
-    Proposal proposal = may_be_log(source, options) ? proposal_make(start, true) : (Proposal){0};
-    if (!proposal.recurs)
+void source_explain_log(const Source *source, const char *start, const TimingsOptions *options,
+                        Error *error) {
+    TimedLines lines = may_be_log(source, options) ? log_find_timed_lines(start) : (TimedLines){0};
+    if (lines.count < 2)
         return;
-    error_format(error, "%s:%zu: '%s' has a time, but no column names were found for it",
-                 source->table.source, proposal.line, proposal.example);
-    proposal_hint(&proposal, error);
+    error_format(error,
+                 "%s:%zu: '%s' has a time, as has '%s' in line %zu, but no column names were found "
+                 "for them",
+                 source->table.source, lines.first_line, lines.first, lines.last, lines.last_line);
+    log_explain_match(!options->to_compare, error);
 }

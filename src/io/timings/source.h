@@ -17,10 +17,10 @@ typedef struct {
  * borrows `name` but not the text, and is the caller's to free whatever the status. */
 Status source_read(const char *name, const char *text, const TimingsOptions *options, Runs *runs,
                    Source *source, Error *error);
-/* After any stage has refused a text: if it is a log, replaces the error with how to read that.
- * `start` is whole lines from the text's start. */
-void source_propose(const Source *source, const char *start, const TimingsOptions *options,
-                    Error *error);
+/* After any stage has refused a text: if it is a log, replaces the error with how to read one.
+ * `start` is the text's start. */
+void source_explain_log(const Source *source, const char *start, const TimingsOptions *options,
+                        Error *error);
 /* The likeliest size column, or NULL; *rival is another that is as likely, or NULL. */
 Column *source_find_size(const Table *table, Column **rival);
 

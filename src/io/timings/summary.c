@@ -75,7 +75,7 @@ static void add_own_name(const Facts *facts, const Sample *first, Text *name) {
         wide |= facts->columns->channels[i].group > 0;
     if (wide) {
         char label[COLUMN_NAME_SIZE];
-        const char *whole = facts->columns->channels[first->channel].formula.column->name;
+        const char *whole = channel_name(&facts->columns->channels[first->channel]);
         meaning_label(whole, label, sizeof label);
         /* The second of two columns named "time" is "time 2". */
         bool is_copy =
@@ -165,7 +165,8 @@ static void add_times(const Facts *facts, Text *line) {
     const Column *time = columns->channels[0].formula.column;
     double unit = time ? columns->seconds[time->place] : 0;
     if (facts->options->unit && !(time && column_has_suffix(time, SUFFIX_TIME)))
-        text_printf(line, " in %s", facts->options->unit);
+        text_printf(line, " in %s%s", facts->options->unit,
+                    columns->some_keep_unit ? " where no unit is stated" : "");
     else if (columns->unit_column && time && unit == 0)
         text_printf(line, " in the unit in '%s'", columns->unit_column->name);
     else if (unit > 0 && columns->channel_count == 1)
@@ -185,6 +186,23 @@ static void add_models(const Timings *timings, Text *line) {
             text_printf(line, "%s%s", lead, model);
             lead = ", ";
         }
+    }
+}
+
+static void add_implied(const Facts *facts, Text *line) {
+    const Timings *timings = facts->timings;
+    const Model *given = facts->options->model;
+    for (Implied setting = 0; setting < IMPLIED_COUNT; setting++) {
+        bool used = false;
+        for (const Series *series = timings->series;
+             series < timings->series + timings->series_count; series++) {
+            bool is_fft =
+                given ? given->is_fft : series->model && strcmp(series->model, "fft") == 0;
+            used |= series->implied[setting].known &&
+                    (setting == IMPLIED_COMPLEX ? is_fft : given || series->model);
+        }
+        if (used)
+            text_printf(line, "; %s from the names", implied_names[setting]);
     }
 }
 
@@ -222,6 +240,7 @@ static void write_summary(const Facts *facts, Text *line) {
         else
             text_printf(line, "; %s from '%s'", parameter->name, parameter->column->name);
     }
+    add_implied(facts, line);
     if (!facts->options->model && !facts->options->to_compare)
         add_models(timings, line);
 }

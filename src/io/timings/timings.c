@@ -1,8 +1,9 @@
 #include "io/timings/timings.h"
 
 #include "base/file.h"
-#include "io/table/proposal.h"
+#include "io/table/log_lines.h"
 #include "io/timings/identities.h"
+#include "io/timings/implied.h"
 #include "io/timings/rates.h"
 #include "io/timings/summary.h"
 
@@ -28,6 +29,7 @@ static Status run_stages(const char *source, const char *text, Text *storage,
                        error));
     TRY(samples_collect(plan, options, samples, timings->store, error));
     timings->sizeless = plan->columns.sizeless;
+    timings->other_reading = plan->columns.other_reading;
     if (options->to_compare)
         TRY(failures_collect(plan, timings, error));
     table_drop_rows(table);
@@ -35,6 +37,8 @@ static Status run_stages(const char *source, const char *text, Text *storage,
         TRY(series_group(plan, samples, &grouping, timings, error));
     const Column *size = plan->columns.size.column;
     timings->size_in_bytes = size && (size->meaning.bytes || column_has_suffix(size, SUFFIX_BYTES));
+    if (!options->to_compare)
+        implied_read(plan, samples, &grouping, options, timings);
     TRY(rates_apply(plan, samples, options, timings, error));
     if (options->to_compare)
         TRY(identities_write(plan, samples, &grouping, timings, error));
@@ -49,10 +53,11 @@ static Status read_text(const char *source, const char *text, Text *storage,
     Plan plan = {.to_compare = options->to_compare};
     Samples samples = {0};
     /* The text itself does not outlast the first stage. */
-    Text start = proposal_sample(text);
+    Text start = {0};
+    text_append(&start, text, strnlen(text, LOG_SAMPLE_BYTES));
     Status status = run_stages(source, text, storage, options, &plan, &samples, timings, error);
     if (status == STATUS_BAD_INPUT && !timings->is_runs)
-        source_propose(&plan.source, text_string(&start), options, error);
+        source_explain_log(&plan.source, text_string(&start), options, error);
     text_free(&start);
     samples_free(&samples);
     columns_free(&plan.columns);

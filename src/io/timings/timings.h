@@ -38,6 +38,13 @@ typedef struct {
     char name[NAME_SIZE]; /* the first words of its row, for when no series fits */
 } Failure;
 
+/* Beside a count of iterations, a time may be of one of them or of all. */
+typedef struct {
+    char per[128]; /* --per for the reading that was not taken; "" if there is none */
+    char count[128];
+    bool is_solve; /* the count is an outcome, so that both readings are true and matter */
+} OtherReading;
+
 /* Starts as {0}. Its strings come from a stranger's file, and are valid UTF-8 with no controls. */
 typedef struct {
     Series *series; /* in the order of their first rows; at least one */
@@ -50,7 +57,8 @@ typedef struct {
     Runs runs; /* if is_runs: the header (model, device, settings...) and the profile; no rows */
     SeriesStore *store;
     /* Only if read to compare. A file of failures alone then has no series. */
-    bool sizeless;        /* every n is SERIES_NO_SIZE */
+    bool sizeless; /* every n is SERIES_NO_SIZE */
+    OtherReading other_reading;
     Identity *identities; /* one for each series */
     Failure *failures;
     size_t failure_count, failure_capacity;

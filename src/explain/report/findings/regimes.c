@@ -15,7 +15,7 @@ static size_t last_regular(const Diagnosis *diagnosis) {
 /* `end` follows the last size on the floor. */
 static void add_floor(Study *study, const Subject *subject, size_t end) {
     const Diagnosis *diagnosis = &subject->diagnosis;
-    const Point *first = &diagnosis->points[diagnosis->points[0].stray];
+    const Point *first = diagnosis_first_regular(diagnosis);
     double floor = diagnosis->floor > 0 ? diagnosis->floor : first->measured;
     size_t by_latency = 0;
     for (size_t i = 0; i < end; i++)
@@ -112,7 +112,7 @@ static void add_top(Study *study, const Subject *subject, size_t after_floor) {
 static void add_level_work(Study *study, const Subject *subject) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     const Fit *fit = &diagnosis->fit;
-    size_t first = diagnosis->points[0].stray;
+    size_t first = (size_t)(diagnosis_first_regular(diagnosis) - diagnosis->points);
     finding_add(study, "the work is about the same at every size, and the time is flat at %s",
                 say_seconds(diagnosis->points[first].measured).text);
     if (subject->experiment.counted) {
