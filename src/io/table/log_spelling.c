@@ -158,7 +158,10 @@ const char *log_duration_start(const char *line, const char *at) {
     const char *found = at, *before = at;
     while (before > line && strchr(" ,", before[-1]))
         before--;
-    if (before == line || !isalpha((unsigned char)before[-1]))
+    const char *unit_end = before;
+    while (before > line && isalpha((unsigned char)before[-1]))
+        before--;
+    if (before == unit_end || !strchr("dhms", tolower((unsigned char)*before)))
         return at;
     for (const char *start = at - 1; start >= line && at - start < LONGEST_NUMBER; start--) {
         Cell cell;
