@@ -2,6 +2,7 @@
 . "$(dirname "$0")/harness.bash"
 
 files=$fixtures/profilers
+faults=$fixtures/samples/faults
 
 kernels() { expect 0 perfmodel report "$@" --format csv; }
 # row KERNEL: its launches, time, work-items and limiter.
@@ -116,6 +117,71 @@ test_rocprof() {
     has out "The main loop takes 120 µs a turn"
     cut -d, -f 1-11 "$files/rocprof_v1.csv" >untimed.csv
     refused untimed.csv "untimed.csv:2: the kernels have no times"
+}
+
+# statistics ROW...
+statistics() { printf '%s\n' Name,Calls,TotalDurationNs,Percentage "$@"; }
+
+test_only_kernels_in_rocprofs_statistics_are_kernels() {
+    statistics Total,400,8e7,100 scale,200,6e7,75 fill,200,2e7,25 >total.csv
+    kernels total.csv
+    equal "$(field kernel | xargs) $(field launches | xargs)" "scale fill 200 200"
+    statistics Total,1,3,75 'hipScale(float*),1,2,20' ncclDevKernel_Generic,1,1,5 >names.csv
+    kernels names.csv
+    equal "$(field kernel | xargs)" "Total hipScale ncclDevKernel_Generic"
+    statistics KERNEL_DISPATCH,9,9,50 HIP_API,9,9,30 MEMORY_COPY,9,9,20 >domains.csv
+    statistics ncclAllReduce,9,9,100 >rccl.csv
+    statistics solve,9,9,100 >run_marker_api_stats.csv
+    for file in domains.csv rccl.csv run_marker_api_stats.csv; do refused $file "holds no kernel"; done
+}
+
+test_rocprofs_copies_are_counted_and_compared() {
+    statistics CopyHostToDevice,120,54e6,75 CopyDeviceToHost,40,18e6,25 >v1.csv
+    statistics MEMORY_COPY_HOST_TO_DEVICE,120,54e6,75 MEMORY_COPY_DEVICE_TO_HOST,40,18e6,25 >v3.csv
+    for file in v1.csv v3.csv; do
+        kernels $file
+        equal "$(field kernel)" ""
+        summary $file
+        has out '"call":"writes","count":120,"blocking":null,"bytes":null'
+        has out '"call":"reads","count":40'
+        has out "72 ms"
+    done
+    sed s/54e6/99e6/ v1.csv >slower.csv
+    expect 4 perfmodel compare v1.csv slower.csv --fail-above 10%
+}
+
+test_ncu_names_the_busiest_part() {
+    kernels "$faults/ncu_bank_conflicts.csv"
+    equal "$(field limiter)" cache
+    grep -v '"Memory Throughput","%"' "$faults/ncu_bank_conflicts.csv" >levels.csv
+    sed 's/"21.60"/"94.10"/' "$faults/ncu_bank_conflicts.csv" >loads.csv
+    sed 's/"63.40"/"90.00"/' "$faults/ncu_bank_conflicts.csv" >streams.csv
+    for case in levels:cache loads:cache streams:memory; do
+        kernels "${case%:*}.csv"
+        equal "$(field limiter)" "${case#*:}"
+    done
+}
+
+test_ncu_has_other_counters_on_other_chips() {
+    summary "$faults/ncu_blackwell.csv"
+    has out '"bytes":1610610000'
+    has out '"limiter":"memory"'
+    counted=smsp__sass_thread_inst_executed_op
+    printf '%s\n' "ID,Process ID,Kernel Name,gpu__time_duration.sum,dram__sectors_op_read.sum,dram__sectors_op_write.sum,${counted}_ffma_pred_on.sum,${counted}_ffma2_pred_on.sum" \
+        ,,,us,sector,sector,inst,inst 0,7,packed,10,200,100,1000,500 >packed.csv
+    summary packed.csv
+    has out '"bytes":9600,"flops":4000'
+}
+
+test_ncu_with_all_its_details() {
+    kernels "$faults/ncu_details_all.csv"
+    equal "$(row triad)" "1 5.25e-04 67108864 memory"
+    sed '/"# SMs"/{p;s/"Launch Statistics".*/"PM Sampling","","DRAM Throughput","%","412 (3; 9)"/}' \
+        "$faults/ncu_details_all.csv" >sampled.csv
+    kernels sampled.csv
+    equal "$(row triad)" "1 5.25e-04 67108864 memory"
+    sed '/"# SMs"/s/,"Launch Statistics".*//' "$faults/ncu_details_all.csv" >cut.csv
+    refused cut.csv "cut.csv:20: the row is cut short"
 }
 
 test_ncu_puts_kernels_on_the_roofline() {

@@ -227,6 +227,8 @@ Status comparison_add_trace(Comparison *comparison, const Trace *trace, Error *e
         {total_names[TOTAL_ACTIVE_TIME], host_time, analysis.active, called},
         {total_names[TOTAL_COVERED_TIME], host_time, totals[TOTAL_COVERED_TIME], !timed},
         {field_names[FIELD_DEVICE_TIME], device_time, analysis.device_busy, true},
+        {total_names[TOTAL_COPY_DEVICE_TIME], device_time, totals[TOTAL_COPY_DEVICE_TIME],
+         !timed && totals[TOTAL_COPY_DEVICE_TIME] > 0},
         {total_names[TOTAL_LAUNCHES], count, totals[TOTAL_LAUNCHES], true},
         {total_names[TOTAL_WAITS], count, totals[TOTAL_WAITS], totals[TOTAL_CALLS] > 0 || called},
         {total_names[TOTAL_READBACKS], count, totals[TOTAL_READBACKS], called},

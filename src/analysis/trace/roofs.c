@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* Nsight Compute's own rule: a kernel below this share of every peak is bound by latency. */
-#define NEAR_ROOF 0.6
+/* Nsight Compute's own rule: two shares of a peak that are this close are in balance. */
+#define BALANCED 0.1
 
 static double time_at(const Trace *trace, const TraceKernel *kernel, Counted counted, Metric rate) {
     double roof = kernel_has_profile(trace, kernel) ? profile_value(&trace->profile, rate) : 0;
@@ -38,10 +38,12 @@ void verdict_from_counts(const Trace *trace, const TraceKernel *kernel, Verdict 
     verdict->too_small |= values[FIELD_ITEMS] < units * values[FIELD_GROUP_SIZE];
     double nearest = fmax(use.memory, fmax(use.cache, use.compute));
     if (nearest >= NEAR_ROOF) {
-        /* The caches' figure takes in the memory's, and traffic at that roof fills them too. */
-        verdict->limiter = use.compute == nearest    ? CAUSE_COMPUTE
-                           : use.memory >= NEAR_ROOF ? CAUSE_MEMORY
-                                                     : CAUSE_CACHE;
+        /* The caches' figure takes in the memory's, and traffic at that roof fills them too. It
+         * equals the compute figure when both are that of the load and store unit. */
+        bool at_memory = use.memory >= NEAR_ROOF && use.memory > nearest - BALANCED;
+        verdict->limiter = use.compute == nearest && use.cache != nearest ? CAUSE_COMPUTE
+                           : at_memory                                    ? CAUSE_MEMORY
+                                                                          : CAUSE_CACHE;
         verdict->too_small = false;
     } else if (!verdict->shorter_than_launch) {
         /* Flops alone miss the tensor cores, and bytes from memory miss the caches. */

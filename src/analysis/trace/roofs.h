@@ -4,6 +4,9 @@
 
 #include "analysis/trace/analysis.h"
 
+/* Nsight Compute's own rule: a kernel below this share of every peak is bound by latency. */
+#define NEAR_ROOF 0.6
+
 /* What is not known is NaN. */
 typedef struct {
     double bytes, flops;           /* of one launch */

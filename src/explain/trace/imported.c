@@ -30,7 +30,10 @@ void summary_say_work(Results *results, const Trace *trace, const Analysis *anal
                     summary_show_name(trace->kernels->name).text,
                     100 * trace->kernels->values[FIELD_DEVICE_TIME] / busy);
     if (totals[TOTAL_COPY_DEVICE_TIME] > 0)
-        results_say(results, "Copies and fills took %s.", SECONDS(totals[TOTAL_COPY_DEVICE_TIME]));
+        results_say(
+            results, "Copies and fills took %s: %s to the device, %s from it and %s within.",
+            SECONDS(totals[TOTAL_COPY_DEVICE_TIME]), count_format(totals[TOTAL_WRITES]).text,
+            count_format(totals[TOTAL_READS]).text, count_format(totals[TOTAL_COPIES]).text);
     if (!trace->unseen[UNSEEN_CLOCK])
         results_say(results, "From the start of the first to the end of the last is %s%s.",
                     SECONDS(totals[TOTAL_WALL_TIME]),

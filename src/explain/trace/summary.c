@@ -213,7 +213,8 @@ static void add_kernels(Results *results, const Trace *trace, size_t most) {
                     trace->kernel_count, most);
 }
 
-static void add_calls(Results *results, const double *totals) {
+static void add_calls(Results *results, const Trace *trace) {
+    const double *totals = trace->totals;
     static const Column columns[] = {{"call", "call", SHOW_TEXT},
                                      {"count", "count", SHOW_COUNT},
                                      {"blocking", "blocking", SHOW_COUNT},
@@ -244,6 +245,7 @@ static void add_calls(Results *results, const double *totals) {
             int total = rows[row].totals[i];
             /* All but the count and the bytes are facts about calls. */
             bool known = total != NONE && (totals[TOTAL_CALLS] > 0 || i == 0 || i == 2);
+            known &= !trace->unseen[UNSEEN_TRANSFERS] || i == 0 || i == 3;
             results_number(results, known ? totals[total] : NAN);
         }
     }
@@ -337,7 +339,7 @@ const Results *summary_build(TraceSummary *summary, const Trace *trace, const An
         most_kernels = trace->kernel_count;
     add_kernels(&summary->kernels, trace, most_kernels);
     summary_add_roofline(&summary->roofline, trace, most_kernels);
-    add_calls(&summary->calls, trace->totals);
+    add_calls(&summary->calls, trace);
     add_notes(&summary->notes, trace, analysis);
     summary->time.next = &summary->loop;
     summary->loop.next = &summary->habits;

@@ -46,12 +46,17 @@ bool import_name_call(Import *import, const char *name, Event *event) {
 }
 
 Direction import_direction(const char *name) {
-    if (strstr(name, "DtoH") || strstr(name, "AtoH") || strstr(name, "Device-to-Host") ||
-        strstr(name, "Array-to-Host"))
-        return DIRECTION_READ;
-    if (strstr(name, "HtoD") || strstr(name, "HtoA") || strstr(name, "Host-to-Device") ||
-        strstr(name, "Host-to-Array"))
-        return DIRECTION_WRITE;
+    static const char *const words[][2] = {{"DtoH", "HtoD"},
+                                           {"AtoH", "HtoA"},
+                                           {"Device-to-Host", "Host-to-Device"},
+                                           {"Array-to-Host", "Host-to-Array"},
+                                           {"DeviceToHost", "HostToDevice"},
+                                           {"DEVICE_TO_HOST", "HOST_TO_DEVICE"},
+                                           {"ReadImage", "WriteImage"}};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        for (Direction direction = DIRECTION_READ; direction <= DIRECTION_WRITE; direction++)
+            if (strstr(name, words[i][direction]))
+                return direction;
     return DIRECTION_COPY;
 }
 
@@ -104,6 +109,11 @@ void import_sum_call(Import *import, const char *name, double count, double seco
         totals[sums[call.kind].count] += count;
 }
 
+void import_sum_copy(Import *import, Direction direction, double count, double seconds) {
+    import->sums.totals[TOTAL_READS + direction] += count;
+    import->sums.totals[TOTAL_COPY_DEVICE_TIME] += seconds;
+}
+
 /* Rows that share a name get their work size after it. */
 static Status take_sums(const Trace *sums, Trace *trace, Error *error) {
     double launches = 0, seconds = 0;
@@ -136,11 +146,12 @@ Status import_finish(Import *import, Trace *trace, Error *error) {
     TRY(header_set(&trace->header, "runtime", import->is_hip ? "HIP" : TRACE_CUDA, error));
     if (import->spool.work_count > 0)
         TRY(spool_build(&import->spool, trace, error));
-    else if (import->sums.kernel_count > 0 || import->sums.totals[TOTAL_CALLS] > 0)
+    else if (import->sums.kernel_count > 0 || import->sums.totals[TOTAL_CALLS] > 0 ||
+             trace_has_work(&import->sums))
         TRY(take_sums(&import->sums, trace, error));
     else
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "it holds no kernel or copy on a GPU; was the GPU's activity recorded?");
+        return FAIL(error, STATUS_BAD_INPUT, "it holds no kernel or copy on a GPU; %s",
+                    import->left_out ? import->left_out : "was the GPU's activity recorded?");
     /* A recording with no set-up began later, so its first launches need not be the program's. */
     if (trace->unseen[UNSEEN_SETUP])
         trace->totals[TOTAL_FIRST_LAUNCH_TIME] = 0;

@@ -10,6 +10,7 @@
 typedef struct {
     const char *profiler; /* "Nsight Systems" */
     bool is_hip, lacks_transfers;
+    const char *left_out; /* why rows were passed over, in case there are no others */
     Spool spool;
     Trace sums;
 } Import;
@@ -17,7 +18,8 @@ typedef struct {
 /* Sets the kind, direction and `blocking` of a call of CUDA's runtime or driver, or of HIP. False
  * for one that is not followed, such as a query. */
 bool import_name_call(Import *import, const char *name, Event *event);
-/* From a profiler's words for a copy: "Memcpy DtoH", "[CUDA memcpy Device-to-Host]". */
+/* From a profiler's words for a copy: "Memcpy DtoH", "[CUDA memcpy Device-to-Host]",
+ * "CopyDeviceToHost". */
 Direction import_direction(const char *name);
 
 /* `kernel` has the launches, their time, and what else is known; it gets its names here. Kernels
@@ -25,6 +27,7 @@ Direction import_direction(const char *name);
 Status import_sum_kernel(Import *import, const char *name, const char *device, TraceKernel kernel,
                          Error *error);
 void import_sum_call(Import *import, const char *name, double count, double seconds);
+void import_sum_copy(Import *import, Direction direction, double count, double seconds);
 /* Fills an empty trace. Fails if the file showed no use of a device. */
 Status import_finish(Import *import, Trace *trace, Error *error);
 void import_free(Import *import);

@@ -2,8 +2,10 @@
  * row for each metric of each launch. */
 #include "io/import/profiler/records.h"
 
+#include "analysis/trace/roofs.h"
 #include "io/table/cell.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -24,23 +26,35 @@ enum {
     BYTES,
     BYTES_READ,
     BYTES_WRITTEN,
+    SECTORS_READ,
+    SECTORS_WRITTEN,
     BYTE_RATE,
     MEMORY_SHARE,
     CACHE_SHARE,
+    L1_SHARE,
+    L2_SHARE,
     COMPUTE_SHARE,
     CLOCK,
-    OPERATIONS, /* add, multiply and both, in f32 and then in f64 */
-    OPERATION_RATES = OPERATIONS + 6,
-    COLUMN_COUNT = OPERATION_RATES + 6
+    OPERATIONS, /* add, multiply and both: in f32, in pairs of f32, and in f64 */
+    OPERATION_RATES = OPERATIONS + 9,
+    COLUMN_COUNT = OPERATION_RATES + 9
 };
+_Static_assert((int)COLUMN_COUNT <= (int)RECORDS_MOST_COLUMNS, "a cell for each");
+
+enum { IN_F32 = 0, IN_F32_PAIRS = 3, IN_F64 = 6, SECTOR_BYTES = 32 };
 
 #define OF_PEAK ".avg.pct_of_peak_sustained_elapsed"
+#define OF_ACTIVE_PEAK ".avg.pct_of_peak_sustained_active"
 #define EXECUTED(operation, ending)                                                                \
     "smsp__sass_thread_inst_executed_op_" operation "_pred_on.sum" ending                          \
     "|sm__sass_thread_inst_executed_op_" operation "_pred_on.sum" ending
-#define ALL_EXECUTED(ending)                                                                       \
-    EXECUTED("fadd", ending), EXECUTED("fmul", ending), EXECUTED("ffma", ending),                  \
-        EXECUTED("dadd", ending), EXECUTED("dmul", ending), EXECUTED("dfma", ending)
+#define IN_ALL(operation) EXECUTED(operation, "")
+#define IN_A_CYCLE(operation)                                                                      \
+    EXECUTED(operation, ".per_cycle_elapsed")                                                      \
+    "|Predicated-On " operation " Thread Instructions Executed Per Cycle"
+#define EACH_OPERATION(NAMES)                                                                      \
+    NAMES("fadd"), NAMES("fmul"), NAMES("ffma"), NAMES("fadd2"), NAMES("fmul2"), NAMES("ffma2"),   \
+        NAMES("dadd"), NAMES("dmul"), NAMES("dfma")
 
 /* The names in words are the details page's. */
 static const char *const columns[COLUMN_COUNT] = {
@@ -57,19 +71,24 @@ static const char *const columns[COLUMN_COUNT] = {
     "device__attribute_memory_clock_rate",
     "device__attribute_global_memory_bus_width",
     "dram__bytes.sum",
-    "dram__bytes_read.sum",
-    "dram__bytes_write.sum",
-    "dram__bytes.sum.per_second",
+    "dram__bytes_read.sum|dram__bytes_op_read.sum",
+    "dram__bytes_write.sum|dram__bytes_op_write.sum",
+    "dram__sectors_read.sum|dram__sectors_op_read.sum",
+    "dram__sectors_write.sum|dram__sectors_op_write.sum",
+    "dram__bytes.sum.per_second|DRAM Bandwidth",
     "gpu__dram_throughput" OF_PEAK "|dram__throughput" OF_PEAK "|DRAM Throughput|SOL DRAM|SOL FB",
     "gpu__compute_memory_throughput" OF_PEAK "|Memory Throughput|Memory [%]",
+    "l1tex__throughput" OF_PEAK "|l1tex__throughput" OF_ACTIVE_PEAK "|L1/TEX Cache Throughput",
+    "lts__throughput" OF_PEAK "|L2 Cache Throughput",
     "sm__throughput" OF_PEAK "|Compute (SM) Throughput|Compute (SM) [%]|SM [%]",
-    "smsp__cycles_elapsed.avg.per_second|sm__cycles_elapsed.avg.per_second|SM Frequency",
-    ALL_EXECUTED(""),
-    ALL_EXECUTED(".per_cycle_elapsed")};
+    "smsp__cycles_elapsed.avg.per_second|sm__cycles_elapsed.avg.per_second|"
+    "gpc__cycles_elapsed.avg.per_second|SM Frequency",
+    EACH_OPERATION(IN_ALL),
+    EACH_OPERATION(IN_A_CYCLE)};
 
 typedef struct {
     bool open;
-    char id[24], name[4096], device[TRACE_NAME_SIZE];
+    char id[24], process[24], name[4096], device[TRACE_NAME_SIZE];
     double figures[COLUMN_COUNT]; /* in base units; NaN if not measured */
     char units[COLUMN_COUNT][32]; /* of the raw page */
     bool has_units;
@@ -77,7 +96,7 @@ typedef struct {
 
 /* Base units in a word such as "Mbyte", "usecond", "us" or "Ghz"; NaN if it is not known. */
 static double word_scale(const char *word) {
-    static const char *const bases = "|s|second|byte|hz|cycle|inst|SM|block|thread|%";
+    static const char *const bases = "|s|second|byte|sector|hz|cycle|inst|SM|block|thread|%";
     static const char prefixes[] = "numKMGT";
     static const double scales[] = {1e-9, 1e-6, 1e-3, 1e3, 1e6, 1e9, 1e12};
     if (record_title_is(word, bases))
@@ -114,6 +133,7 @@ static double shape_volume(const char *shape) {
 static void start_launch(Launch *launch, const char *const *cells) {
     launch->open = true;
     string_copy(launch->id, sizeof launch->id, cells[ID]);
+    string_copy(launch->process, sizeof launch->process, cells[PROCESS]);
     string_copy(launch->name, sizeof launch->name, cells[NAME]);
     string_copy(launch->device, sizeof launch->device, cells[DEVICE_NAME]);
     for (size_t i = 0; i < COLUMN_COUNT; i++)
@@ -135,6 +155,19 @@ static double count_flops(const double *figures, size_t first) {
     return either(counts[0], 0) + either(counts[1], 0) + 2 * counts[2];
 }
 
+static double count_bytes(const double *figures) {
+    double sectors = figures[SECTORS_READ] + figures[SECTORS_WRITTEN];
+    return either(either(figures[BYTES], figures[BYTES_READ] + figures[BYTES_WRITTEN]),
+                  either(SECTOR_BYTES * sectors, figures[BYTE_RATE] * figures[DURATION]));
+}
+
+/* One level of cache alone can show that the caches are a limit, but not that they are none. */
+static double cache_share(const double *figures) {
+    double busier = fmax(figures[L1_SHARE], figures[L2_SHARE]);
+    bool tells = busier >= NEAR_ROOF || !isnan(figures[L1_SHARE] + figures[L2_SHARE]);
+    return either(figures[CACHE_SHARE], tells ? busier : NAN);
+}
+
 static Status end_launch(Record *record, Error *error) {
     Launch *launch = record->state;
     const double *figures = launch->figures, seconds = figures[DURATION];
@@ -146,8 +179,8 @@ static Status end_launch(Record *record, Error *error) {
                     "launch %s has no duration: the file is cut short, or ncu needs the metric "
                     "gpu__time_duration.sum",
                     launch->id);
-    double bytes = either(figures[BYTES], either(figures[BYTES_READ] + figures[BYTES_WRITTEN],
-                                                 figures[BYTE_RATE] * seconds));
+    double bytes = count_bytes(figures);
+    double f32 = count_flops(figures, IN_F32) + 2 * either(count_flops(figures, IN_F32_PAIRS), 0);
     /* The clock is in kHz, and the bus, whose width is in bits, carries two words a cycle. */
     double peak = figures[MEMORY_CLOCK] * 1e3 * 2 * figures[BUS_WIDTH] / 8;
     TraceKernel kernel = {.values = {[FIELD_LAUNCHES] = 1,
@@ -156,11 +189,11 @@ static Status end_launch(Record *record, Error *error) {
                                      [FIELD_GROUP_SIZE] = either(figures[BLOCK], 0)},
                           .counted = true,
                           .counts = {[COUNTED_BYTES] = bytes,
-                                     [COUNTED_F32] = count_flops(figures, 0),
-                                     [COUNTED_F64] = count_flops(figures, 3),
+                                     [COUNTED_F32] = f32,
+                                     [COUNTED_F64] = count_flops(figures, IN_F64),
                                      [COUNTED_MEMORY_TIME] = either(figures[MEMORY_SHARE] * seconds,
                                                                     peak > 0 ? bytes / peak : NAN),
-                                     [COUNTED_CACHE_TIME] = figures[CACHE_SHARE] * seconds,
+                                     [COUNTED_CACHE_TIME] = cache_share(figures) * seconds,
                                      [COUNTED_COMPUTE_TIME] = figures[COMPUTE_SHARE] * seconds,
                                      [COUNTED_UNITS] = figures[UNITS]}};
     return import_sum_kernel(record->import, launch->name, launch->device, kernel, error);
@@ -191,11 +224,29 @@ const RecordLayout ncu_raw_layout = {.profiler = "Nsight Compute",
                                      .has_units = true,
                                      .take = take_launch};
 
-enum { METRIC = NAME + 1, METRIC_UNIT, METRIC_VALUE, DETAIL_BLOCK, DETAIL_GRID, DETAIL_COUNT };
+enum {
+    METRIC = NAME + 1,
+    METRIC_UNIT,
+    METRIC_VALUE,
+    DETAIL_BLOCK,
+    DETAIL_GRID,
+    SECTION,
+    DETAIL_COUNT
+};
 
 static const char *const detail_columns[DETAIL_COUNT] = {
-    "ID",          "Process ID",   "Kernel Name", "Metric Name",
-    "Metric Unit", "Metric Value", "Block Size",  "Grid Size"};
+    "ID",           "Process ID", "Kernel Name", "Metric Name", "Metric Unit",
+    "Metric Value", "Block Size", "Grid Size",   "Section Name"};
+
+/* `--print-details all` puts sentences, and tables of the machine's links and NUMA nodes, between
+ * the metrics. A launch's row starts with its number and that of its process. */
+static bool is_aside(const Record *record, bool whole) {
+    const Launch *launch = record->state;
+    const char *const *cells = record->cells;
+    if (launch->open && *cells[PROCESS] && strcmp(cells[PROCESS], launch->process) == 0)
+        return false;
+    return !whole || !isdigit((unsigned char)*cells[ID]);
+}
 
 static Status take_metric(Record *record, Error *error) {
     Launch *launch = record->state;
@@ -210,13 +261,18 @@ static Status take_metric(Record *record, Error *error) {
         column++;
     if (column == DEVICE_NAME)
         string_copy(launch->device, sizeof launch->device, cells[METRIC_VALUE]);
-    if (column == DEVICE_NAME || column == COLUMN_COUNT)
+    /* Samples over time have the same labels as the figures of the whole launch. */
+    if (column == DEVICE_NAME || column == COLUMN_COUNT ||
+        record_title_is(cells[SECTION], "PM Sampling"))
         return STATUS_OK;
     /* As metrics, the sizes are numbers. Two sections have a "Memory Throughput". */
     column = column == BLOCK_SHAPE                   ? BLOCK
              : column == GRID_SHAPE                  ? GRID
              : column == CACHE_SHARE && *unit != '%' ? BYTE_RATE
                                                      : column;
+    /* A later section may use a label again, for a chart's axis or for one part of the chip. */
+    if (!isnan(launch->figures[column]))
+        return STATUS_OK;
     return read_figure(cells[METRIC], unit, cells[METRIC_VALUE], &launch->figures[column], error);
 }
 
@@ -227,5 +283,6 @@ const RecordLayout ncu_details_layout = {.profiler = "Nsight Compute",
                                          .ragged = true,
                                          .state_size = sizeof(Launch),
                                          .name = NAME,
+                                         .is_aside = is_aside,
                                          .take = take_metric,
                                          .finish = end_launch};

@@ -52,9 +52,10 @@ const RecordLayout nsys_trace_layout = {.profiler = "Nsight Systems",
                                         .name = NAME,
                                         .take = take_work};
 
-enum { SUM_TIME, SUM_COUNT, SUM_NAME, SUM_SHARE, SUM_COLUMNS };
+enum { SUM_TIME, SUM_COUNT, SUM_NAME, SUM_SHARE, SUM_COLUMNS, SUM_SOURCE = SUM_COLUMNS };
 
-static const char *const kernel_columns[] = {"Total Time", "Instances", "Name", "Time(%)"};
+static const char *const kernel_columns[] = {"Total Time", "Instances", "Name", "Time(%)",
+                                             "Source"};
 static const char *const call_columns[] = {"Total Time", "Num Calls|Calls", "Name", "Time(%)"};
 
 static Status read_sum(const Record *record, double *count, double *seconds, Error *error) {
@@ -64,6 +65,9 @@ static Status read_sum(const Record *record, double *count, double *seconds, Err
 
 static Status take_kernel(Record *record, Error *error) {
     TraceKernel kernel = {0};
+    /* The summary of MPI's calls has the same columns, and this one more. */
+    if (*record->titles[SUM_SOURCE])
+        return STATUS_OK;
     TRY(read_sum(record, &kernel.values[FIELD_LAUNCHES], &kernel.values[FIELD_DEVICE_TIME], error));
     return import_sum_kernel(record->import, record->cells[SUM_NAME], "", kernel, error);
 }
@@ -77,7 +81,7 @@ static Status take_call(Record *record, Error *error) {
 
 const RecordLayout nsys_kernels_layout = {.profiler = "Nsight Systems",
                                           .columns = kernel_columns,
-                                          .column_count = SUM_COLUMNS,
+                                          .column_count = COUNT_OF(kernel_columns),
                                           .required = SUM_COLUMNS,
                                           .name = SUM_NAME,
                                           .take = take_kernel};

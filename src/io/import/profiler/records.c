@@ -201,16 +201,22 @@ static Status start_table(Reader *reader, const RecordLayout *layout, Error *err
 
 static Status take_row(Reader *reader, Error *error) {
     const RecordLayout *layout = reader->layout;
-    if (!reader->ended || reader->count < reader->width)
-        return FAIL(error, STATUS_BAD_INPUT, "the row is cut short: it has %zu of %zu cells",
-                    reader->count, reader->width);
     for (size_t column = 0; column < layout->column_count; column++)
         reader->record.cells[column] = "";
-    const char *cell = reader->storage.data;
-    for (size_t place = 0; place < reader->count; place++, cell += strlen(cell) + 1)
+    char *cell = reader->storage.data;
+    for (size_t place = 0; place < reader->count; place++) {
+        char *next = cell + strlen(cell) + 1;
         for (size_t column = 0; column < layout->column_count; column++)
             if (reader->places[column] == place)
-                reader->record.cells[column] = cell;
+                reader->record.cells[column] = string_trim(cell);
+        cell = next;
+    }
+    bool whole = reader->count >= reader->width;
+    if (reader->ended && layout->is_aside && layout->is_aside(&reader->record, whole))
+        return STATUS_OK;
+    if (!reader->ended || !whole)
+        return FAIL(error, STATUS_BAD_INPUT, "the row is cut short: it has %zu of %zu cells",
+                    reader->count, reader->width);
     if (!layout->has_units && !*reader->record.cells[layout->name])
         return FAIL(error, STATUS_BAD_INPUT, "%s is empty", reader->record.titles[layout->name]);
     return layout->take(&reader->record, error);
@@ -226,7 +232,7 @@ static Status read_line(Reader *reader, const char *text, size_t *used, Error *e
     *used = line_length(text);
     if (starts_report(text))
         return end_table(reader, error);
-    if (string_starts_with(text, "==") || *text == '#')
+    if (string_starts_with(text, "==") || string_starts_with(text, "```") || *text == '#')
         return STATUS_OK;
     bool in_table = reader->layout != NULL;
     if (in_table)
@@ -253,7 +259,7 @@ static Status read_lines(Reader *reader, Input *input, Error *error) {
 }
 
 Status records_read(Input *input, Import *import, Error *error) {
-    Reader reader = {.record.import = import};
+    Reader reader = {.record = {.path = input->path, .import = import}};
     Status status = read_lines(&reader, input, error);
     free(reader.record.state);
     text_free(&reader.storage);

@@ -11,6 +11,7 @@ typedef struct {
     const char *cells[RECORDS_MOST_COLUMNS];
     char titles[RECORDS_MOST_COLUMNS][80]; /* as the file has them: "Duration (ns)" */
     void *state;                           /* the layout's own, zero at first */
+    const char *path;
     Import *import;
 } Record;
 
@@ -24,6 +25,8 @@ typedef struct {
     bool has_units; /* unless there is a row of units */
     bool ragged;    /* a row may end after the last required column */
     size_t state_size;
+    /* Whether a line, which is `whole` or has too few cells, is other output. May be NULL. */
+    bool (*is_aside)(const Record *record, bool whole);
     /* The file and line are put before a failure's message. */
     Status (*take)(Record *record, Error *error);
     Status (*finish)(Record *record, Error *error); /* may be NULL */

@@ -1,6 +1,8 @@
 /* The kernel traces of rocprof, rocprofv2 and rocprofv3, and their statistics. */
 #include "io/import/profiler/records.h"
 
+#include "io/table/meaning.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -79,31 +81,83 @@ const RecordLayout rocprof_trace_layout = {.profiler = "rocprof",
                                            .name = NAME,
                                            .take = take_dispatch};
 
-enum { STATS_NAME, STATS_CALLS, STATS_TIME };
+enum { STATS_NAME, STATS_CALLS, STATS_TIME, STATS_SHARE };
 
-static const char *const stats_columns[] = {"Name", "Calls", "TotalDurationNs"};
+static const char *const stats_columns[] = {"Name", "Calls", "TotalDurationNs", "Percentage"};
 
-/* The statistics of calls and of copies have the same columns as those of kernels. */
+/* A kernel may be called Total too, but does not then take all of the time. */
+static bool is_total(const Record *record) {
+    const double all = 99.99;
+    double share = 0;
+    return record_title_is(record->cells[STATS_NAME], "Total") &&
+           (record_parse("", record->cells[STATS_SHARE], false, &share, &(Error){0}) != STATUS_OK ||
+            share >= all);
+}
+
+/* The runtime's names start with a capital. */
+static bool is_among(const char *name, const char *list) {
+    return isupper((unsigned char)*name) && word_in(name, list);
+}
+
+/* HIP's names for the commands that move data, and rocprofv3's. */
+static bool is_copy(const char *name) {
+    return string_starts_with(name, "MEMORY_COPY_") ||
+           is_among(name, "CopyHostToDevice CopyDeviceToHost CopyDeviceToDevice CopyHostToHost "
+                          "CopyHostToDevice2D CopyDeviceToHost2D CopyDeviceToDevice2D FillBuffer "
+                          "FillImage ReadImage WriteImage CopyImage CopyImageToBuffer "
+                          "CopyBufferToImage MigrateMemObjects SvmMemcpy SvmMemFill");
+}
+
+/* A call is a bare name of a library's. RCCL's own kernels have that form too. */
+static bool is_call(const char *name) {
+    static const char *const prefixes[] = {"__hip", "hsa_",   "hsaKmt", "nccl",
+                                           "roctx", "rocDec", "rocJpeg"};
+    bool known = string_starts_with(name, "hip") && isupper((unsigned char)name[3]);
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        known |= string_starts_with(name, prefixes[i]);
+    bool of_rccl = string_starts_with(name, "nccl") && strstr(name, "Kernel");
+    return known && !of_rccl && !strpbrk(name, "(<[.:");
+}
+
+/* The sums of whole domains, the runtime's own events, and ranges, which have any name that the
+ * program gave them and so are known by their file's. */
+static bool is_other(const char *name, const char *path) {
+    const char *file = strrchr(path, '/') ? strrchr(path, '/') : path;
+    bool in_capitals = !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")];
+    return (in_capitals && (string_ends_with(name, "_API") || string_starts_with(name, "MEMORY_") ||
+                            string_starts_with(name, "SCRATCH_MEMORY"))) ||
+           is_among(name, "KERNEL_DISPATCH COUNTER_COLLECTION Marker InternalMarker Barrier "
+                          "StreamWait StreamWrite") ||
+           strstr(file, "_api_stats.") || strstr(file, "domain_stats.") ||
+           strstr(file, "roctx_stats.");
+}
+
+/* All statistics have the same columns, whatever they are of. */
 static Status take_statistic(Record *record, Error *error) {
+    Import *import = record->import;
     TraceKernel kernel = {0};
     double *count = &kernel.values[FIELD_LAUNCHES], *seconds = &kernel.values[FIELD_DEVICE_TIME];
     char plain[4096];
-    const char *name = plain_name(record->cells[STATS_NAME], plain, sizeof plain);
+    const char *name = record->cells[STATS_NAME];
+    import->is_hip = true;
+    if (is_total(record))
+        return STATUS_OK;
     TRY(record_count(record, STATS_CALLS, count, error));
     TRY(record_quantity(record, STATS_TIME, UNIT_SECONDS, "ns", seconds, error));
-    record->import->is_hip = true;
-    if ((string_starts_with(name, "hip") && isupper((unsigned char)name[3])) ||
-        string_starts_with(name, "__hip") || string_starts_with(name, "hsa_") ||
-        string_starts_with(name, "MEMORY_COPY_")) {
-        import_sum_call(record->import, name, *count, *seconds);
+    if (is_copy(name)) {
+        import_sum_copy(import, import_direction(name), *count, *seconds);
         return STATUS_OK;
     }
-    return import_sum_kernel(record->import, name, "", kernel, error);
+    if (!is_call(name) && !is_other(name, record->path))
+        return import_sum_kernel(import, plain_name(name, plain, sizeof plain), "", kernel, error);
+    import_sum_call(import, name, *count, *seconds);
+    import->left_out = "of rocprof's statistics, give those of kernels, copies or HIP's calls";
+    return STATUS_OK;
 }
 
 const RecordLayout rocprof_stats_layout = {.profiler = "rocprof",
                                            .columns = stats_columns,
                                            .column_count = COUNT_OF(stats_columns),
-                                           .required = COUNT_OF(stats_columns),
+                                           .required = STATS_TIME + 1,
                                            .name = STATS_NAME,
                                            .take = take_statistic};
