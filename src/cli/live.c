@@ -47,7 +47,7 @@ static Status find_by_part(const DeviceList *list, const char *name, const Devic
                            Error *error) {
     for (size_t i = 0; i < list->count; i++) {
         const DeviceInfo *device = &list->devices[i];
-        if (!string_contains(device->name, name))
+        if (!device_has_part(device->name, name))
             continue;
         if (*found && strcmp((*found)->name, device->name) != 0)
             return FAIL(error, STATUS_BAD_INPUT,

@@ -7,10 +7,19 @@
 #include "model/typical.h"
 
 #include <string.h>
+#include <strings.h>
+
+/* A part of a name may fit a device that the user did not have in mind. */
+static void note_taken(const char *name, const char *device, const char *host) {
+    if (name && !live_is_keyword(name) && strcasecmp(name, device) != 0)
+        console_note("'%s' is taken for %s, the profile from %s", name, device,
+                     host ? host : "this machine");
+}
 
 static Status live_target(const char *name, Profile *profile, Error *error) {
     DeviceInfo info;
     TRY(live_find(name, &info, error));
+    note_taken(name, info.name, NULL);
     return live_profile(&info, profile, error);
 }
 
@@ -34,7 +43,7 @@ static Status refuse_unknown(const char *name, Error *error) {
 }
 
 static Status base_profile(const char *name, Profile *profile, Error *error) {
-    if (live_is_keyword(name))
+    if (!name || live_is_keyword(name))
         return live_target(name, profile, error);
     StoreEntry entry;
     Status status = profile_find(name, profile, &entry, error);
@@ -45,6 +54,7 @@ static Status base_profile(const char *name, Profile *profile, Error *error) {
     if ((status == STATUS_OK ? data_sheet : entry.shipped) &&
         live_find(name, &info, &ignored) == STATUS_OK) {
         profile_free(profile);
+        note_taken(name, info.name, NULL);
         return live_profile(&info, profile, error);
     }
     if (status == STATUS_NO_DEVICE && (status = live_target(name, profile, error)) == STATUS_OK)
@@ -60,6 +70,8 @@ static Status base_profile(const char *name, Profile *profile, Error *error) {
                 : "which was measured on another machine");
     else if (!*entry.name)
         note_file(name, profile);
+    else if (strcasecmp(name, entry.name) != 0)
+        note_taken(name, entry.device, entry.from_here || !*entry.host ? NULL : entry.host);
     return STATUS_OK;
 }
 
@@ -88,6 +100,7 @@ static Status vendor_profile(const char *name, Profile *profile, Error *error) {
         if (found == STATUS_OK)
             live_prefer_cuda(&info);
         if (keyword || (found == STATUS_OK && info.is_cuda)) {
+            note_taken(name, info.name, NULL);
             TRY(live_profile(&info, profile, error));
             return live_need_libraries(&info, profile, error);
         }
@@ -143,10 +156,10 @@ Status target_check(const char *name, Error *error) {
 Status target_profile_of(const char *device, const char *driver, Profile *profile, Error *error) {
     DeviceList list;
     device_list(&list);
-    /* The longest name wins, or an A10 would answer for an A100. */
+    /* The longest name wins, or an RTX 4070 would answer for an RTX 4070 Ti. */
     const DeviceInfo *best = NULL;
     for (const DeviceInfo *info = list.devices; info < list.devices + list.count; info++)
-        if (*info->plain_name && string_contains(device, info->plain_name) &&
+        if (*info->plain_name && device_has_part(device, info->plain_name) &&
             string_contains(driver, info->driver) &&
             (!best || strlen(info->plain_name) > strlen(best->plain_name)))
             best = info;

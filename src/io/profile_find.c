@@ -3,6 +3,7 @@
 #include "io/profile_file.h"
 #include "model/typical.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -16,20 +17,40 @@ static bool is_cuda(const StoreEntry *entry) {
     return strcmp(entry->runtime, PROFILE_CUDA) == 0;
 }
 
-/* So that a100-80gb and rtx_4090 are found. */
-static bool holds_every_word(const char *device, const char *name) {
+/* Whether the first word of a text has a digit. */
+static bool starts_with_model(const char *text) {
+    while (isalpha((unsigned char)*text))
+        text++;
+    return isdigit((unsigned char)*text);
+}
+
+bool device_has_part(const char *device, const char *part) {
+    size_t length = strlen(part);
+    for (const char *at = device; length > 0 && (at = strcasestr(at, part)); at++) {
+        const char *end = at + length;
+        bool cuts_start = at > device && isalnum((unsigned char)at[-1]) && starts_with_model(part);
+        bool cuts_end = isdigit((unsigned char)end[-1]) && isalnum((unsigned char)*end) &&
+                        strncasecmp(end, "GB", 2) != 0;
+        if (!cuts_start && !cuts_end)
+            return true;
+    }
+    return false;
+}
+
+bool device_has_words(const char *device, const char *name) {
     char word[64];
     size_t words = 0;
     while (string_next_item(&name, "-_ ", word, sizeof word)) {
-        if (!string_contains(device, word))
+        if (*word && !device_has_part(device, word))
             return false;
         words += *word != '\0';
     }
-    return words > 1;
+    return words > 0;
 }
 
 /* How well an entry answers to a name: lower is better, and 0 is not at all. What was probed here
- * goes before a shipped profile of the same kind of device. */
+ * goes before a shipped profile of the same kind of device. A saved profile's own name holds
+ * its host's, which may be named after another device, so a part of that goes last. */
 static int rank_of(const StoreEntry *entry, const char *name) {
     if (strcmp(name, PROFILE_CUDA) == 0)
         return entry->from_here && is_cuda(entry);
@@ -38,11 +59,11 @@ static int rank_of(const StoreEntry *entry, const char *name) {
     bool exact = strcasecmp(entry->name, name) == 0;
     if (exact && !entry->shipped)
         return 1;
-    if (!string_contains(entry->device, name) && !string_contains(entry->name, name))
-        return entry->shipped && holds_every_word(entry->device, name) ? 7 : 0;
-    if (entry->from_here)
-        return string_contains(entry->device, name) ? 2 : 3;
-    return !entry->shipped ? 4 : exact ? 5 : 6;
+    bool in_device = device_has_part(entry->device, name),
+         in_name = device_has_part(entry->name, name);
+    if (entry->shipped)
+        return exact ? 4 : in_device || in_name ? 5 : device_has_words(entry->device, name) ? 6 : 0;
+    return in_device ? 3 - entry->from_here : in_name ? 8 - entry->from_here : 0;
 }
 
 /* An AMD device may be saved both by its product, "Instinct (gfx942)", and by its plain name. */

@@ -16,6 +16,12 @@ Dev dev_split(const char *text);
 /* Makes the changes, if there are any, to the base's profile. */
 Status dev_apply(const Dev *dev, Profile *profile, Error *error);
 
+/* Whether `part` is in a device's name, in any case, and cuts no model number short at either end:
+ * "l4" is not in "NVIDIA L40S", nor "h200" in "NVIDIA GH200". */
+bool device_has_part(const char *device, const char *part);
+/* Whether each word of `name` is, so that a100-80gb and rtx_4090 are found. */
+bool device_has_words(const char *device, const char *name);
+
 /* `name` is a file, figures in line, or the name of a saved or shipped profile, with any changes; a
  * kind of device (gpu, cpu, host, host-mt) means the latest that was probed here. A data sheet or a
  * clpeak log is completed with typical figures. Fails with STATUS_NO_DEVICE if nothing has the

@@ -15,8 +15,30 @@ test_names_resolve_to_one_card() {
     equal "$(named mi250x)" "AMD Instinct MI250X, one of its two dies"
     equal "$(named mi300x)" "AMD Instinct MI300X"
     equal "$(named 4090)" "NVIDIA GeForce RTX 4090"
-    expect 2 perfmodel predict add -d a10 -n 1k
+    expect 2 perfmodel predict add -d instinct -n 1k
     has err "could be"
+}
+
+test_a_part_of_a_model_number_is_another_card() {
+    for name in l4 l40 h20 a10 mi300 mi25 200 409 nvidia-l4 rtx-409 a100-8; do
+        expect 3 perfmodel predict add -d $name -n 1k
+    done
+}
+
+# save FILE DEVICE: a profile from another machine.
+save() {
+    mkdir -p "$XDG_DATA_HOME/perfmodel"
+    sed "s/^# device:.*/# device: $2/" "$fixtures/example-gpu.profile" >"$XDG_DATA_HOME/perfmodel/$1.profile"
+}
+
+test_a_saved_profile_answers_only_for_its_own_device() {
+    save node1_nvidia-gh200 "NVIDIA GH200 480GB"
+    save a100-login_example-7763 "Example 7763"
+    equal "$(named h200)" "NVIDIA H200 SXM5 141GB"
+    equal "$(named a100)" "NVIDIA A100 SXM4 80GB"
+    equal "$(named a100-login)" "Example 7763"
+    expect 0 perfmodel predict add -d gh200 -n 1k --format csv
+    has err "NVIDIA GH200 480GB"
 }
 
 test_a_sheet_pays_for_launches_and_transfers() {
