@@ -13,6 +13,7 @@ typedef struct {
     size_t origin;      /* equal for devices that are one profile, or changes to it */
     const Calibration *calibration; /* NULL for a blind prediction */
     const Model *fused;             /* the model in fewer kernels, or NULL */
+    const Profile *vendor_profile;  /* the device under its vendor's libraries; NULL for the same */
 } Candidate;
 
 /* Fails as predict does. */

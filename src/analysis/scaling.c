@@ -138,7 +138,7 @@ static NetworkCost transposes(const Spread *spread, const Transform *transform, 
         return slabs;
     network_cost_add(&pencils, network_alltoall(spread->network, ranks, group, held / group), 2);
     bool has_planes = ranks <= fmin(transform->lengths[1], transform->lengths[2]);
-    return has_planes && slabs.seconds <= pencils.seconds ? slabs : pencils;
+    return has_planes ? network_cost_better(slabs, pencils) : pencils;
 }
 
 /* Each axis is a batch of lines that lie whole on a rank. */
@@ -344,7 +344,11 @@ Status spread_predict(const Spread *spread, SpreadPrediction *result, Error *err
     add_network(result->network, 1, &whole->seconds, &whole->low, &whole->high);
     add_network(result->network, settings.repeat, &whole->total_seconds, &whole->total_low,
                 &whole->total_high);
-    if (!spread->network || result->uncrowded)
+    /* The links within a node say of those between nodes only that they are no quicker. */
+    result->network.bound |=
+        result->network.seconds > 0 && spread->ranks > network_reach(spread->network);
+    whole->lacks_sharing = !spread->network || result->uncrowded || result->network.bound;
+    if (whole->lacks_sharing)
         whole->basis = BASIS_BOUND;
     else if (result->network.estimated && whole->basis < BASIS_ESTIMATED)
         whole->basis = BASIS_ESTIMATED;

@@ -1,6 +1,7 @@
 #include "analysis/what_if.h"
 
 #include "analysis/search/best_size.h"
+#include "model/basis.h"
 #include "model/compute_roof.h"
 
 #include <math.h>
@@ -93,12 +94,10 @@ static Status apply_change(Variant *variant, const char *change, Error *error) {
     return settings_check_effect(&variant->settings, model, name, error);
 }
 
-Status variant_make(const Candidate *baseline, const char *changes, Variant *variant,
-                    Error *error) {
-    if (strlen(changes) >= WHAT_IF_SIZE)
-        return FAIL(error, STATUS_BAD_INPUT, "it is longer than %d bytes", WHAT_IF_SIZE - 1);
+static Status change_from(const Candidate *baseline, const Profile *profile, const char *changes,
+                          Variant *variant, Error *error) {
     *variant = (Variant){.candidate = *baseline,
-                         .profile = *baseline->scenario.machine->profile,
+                         .profile = *profile,
                          .settings = *baseline->scenario.settings,
                          .size_factor = 1};
     variant->candidate.scenario.settings = &variant->settings;
@@ -112,13 +111,24 @@ Status variant_make(const Candidate *baseline, const char *changes, Variant *var
         TRY(apply_change(variant, string_trim(change), error));
         changes += length;
     }
-    const Figure *now = variant->profile.figures,
-                 *before = baseline->scenario.machine->profile->figures;
+    const Figure *now = variant->profile.figures, *before = profile->figures;
     if ((now[METRIC_CACHE_SIZE].value > 0) != now[METRIC_CACHE_BANDWIDTH].known &&
         !before[METRIC_CACHE_SIZE].known && !before[METRIC_CACHE_BANDWIDTH].known)
         return FAIL(error, STATUS_BAD_INPUT,
                     "the profile has no cache, so give both cache_size and cache_bandwidth");
     machine_prepare(&variant->machine, &variant->profile);
+    return STATUS_OK;
+}
+
+Status variant_make(const Candidate *baseline, const char *changes, Variant *variant,
+                    Error *error) {
+    if (strlen(changes) >= WHAT_IF_SIZE)
+        return FAIL(error, STATUS_BAD_INPUT, "it is longer than %d bytes", WHAT_IF_SIZE - 1);
+    TRY(change_from(baseline, baseline->scenario.machine->profile, changes, variant, error));
+    if (!variant->settings.vendor || !baseline->vendor_profile)
+        return STATUS_OK;
+    TRY(change_from(baseline, baseline->vendor_profile, changes, variant, error));
+    variant->candidate.device = profile_name(baseline->vendor_profile);
     return STATUS_OK;
 }
 
@@ -186,7 +196,7 @@ Status variant_predict(const Variant *variant, double n, Prediction *prediction,
 
 double variant_speedup(const Variant *variant, const Prediction *changed, const Candidate *baseline,
                        const Prediction *before) {
-    if (!changed->fits || !before->fits)
+    if (!changed->fits || !before->fits || !predictions_compare(changed, before))
         return NAN;
     return candidate_is_job(baseline) || candidate_is_job(&variant->candidate)
                ? before->total_seconds / changed->total_seconds

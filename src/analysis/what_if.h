@@ -26,7 +26,8 @@ Status variant_make(const Candidate *baseline, const char *changes, Variant *var
 Status variant_check_effect(const Variant *variant, const Sizes *sizes, Error *error);
 /* Predicts what takes the place of the baseline's size n. */
 Status variant_predict(const Variant *variant, double n, Prediction *prediction, Error *error);
-/* The baseline's time over the variant's: of whole jobs, if either is one. NaN unless both fit. */
+/* The baseline's time over the variant's: of whole jobs, if either is one. NaN unless both fit,
+ * and predictions_compare allows it. */
 double variant_speedup(const Variant *variant, const Prediction *changed, const Candidate *baseline,
                        const Prediction *before);
 

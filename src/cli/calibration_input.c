@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/problem.h"
+#include "io/profile_find.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,7 +64,6 @@ static Status adopt_settings(const Experiment *experiment, const Calibration *ca
 static const Machine *machine_that_ran(const Timings *timings, const Scenario *scenario,
                                        Machine *own) {
     const char *model = header_get(&timings->runs.header, "model");
-    const char *device = header_get(&timings->runs.header, "device");
     const char *paired = profile_name(scenario->machine->profile);
     if (*model && strcmp(model, scenario->model->name) != 0)
         console_note("the runs are of %s, but are fitted as %s", model, scenario->model->name);
@@ -71,12 +71,34 @@ static const Machine *machine_that_ran(const Timings *timings, const Scenario *s
         machine_prepare(own, &timings->runs.profile);
         return own;
     }
-    if (*device && strcmp(device, paired) != 0)
-        console_note("the runs are from %s, whose profile they do not hold, and are taken to be "
-                     "from %s; if that is wrong, "
-                     "give their device as the first -d",
-                     device, paired);
     return scenario->machine;
+}
+
+#define NAME_THE_DEVICE "give the device that ran as the first -d"
+
+/* Runs that hold no profile are taken to be from the device that they are paired with. */
+static Status check_device_name(const Timings *timings, const Profile *paired, Error *error) {
+    const char *ran = header_get(&timings->runs.header, "device"), *name = profile_name(paired);
+    if (!*ran || timings->runs.has_profile || strcmp(ran, name) == 0)
+        return STATUS_OK;
+    if (*header_get(&paired->header, "type") && !device_has_words(name, ran) &&
+        !device_has_words(ran, name))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "the runs are from %.200s, not %.200s, and hold no profile; " NAME_THE_DEVICE,
+                    ran, name);
+    console_note("the runs from %s hold no profile, and are fitted on %s", ran, name);
+    return STATUS_OK;
+}
+
+static Status check_roof(const Calibration *fit, const Model *model, Error *error) {
+    if (fit->device_assumed && fit->beats_roof)
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "the runs are faster than the roof of %.200s allows. If the code does less than "
+            "%s counts, say what it does with --set, or --bytes and --flops; "
+            "otherwise " NAME_THE_DEVICE,
+            fit->device, model->name);
+    return STATUS_OK;
 }
 
 Status calibration_load(const Arguments *arguments, const Timings *timings,
@@ -97,11 +119,24 @@ Status calibration_load(const Arguments *arguments, const Timings *timings,
     /* A runs file says how it was run. Of any other table, --set says it. */
     TRY(timings->is_runs ? runs_settings(&timings->runs, model, &experiment.settings, error)
                          : problem_apply_set(arguments, model, &experiment.settings, error));
+    TRY(check_device_name(timings, scenario->machine->profile, error));
     TRY(calibration_fit(&experiment, calibration, error));
-    if (calibration->beats_roof && arguments->format == FORMAT_CSV)
+    calibration->device_assumed =
+        !timings->runs.has_profile &&
+        strcmp(header_get(&timings->runs.header, "device"), calibration->device) != 0;
+    if (!calibration_suits(calibration, scenario->machine))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "the runs are from %.200s, and a fit is not carried between a processor and a "
+                    "GPU; leave out --calibrate to predict a tuned %s on %.200s",
+                    calibration->device, model->name, profile_name(scenario->machine->profile));
+    TRY(check_roof(calibration, model, error));
+    if (arguments->format == FORMAT_CSV && calibration->beats_roof)
         console_note("the runs are faster than the roof of %s allows: the code does less than %s "
-                     "counts, or it ran on another device",
+                     "counts",
                      calibration->device, model->name);
+    if (arguments->format != FORMAT_TEXT && calibration_doubts_device(calibration))
+        console_note("the runs are very slow for %s; if they are from another, " NAME_THE_DEVICE,
+                     calibration->device);
     TRY(adopt_settings(&experiment, calibration, settings, error));
     return problem_apply_set(arguments, model, settings, error);
 }

@@ -155,12 +155,15 @@ static Status calibrate(const Arguments *arguments, Timings *timings, Lineup *li
             return status;
         }
     }
-    /* The user's code must not race a tuned one: a model's first fit goes to its other devices. */
+    /* The user's code must not race a tuned one: a model's first fit goes to its other devices,
+     * as far as it can be carried. */
     for (size_t i = 0; i < lineup->plan.count; i++) {
         size_t first = i - i % lineup->device_count;
-        if (lineup->candidates[i].calibration || !lineup->candidates[first].calibration)
+        const Calibration *fit = lineup->candidates[first].calibration;
+        if (lineup->candidates[i].calibration || !fit)
             continue;
-        lineup->candidates[i].calibration = lineup->candidates[first].calibration;
+        if (calibration_suits(fit, lineup->candidates[i].scenario.machine))
+            lineup->candidates[i].calibration = fit;
         lineup->entries[i].settings = lineup->entries[first].settings;
     }
     return STATUS_OK;
@@ -212,6 +215,18 @@ static Status choose_sizes(Lineup *lineup, Error *error) {
     return STATUS_OK;
 }
 
+/* A what-if that turns to the vendor's libraries gets the profile that --set would. */
+static Status load_vendor_profile(const Arguments *arguments, Lineup *lineup, Error *error) {
+    const char *change = NULL, *device = arguments_nth(arguments, "device", 0);
+    bool asked = false;
+    for (size_t i = 0; (change = arguments_nth(arguments, "what-if", i)); i++)
+        asked |= string_contains(change, "library=vendor");
+    if (!asked || lineup->entries->settings.vendor || lineup->candidates->calibration)
+        return STATUS_OK;
+    lineup->candidates->vendor_profile = &lineup->vendor_profile;
+    return target_profile_for(device, true, &lineup->vendor_profile, error);
+}
+
 Status lineup_load(const Arguments *arguments, Lineup *lineup, Error *error) {
     const char *runs = arguments_value(arguments, "calibrate");
     TRY(load_problems(arguments, lineup, error));
@@ -227,6 +242,7 @@ Status lineup_load(const Arguments *arguments, Lineup *lineup, Error *error) {
     }
     timings_free(&timings);
     TRY(status);
+    TRY(load_vendor_profile(arguments, lineup, error));
     TRY(choose_sizes(lineup, error));
     name_owners(lineup);
     note_idle_settings(arguments, lineup);
@@ -240,6 +256,7 @@ void lineup_free(Lineup *lineup) {
         profile_free(&lineup->devices[i].profile);
     for (size_t i = 0; i < lineup->problem_count; i++)
         problem_free(&lineup->problems[i]);
+    profile_free(&lineup->vendor_profile);
     free(lineup->entries);
     free(lineup->devices);
 }

@@ -26,7 +26,8 @@ typedef struct {
     size_t problem_count;
     LineupDevice *devices;
     size_t device_count;
-    LineupEntry *entries; /* what each candidate points to */
+    Profile vendor_profile; /* of the first device, if a what-if asks for its libraries */
+    LineupEntry *entries;   /* what each candidate points to */
     Candidate candidates[PLAN_MAX_CANDIDATES];
     Plan plan;
 } Lineup;

@@ -96,23 +96,26 @@ bool prediction_lacks_much(const Prediction *prediction) {
         cause_figures[CAUSE_OVERHEAD] | cause_figures[CAUSE_CACHE] | cause_figures[CAUSE_TRANSFER];
     if (prediction->flops > prediction->bytes)
         major |= cause_figures[CAUSE_COMPUTE];
-    return prediction->basis == BASIS_BOUND && (prediction->missing & major);
+    return prediction->basis == BASIS_BOUND &&
+           ((prediction->missing & major) || prediction->lacks_sharing);
 }
 
 bool prediction_lacks_roof(const Prediction *prediction) {
     return prediction->missing & cause_figures[CAUSE_COMPUTE] & ~METRIC_BIT(METRIC_LIBRARY_LAUNCH);
 }
 
-bool prediction_lead_is_unfair(const Prediction *faster, const Prediction *slower, bool job) {
-    const double negligible = 0.1;
-    const Split *own = job ? &faster->total_split : &faster->split,
-                *other = job ? &slower->total_split : &slower->split;
-    double one_sided = 0;
-    for (Cause cause = 0; cause < CAUSE_COUNT && faster->basis == BASIS_BOUND; cause++)
-        if (cause_figures[cause] & faster->missing & ~slower->missing)
-            one_sided += fmax(other->seconds[cause] - own->seconds[cause], 0);
-    double lead = split_total(other) - split_total(own);
-    return one_sided > negligible * split_total(other) && one_sided > (1 - negligible) * lead;
+bool prediction_lead_is_unfair(const Prediction *faster, const Prediction *slower) {
+    MetricSet shared = slower->missing;
+    /* The rate of flops is one cost, in whichever precision. */
+    if (prediction_lacks_roof(slower))
+        shared |= cause_figures[CAUSE_COMPUTE];
+    return faster->basis == BASIS_BOUND &&
+           (slower->basis != BASIS_BOUND || prediction_lacks_much(faster) ||
+            (predict_lacking(faster->missing) & ~shared));
+}
+
+bool predictions_compare(const Prediction *one, const Prediction *other) {
+    return !prediction_lead_is_unfair(one, other) && !prediction_lead_is_unfair(other, one);
 }
 
 void predict_name_missing(MetricSet missing, const char *separator, Text *text) {

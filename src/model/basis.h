@@ -14,9 +14,11 @@ MetricSet predict_lacking(MetricSet missing);
 bool prediction_lacks_much(const Prediction *prediction);
 /* Whether its flops had no rate to be costed at. */
 bool prediction_lacks_roof(const Prediction *prediction);
-/* Whether the lead of `faster` may be owed to costs that it lacks and `slower` counts. `job` goes
- * by the whole jobs. */
-bool prediction_lead_is_unfair(const Prediction *faster, const Prediction *slower, bool job);
+/* Whether `faster` is a bound, whose lead may be owed to what it lacks. It is fair only over
+ * another that lacks the same costs, and if none of those often dominates. */
+bool prediction_lead_is_unfair(const Prediction *faster, const Prediction *slower);
+/* Whether the ratio of their times means anything: either could fairly lead the other. */
+bool predictions_compare(const Prediction *one, const Prediction *other);
 /* Appends the metrics' names. */
 void predict_name_missing(MetricSet missing, const char *separator, Text *text);
 

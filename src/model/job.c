@@ -26,6 +26,7 @@ void job_add_stage(Prediction *job, const Prediction *stage, double repeat) {
     job->roofline_seconds += repeat * stage->roofline_seconds;
     job->may_scatter |= stage->may_scatter;
     job->may_cache |= stage->may_cache;
+    job->lacks_sharing |= stage->lacks_sharing;
     job->needed |= stage->needed;
     job->missing |= stage->missing;
     job->typical |= stage->typical;

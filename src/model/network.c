@@ -57,9 +57,7 @@ Status network_add_link(Network *network, Placement at, double latency, double b
     if (earlier)
         earlier->seconds.count = 0;
     TRY(network_add(network, at, (CurvePoint){1, latency + 1 / bandwidth, 0}, error));
-    TRY(network_add(network, at, (CurvePoint){huge, latency + huge / bandwidth, 0}, error));
-    network_curve(network, at)->stated = true;
-    return STATUS_OK;
+    return network_add(network, at, (CurvePoint){huge, latency + huge / bandwidth, 0}, error);
 }
 
 void network_free(Network *network) {
@@ -71,21 +69,77 @@ void network_cost_add(NetworkCost *sum, NetworkCost part, double times) {
     sum->seconds += times * part.seconds;
     sum->doubt += fabs(times) * part.doubt;
     sum->estimated |= part.estimated && times != 0;
+    sum->bound |= part.bound && times != 0;
 }
 
-static NetworkCost derived(double seconds) {
-    return (NetworkCost){seconds, DOUBT_DERIVED * seconds, true};
+NetworkCost network_cost_better(NetworkCost first, NetworkCost second) {
+    if (first.bound != second.bound)
+        return first.bound ? second : first;
+    return first.seconds <= second.seconds ? first : second;
 }
+
+/* A time that is worked out from another, which is a bound if that one is. */
+static NetworkCost derived(double seconds, NetworkCost from) {
+    return (NetworkCost){seconds, DOUBT_DERIVED * seconds, true, from.bound};
+}
+
+/* Messages up to a cache line, or the shortest Ethernet frame, all take one time. */
+#define FEW_BYTES 64
 
 /* Straight between the points, level before the first, and in proportion after the last. */
-static NetworkCost cost_at(const NetworkCurve *curve, double bytes) {
-    const CurvePoint *high = curve->seconds.points, *last = high + curve->seconds.count - 1;
+static double seconds_at(const Curve *curve, double bytes) {
+    const CurvePoint *high = curve->points, *last = high + curve->count - 1;
     while (high < last && high->at < bytes)
         high++;
     double seconds = high->value * fmax(bytes / high->at, 1);
-    if (high > curve->seconds.points && bytes < high->at)
+    if (high > curve->points && bytes < high->at)
         seconds -= (high->value - high[-1].value) * (high->at - bytes) / (high->at - high[-1].at);
-    return (NetworkCost){seconds, (DOUBT_MEASURED + high->spread) * seconds, bytes > 2 * last->at};
+    return seconds;
+}
+
+/* The latency in Hockney's model, by the last time and that at half its size. All of the time if
+ * the curve has one point. */
+static double last_latency(const Curve *curve) {
+    const CurvePoint *last = &curve->points[curve->count - 1];
+    double from = fmax(last->at / 2, curve->points->at);
+    double growth = fmax(last->value - seconds_at(curve, from), 0);
+    return last->value - (from < last->at ? growth * last->at / (last->at - from) : 0);
+}
+
+/* A curve shows the latency only if it starts level, within its doubt, for two doublings.
+ * Otherwise a shorter message is known only to be no cheaper by the byte. */
+static NetworkCost cost_below(const Curve *curve, double bytes) {
+    const CurvePoint *first = curve->points;
+    bool level = seconds_at(curve, 4 * first->at) <= (1 + DOUBT_MEASURED) * first->value;
+    return derived(first->value * (level ? 1 : bytes / first->at), (NetworkCost){.bound = !level});
+}
+
+/* Likewise it shows the bandwidth only if latency is lost in the doubt of its last time. Otherwise
+ * a far longer message is known only to be no quicker. */
+static NetworkCost cost_above(const Curve *curve, double bytes, NetworkCost in_proportion) {
+    const CurvePoint *first = curve->points, *last = first + curve->count - 1;
+    double least = first->at > FEW_BYTES ? cost_below(curve, 0).seconds : first->value;
+    double latency = fmin(fmax(last_latency(curve), least), last->value);
+    if (latency <= DOUBT_MEASURED * last->value)
+        return in_proportion;
+    bool far = bytes > fmax(2 * last->at, FEW_BYTES);
+    double seconds = latency + (last->value - latency) * fmin(bytes / last->at, 2);
+    return (NetworkCost){seconds, (DOUBT_MEASURED + last->spread) * seconds, far, far};
+}
+
+static NetworkCost cost_at(const NetworkCurve *timed, double bytes) {
+    const Curve *curve = &timed->seconds;
+    const CurvePoint *high = curve->points, *last = high + curve->count - 1;
+    while (high < last && high->at < bytes)
+        high++;
+    double seconds = seconds_at(curve, bytes);
+    NetworkCost cost = {seconds, (DOUBT_MEASURED + high->spread) * seconds, bytes > 2 * last->at,
+                        false};
+    if (timed->at.operation == OPERATION_STREAM)
+        return cost;
+    if (curve->points->at > fmax(2 * bytes, FEW_BYTES))
+        return cost_below(curve, bytes);
+    return bytes > last->at ? cost_above(curve, bytes, cost) : cost;
 }
 
 /* What one number takes. */
@@ -163,13 +217,16 @@ static NetworkCost message(const Network *network, double ranks, double bytes) {
     const NetworkCurve *link = link_of(network, between), *other = link_of(network, !between);
     if (link)
         return cost_at(link, bytes);
-    if (other)
-        return derived(cost_at(other, bytes).seconds);
+    if (other) {
+        NetworkCost cost = cost_at(other, bytes);
+        return derived(cost.seconds, cost);
+    }
     /* One round of an all-reduce, at its bus bandwidth. */
     const NetworkCurve *all = nearest(network, OPERATION_ALLREDUCE, ranks);
+    NetworkCost whole = cost_at(all, bytes);
     return derived(latency_of(all) / allreduce_rounds(all, all->at.ranks) +
-                   fmax(cost_at(all, bytes).seconds - latency_of(all), 0) /
-                       traffic_of(all->at.ranks));
+                       fmax(whole.seconds - latency_of(all), 0) / traffic_of(all->at.ranks),
+                   whole);
 }
 
 /* The messages that a rank sends in a halo or an all-to-all; 1 for the others. */
@@ -219,20 +276,24 @@ static bool interpolate(const Network *network, Operation operation, double rank
     return true;
 }
 
-/* A collective that is put together from messages is no estimate if those were simply stated. */
-static NetworkCost from_messages(const Network *network, double ranks, double seconds) {
-    const NetworkCurve *link = link_of(network, ranks > ranks_per_node(network));
-    return link && link->stated ? (NetworkCost){seconds, DOUBT_MEASURED * seconds, false}
-                                : derived(seconds);
+/* A collective's own times go first, unless they give only a bound and messages give more. */
+static NetworkCost timed_or_derived(NetworkCost timed, NetworkCost from_messages) {
+    return timed.bound && !from_messages.bound
+               ? derived(fmax(timed.seconds, from_messages.seconds), from_messages)
+               : timed;
 }
 
 /* Among `count` peers on the link that `ranks` use: the better of recursive doubling and
  * Rabenseifner's reduce-scatter and all-gather. */
-static double textbook_allreduce(const Network *network, double ranks, double count, double bytes) {
-    double whole = message(network, ranks, bytes).seconds;
-    double latency = fmin(message(network, ranks, 0).seconds, whole);
+static NetworkCost textbook_allreduce(const Network *network, double ranks, double count,
+                                      double bytes) {
+    NetworkCost whole = message(network, ranks, bytes);
+    double latency = fmin(message(network, ranks, 0).seconds, whole.seconds);
     double rounds = allreduce_rounds(NULL, count);
-    return fmin(rounds * whole, 2 * rounds * latency + traffic_of(count) * (whole - latency));
+    whole.bound &= count > 1;
+    return derived(fmin(rounds * whole.seconds,
+                        2 * rounds * latency + traffic_of(count) * (whole.seconds - latency)),
+                   whole);
 }
 
 /* What a further round adds to the latency: as much as the last ones did, and at most an even share
@@ -260,18 +321,11 @@ static NetworkCost allreduce_between(const Network *network, Bracket pair, doubl
     return cost;
 }
 
-NetworkCost network_allreduce(const Network *network, double ranks, double bytes) {
-    Bracket pair;
-    if (bracket(network, OPERATION_ALLREDUCE, ranks, &pair))
-        return allreduce_between(network, pair, ranks, bytes);
-    const NetworkCurve *curve = nearest(network, OPERATION_ALLREDUCE, ranks);
-    double local = fmin(ranks, ranks_per_node(network)), nodes = ceil(ranks / local);
-    /* Hierarchical: each rank of a node takes its share of the vector to the other nodes. */
-    double across = textbook_allreduce(network, ranks, nodes, bytes / local);
-    if (!curve)
-        return from_messages(network, ranks,
-                             textbook_allreduce(network, local, local, bytes) + across);
-    double measured = cost_at(curve, bytes).seconds, latency = fmin(latency_of(curve), measured);
+/* From the times on another count of ranks. */
+static NetworkCost allreduce_beyond(const Network *network, const NetworkCurve *curve, double ranks,
+                                    double bytes) {
+    NetworkCost whole = cost_at(curve, bytes);
+    double measured = whole.seconds, latency = fmin(latency_of(curve), measured);
     double rounds = allreduce_rounds(curve, ranks),
            timed = allreduce_rounds(curve, curve->at.ranks);
     /* On fewer ranks than were timed, no round was seen to be cheaper than another. */
@@ -279,31 +333,51 @@ NetworkCost network_allreduce(const Network *network, double ranks, double bytes
         latency +
         (rounds - timed) * (rounds > timed ? round_seconds(network, curve) : latency / timed) +
         (measured - latency) * traffic_of(ranks) / traffic_of(curve->at.ranks);
-    return derived(seconds + (curve->at.nodes == 1 && link_of(network, true) ? across : 0));
+    return derived(seconds, whole);
+}
+
+NetworkCost network_allreduce(const Network *network, double ranks, double bytes) {
+    const NetworkCurve *curve = nearest(network, OPERATION_ALLREDUCE, ranks);
+    double local = fmin(ranks, ranks_per_node(network)), nodes = ceil(ranks / local);
+    /* Hierarchical: each rank of a node takes its share of the vector to the other nodes. */
+    NetworkCost across = textbook_allreduce(network, ranks, nodes, bytes / local);
+    NetworkCost from_messages = textbook_allreduce(network, local, local, bytes);
+    network_cost_add(&from_messages, across, 1);
+    if (!curve)
+        return from_messages;
+    Bracket pair;
+    if (bracket(network, OPERATION_ALLREDUCE, ranks, &pair))
+        return timed_or_derived(allreduce_between(network, pair, ranks, bytes), from_messages);
+    NetworkCost cost = allreduce_beyond(network, curve, ranks, bytes);
+    network_cost_add(&cost, across, curve->at.nodes == 1 && link_of(network, true));
+    return timed_or_derived(cost, from_messages);
 }
 
 NetworkCost network_halo(const Network *network, double ranks, double neighbours, double bytes) {
     const NetworkCurve *curve = nearest(network, OPERATION_HALO, ranks);
-    NetworkCost one, all = {0};
-    if (!interpolate(network, OPERATION_HALO, ranks, bytes, &one))
-        one = curve && (curve->at.nodes > 1 || !link_of(network, true))
-                  ? derived(cost_at(curve, bytes).seconds / sends_of(curve))
-                  : message(network, ranks, bytes);
-    network_cost_add(&all, one, neighbours);
+    NetworkCost sent = message(network, ranks, bytes), all = {0};
+    sent.estimated = true;
+    NetworkCost one = sent;
+    if (!interpolate(network, OPERATION_HALO, ranks, bytes, &one) && curve &&
+        (curve->at.nodes > 1 || !link_of(network, true))) {
+        one = cost_at(curve, bytes);
+        one = derived(one.seconds / sends_of(curve), one);
+    }
+    network_cost_add(&all, timed_or_derived(one, sent), neighbours);
     return all;
 }
 
 NetworkCost network_alltoall(const Network *network, double ranks, double group, double bytes) {
-    NetworkCost one, all = {0};
-    if (interpolate(network, OPERATION_ALLTOALL, ranks, bytes, &one)) {
-        network_cost_add(&all, one, group - 1);
-        return all;
-    }
     /* The better of a pairwise exchange and Bruck's algorithm. */
-    return from_messages(
-        network, ranks,
-        fmin((group - 1) * message(network, ranks, bytes).seconds,
-             rounds_of(group) * message(network, ranks, bytes * group / 2).seconds));
+    NetworkCost single = message(network, ranks, bytes),
+                merged = message(network, ranks, bytes * group / 2), one, all = {0};
+    NetworkCost pairwise = derived((group - 1) * single.seconds, single),
+                bruck = derived(rounds_of(group) * merged.seconds, merged);
+    NetworkCost from_messages = network_cost_better(pairwise, bruck);
+    if (!interpolate(network, OPERATION_ALLTOALL, ranks, bytes, &one))
+        return from_messages;
+    network_cost_add(&all, one, group - 1);
+    return timed_or_derived(all, from_messages);
 }
 
 double network_crowding(const Network *network, double ranks, double bytes) {

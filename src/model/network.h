@@ -25,7 +25,6 @@ typedef struct {
 typedef struct {
     Placement at;
     Curve seconds; /* against bytes */
-    bool stated;   /* given in line, and so meant for any number of ranks */
     bool is_tree;  /* an all-reduce by NCCL, for which a power of two is no better than other counts
                     */
 } NetworkCurve;
@@ -55,10 +54,13 @@ typedef struct {
     double seconds;
     double doubt;   /* seconds either way, at 90% */
     bool estimated; /* it is taken from another operation, or from fewer ranks or nodes */
+    bool bound;     /* no time that was given settles it, and it is only known to be no less */
 } NetworkCost;
 
 /* sum += times * part */
 void network_cost_add(NetworkCost *sum, NetworkCost part, double times);
+/* Of two ways to do one thing, the quicker; but a bound never goes before a time that is known. */
+NetworkCost network_cost_better(NetworkCost first, NetworkCost second);
 
 /* These take a usable network and at least two `ranks`, which fill one node after another. */
 NetworkCost network_allreduce(const Network *network, double ranks, double bytes);

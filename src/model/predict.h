@@ -31,11 +31,12 @@ typedef struct {
     double nnz;                                      /* NaN unless the model is sparse */
     double roofline_seconds; /* bytes or flops at the plain roofs, whichever takes longer */
     bool fits;               /* false if the footprint is known to exceed the device's memory */
-    bool may_scatter;  /* the matrix's structure is not known, and the interval allows for any */
-    bool may_cache;    /* the data could sit in a cache that the profile does not describe */
-    MetricSet needed;  /* the main figures of each cost that its steps have */
-    MetricSet missing; /* those that were not known; they added no cost */
-    MetricSet typical; /* those that were needed, and are only typical of such devices */
+    bool may_scatter;   /* the matrix's structure is not known, and the interval allows for any */
+    bool may_cache;     /* the data could sit in a cache that the profile does not describe */
+    bool lacks_sharing; /* it is on several ranks, and what that costs them is not all known */
+    MetricSet needed;   /* the main figures of each cost that its steps have */
+    MetricSet missing;  /* those that were not known; they added no cost */
+    MetricSet typical;  /* those that were needed, and are only typical of such devices */
     Basis basis;
 } Prediction;
 

@@ -130,7 +130,7 @@ test_a_runs_file_is_fitted_on_the_device_that_ran() {
 
 test_a_what_if_is_not_ranked_on_a_cost_that_the_baseline_lacks() {
     predict gemm -d bandwidth=2TB/s,launch=5us -n 8192 --what-if flops_f64=30TFLOP/s
-    has out "takes at least 36.7 ms; the baseline lacked a cost"
+    has out "at least 36.7 ms"
     lacks out "times as"
     predict cg -d bandwidth=2TB/s -n 10k --what-if launch=2us --format csv
     equal "$(field speedup what_if=launch=2us)" ""
@@ -140,33 +140,102 @@ test_a_what_if_is_not_ranked_on_a_cost_that_the_baseline_lacks() {
 test_a_baseline_that_lacks_much_has_no_best_change() {
     predict cg -d bandwidth=2TB/s -n 10k --what-if all
     has out "most is not known"
-    has out "at most 2.00×"
     has out "largest known cost"
     lacks out "helps most"
-    predict cg -d bandwidth=2TB/s -n 10k --what-if bandwidth=2x
-    has out "at most 2.00 times as fast"
-    # Fusing also saves launches, which the profile lacks, so its gain may be more.
-    predict cg -d bandwidth=2TB/s -n 10k --what-if model=fused
-    has out "times as fast in the costs that are known"
-    lacks out "at most"
+    predict cg -d bandwidth=2TB/s -n 10k --what-if all --format csv
+    equal "$(field speedup | xargs)" 1
     predict cg -d bandwidth=2TB/s -n 10k
     has out "limited by memory (of the costs that are known)"
     predict add -d bandwidth=100GB/s,launch=100us -n 100k --what-if all
     has out "launch=0.5x helps most"
-    lacks out "at most"
+}
+
+test_a_what_if_takes_the_profile_that_the_setting_would() {
+    predict bicgstab -d h100 -n 1k --set library=vendor --format csv
+    vendor=$(field seconds)
+    predict bicgstab -d h100 -n 1k --format csv
+    own=$(field seconds)
+    predict bicgstab -d h100 -n 1k --what-if library=vendor --what-if launch=2x,library=vendor --format csv
+    equal "$(field seconds | head -n 2 | xargs)" "$own $vendor"
+    near "$(field speedup what_if=library=vendor)" 0.53 0.02
+    near "$(field seconds | tail -n 1)" "$(awk "BEGIN { print 2 * $vendor }")" 0.1
+}
+
+test_a_bound_yields_no_speed_up() {
+    for device in a100 "$card"; do
+        predict bicgstab -d "$device" -n 1k --what-if library=vendor --format csv
+        equal "$(field basis | tail -n 1) $(field speedup | xargs)" "bound 1"
+    done
+    predict add -d bandwidth=100GB/s,launch=100us -n 100k --what-if wait_every=0 --format csv
+    equal "$(field speedup | xargs)" 1
+    predict cg -d bandwidth=2TB/s -n 100M --ranks 1,8 --network latency=2us,bandwidth=25GB/s --format csv
+    equal "$(field efficiency | xargs)" 1
+    need jq
+    predict fft -d bandwidth=2TB/s -n 16087 --format json
+    equal "$(jq '.padding[0].speedup' out)" null
+}
+
+test_a_bound_is_overtaken_but_never_leads() {
+    need jq
+    predict axpy -d bandwidth=9TB/s,launch=50us -d h100 -n 1G
+    lacks out "times as fast"
+    predict axpy -d bandwidth=9TB/s,launch=50us -d h100 --format json
+    equal "$(jq -c '[.crossovers, .unranked[0].lacking]' out)" '[[],"bandwidth=9TB/s,launch=50us"]'
+    predict axpy -d bandwidth=20GB/s,launch=0 -d h100 --format json
+    equal "$(jq -r '.crossovers[].faster' out)" "NVIDIA H100 80GB HBM3"
 }
 
 add_runs() { table '3e-5 + 24 * n / 1.5e12' 1000 10000 100000 1000000 10000000 100000000 >mine.csv; }
 
-test_runs_that_beat_the_roof_are_questioned() {
+# runs_of TYPE BANDWIDTH: runs of add at that rate, with the profile of a device of 100 GB/s.
+runs_of() {
+    printf '%s\n' "# format: perfmodel-runs 1" "# model: add" "# device: Mine"
+    table "1e-5 + 24 * n / $2" 1000 10000 100000 1000000 10000000 100000000
+    printf '# profile: %s\n' "# device: Mine" "# type: $1" metric,value bandwidth,1e11 launch,1e-5
+    echo "# end"
+}
+
+test_a_fit_is_not_carried_between_a_processor_and_a_gpu() {
+    runs_of cpu 5e10 >cpu.runs
+    runs_of gpu 5e10 >gpu.runs
+    expect 2 perfmodel predict add -d h100 --calibrate cpu.runs -n 100M
+    expect 2 perfmodel predict add -d bandwidth=20GB/s,launch=0 --calibrate gpu.runs -n 100M
+    predict add -d h100 -n 100M --format csv
+    tuned=$(field seconds)
+    table '24 * n / 1e10' 100000 1000000 10000000 100000000 >host.csv
+    predict add -d bandwidth=20GB/s,launch=0 -d h100 --calibrate host.csv -n 100M --format csv
+    equal "$(field basis | xargs) $(field seconds | tail -n 1)" "calibrated probed $tuned"
+}
+
+test_a_carried_fit_is_no_faster_than_the_profile() {
+    runs_of gpu 1.5e11 >fast.runs
+    predict add --calibrate fast.runs -n 100M --format csv
+    near "$(field seconds)" 16e-3 0.01
+    has err "faster than the roof"
+    predict add -d h100 -n 100M --format csv
+    tuned=$(field seconds) low=$(field low)
+    predict add -d h100 --calibrate fast.runs -n 100M --format csv
+    near "$(field seconds)" "$tuned" 0.01
+    near "$(field low)" "$low" 0.01
+}
+
+test_very_slow_runs_lead_with_a_doubt_of_their_device() {
+    table '24 * n / 3e9' 100000 1000000 10000000 40000000 >slow.csv
+    predict add -d bandwidth=10GB/s --calibrate slow.csv -n 100M
+    lacks out "may not be from"
+    predict add -d h100 --calibrate slow.csv -n 100M --format csv
+    has err "very slow for"
+    predict add -d h100 --calibrate slow.csv -n 100M
+    head -n 1 out >first
+    has first "may not be from"
+}
+
+test_runs_that_cannot_be_from_the_device_are_refused() {
+    runs_of gpu 1.5e12 | grep -v '^# profile' >unprofiled.runs
+    expect 2 perfmodel predict add -d h100 --calibrate unprofiled.runs -n 100M
+    predict add -d h100,name=Mine --calibrate unprofiled.runs -n 100M
     add_runs
-    predict add -d v100 -d h100 --calibrate mine.csv -n 100M
-    sed -n 2p out >second
-    has second "faster than the roof of NVIDIA Tesla V100"
-    has second "does less than add counts"
-    has second "put that device first"
-    has out "This is a fit to 6 sizes"
-    predict add -d v100 -d h100 --calibrate mine.csv -n 100M --format csv
+    expect 2 perfmodel predict add -d v100 -d h100 --calibrate mine.csv -n 100M
     has err "faster than the roof"
     predict add -d h100 -d v100 --calibrate mine.csv -n 100M
     lacks out roof

@@ -192,6 +192,79 @@ test_logs_serve_as_networks() {
     has err "1 of its runs replaced earlier times"
 }
 
+# nccl_log RANKS BUS_FACTOR CHECKS [BYTES...]: 9 us and 24 GB/s, with the ranks dealt to two nodes.
+nccl_log() {
+    echo "# nThread 1 nGpus 1"
+    seq 0 $(($1 - 1)) | awk '{ print "#  Rank " $1 " Group 0 Pid 7 on node" $1 % 2 " device 0" }'
+    echo "# size count type redop root time algbw busbw #wrong time algbw busbw #wrong"
+    printf '%s\n' "${@:4}" | awk -v factor="$2" -v checks="$3" '{
+        split(checks, wrong); us = 9 + $1 / 24e3
+        row = sprintf("%.2f %.2f %.2f", us, $1 / us / 1e3, factor * $1 / us / 1e3)
+        print $1, $1 / 4, "float sum -1", row, wrong[1], row, wrong[2] }'
+}
+
+test_only_an_all_reduce_is_read_as_one() {
+    on=(dot -d h100 -n 1M --network run.log --format csv)
+    # sendrecv_perf: by its name, by its checks, by its bus bandwidth, and with no sign either way.
+    { echo "# Collective test starting: sendrecv_perf"; nccl_log 2 1 "0 0" 8 1048576; } >run.log
+    expect 2 perfmodel predict "${on[@]}" --ranks 2
+    for run in "2:0 N/A:1048576" "8:N/A N/A:512" "2:N/A N/A:1048576" "8:N/A N/A:16"; do
+        IFS=: read -r ranks checks bytes <<<"$run"
+        nccl_log "$ranks" 1 "$checks" 8 "$bytes" >run.log
+        expect 2 perfmodel predict "${on[@]}" --ranks 2
+    done
+    { echo "# Collective test starting: all_reduce_perf"; nccl_log 2 1 "N/A N/A" 8 1048576; } >run.log
+    expect 0 perfmodel predict "${on[@]}" --ranks 2
+    nccl_log 2 1 "0 0" 8 1048576 >run.log
+    expect 0 perfmodel predict "${on[@]}" --ranks 2
+    equal "$(field network_seconds) $(field basis)" "9e-06 probed"
+    # Two groups of two, each on one node.
+    nccl_log 4 1 "0 0" 8 1048576 | sed '/node1/s/Group 0/Group 1/' >run.log
+    expect 0 perfmodel predict "${on[@]}" --ranks 2,4
+    equal "$(field basis | xargs)" "probed bound"
+    for title in "MPI_Put-CUDA Latency" "MPI Neighborhood All-to-All Personalized Exchange Latency"; do
+        printf '# OSU %s Test v7.3\n8 2.0\n' "$title" >run.log
+        expect 2 perfmodel predict dot -d h100 -n 1M --ranks 2 --network run.log,ranks=2,nodes=2
+        has err "of OSU's tests"
+    done
+}
+
+# osu_log FIRST LAST: 2 us and 25 GB/s, between two powers of two.
+osu_log() {
+    echo "# OSU MPI Latency Test v7.3"
+    seq "$1" "$2" | awk '{ printf "%d %.2f\n", 2 ^ $1, 2 + 2 ^ $1 / 25e3 }'
+}
+
+test_a_log_says_little_of_sizes_far_from_its_own() {
+    transform=(fft -d h100 -n 1024 --set dims=3 --ranks 16)
+    osu_log 0 22 >full.log
+    scale "${transform[@]}" --network full.log
+    near "$(field seconds)" 21.6e-3 0.02
+    equal "$(field basis)" estimated
+    osu_log 0 10 >short.log
+    scale "${transform[@]}" --network short.log
+    equal "$(field basis)$(field efficiency)" bound
+    near "$(field seconds)" 1.2e-3 0.1
+    scale dot -d h100 -n 1M --ranks 2 --network short.log
+    equal "$(field network_seconds) $(field basis)" "2e-06 estimated"
+    osu_log 20 22 >long.log
+    scale dot -d h100 -n 1M --ranks 2 --network long.log
+    equal "$(field basis)" bound
+    # A collective's short log gives way to the link's figures.
+    osu_log 0 10 | sed 's/Latency/All-to-All Personalized Exchange &/' >alltoall.log
+    scale "${transform[@]}" --network alltoall.log,ranks=16,nodes=16 --network latency=2us,bandwidth=25GB/s
+    near "$(field seconds)" 21.6e-3 0.02
+}
+
+test_what_is_worked_out_from_a_link_is_an_estimate() {
+    for model in cg spmv dot; do
+        scale $model -d h100 -n 100M --ranks 1,256 --network $link
+        equal "$(field basis | xargs)" "probed estimated"
+    done
+    scale cg -d h100 -n 100M --ranks 8,16 --network $link,ranks=8,nodes=1
+    equal "$(field basis | xargs) $(field efficiency ranks=16)" "estimated bound "
+}
+
 timings=$fixtures/samples/faults/scaling.csv
 
 test_a_report_finds_the_network() {

@@ -323,6 +323,16 @@ static Status find_shape(const Experiment *experiment, SeriesShape *shape, Error
     return status;
 }
 
+/* What launches for nothing is the host itself. */
+static DeviceKind kind_of(const Machine *machine) {
+    const Figure *launch = &machine->profile->figures[METRIC_LAUNCH];
+    if (machine->processor)
+        return KIND_PROCESSOR;
+    if (*header_get(&machine->profile->header, "type"))
+        return KIND_ACCELERATOR;
+    return launch->known && launch->value == 0 ? KIND_PROCESSOR : KIND_UNKNOWN;
+}
+
 Status calibration_fit(const Experiment *experiment, Calibration *calibration, Error *error) {
     const Series *series = experiment->series;
     if (series->count < CALIBRATION_LEAST_RUNS)
@@ -330,6 +340,7 @@ Status calibration_fit(const Experiment *experiment, Calibration *calibration, E
                     "a fixed cost and an efficiency take runs at %d sizes or more, not %zu",
                     CALIBRATION_LEAST_RUNS, series->count);
     *calibration = (Calibration){.least_slowdown = INFINITY,
+                                 .kind = kind_of(experiment->machine),
                                  .smallest_n = series_point(series, 0).n,
                                  .largest_n = series_point(series, series->count - 1).n};
     string_copy(calibration->device, sizeof calibration->device,
@@ -430,6 +441,30 @@ bool calibration_is_carried(const Calibration *calibration, const Machine *machi
                    sizeof calibration->device - 1) != 0;
 }
 
+bool calibration_suits(const Calibration *calibration, const Machine *machine) {
+    DeviceKind kind = kind_of(machine);
+    return kind == calibration->kind || kind == KIND_UNKNOWN || calibration->kind == KIND_UNKNOWN;
+}
+
+bool calibration_doubts_device(const Calibration *calibration) {
+    return calibration->device_assumed && calibration->work_share >= CALIBRATION_VISIBLE_SHARE &&
+           calibration->efficiency * CALIBRATION_MANY_TIMES < 1;
+}
+
+/* Runs that beat their own profile are no evidence that the code would beat another's. Only its
+ * fixed cost may be less than the model's. */
+static void hold_to_profile(const Blind *blind, Forecast *fitted) {
+    const Prediction *tuned = &blind->blind;
+    double fixed = fmin(fitted->seconds * (1 - fitted->work_share), blind->terms.rest);
+    double least = blind->terms.work + fixed;
+    if (fitted->seconds < least) {
+        fitted->high *= least / fitted->seconds;
+        fitted->seconds = least;
+        fitted->work_share = blind->terms.work / least;
+    }
+    fitted->low = fmax(fitted->low, least * tuned->low / tuned->seconds);
+}
+
 /* The fit stands in for figures that the device that ran was lacking, but not for another's. */
 static void carry(const Calibration *calibration, Prediction *blind, Forecast *fitted) {
     double doubt = hypot(STATS_Z90 * DOUBT_CARRIED,
@@ -449,8 +484,11 @@ Status calibration_predict(const Calibration *calibration, const Scenario *scena
     const MetricSet links = METRIC_BIT(METRIC_UPLOAD) | METRIC_BIT(METRIC_DOWNLOAD);
     if (!calibration_is_carried(calibration, scenario->machine)) {
         blind.blind.may_cache = false;
-        /* The runs say nothing of a job's transfers, nor of a graph that they did not replay. */
+        /* The runs say nothing of a job's transfers, nor of a library or a graph that they did not
+         * use. */
         MetricSet unfitted = scenario->settings->transfers ? links : 0;
+        if (scenario->settings->vendor && !calibration->largest_settings.vendor)
+            unfitted |= METRIC_BIT(METRIC_LIBRARY_LAUNCH);
         if (scenario->settings->graph && !calibration->largest_settings.graph)
             unfitted |= METRIC_BIT(METRIC_LAUNCH_GRAPH);
         blind.blind.basis = blind.blind.missing & unfitted   ? BASIS_BOUND
@@ -458,6 +496,7 @@ Status calibration_predict(const Calibration *calibration, const Scenario *scena
                                                              : BASIS_CALIBRATED;
     } else if (calibration->observed.rated && split_total(&blind.work) > 0) {
         carry(calibration, &blind.blind, &fitted);
+        hold_to_profile(&blind, &fitted);
     } else {
         return FAIL(error, STATUS_BAD_INPUT,
                     "a fit on %s cannot be carried to %s: both profiles need a rate for this work, "

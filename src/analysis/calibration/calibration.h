@@ -11,6 +11,9 @@
 
 enum { CALIBRATION_MAX_HYPOTHESES = 12, CALIBRATION_LEAST_RUNS = 2 };
 
+/* Figures given in line need not show which. */
+typedef enum { KIND_UNKNOWN, KIND_PROCESSOR, KIND_ACCELERATOR } DeviceKind;
+
 typedef struct {
     Hypothesis hypothesis;
     double weight;
@@ -32,7 +35,10 @@ typedef struct {
     double least_slowdown; /* of any run, against the blind prediction */
     SeriesShape shape;     /* of the runs, as a diagnosis finds it; the fit assumes the usual one */
 
-    char device[256]; /* that ran, and what its profile lacked */
+    bool device_assumed; /* the runs do not say where they ran; for the caller to set */
+
+    char device[256]; /* that ran, its kind, and what its profile lacked */
+    DeviceKind kind;
     MetricSet missing;
     bool cache_known; /* to the profile */
     Settings smallest_settings, largest_settings;
@@ -44,6 +50,8 @@ typedef struct {
 
 /* Below this share of a run, a cost is lost in the noise of the others. */
 #define CALIBRATION_VISIBLE_SHARE 0.2
+/* A slowdown by an order of magnitude may have another cause than the code. */
+#define CALIBRATION_MANY_TIMES 10.0
 
 /* The experiment has a machine. Of more than HYPOTHESIS_MAX_RUNS sizes it takes an even spread on a
  * log scale. Fails as predict does, for fewer than CALIBRATION_LEAST_RUNS, or if the fit misses the
@@ -51,7 +59,12 @@ typedef struct {
 Status calibration_fit(const Experiment *experiment, Calibration *calibration, Error *error);
 /* Whether the machine is another than the one that ran. */
 bool calibration_is_carried(const Calibration *calibration, const Machine *machine);
-/* As predict. The scenario may differ from the runs' in its settings and its device's figures. */
+/* False if one of the two is a processor and the other a GPU, whose codes have little in common. */
+bool calibration_suits(const Calibration *calibration, const Machine *machine);
+/* Whether the runs are so slow that they may well be from another device than is assumed. */
+bool calibration_doubts_device(const Calibration *calibration);
+/* As predict. The scenario may differ from the runs' in its settings and its device's figures, if
+ * the calibration suits that device. */
 Status calibration_predict(const Calibration *calibration, const Scenario *scenario, double n,
                            Prediction *prediction, Error *error);
 

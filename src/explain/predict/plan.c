@@ -30,12 +30,17 @@ Results *answer_add_table(Answer *answer, const char *name, const Column *column
     return table;
 }
 
-/* What casts doubt on the headline goes straight after that. */
+/* What casts doubt on the headline goes straight after that, and a doubt of the device before. */
 static void say_doubt(Results *table, const Candidate *candidate) {
     const Calibration *fit = candidate->calibration;
     Text said = table->summary;
     const char *all = text_string(&said), *rest = all + strcspn(all, "\n");
     table->summary = (Text){.failed = said.failed};
+    if (calibration_doubts_device(fit))
+        results_say(table,
+                    "These runs may not be from %s: they reach %.2g%% of its speed. If they are "
+                    "not, give the device that ran as the first -d.",
+                    fit->device, 100 * fit->efficiency);
     results_say(table, "%.*s", (int)(rest - all), all);
     if (fit->shape != SHAPE_USUAL)
         results_say(
@@ -43,14 +48,10 @@ static void say_doubt(Results *table, const Candidate *candidate) {
             "But one curve does not describe these runs: %s. 'perfmodel report' on them says more.",
             shape_descriptions[fit->shape]);
     if (fit->beats_roof)
-        results_say(
-            table,
-            "But the runs are faster than the roof of %s allows. Either the code does less "
-            "than %s counts: "
-            "then say what it does with --set, or --bytes and --flops. Or it ran on another "
-            "device, since "
-            "the first -d is taken as the one that ran: then put that device first.",
-            fit->device, candidate->scenario.model->name);
+        results_say(table,
+                    "But the runs are faster than the roof of %s allows, so the code does less "
+                    "than %s counts; say what it does with --set, or --bytes and --flops.",
+                    fit->device, candidate->scenario.model->name);
     text_printf(&table->summary, "%s", rest + (*rest != '\0'));
     text_free(&said);
 }
@@ -71,8 +72,7 @@ static void say_fit(Results *table, const Candidate *candidate) {
                 count_format(fit->largest_n).text, fit->device,
                 say_seconds(fit->fixed_seconds).text, extra, efficiency);
     say_doubt(table, candidate);
-    const double many_times = 10;
-    if (fit->observed.rated && fit->least_slowdown > many_times)
+    if (fit->observed.rated && fit->least_slowdown > CALIBRATION_MANY_TIMES)
         results_say(table,
                     "Every run takes over %s as long as a tuned %s. Either the code is that slow, "
                     "or each time covers many operations: then say how many with --per.",

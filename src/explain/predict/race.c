@@ -76,8 +76,7 @@ static Status add_size(const Plan *plan, double n, const Prediction *predictions
                            &predictions[podium->fastest - plan->candidates], &predictions[i]};
         if (!predictions[i].fits || lead.slower == lead.faster)
             continue;
-        bool unfair =
-            prediction_lead_is_unfair(lead.ahead, lead.behind, candidate_is_job(lead.faster));
+        bool unfair = prediction_lead_is_unfair(lead.ahead, lead.behind);
         if (unfair || lead_is_owed_to_cache(&lead)) {
             podium->unranked = lead.slower;
             podium->by_cache = !unfair;
@@ -137,8 +136,8 @@ static void say_podium(const Plan *plan, double n, const Podium *podium, Results
                     size.text, noun, podium->fastest->name, time.text, podium->unranked->name);
     else if (podium->unranked)
         results_say(table,
-                    "With %s %s, %s takes %s, and cannot be ranked: its profile lacks a cost that "
-                    "%s counts.",
+                    "With %s %s, %s takes %s, and cannot be ranked against %s, since a bound "
+                    "lacks a cost.",
                     size.text, noun, podium->fastest->name, time.text, podium->unranked->name);
     else if (is_tie(podium) && weaker == BASIS_BOUND)
         results_say(
@@ -157,10 +156,11 @@ static void say_podium(const Plan *plan, double n, const Podium *podium, Results
                     size.text, noun, podium->fastest->name, time.text, podium->second->name,
                     say_hedged(podium->second_seconds, podium->second_basis).text);
     else
-        results_say(table, "With %s %s, %s takes %s, and is %.2f times as fast as %s%s.", size.text,
-                    noun, podium->fastest->name, time.text,
+        results_say(table, "With %s %s, %s takes %s, and is %s%.2f times as fast as %s%s.",
+                    size.text, noun, podium->fastest->name, time.text,
+                    weaker == BASIS_BOUND && podium->basis != BASIS_BOUND ? "at least " : "",
                     podium->second_seconds / podium->seconds, podium->second->name,
-                    weaker == BASIS_BOUND ? " by the costs that are known"
+                    podium->basis == BASIS_BOUND ? " by the costs that are known"
                     : weaker > podium->basis && weaker == BASIS_ESTIMATED ? " is estimated to be"
                                                                           : "");
 }
@@ -168,7 +168,7 @@ static void say_podium(const Plan *plan, double n, const Podium *podium, Results
 /* What a race between two candidates rests on. */
 typedef struct {
     Basis basis;
-    const Candidate *favoured; /* that leads at some size only for lacking a cost; or NULL */
+    const Candidate *favoured; /* that leads at some size, but only as a bound; or NULL */
     const Runner *cached;      /* that leads at some size only by a cache; or NULL */
     bool sure, unsure; /* the lead is beyond an estimate's doubt at some size; or within it */
 } Footing;
@@ -192,8 +192,7 @@ static Footing footing_of(const Course *course, const Runner *a, const Runner *b
         *(lead_is_unsure(&lead) ? &footing.unsure : &footing.sure) = true;
         if (lead_is_owed_to_cache(&lead))
             footing.cached = a_leads ? a : b;
-        if (prediction_lacks_much(&times[0]) &&
-            prediction_lead_is_unfair(&times[0], &times[1], candidate_is_job(a->candidate)))
+        if (prediction_lead_is_unfair(&times[0], &times[1]))
             footing.favoured = (a_leads ? a : b)->candidate;
     }
     return footing;
@@ -209,10 +208,9 @@ static void say_race(const Race *race, Footing footing, const Candidate *a, cons
     bool fft = a->scenario.model->pads || b->scenario.model->pads;
     if (!race->met)
         results_say(table, "No size fits both %s and %s.", a->name, b->name);
-    else if (footing.favoured)
-        results_say(table,
-                    "No crossover can be found: the profile of %s lacks a cost that %s counts.",
-                    footing.favoured->name, (footing.favoured == a ? b : a)->name);
+    else if (footing.favoured && race->count == 0)
+        results_say(table, "No crossover with %s can be found: the time of %s is only a bound.",
+                    (footing.favoured == a ? b : a)->name, footing.favoured->name);
     else if (!race->leader)
         results_say(table, "%s and %s never differ by more than %.0f%%%s.", a->name, b->name,
                     100 * (SEARCH_TIE - 1), hedge);
@@ -231,7 +229,7 @@ static void say_race(const Race *race, Footing footing, const Candidate *a, cons
                     crossover->slower->candidate->name, i > 0 ? "again " : "",
                     fft ? "at" : "at about",
                     (fft ? count_format(crossover->n) : plan_about(crossover->n)).text, noun,
-                    fft ? ", among powers of two" : "", hedge);
+                    fft ? ", among powers of two" : "", footing.favoured ? ", or sooner" : hedge);
     }
 }
 
@@ -246,6 +244,23 @@ static void add_crossovers(const Race *race, Basis basis, Results *crossovers, C
             chart_rule(chart, crossover->n, "%s from %s", crossover->faster->candidate->name,
                        plan_about(crossover->n).text);
     }
+}
+
+/* A bound can be overtaken, but cannot overtake. */
+static void keep_fair_crossovers(Race *race) {
+    size_t kept = 0;
+    for (size_t i = 0; i < race->count; i++) {
+        const Crossover *crossover = &race->crossovers[i];
+        Prediction ahead, behind;
+        Error ignored;
+        if (candidate_predict(crossover->faster->candidate, crossover->to, &ahead, &ignored) ==
+                STATUS_OK &&
+            candidate_predict(crossover->slower->candidate, crossover->to, &behind, &ignored) ==
+                STATUS_OK &&
+            !prediction_lead_is_unfair(&ahead, &behind))
+            race->crossovers[kept++] = *crossover;
+    }
+    race->count = kept;
 }
 
 /* Where a cache that only one side knows decides, they race without it. */
@@ -265,10 +280,10 @@ static void race_pair(const Course *course, const Runner *a, const Runner *b, An
     }
     Race race;
     race_run(course, &runners[0], &runners[1], &race);
+    keep_fair_crossovers(&race);
     if (footing.favoured) {
         size_t side = footing.favoured == b->candidate;
         footing.favoured = &pair[side];
-        race.count = 0;
         results_text(unranked, pair[side].key);
         results_text(unranked, pair[1 - side].key);
     }
@@ -335,7 +350,7 @@ Status plan_race(const Plan *plan, Answer *answer, Error *error) {
     else if (answer->chart)
         plan_chart_subtitle(plan, answer->chart);
     if (sizes->count == 1 || plan->count > 2 || plan->size_fixed ||
-        (!any_winner && (podium.unsure || podium.by_cache)))
+        (!any_winner && (podium.unsure || podium.unranked)))
         say_podium(plan, sizes->values[sizes->count - 1], &podium, table);
     if (!plan->size_fixed)
         TRY(run_races(plan, answer, crossovers, error));

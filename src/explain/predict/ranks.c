@@ -4,6 +4,7 @@
 #include "explain/predict/chart.h"
 #include "explain/predict/verdict.h"
 #include "explain/scaling_chart.h"
+#include "model/basis.h"
 #include "sparse/split.h"
 
 #include <math.h>
@@ -27,8 +28,9 @@ typedef struct {
     size_t fitting; /* the first that fits, or `count`; likewise */
     size_t timely;  /* the first that meets the deadline */
     size_t fastest, paying;
-    double base_ranks;         /* that has an efficiency of 1 */
-    bool estimated, uncrowded; /* in any job so far */
+    double base_ranks; /* that has an efficiency of 1 */
+    size_t unranked;   /* the first that fits and is a bound with no efficiency, or `count` */
+    bool estimated, bound, uncrowded; /* in any job so far */
 } Job;
 
 static const char *why_no_more(const Model *model) {
@@ -92,14 +94,17 @@ static ScalingPoint point_of(const Job *job, double ranks, const SpreadPredictio
 
 /* Efficiency is against one rank, or the first power of two that fits, whichever counts were given.
  * If a given count fits sooner, the result is that one's. */
-static Status find_base(const Job *job, const ScalingPoint *fitting, ScalingPoint *base,
+static Status find_base(const Job *job, size_t fitting, ScalingPoint *base, Prediction *whole,
                         Error *error) {
-    *base = *fitting;
+    *base = job->points[fitting];
+    *whole = job->outcomes[fitting].result.prediction;
     for (int power = 0; exp2(power) < base->ranks; power++) {
         Outcome outcome;
         TRY(predict_on(job, exp2(power), &outcome, error));
-        if (outcome.result.prediction.fits)
+        if (outcome.result.prediction.fits) {
             *base = point_of(job, exp2(power), &outcome.result);
+            *whole = outcome.result.prediction;
+        }
         /* A weak job's share is the same on any count. */
         if (job->question->weak)
             break;
@@ -119,7 +124,8 @@ static Status work_out(Job *job, Error *error) {
         return FAIL(error, STATUS_BAD_INPUT, "%s has work for at most %s%s", job->name,
                     say_ranks(most).text, why_no_more(job->candidate->scenario.model));
     ScalingPoint base = {0};
-    job->fitting = job->timely = job->fastest = job->count;
+    Prediction of_base = {0};
+    job->fitting = job->timely = job->fastest = job->unranked = job->count;
     for (size_t i = 0; i < job->count; i++) {
         double ranks = question->ranks->values[i];
         const SpreadPrediction *result = &job->outcomes[i].result;
@@ -129,9 +135,12 @@ static Status work_out(Job *job, Error *error) {
         if (!result->prediction.fits)
             continue;
         if (job->fitting == job->count)
-            TRY(find_base(job, point, &base, error));
-        point->efficiency =
-            base.predicted / point->predicted * (question->weak ? 1 : base.ranks / ranks);
+            TRY(find_base(job, i, &base, &of_base, error));
+        if (ranks == base.ranks || predictions_compare(&of_base, &result->prediction))
+            point->efficiency =
+                base.predicted / point->predicted * (question->weak ? 1 : base.ranks / ranks);
+        else if (job->unranked == job->count)
+            job->unranked = i;
         if (job->fitting == job->count)
             job->fitting = job->fastest = i;
         if (point->predicted < job->points[job->fastest].predicted)
@@ -139,6 +148,7 @@ static Status work_out(Job *job, Error *error) {
         if (job->timely == job->count && result->prediction.total_seconds <= question->deadline)
             job->timely = i;
         job->estimated |= result->network.estimated;
+        job->bound |= result->network.bound;
         job->uncrowded |= result->uncrowded;
     }
     job->base_ranks = base.ranks;
@@ -173,10 +183,10 @@ static void say_scaling(const Job *job, Results *table) {
     const Prediction *whole = &job->outcomes[shown].result.prediction;
     results_say(table, "%s %s %s; there it takes %s%s, at %s efficiency, with %s in the network.",
                 job->name,
-                !pays               ? "does not pay on"
-                : point == last     ? "still pays on"
-                : point->ranks == 1 ? "pays on no more than"
-                                    : "pays up to",
+                !pays                                         ? "does not pay on"
+                : point == last || isnan(point[1].efficiency) ? "still pays on"
+                : point->ranks == 1                           ? "pays on no more than"
+                                                              : "pays up to",
                 say_ranks(point->ranks).text, say_time(job, shown).text,
                 plan_interval(whole, candidate_is_job(job->candidate)).text,
                 say_percent(point->efficiency).text,
@@ -185,7 +195,7 @@ static void say_scaling(const Job *job, Results *table) {
         results_say(table, "On %s the efficiency falls below half, to %s, and the limiter is %s%s.",
                     say_ranks(point[1].ranks).text, say_percent(point[1].efficiency).text,
                     job->outcomes[shown + 1].limiter, plan_of_known(whole));
-    if (job->fastest != shown && !job->question->weak)
+    if (job->fastest != shown && job->unranked == job->count && !job->question->weak)
         results_say(table, "It is quickest on %s%s, with %s.",
                     say_ranks(job->points[job->fastest].ranks).text,
                     job->fastest + 1 == job->count ? ", the most given" : "",
@@ -205,7 +215,12 @@ static void say(const Job *job, Results *table) {
     }
     if (job->question->deadline > 0)
         say_deadline(job, table);
-    say_scaling(job, table);
+    if (job->unranked < job->count)
+        results_say(table, "How %s scales to %s is not known: there it takes %s.", job->name,
+                    say_ranks(job->points[job->unranked].ranks).text,
+                    say_time(job, job->unranked).text);
+    if (job->unranked == job->count || job->unranked > job->fitting + 1)
+        say_scaling(job, table);
     if (job->base_ranks > 1)
         results_say(table,
                     "The fewest given that fit in memory are %s, each with %s of %s; efficiency "
@@ -236,7 +251,7 @@ static void add_rows(const Job *job, Answer *answer, Results *limits) {
     }
     bool pays = job->points[job->paying].efficiency >= SCALING_PAYS;
     const size_t picks[] = {job->fitting, job->timely, pays ? job->paying : job->count,
-                            job->fastest};
+                            job->unranked < job->count ? job->count : job->fastest};
     results_text(limits, job->candidate->scenario.model->name);
     results_text(limits, job->candidate->device);
     results_number(limits, job->n);
@@ -329,11 +344,16 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
                     "another operation, or from other ranks, nodes or sizes than were timed.");
     const Sizes *ranks = job->question->ranks;
     double reach = network_reach(job->question->network);
-    if (job->estimated && ranks->values[ranks->count - 1] > reach)
+    if (job->bound && ranks->values[ranks->count - 1] > reach)
         results_say(table,
-                    "Nothing was timed between nodes, so past %s the network is taken to be as "
-                    "quick as within one, which may be far off; add a --network for the link.",
+                    "Nothing was timed between nodes, so past %s the times are only bounds; add a "
+                    "--network for the link.",
                     say_ranks(reach).text);
+    else if (job->bound)
+        results_say(table,
+                    "The sizes that were timed on the network do not settle what these messages "
+                    "take. Time sizes from 8 bytes to many megabytes, or add the link's figures, "
+                    "as in --network latency=2us,bandwidth=25GB/s.");
     if (!plan->candidates->scenario.machine->processor)
         results_say(
             table,

@@ -226,7 +226,9 @@ static Status add_padding(const Plan *plan, Answer *answer, Error *error) {
         TRY(candidate_predict(candidate, stays ? asked.n : best_size_padded(candidate, asked.n),
                               &padded, error));
         double seconds = candidate_seconds(candidate, &padded);
-        double speedup = candidate_seconds(candidate, &asked) / seconds;
+        double speedup = predictions_compare(&asked, &padded)
+                             ? candidate_seconds(candidate, &asked) / seconds
+                             : NAN;
         results_number(table, asked.n);
         results_number(table, padded.n);
         results_number(table, padded.seconds);

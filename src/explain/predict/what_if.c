@@ -13,9 +13,7 @@ typedef struct {
     const Candidate *candidate;
     Prediction prediction;
     double speedup;
-    bool unranked; /* one side counts a cost that the other lacks */
-    bool supplies; /* and it is the baseline that lacks it */
-    bool at_most;  /* the costs that both lack stay as they are, and so can only dilute a gain */
+    bool unranked; /* it or the baseline is a bound, so that they cannot be compared */
     char name[WHAT_IF_SIZE];
 } Outcome;
 
@@ -26,26 +24,9 @@ typedef struct {
 } Outcomes;
 
 static void judge(const Outcome *before, const Variant *variant, Outcome *after) {
-    const Prediction *old = &before->prediction, *new = &after->prediction;
-    const Scenario *was = &before->candidate->scenario;
-    bool job = candidate_is_job(before->candidate) || candidate_is_job(after->candidate);
-    bool given = false;
-    for (MetricSet left = predict_lacking(old->missing); left; left &= left - 1)
-        given |= variant->profile.figures[__builtin_ctzll(left)].known;
-    after->speedup = variant_speedup(variant, new, before->candidate, old);
-    after->supplies = old->fits && new->fits &&
-                      ((given && after->speedup < 1) || prediction_lead_is_unfair(old, new, job) ||
-                       (prediction_lacks_much(old) && !prediction_lacks_much(new)));
-    after->unranked = after->supplies || prediction_lead_is_unfair(new, old, job);
-    if (after->unranked)
-        after->speedup = NAN;
-    after->at_most = after->speedup >= 1 &&
-                     new->missing == old->missing &&new->bytes == old->bytes &&new->flops ==
-                         old->flops &&new->launches == old->launches &&new->syncs == old->syncs &&
-                     variant->settings.wait_every == was->settings->wait_every &&
-                     variant->settings.repeat ==
-                         was->settings->repeat &&profile_value(&variant->profile, METRIC_LAUNCH) ==
-                         profile_value(was->machine->profile, METRIC_LAUNCH);
+    const Prediction *old = &before->prediction, *changed = &after->prediction;
+    after->speedup = variant_speedup(variant, changed, before->candidate, old);
+    after->unranked = old->fits && changed->fits && isnan(after->speedup);
 }
 
 static Status try_variants(const Candidate *baseline, const Variant *variants, size_t count,
@@ -105,8 +86,8 @@ static void say_best(const Candidate *baseline, const Outcomes *ranked, Results 
                             before->prediction.basis);
     Label to = say_hedged(job ? best->prediction.total_seconds : best->prediction.seconds,
                           best->prediction.basis);
-    bool partial = prediction_lacks_much(&before->prediction);
-    const char *known = partial && !best->at_most ? " in the costs that are known" : "";
+    const char *known =
+        before->prediction.basis == BASIS_BOUND ? " in the costs that are known" : "";
     char subject[512];
     string_format(subject, sizeof subject, "%s with %s %s on %s", model->name,
                   count_format(before->prediction.n).text, model->noun, baseline->device);
@@ -116,31 +97,29 @@ static void say_best(const Candidate *baseline, const Outcomes *ranked, Results 
     else if (!best->prediction.fits)
         results_say(table, "%s does not fit after %s.", subject,
                     ranked->count > 2 ? "any of these changes" : best->name);
-    else if (partial && ranked->count > 2)
+    else if (best->unranked && before->prediction.basis == BASIS_BOUND && ranked->count > 2)
         results_say(table,
                     "What helps %s most is not known: it takes %s, and the profile lacks a cost "
                     "that may be most of its time.",
                     subject, from.text);
-    else if (best->supplies)
-        results_say(
-            table,
-            "With %s, %s takes %s; the baseline lacked a cost, so the two cannot be compared.",
-            best->name, subject, to.text);
     else if (best->unranked)
         results_say(table,
-                    "What %s does for %s is not known: it needs a figure that the profile lacks.",
-                    best->name, subject);
+                    "With %s, %s takes %s; without, %s. A bound lacks a cost, so the two cannot be "
+                    "compared.",
+                    best->name, subject, to.text, from.text);
     else if (best->speedup > 1 + NOTICEABLE)
-        results_say(table, "%s %s %s %s%.2f times as fast%s: %s, down from %s.", best->name,
-                    ranked->count > 2 ? "helps most, and makes" : "makes", subject,
-                    partial && best->at_most ? "at most " : "", best->speedup, known, to.text,
-                    from.text);
+        results_say(table, "%s %s %s %.2f times as fast%s: %s, down from %s.", best->name,
+                    ranked->count > 2 ? "helps most, and makes" : "makes", subject, best->speedup,
+                    known, to.text, from.text);
     else if (ranked->count == 2 && best->speedup < 1 - NOTICEABLE)
         results_say(table, "%s makes %s take %.2f times as long%s: %s, up from %s.", best->name,
                     subject, 1 / best->speedup, known, to.text, from.text);
     else
         results_say(table, "%s %s %s%s: it takes %s, limited by %s%s.",
-                    ranked->count > 2 ? "None of these changes" : best->name,
+                    ranked->count == 2 ? best->name
+                    : ranked->outcomes[ranked->count - 1].unranked
+                        ? "No change that can be predicted"
+                        : "None of these changes",
                     ranked->count > 2 ? "helps" : "does not help", subject, known, from.text,
                     cause_names[before->prediction.limiter], plan_of_known(&before->prediction));
 }
@@ -153,7 +132,7 @@ static void say_elsewhere(const Candidate *baseline, const Variant *variant, con
         results_say(
             table,
             "units only spreads the work: for a larger chip, change bandwidth and the flops too.");
-    if (!(fabs(here->speedup - 1) <= NOTICEABLE) || prediction_lacks_much(&here->prediction))
+    if (!(fabs(here->speedup - 1) <= NOTICEABLE))
         return;
     double best = 1 + NOTICEABLE, at = 0;
     for (int power = 0; power <= ilogb(SIZES_MAX_VALUE); power++) {
@@ -170,18 +149,6 @@ static void say_elsewhere(const Candidate *baseline, const Variant *variant, con
                     count_format(at).text, best);
     else
         results_say(table, "Nor is it faster at any power of two that fits.");
-}
-
-static void add_speedup(Results *table, const Outcome *before, const Outcome *outcome) {
-    char cell[64];
-    if (outcome == before || isnan(outcome->speedup) ||
-        !prediction_lacks_much(&before->prediction)) {
-        results_number(table, outcome->speedup);
-        return;
-    }
-    string_format(cell, sizeof cell, outcome->at_most ? "at most %.2f×" : "known costs %.2f×",
-                  outcome->speedup);
-    results_text(table, cell);
 }
 
 /* For people: a line for each change at one size. */
@@ -204,13 +171,13 @@ static void add_list(const Outcomes *tried, Answer *answer) {
         const Outcome *outcome = &tried->outcomes[i];
         const Prediction *prediction = &outcome->prediction;
         const Split *split = job ? &prediction->total_split : &prediction->split;
+        bool lacks_more = prediction->basis == BASIS_BOUND && basis != BASIS_BOUND;
         results_text(table, outcome->name);
         results_number(table, prediction->fits ? split_total(split) : NAN);
-        add_speedup(table, tried->outcomes, outcome);
+        results_number(table, outcome->speedup);
         results_text(table, !prediction->fits ? "does not fit"
-                            : outcome->unranked && !outcome->supplies
-                                ? "a missing figure"
-                                : cause_names[prediction->limiter]);
+                            : lacks_more      ? "a missing figure"
+                                              : cause_names[prediction->limiter]);
         if (answer->chart && prediction->fits)
             plan_chart_bar(outcome->name, split, prediction->basis, answer->chart);
     }
@@ -233,7 +200,7 @@ static void add_grid_row(Results *grid, const Outcomes *tried) {
     else
         results_text(grid, "does not fit");
     for (size_t i = 1; i < tried->count; i++)
-        add_speedup(grid, before, &tried->outcomes[i]);
+        results_number(grid, tried->outcomes[i].speedup);
 }
 
 static void draw_curves(const Plan *plan, const Variant *variants, size_t count, bool job,

@@ -49,10 +49,10 @@ static void offer_time(Adviser *adviser, size_t index, double after, const char 
 
 /* What a tuned implementation would take after a change; NaN if that cannot be predicted whole. */
 static double tuned_seconds(const Subject *subject, size_t index, const char *changes) {
-    Prediction prediction;
-    return subject->diagnosis.blind &&
+    Prediction before, prediction;
+    return subject->diagnosis.blind && what_if_measured(&subject->experiment, index, "", &before) &&
                    what_if_measured(&subject->experiment, index, changes, &prediction) &&
-                   !prediction_lacks_much(&prediction)
+                   !prediction_lead_is_unfair(&prediction, &before)
                ? prediction.seconds
                : NAN;
 }
@@ -176,9 +176,11 @@ static void advise_fusing(Adviser *adviser, size_t small) {
                   "fusing the kernels, as the model %s does (launches %g to %g, waits %g to %g)",
                   model->name, diagnosis->launches, fused.launches, diagnosis->syncs, fused.syncs);
     double after = tuned_seconds(subject, index, "model=fused");
-    if (!diagnosis->blind && small <= index)
-        offer(adviser, 1, "Try %s, unless the code does already; -d predicts the gain.", change);
-    if (isnan(after))
+    bool bound = diagnosis->blind && fused.basis == BASIS_BOUND;
+    if ((!diagnosis->blind || bound) && small <= index)
+        offer(adviser, 1, "Try %s, unless the code does already; %s predicts the gain.", change,
+              bound ? "a probed profile" : "-d");
+    if (isnan(after) || bound)
         return;
     double sooner = small < index ? tuned_seconds(subject, small, "model=fused") : NAN;
     if (diagnosis->points[small < index ? small : index].measured / sooner >
@@ -244,16 +246,20 @@ static void advise_host(Adviser *adviser, Study *study) {
         if (point->stray || !what_if_measured(&on_host, i, "", &host) || !(host.seconds > 0))
             continue;
         *(host.seconds <= WORTHWHILE * point->measured ? &won : &lost) = point;
+        bound |= won == point && host.basis == BASIS_BOUND;
         best = fmax(best, point->measured / host.seconds);
-        bound |= host.basis == BASIS_BOUND;
     }
     const char *name = profile_name(study->host->profile);
-    if (won)
+    const char *reach = lost ? "up to" : "at every size to";
+    if (bound)
+        offer(adviser, 1,
+              "Try staying on the host %s n = %s, and time it: the profile of %s gives only a "
+              "bound, so whether it is faster is not known.",
+              reach, say_size(won->n).text, name);
+    else if (won)
         offer(adviser, best,
-              "Try staying on the host %s n = %s: a tuned one on %s would be %s %s faster%s.",
-              lost ? "up to" : "at every size to", say_size(won->n).text, name,
-              bound ? "at most" : "up to", say_factor(best).text,
-              bound ? ", as far as its profile goes" : "");
+              "Try staying on the host %s n = %s: a tuned one on %s would be up to %s faster.",
+              reach, say_size(won->n).text, name, say_factor(best).text);
     else if (lost)
         finding_start(study, adviser->subject, FINDING_DETAIL,
                       "The host (%s) would be no faster even at n = %s.", name,
