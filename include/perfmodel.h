@@ -48,7 +48,7 @@ const char *perfmodel_version(void);
  * Changes may follow a comma: "a100,launch=10us,name=Rented". On failure *profile is NULL. */
 perfmodel_status perfmodel_profile_load(const char *name, perfmodel_profile **profile,
                                         perfmodel_error *error);
-/* The device's name, which lasts as long as the profile. */
+/* The device's name, which lasts as long as the profile; "" for NULL. */
 const char *perfmodel_profile_name(const perfmodel_profile *profile);
 /* Takes NULL too, as does perfmodel_model_free. */
 void perfmodel_profile_free(perfmodel_profile *profile);

@@ -67,7 +67,7 @@ perfmodel_status perfmodel_profile_load(const char *name, perfmodel_profile **pr
 }
 
 const char *perfmodel_profile_name(const perfmodel_profile *profile) {
-    return profile_name(&profile->profile);
+    return profile ? profile_name(&profile->profile) : "";
 }
 
 void perfmodel_profile_free(perfmodel_profile *profile) {

@@ -5,6 +5,8 @@
 #include "base/text.h"
 
 #include <signal.h>
+#include <sys/types.h>
+#include <time.h>
 
 enum { PATH_SIZE = 4096 };
 
@@ -21,6 +23,11 @@ Status file_decode(const char *name, Text *contents, Error *error);
 Status file_write(const char *path, const Text *contents, Error *error);
 /* Fails now if file_write could not write `path`, so that long work is not done in vain. */
 Status file_check_writable(const char *path, Error *error);
+/* Before file_write: keeps what is there as the first free NAME.~N~, as `cp --backup` does. */
+Status file_back_up(const char *path, char backup[PATH_SIZE], Error *error);
+/* Reserves a name, which need not exist, against other processes of this machine. False if one
+ * holds it. *claim is a descriptor whose closing gives it up, or -1 if there is no such folder. */
+bool file_claim(const char *path, int *claim);
 /* Whether it can be written only once: a device, a pipe, or "-" for standard output. */
 bool file_is_stream(const char *path);
 /* The signals by which a user or a scheduler ends a program. */
@@ -36,6 +43,14 @@ Status folder_create(const char *path, Error *error);
 bool file_is_same(const char *first, const char *second);
 /* Whether `path` is the regular file that `descriptor` has open. */
 bool file_is_open_as(const char *path, int descriptor);
+/* What changes when a file is written or replaced; all zero if there is none. */
+typedef struct {
+    ino_t node;
+    off_t size;
+    struct timespec written;
+} FileVersion;
+FileVersion file_version(const char *path);
+bool file_is_version(const char *path, FileVersion version);
 /* The first bytes of a regular file, then a NUL, to tell what it is; none for anything else. */
 typedef struct {
     char text[4096];

@@ -28,6 +28,19 @@ bool file_is_open_as(const char *path, int descriptor) {
            is_same_node(&named, &opened);
 }
 
+FileVersion file_version(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 ? (FileVersion){info.st_ino, info.st_size, info.st_mtim}
+                                  : (FileVersion){0};
+}
+
+bool file_is_version(const char *path, FileVersion version) {
+    FileVersion now = file_version(path);
+    return now.node == version.node && now.size == version.size &&
+           now.written.tv_sec == version.written.tv_sec &&
+           now.written.tv_nsec == version.written.tv_nsec;
+}
+
 FileStart file_start(const char *path) {
     FileStart start = {0};
     FILE *stream = file_is_stream(path) ? NULL : fopen(path, "rb");

@@ -101,6 +101,19 @@ Status file_check_writable(const char *path, Error *error) {
     return file_is_stream(path) ? STATUS_OK : replace(path, NULL, error);
 }
 
+Status file_back_up(const char *path, char backup[PATH_SIZE], Error *error) {
+    char resolved[PATH_SIZE];
+    const char *source = realpath(path, resolved) ? resolved : path;
+    /* A second link holds the old contents once file_write has renamed the new ones into place. */
+    for (int number = 1;; number++) {
+        string_format(backup, PATH_SIZE, "%s.~%d~", source, number);
+        if (link(source, backup) == 0)
+            return STATUS_OK;
+        if (errno != EEXIST)
+            return rename(source, backup) == 0 ? STATUS_OK : refuse_write(backup, errno, error);
+    }
+}
+
 Status folder_create(const char *path, Error *error) {
     char partial[PATH_SIZE];
     size_t length = strlen(path);

@@ -1,6 +1,7 @@
 #include "capture/child.h"
 
 #include "base/units.h"
+#include "capture/keeper.h"
 #include "capture/record.h"
 
 #include <errno.h>
@@ -18,17 +19,19 @@
 /* From asking a program to end to killing it. */
 #define GRACE_SECONDS 2.0
 
-enum { STREAMS = 2, SIGNALS = STREAMS };
+enum { STREAMS = 2, SIGNALS = STREAMS, KEEPER };
 
 typedef struct {
     const Child *child;
-    pid_t id;
-    struct pollfd watched[STREAMS + 1]; /* its output and error, then our signals; -1 if closed */
+    const sigset_t *mask; /* that it starts with */
+    Keeper keeper;
+    struct pollfd watched[KEEPER + 1]; /* its output and error come first; -1 if closed */
     int write_ends[STREAMS];
     Text streams[STREAMS];
     double start, deadline; /* the second counts from the first */
     int stop_signal;        /* the latest that we got */
-    bool asked_to_end;
+    struct signalfd_siginfo latest;
+    bool asked_to_end, signalled; /* by us */
 } Process;
 
 static double seconds_since(double start) {
@@ -41,28 +44,14 @@ static void close_if_open(int *descriptor) {
     *descriptor = -1;
 }
 
-static sigset_t watched_signals(void) {
-    sigset_t signals = signals_ending();
-    sigaddset(&signals, SIGCHLD);
-    return signals;
-}
-
-sigset_t child_hold_signals(void) {
-    sigset_t signals = watched_signals(), before;
-    pthread_sigmask(SIG_BLOCK, &signals, &before);
-    return before;
-}
-
 static Status open_watches(Process *process, Error *error) {
-    sigset_t signals = watched_signals();
+    sigset_t signals = signals_ending();
     struct sigaction action;
     /* Under nohup, a hang-up must not cut a run short. */
     for (int number = 1; process->child->output && number < SIGRTMIN; number++)
-        if (number != SIGCHLD && sigaction(number, NULL, &action) == 0 &&
-            action.sa_handler == SIG_IGN)
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
             sigdelset(&signals, number);
     sigprocmask(SIG_BLOCK, &signals, NULL);
-    signal(SIGCHLD, SIG_DFL); /* were it ignored, the exit status would be lost */
     process->watched[SIGNALS].fd = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
     bool opened = process->watched[SIGNALS].fd >= 0;
     for (size_t i = 0; opened && process->child->output && i < STREAMS; i++) {
@@ -75,14 +64,14 @@ static Status open_watches(Process *process, Error *error) {
                   : FAIL(error, STATUS_FAILED, "cannot watch a program: %s", strerror(errno));
 }
 
-/* Returns 0, or an errno. */
-static int spawn(Process *process, const sigset_t *mask) {
+static int spawn(void *context, pid_t *id) {
+    const Process *process = context;
     const Child *child = process->child;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_init(&attributes);
     posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_setsigmask(&attributes, mask);
+    posix_spawnattr_setsigmask(&attributes, process->mask);
     /* In a mere group of its own, a program that asked the terminal would hang. */
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSIGMASK | (child->output ? POSIX_SPAWN_SETSID : 0));
@@ -91,18 +80,17 @@ static int spawn(Process *process, const sigset_t *mask) {
         (posix_spawn_file_actions_adddup2(&actions, process->write_ends[0], STDOUT_FILENO) ||
          posix_spawn_file_actions_adddup2(&actions, process->write_ends[1], STDERR_FILENO) ||
          posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0));
-    process->start = seconds_since(0);
-    int fault =
-        failed ? ENOMEM
-               : posix_spawnp(&process->id, child->command[0], &actions, &attributes,
-                              child->command, child->environment ? child->environment : environ);
+    int fault = failed ? ENOMEM
+                       : posix_spawnp(id, child->command[0], &actions, &attributes, child->command,
+                                      child->environment ? child->environment : environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return fault;
 }
 
-static void send_signal(const Process *process, int number) {
-    kill(process->child->output ? -process->id : process->id, number);
+static void send_signal(Process *process, int number) {
+    kill(process->child->output ? -process->keeper.command : process->keeper.command, number);
+    process->signalled = true;
 }
 
 static void ask_to_end(Process *process, int number) {
@@ -111,14 +99,25 @@ static void ask_to_end(Process *process, int number) {
     process->deadline = seconds_since(process->start) + GRACE_SECONDS;
 }
 
+/* A scheduler signals each process of a job, and so reaches us both directly and by the keeper. */
+static bool is_echo(const struct signalfd_siginfo *first, const struct signalfd_siginfo *second) {
+    const struct signalfd_siginfo *relayed = first->ssi_code == SI_QUEUE ? first : second,
+                                  *direct = relayed == first ? second : first;
+    return first->ssi_signo == second->ssi_signo && relayed->ssi_code == SI_QUEUE &&
+           direct->ssi_code == SI_USER && relayed->ssi_int == (int)direct->ssi_pid;
+}
+
 /* A signal from the terminal has reached a program that shares it, unless it came too soon. */
 static void pass_signals(Process *process, bool early) {
     struct signalfd_siginfo received;
     while (read(process->watched[SIGNALS].fd, &received, sizeof received) > 0) {
         int number = (int)received.ssi_signo;
-        if (number != SIGCHLD && process->child->output)
+        if (is_echo(&process->latest, &received))
+            continue;
+        process->latest = received;
+        if (process->child->output)
             ask_to_end(process, process->stop_signal = number);
-        else if (number != SIGCHLD && (early || received.ssi_code <= 0))
+        else if (early || received.ssi_code <= 0)
             send_signal(process, number);
     }
 }
@@ -146,7 +145,7 @@ static void await(Process *process, Ending *ending) {
     const double longest_poll = process->child->tick ? 4e-3 : 1000;
     int status = 0;
     pass_signals(process, true);
-    while (waitpid(process->id, &status, WNOHANG) == 0) {
+    while (!process->watched[KEEPER].revents) {
         double left = process->deadline - seconds_since(process->start);
         if (left <= 0) {
             ending->timed_out = !process->stop_signal;
@@ -161,7 +160,13 @@ static void await(Process *process, Ending *ending) {
         if (process->child->tick)
             process->child->tick(process->child->context);
     }
-    ending->seconds = ending->timed_out ? process->child->timeout : seconds_since(process->start);
+    if (!keeper_collect(&process->keeper, &status, &ending->seconds)) {
+        send_signal(process, SIGKILL);
+        status = W_EXITCODE(0, SIGKILL);
+        ending->seconds = seconds_since(process->start);
+    }
+    if (ending->timed_out)
+        ending->seconds = process->child->timeout;
     ending->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     ending->exit_status = ending->signal ? 128 + ending->signal : WEXITSTATUS(status);
 }
@@ -169,6 +174,7 @@ static void await(Process *process, Ending *ending) {
 /* A program that runs apart leaves nothing behind to disturb the next. */
 static Status take_output(Process *process, Error *error) {
     Text *output = process->child->output;
+    pass_signals(process, false);
     send_signal(process, SIGKILL);
     if (process->stop_signal)
         raise(process->stop_signal);
@@ -185,15 +191,20 @@ static Status take_output(Process *process, Error *error) {
     return text_status(output, error);
 }
 
-static Status run(Process *process, const sigset_t *mask, Ending *ending, Error *error) {
+static Status run(Process *process, Ending *ending, Error *error) {
     TRY(open_watches(process, error));
-    int fault = spawn(process, mask);
+    process->start = seconds_since(0);
+    int fault = keeper_start(&process->keeper, spawn, process);
     if (fault != 0) {
         ending->exit_status = fault == ENOENT ? 127 : 126;
         return FAIL(error, STATUS_FAILED, "cannot run '%.200s': %s", process->child->command[0],
                     strerror(fault));
     }
+    process->watched[KEEPER].fd = process->keeper.socket;
     await(process, ending);
+    /* A command that we ended has had no chance to end what it started. */
+    keeper_dismiss(&process->keeper,
+                   process->asked_to_end || (process->signalled && ending->exit_status != 0));
     if (process->child->output)
         return take_output(process, error);
     /* What was meant for the program must not stop us. */
@@ -204,12 +215,14 @@ static Status run(Process *process, const sigset_t *mask, Ending *ending, Error 
 }
 
 Status child_run(const Child *child, const sigset_t *outer_mask, Ending *ending, Error *error) {
-    Process process = {.child = child,
-                       .watched = {{-1, POLLIN, 0}, {-1, POLLIN, 0}, {-1, POLLIN, 0}},
-                       .write_ends = {-1, -1},
-                       .deadline = child->timeout > 0 ? child->timeout : INFINITY};
+    Process process = {
+        .child = child,
+        .mask = outer_mask,
+        .watched = {{-1, POLLIN, 0}, {-1, POLLIN, 0}, {-1, POLLIN, 0}, {-1, POLLIN, 0}},
+        .write_ends = {-1, -1},
+        .deadline = child->timeout > 0 ? child->timeout : INFINITY};
     *ending = (Ending){0};
-    Status status = run(&process, outer_mask, ending, error);
+    Status status = run(&process, ending, error);
     close_if_open(&process.watched[SIGNALS].fd);
     for (size_t i = 0; i < STREAMS; i++) {
         close_if_open(&process.watched[i].fd);

@@ -1,4 +1,5 @@
-/* Runs a user's command, with no shell in between, and waits for it. */
+/* Runs a user's command, with no shell in between, and waits for it. If we are killed meanwhile, so
+ * are the command and all that it started. */
 #ifndef PERFMODEL_CAPTURE_CHILD_H
 #define PERFMODEL_CAPTURE_CHILD_H
 
@@ -26,10 +27,9 @@ typedef struct {
     double seconds; /* from its start to its end */
 } Ending;
 
-/* As signals_hold, for all that child_run must get. A thread that begins under it takes none. */
-sigset_t child_hold_signals(void);
-/* Call it under signals_hold, whose result is `outer_mask`, with no threads but such ones. Signals
- * that ask us to stop are passed on. A program that starts and fails is no failure here. */
+/* Call it under signals_hold, whose result is `outer_mask`, with no threads but those begun under
+ * it. Signals that ask us to stop are passed on. A program that starts and fails is no failure
+ * here. */
 Status child_run(const Child *child, const sigset_t *outer_mask, Ending *ending, Error *error);
 
 typedef struct {

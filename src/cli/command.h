@@ -25,6 +25,7 @@ typedef struct {
     char **operands; /* ends with NULL */
     size_t operand_count;
     Format format;
+    struct Outputs *outputs; /* as in outputs.h */
 } Arguments;
 
 typedef struct Command {

@@ -2,15 +2,17 @@
 
 #include "base/error.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
 /* A signal handler can talk with the program in no other way. */
-static volatile sig_atomic_t catching, caught;
+static volatile sig_atomic_t catching, caught, crashed;
 static pthread_t main_thread;
-static const char *crash_line;
+static sem_t work_over;
 
 static void take_signal(int number) {
     if (!pthread_equal(pthread_self(), main_thread)) {
@@ -50,17 +52,53 @@ bool interrupt_pending(void) {
 void interrupt_deliver(void) {
     if (caught)
         raise(caught);
+    if (crashed) {
+        fflush(stdout);
+        _exit(STATUS_FAILED);
+    }
 }
 
+/* The thread stops here. It may hold a lock that the others need, so it gives them only so long. */
 static void take_crash(int number) {
-    (void)number;
-    (void)!write(STDERR_FILENO, crash_line, strlen(crash_line));
+    const char line[] = "perfmodel: a kernel crashed, and took perfmodel with it\n";
+    if (!pthread_equal(pthread_self(), main_thread)) {
+        crashed = number;
+        sem_post(&work_over);
+        for (unsigned seconds = 60; seconds > 0;)
+            seconds = sleep(seconds);
+    }
+    (void)!write(STDERR_FILENO, line, sizeof line - 1);
     _exit(STATUS_FAILED);
 }
 
-void interrupt_explain_crash(const char *line) {
-    struct sigaction action = {.sa_handler = take_crash};
-    crash_line = line;
-    sigaction(SIGSEGV, &action, NULL);
-    sigaction(SIGBUS, &action, NULL);
+typedef struct {
+    void *(*work)(void *), *context;
+} Errand;
+
+static void *do_errand(void *context) {
+    const Errand *errand = context;
+    errand->work(errand->context);
+    sem_post(&work_over);
+    return NULL;
+}
+
+int interrupt_survive_crash(void *(*work)(void *), void *context) {
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGTRAP};
+    struct sigaction action = {.sa_handler = take_crash}, before[COUNT_OF(numbers)];
+    Errand errand = {work, context};
+    pthread_t thread;
+    sem_init(&work_over, 0, 0);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaction(numbers[i], &action, &before[i]);
+    bool started = pthread_create(&thread, NULL, do_errand, &errand) == 0;
+    if (!started)
+        do_errand(&errand);
+    TEMP_FAILURE_RETRY(sem_wait(&work_over));
+    if (crashed)
+        return crashed;
+    if (started)
+        pthread_join(thread, NULL);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaction(numbers[i], &before[i], NULL);
+    return 0;
 }

@@ -11,10 +11,12 @@ void interrupt_release(void);
  * signal still ends the program at once. */
 void interrupt_catch(void);
 bool interrupt_pending(void);
-/* If a signal was caught, ends the program by it, as the calling shell expects. */
+/* If a signal was caught, ends the program by it, as the calling shell expects. After a crash it
+ * ends the program with STATUS_FAILED, and runs no driver's exit handlers. */
 void interrupt_deliver(void);
-/* From here on, a bad access to memory prints this line and ends the program with STATUS_FAILED. On
- * a processor, a user's kernel runs inside this process. */
-void interrupt_explain_crash(const char *line);
+/* On a processor, a user's kernel runs inside this process. This does `work` on a thread of its
+ * own, and returns the signal with which any thread crashed meanwhile, or 0. After a crash, `work`
+ * is stuck for good: leave its device alone, and go on to save what it had measured. */
+int interrupt_survive_crash(void *(*work)(void *), void *context);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/outputs.h"
 #include "io/profile_file.h"
 #include "io/profile_find.h"
 #include "model/fft_plan.h"
@@ -194,6 +195,21 @@ void live_profile_path(const DeviceInfo *info, const char *folder, char path[PAT
         store_path(folder, info->plain_name, info->driver, path);
 }
 
+Completeness live_profile_completeness(const Profile *profile) {
+    return *header_get(&profile->header, "failed") ? RESULT_WITH_FAILURES : RESULT_COMPLETE;
+}
+
+Status live_store_profile(const char *path, const Profile *profile, Error *error) {
+    char folder[PATH_SIZE];
+    TRY(store_folder(folder, error));
+    TRY(folder_create(folder, error));
+    Text text = {0};
+    profile_format(profile, &text);
+    Status status = output_save_stored(path, &text, live_profile_completeness(profile), error);
+    text_free(&text);
+    return status;
+}
+
 /* No measured figure depends on VkFFT, and what runs here is this build's. */
 static Status follow_this_build(const DeviceInfo *info, Profile *profile, Error *error) {
     FftPlanner probed = fft_planner(profile);
@@ -223,8 +239,10 @@ Status live_profile(const DeviceInfo *info, Profile *profile, Error *error) {
         TRY(say_why_probing(info, error));
     }
     TRY(live_probe(info, profile, error));
-    if (stored == STATUS_OK)
-        stored = store_save(folder, profile, path, &cause);
+    if (stored == STATUS_OK) {
+        store_path(folder, info->name, info->driver, path);
+        stored = live_store_profile(path, profile, &cause);
+    }
     if (stored != STATUS_OK)
         console_note("the profile is used but not saved: %s", cause.message);
     return STATUS_OK;
@@ -249,7 +267,7 @@ Status live_need_libraries(const DeviceInfo *info, Profile *profile, Error *erro
     Status stored = store_folder(folder, &cause);
     if (stored == STATUS_OK) {
         live_profile_path(info, folder, path);
-        stored = profile_write(path, profile, &cause);
+        stored = live_store_profile(path, profile, &cause);
     }
     if (stored != STATUS_OK)
         console_note("their figures are used but not saved: %s", cause.message);

@@ -3,6 +3,7 @@
 #define PERFMODEL_CLI_LIVE_H
 
 #include "base/file.h"
+#include "base/seal.h"
 #include "device/device.h"
 
 /* Whether the name can only mean a live device: NULL, an index, gpu, cpu, host or host-mt. */
@@ -18,6 +19,10 @@ void live_close(Device *device);
 
 /* Where in `folder` its saved profile is, if it has one: under its name, or else its plain name. */
 void live_profile_path(const DeviceInfo *info, const char *folder, char path[PATH_SIZE]);
+
+Completeness live_profile_completeness(const Profile *profile);
+/* Saves it as `path`, which is in the folder of saved profiles. */
+Status live_store_profile(const char *path, const Profile *profile, Error *error);
 
 /* These fill an empty profile, which is the caller's to free whatever the status. */
 

@@ -3,8 +3,8 @@
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/live.h"
-#include "cli/outputs.h"
 #include "cli/report_folder.h"
+#include "cli/runs_table.h"
 #include "io/document.h"
 #include "io/model_reader.h"
 #include "io/profile_find.h"
@@ -16,6 +16,7 @@
 #include <string.h>
 
 typedef struct {
+    const Arguments *arguments;
     DeviceInfo info;
     const char *path;
     Runs *runs;
@@ -30,7 +31,8 @@ static void note_skipped(void *context, double n, const char *cause) {
 
 static Status save_runs(void *context, Error *error) {
     const Measurement *measurement = context;
-    return measurement->path ? runs_write(measurement->path, measurement->runs, error) : STATUS_OK;
+    return runs_save(measurement->arguments, measurement->path, measurement->runs, RESULT_CUT_SHORT,
+                     error);
 }
 
 /* The workload's own times are good without it. */
@@ -70,8 +72,6 @@ static Status apply_recheck(Measurement *measurement, Error *error) {
                      "new figures, and 'perfmodel probe' renews the saved ones",
                      changes.data);
         status = header_set(&measurement->runs->header, "drift", changes.data, error);
-        if (status == STATUS_OK)
-            status = save_runs(measurement, error);
     }
     text_free(&changes);
     return status;
@@ -120,16 +120,76 @@ static Status build_source(const Problem *problem, Device *device, Error *error)
 
 /* A mistake in the user's kernels should show before the device is probed. */
 static Status check_source(const Measurement *measurement, const Problem *problem, Error *error) {
-    const Model *model = problem->model;
-    if (measurement->path && file_is_same(measurement->path, model->kernel_file))
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "%s is an input (the source of %s), so it is not replaced", measurement->path,
-                    model->source);
     Device device;
     TRY(live_open(&measurement->info, &device, error));
     Status status = build_source(problem, &device, error);
     live_close(&device);
     return status;
+}
+
+typedef struct {
+    Device *device;
+    Sweep sweep;
+    Runs *runs;
+    _Atomic double running;
+    Status status;
+    Error error;
+} Attempt;
+
+static void *attempt_sweep(void *context) {
+    Attempt *attempt = context;
+    attempt->status = sweep_run(attempt->device, &attempt->sweep, attempt->runs, &attempt->error);
+    return NULL;
+}
+
+static bool is_accounted_for(const Runs *runs, double n) {
+    for (size_t i = 0; i < runs->count; i++)
+        if (runs->rows[i].n == n)
+            return true;
+    for (size_t i = 0; i < runs->header.count; i++)
+        if (runs_failed_size(&runs->header.entries[i]) == n)
+            return true;
+    return false;
+}
+
+static Status record_crash(const Attempt *attempt, int signal_number, Error *error) {
+    Runs *runs = attempt->runs;
+    const Sizes *sizes = attempt->sweep.sizes;
+    double n = attempt->running;
+    size_t kept = 0;
+    for (size_t i = 0; i < runs->count; i++)
+        if (runs->rows[i].n != n)
+            runs->rows[kept++] = runs->rows[i];
+    runs->count = kept;
+    Error cause;
+    error_format(&cause, "a kernel crashed (%s)", strsignal(signal_number));
+    TRY(runs_add_failure(runs, n, cause.message, error));
+    for (size_t i = 0; i < sizes->count && runs->header.count < SWEEP_MOST_FAILURES; i++)
+        if (!is_accounted_for(runs, sizes->values[i]))
+            TRY(runs_add_failure(runs, sizes->values[i], "not timed after the crash", error));
+    return FAIL(error, STATUS_FAILED, "n = %s: %s; it may reach far outside an array",
+                count_format(n).text, cause.message);
+}
+
+/* Takes over the open device. */
+static Status run_sizes(Measurement *measurement, Device *device, Sweep sweep, Error *error) {
+    Attempt attempt = {.device = device, .sweep = sweep, .runs = measurement->runs};
+    attempt.sweep.running = &attempt.running;
+    int crash = 0;
+    if (sweep.model->kernel_file)
+        crash = interrupt_survive_crash(attempt_sweep, &attempt);
+    else
+        attempt_sweep(&attempt);
+    if (crash) {
+        console_progress("", 1);
+        interrupt_release();
+        return record_crash(&attempt, crash, error);
+    }
+    Status applied = apply_recheck(measurement, error);
+    recheck_free(measurement->recheck);
+    live_close(device);
+    return attempt.status == STATUS_OK ? applied
+                                       : FAIL(error, attempt.status, "%s", attempt.error.message);
 }
 
 static Status measure(Measurement *measurement, Problem *problem, Error *error) {
@@ -166,15 +226,11 @@ static Status measure(Measurement *measurement, Problem *problem, Error *error) 
                    .after_round = sample_recheck,
                    .advanced = save_runs};
     start_recheck(measurement, &device);
-    if (problem->model->kernel_file)
-        interrupt_explain_crash(
-            "perfmodel: a kernel crashed; it may reach far outside an array that "
-            "the model makes too small, which a smaller -n would name\n");
-    Status status = sweep_run(&device, &sweep, runs, error);
-    Status applied = apply_recheck(measurement, status == STATUS_OK ? error : &(Error){0});
-    recheck_free(measurement->recheck);
-    live_close(&device);
-    return status == STATUS_OK ? applied : status;
+    Status status = run_sizes(measurement, &device, sweep, error);
+    Error cause;
+    Status saved = runs_save(measurement->arguments, measurement->path, runs,
+                             output_completeness(status), &cause);
+    return saved == STATUS_OK ? status : FAIL(error, saved, "%s", cause.message);
 }
 
 static Status find_device(const Arguments *arguments, DeviceInfo *info, Error *error) {
@@ -192,7 +248,7 @@ static Status find_device(const Arguments *arguments, DeviceInfo *info, Error *e
 
 Status measure_problem(const Arguments *arguments, Problem *problem, const char *path, Runs *runs,
                        Error *error) {
-    Measurement measurement = {.path = path, .runs = runs};
+    Measurement measurement = {.arguments = arguments, .path = path, .runs = runs};
     TRY(find_device(arguments, &measurement.info, error));
     return measure(&measurement, problem, error);
 }
@@ -241,7 +297,7 @@ static void name_runs(const Arguments *arguments, const char *model, char path[P
 static Status check_outputs(const Arguments *arguments, const char *const *models, Error *error) {
     for (char path[PATH_SIZE]; *models; models++) {
         name_runs(arguments, *models, path);
-        TRY(output_check_document(arguments, path, "perfmodel-runs", error));
+        TRY(output_check_unnamed(arguments, path, OUTPUT_RUNS, error));
         TRY(report_folder_check_chart(arguments, *models, "time", error));
         TRY(report_folder_check_chart(arguments, *models, "rate", error));
         TRY(report_folder_check_chart(arguments, *models, "shares", error));
@@ -255,21 +311,24 @@ Status measure_standard_job(const Arguments *arguments, char paths[][PATH_SIZE],
     const char *chosen = arguments_value(arguments, "model");
     const char *const standard[] = {"axpy", "bicgstab", "fft", NULL}, *const alone[] = {chosen,
                                                                                         NULL};
-    Measurement measurement = {.brief = true};
+    Measurement measurement = {.arguments = arguments, .brief = true};
     *count = 0;
     if (!chosen && (arguments_value(arguments, "matrix") || problem_has_formulas(arguments)))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--matrix needs -m MODEL, and --bytes and --flops need a file of timings");
     TRY(check_outputs(arguments, chosen ? alone : standard, error));
     TRY(find_device(arguments, &measurement.info, error));
-    TRY(folder_create(report_folder(arguments), error));
+    TRY(report_folder_create(arguments, error));
     for (const char *const *name = chosen ? alone : standard; *name; name++) {
         Runs runs = {0};
-        name_runs(arguments, *name, paths[*count]);
-        measurement.path = paths[*count];
+        char path[PATH_SIZE];
+        name_runs(arguments, *name, path);
+        measurement.path = path;
         measurement.runs = &runs;
         Status status = measure_standard(arguments, &measurement, *name, error);
-        *count += runs.count > 0 && file_exists(measurement.path);
+        const char *saved = output_saved_as(arguments, path);
+        if (saved)
+            string_copy(paths[(*count)++], PATH_SIZE, saved);
         runs_free(&runs);
         /* A workload that fails on this device should not cost the report of the others. */
         if (status == STATUS_FAILED && *count > 0 && !interrupt_pending())

@@ -7,8 +7,8 @@
 #include "io/runs_file.h"
 
 /* Times the problem on the device of -d, at the default sizes if it names none. If `path` is not
- * NULL, the rows are saved there as they come. The runs start empty, keep what was finished, and
- * are the caller's to free, whatever the status. */
+ * NULL, the rows are saved there, through outputs.h, as they come. The runs start empty, keep what
+ * was finished, and are the caller's to free, whatever the status. */
 Status measure_problem(const Arguments *arguments, Problem *problem, const char *path, Runs *runs,
                        Error *error);
 

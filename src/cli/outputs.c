@@ -1,6 +1,8 @@
 #include "cli/outputs.h"
 
 #include "base/embedded.h"
+#include "base/sizes.h"
+#include "capture/child.h"
 #include "cli/live.h"
 #include "io/profile_find.h"
 #include "io/trace/trace_file.h"
@@ -8,7 +10,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_shipped_model(const char *name) {
@@ -38,17 +39,42 @@ static bool is_on_search_path(const char *program, const char *path) {
     return false;
 }
 
-static bool operand_reads(const Arguments *arguments, const char *word, const char *path) {
-    if (arguments->command == &command_run && is_shipped_model(word))
-        return false;
-    if (!arguments->command->wraps_command)
-        return file_is_same(dev_split(word).base, path);
-    /* Any word of another program's may be a file, or a further program to start. An earlier trace
-     * is no loss, and its name may well be a label that the program is given. */
-    const char *value = strchr(word, '=');
-    return (file_is_same(word, path) || (value && file_is_same(value + 1, path)) ||
-            is_on_search_path(word, path)) &&
-           (word == arguments->operands[0] || !trace_path_is(path));
+/* Any word of another program's may be a file, or a further program to start. An earlier trace is
+ * no loss, and its name may well be a label that the program is given. */
+static const char *find_word(char *const *command, char *const *as_given, const char *path) {
+    for (size_t i = 0; command[i]; i++) {
+        const char *value = strchr(command[i], '=');
+        if ((file_is_same(command[i], path) || (value && file_is_same(value + 1, path)) ||
+             is_on_search_path(command[i], path)) &&
+            (i == 0 || !trace_path_is(path)))
+            return as_given[i];
+    }
+    return NULL;
+}
+
+static const char *find_in_command(const Arguments *arguments, const char *path) {
+    const char *list = arguments_value(arguments, "sizes");
+    const char *word = find_word(arguments->operands, arguments->operands, path);
+    Sizes sizes = {0};
+    Error ignored;
+    bool has_sizes = list && sizes_parse(list, &sizes, &ignored) == STATUS_OK;
+    for (size_t i = 0; has_sizes && !word && i < sizes.count; i++) {
+        char **command = child_at_size(arguments->operands, sizes.values[i]);
+        word = command ? find_word(command, arguments->operands, path) : NULL;
+        free((void *)command);
+    }
+    sizes_free(&sizes);
+    return word;
+}
+
+static const char *find_operand(const Arguments *arguments, const char *path) {
+    if (arguments->command->wraps_command)
+        return find_in_command(arguments, path);
+    for (char **word = arguments->operands; *word; word++)
+        if (!(arguments->command == &command_run && is_shipped_model(*word)) &&
+            file_is_same(dev_split(*word).base, path))
+            return *word;
+    return NULL;
 }
 
 static bool is_saved_profile(const char *path) {
@@ -66,9 +92,9 @@ static const char *find_input(const Arguments *arguments, const char *path) {
         return "standard input";
     if (arguments->command == &command_probe) /* its devices are all live ones */
         return NULL;
-    for (char **word = arguments->operands; *word; word++)
-        if (operand_reads(arguments, *word, path))
-            return *word;
+    const char *operand = find_operand(arguments, path);
+    if (operand)
+        return operand;
     for (size_t i = 0; i < COUNT_OF(input_options); i++) {
         const char *value = NULL;
         for (size_t k = 0; (value = arguments_nth(arguments, input_options[i].name, k)); k++)
@@ -99,49 +125,119 @@ static Status check_rivals(const Arguments *arguments, const char *path, const c
     return STATUS_OK;
 }
 
-static Status check(const Arguments *arguments, const char *path, const char *role, bool own,
-                    Error *error) {
-    struct stat info;
-    bool taken = lstat(path, &info) == 0;
+static Status check_access(const Arguments *arguments, const char *path, const char *role,
+                           Error *error) {
     const char *input =
         file_exists(path) && !file_is_stream(path) ? find_input(arguments, path) : NULL;
     if (input)
         return FAIL(error, STATUS_BAD_INPUT, "%s is an input (%s), so it is not replaced", path,
                     input);
-    if (taken && !own)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "%s is not a file that perfmodel wrote, so it is not replaced; move it, or "
-                    "write elsewhere",
-                    path);
     TRY(check_rivals(arguments, path, role, error));
-    return taken || role ? file_check_writable(path, error) : STATUS_OK;
+    return role || file_exists(path) ? file_check_writable(path, error) : STATUS_OK;
 }
 
-Status output_check(const Arguments *arguments, const char *option, Error *error) {
-    bool is_output = strcmp(option, "output") == 0;
-    const char *path = is_output ? output_path(arguments) : arguments_value(arguments, option);
-    if (is_output && output_is_standard(arguments) && arguments->format == FORMAT_JSON)
+Output *output_find(const Arguments *arguments, const char *path) {
+    Output *output = arguments->outputs->first;
+    while (output && strcmp(output->path, path) != 0)
+        output = output->next;
+    return output;
+}
+
+/* NULL if memory ran out. */
+static Output *find_or_add(const Arguments *arguments, const char *path) {
+    Output *output = output_find(arguments, path);
+    if (output || !(output = calloc(1, sizeof *output)))
+        return output;
+    string_copy(output->path, sizeof output->path, path);
+    output->claim = -1;
+    output->next = arguments->outputs->first;
+    return arguments->outputs->first = output;
+}
+
+Status output_claim(const Arguments *arguments, const char *path, Error *error) {
+    Output *output = find_or_add(arguments, path);
+    if (!output)
+        return FAIL_MEMORY(error);
+    if (output->claim < 0 && !file_claim(path, &output->claim))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "another perfmodel is writing %s; wait for it, or write elsewhere", path);
+    return STATUS_OK;
+}
+
+Status output_claim_free(const Arguments *arguments, const char *stem, const char *ending,
+                         char path[PATH_SIZE], Error *error) {
+    const int most = 1000;
+    string_format(path, PATH_SIZE, "%s%s", stem, ending);
+    Status status = output_claim(arguments, path, error);
+    for (int number = 2; status == STATUS_BAD_INPUT && number <= most; number++) {
+        string_format(path, PATH_SIZE, "%s-%d%s", stem, number, ending);
+        status = output_claim(arguments, path, error);
+    }
+    return status;
+}
+
+static Status check_occupant(const Arguments *arguments, const char *path, OutputKind kind,
+                             bool named, Error *error) {
+    Output *output = find_or_add(arguments, path);
+    if (!output)
+        return FAIL_MEMORY(error);
+    Completeness earlier = RESULT_COMPLETE;
+    output->version = file_version(path);
+    Occupant occupant = output_occupant(path, kind, &earlier);
+    if (occupant == OCCUPANT_FOREIGN)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s is not a file that perfmodel wrote as %s, so it is not replaced; move it, "
+                    "or write elsewhere",
+                    path, output_kind_noun(kind));
+    if (occupant == OCCUPANT_EDITED)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s has been edited since perfmodel wrote it, so it is not replaced; move it, "
+                    "or write elsewhere",
+                    path);
+    output->named = named;
+    output->unsealed = occupant == OCCUPANT_UNSEALED;
+    output->least = occupant == OCCUPANT_NONE                        ? RESULT_CUT_SHORT
+                    : output->unsealed || earlier == RESULT_COMPLETE ? RESULT_COMPLETE
+                                                                     : RESULT_WITH_FAILURES;
+    return STATUS_OK;
+}
+
+static Status check_named(const Arguments *arguments, const char *path, const char *role,
+                          OutputKind kind, Error *error) {
+    if (!path || strcmp(path, "-") == 0)
+        return STATUS_OK;
+    TRY(check_access(arguments, path, role, error));
+    if (file_is_stream(path) && kind != OUTPUT_SCRIPT)
+        return STATUS_OK;
+    TRY(output_claim(arguments, path, error));
+    return check_occupant(arguments, path, kind, true, error);
+}
+
+Status output_check(const Arguments *arguments, OutputKind kind, Error *error) {
+    if (output_is_standard(arguments) && arguments->format == FORMAT_JSON)
         return FAIL(error, STATUS_BAD_INPUT,
                     "-o - leaves standard output to the saved file, which is not JSON");
-    return path && strcmp(path, "-") != 0 ? check(arguments, path, option, true, error) : STATUS_OK;
+    return check_named(arguments, output_path(arguments), "output", kind, error);
 }
 
-Status output_check_script(const Arguments *arguments, Error *error) {
-    char path[PATH_SIZE];
-    return chart_script_path(arguments_value(arguments, "plot"), path)
-               ? check(arguments, path, "script", chart_file_is_own(path), error)
-               : STATUS_OK;
+Status output_check_plot(const Arguments *arguments, Error *error) {
+    char script[PATH_SIZE];
+    const char *picture = arguments_value(arguments, "plot");
+    TRY(check_named(arguments, picture, "plot", OUTPUT_PICTURE, error));
+    return check_named(arguments, chart_script_path(picture, script) ? script : NULL, "script",
+                       OUTPUT_SCRIPT, error);
 }
 
-Status output_check_unnamed(const Arguments *arguments, const char *path, bool own, Error *error) {
-    return check(arguments, path, NULL, own, error);
+Status output_check_unnamed(const Arguments *arguments, const char *path, OutputKind kind,
+                            Error *error) {
+    Status status = check_access(arguments, path, NULL, error);
+    if (status != STATUS_BAD_INPUT)
+        TRY(check_occupant(arguments, path, kind, false, error));
+    return status;
 }
 
-Status output_check_document(const Arguments *arguments, const char *path, const char *format,
-                             Error *error) {
-    char line[64];
-    string_format(line, sizeof line, "# format: %s ", format);
-    return check(arguments, path, NULL, string_starts_with(file_start(path).text, line), error);
+Status output_check_access(const Arguments *arguments, const char *path, Error *error) {
+    return check_access(arguments, path, NULL, error);
 }
 
 const char *output_path(const Arguments *arguments) {

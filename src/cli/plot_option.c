@@ -13,15 +13,32 @@ Status plot_option_check(const Arguments *arguments, Error *error) {
         return FAIL(error, STATUS_BAD_INPUT,
                     "--plot - would mix a chart into the CSV or JSON; give it a file name");
     TRY(chart_check_name(path, error));
-    TRY(output_check(arguments, "plot", error));
-    return output_check_script(arguments, error);
+    return output_check_plot(arguments, error);
+}
+
+/* If gnuplot is missing or fails, the script is still saved, and an older picture is left alone. */
+static Status save_chart(const Arguments *arguments, const Chart *chart, const char *path,
+                         Error *error) {
+    char script_path[PATH_SIZE];
+    Text script = {0}, picture = {0};
+    chart_script_path(path, script_path);
+    Status status = chart_draw(chart, path, &script, &picture, error);
+    Status saved = script.length > 0
+                       ? output_save(arguments, script_path, &script, RESULT_COMPLETE, error)
+                       : STATUS_OK;
+    if (status == STATUS_OK && saved == STATUS_OK)
+        status = output_save(arguments, path, &picture, RESULT_COMPLETE, error);
+    text_free(&script);
+    text_free(&picture);
+    return saved == STATUS_OK ? status : saved;
 }
 
 Status plot_option_draw(const Arguments *arguments, const Chart *chart, Error *error) {
     const char *path = arguments_value(arguments, "plot");
-    if (path && strcmp(path, "-") == 0)
-        putchar('\n');
-    return path ? chart_save(chart, path, error) : STATUS_OK;
+    if (!path || strcmp(path, "-") != 0)
+        return path ? save_chart(arguments, chart, path, error) : STATUS_OK;
+    putchar('\n');
+    return chart_print(chart, stdout, error);
 }
 
 Status plot_option_save(const Arguments *arguments, const Results *results, Chart *chart,

@@ -8,12 +8,19 @@
 
 const char *report_folder(const Arguments *arguments) {
     const char *folder = arguments_value(arguments, "output");
-    return folder ? folder : "perfmodel-report";
+    return folder ? folder : arguments->outputs->folder;
+}
+
+static OutputKind kind_of(const char *path) {
+    return string_ends_with(path, ".html") ? OUTPUT_HTML
+           : string_ends_with(path, ".md") ? OUTPUT_MARKDOWN
+           : string_ends_with(path, ".gp") ? OUTPUT_SCRIPT
+                                           : OUTPUT_PICTURE;
 }
 
 /* A fault of the disk is no refusal: it shows when the page is saved, after the results. */
 static Status check_path(const Arguments *arguments, const char *path, Error *error) {
-    Status status = output_check_unnamed(arguments, path, page_file_is_own(path), error);
+    Status status = output_check_unnamed(arguments, path, kind_of(path), error);
     return status == STATUS_BAD_INPUT ? status : STATUS_OK;
 }
 
@@ -26,7 +33,16 @@ static Status check_pair(const Arguments *arguments, const char *stem, const cha
     return check_path(arguments, path, error);
 }
 
+static Status choose_folder(const Arguments *arguments, Error *error) {
+    char folder[PATH_SIZE];
+    TRY(output_claim_free(arguments, REPORT_FOLDER, "", folder, error));
+    string_copy(arguments->outputs->folder, sizeof arguments->outputs->folder, folder);
+    return STATUS_OK;
+}
+
 Status report_folder_check(const Arguments *arguments, Error *error) {
+    if (!output_path(arguments) && !*arguments->outputs->folder)
+        TRY(choose_folder(arguments, error));
     const char *folder = report_folder(arguments);
     if (output_is_standard(arguments))
         return FAIL(error, STATUS_BAD_INPUT,
@@ -34,6 +50,7 @@ Status report_folder_check(const Arguments *arguments, Error *error) {
     if (!*folder || file_exists(folder))
         return FAIL(error, STATUS_BAD_INPUT, "-o needs the name of a folder, and '%s' is not one",
                     folder);
+    TRY(output_claim(arguments, folder, error));
     return check_pair(arguments, "index", "html", "md", error);
 }
 
@@ -50,12 +67,18 @@ Status report_folder_check_page(const Arguments *arguments, const Page *page, Er
     return STATUS_OK;
 }
 
-static Status write_files(const Page *page, Error *error) {
-    TRY(folder_create(page->folder, error));
+Status report_folder_create(const Arguments *arguments, Error *error) {
+    TRY(folder_create(report_folder(arguments), error));
+    /* Until now there may have been no parent folder to hold the claim. */
+    return output_claim(arguments, report_folder(arguments), error);
+}
+
+static Status write_files(const Arguments *arguments, const Page *page, Error *error) {
+    TRY(report_folder_create(arguments, error));
     for (size_t i = 0; i < page->files.count; i++) {
         const HeaderEntry *file = &page->files.entries[i];
-        TRY(file_write(file->key, &(Text){.data = file->value, .length = strlen(file->value)},
-                       error));
+        const Text contents = {.data = file->value, .length = strlen(file->value)};
+        TRY(output_save(arguments, file->key, &contents, RESULT_COMPLETE, error));
     }
     return STATUS_OK;
 }
@@ -66,7 +89,7 @@ static void remove_if_stale(const Arguments *arguments, const Page *page, const 
     char script[PATH_SIZE];
     Error ignored;
     if (chart_script_path(path, script) && !*header_get(&page->files, script) &&
-        output_check_unnamed(arguments, path, true, &ignored) == STATUS_OK)
+        output_check_access(arguments, path, &ignored) == STATUS_OK)
         unlink(path);
 }
 
@@ -77,7 +100,7 @@ Status report_folder_save(const Arguments *arguments, const Page *page, Error *e
     /* An interrupt must not leave the pictures of one report under the words of another. */
     sigset_t before = signals_hold();
     if (status == STATUS_OK)
-        status = write_files(page, error);
+        status = write_files(arguments, page, error);
     for (size_t i = 0; i < earlier.count && status == STATUS_OK; i++)
         remove_if_stale(arguments, page, earlier.entries[i].key);
     signals_release(&before);

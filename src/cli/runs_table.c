@@ -64,3 +64,14 @@ Status runs_print(const Problem *problem, const Runs *runs, const char *device, 
     results_free(&results);
     return status;
 }
+
+Status runs_save(const Arguments *arguments, const char *path, const Runs *runs,
+                 Completeness completeness, Error *error) {
+    if (!path || runs->count == 0)
+        return STATUS_OK;
+    Text text = {0};
+    runs_format(runs, &text);
+    Status status = output_save(arguments, path, &text, completeness, error);
+    text_free(&text);
+    return status;
+}

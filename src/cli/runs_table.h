@@ -1,7 +1,8 @@
-/* The table of `run` and `sweep`. */
+/* The runs of `run` and `sweep`, printed and saved. */
 #ifndef PERFMODEL_CLI_RUNS_TABLE_H
 #define PERFMODEL_CLI_RUNS_TABLE_H
 
+#include "cli/outputs.h"
 #include "cli/problem.h"
 #include "io/runs_file.h"
 
@@ -9,5 +10,8 @@
  * model may be NULL, and then there are no rates. */
 Status runs_print(const Problem *problem, const Runs *runs, const char *device, const Text *summary,
                   Format format, Error *error);
+/* As output_save. Nothing is written without a path or a row. */
+Status runs_save(const Arguments *arguments, const char *path, const Runs *runs,
+                 Completeness completeness, Error *error);
 
 #endif

@@ -1,6 +1,5 @@
 #include "cli/target.h"
 
-#include "capture/child.h"
 #include "cli/console.h"
 #include "cli/live.h"
 #include "io/profile_find.h"
@@ -114,7 +113,7 @@ Status target_stated_profile(const char *name, Profile *profile, Error *error) {
 /* The threads that a driver starts inherit the mask, and so leave the signals to child_run. */
 static Status check_live(const char *name, Error *error) {
     DeviceInfo info;
-    sigset_t mask = child_hold_signals();
+    sigset_t mask = signals_hold();
     Status status = live_find(name, &info, error);
     signals_release(&mask);
     return status;

@@ -1,6 +1,7 @@
 #include "cli/tool.h"
 
 #include "cli/interrupt.h"
+#include "cli/outputs.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -57,10 +58,13 @@ static Status dispatch(char **words, Error *error) {
     TRY(find_command(words[help], &command, error));
     Status status =
         help ? STATUS_OK : arguments_parse(command, words + 1, &arguments, &help, error);
+    Outputs outputs = {0};
+    arguments.outputs = &outputs;
     if (status == STATUS_OK && help)
         command_print_help(command);
     else if (status == STATUS_OK)
         status = command->run(&arguments, error);
+    outputs_close(&outputs);
     arguments_free(&arguments);
     return status;
 }

@@ -23,6 +23,10 @@ Label say_hedged(double seconds, Basis basis);
 /* A whole sentence; NULL if the prediction assumes nothing. */
 const char *say_assumption(Assumption assumption);
 
+/* Of a rate above the roof, where perfmodel did the timing and the kernels are a user's. */
+#define SAY_OVERCOUNTED                                                                            \
+    "The model probably counts more than the kernel does: check its bytes, flops and precision."
+
 #define SAY_UNCHECKED                                                                              \
     "Its outputs were written and are finite; with no reference, their values were not checked."
 

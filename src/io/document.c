@@ -119,6 +119,50 @@ static Status check_format(const char *value, const DocumentFormat *format, Erro
     return document_check_version(format->name, version, format->version, error);
 }
 
+/* The values of these keys are other programs' words and paths. Their commas and quotes are
+ * written as C writes them in hexadecimal, so that a plain CSV reader sees one cell. */
+static bool is_escaped(const char *key) {
+    static const char *const keys[] = {"failed", "command", "timer", "per", "model_file", "matrix"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (strcmp(key, keys[i]) == 0)
+            return true;
+    return false;
+}
+
+/* The character that an escape here stands for, or 0. */
+static char escape_at(const char *at) {
+    for (const char *special = ",\"\\"; *at == '\\' && *special; special++) {
+        char escape[sizeof "\\x2c"];
+        string_format(escape, sizeof escape, "\\x%02x", (unsigned)*special);
+        if (string_starts_with(at, escape))
+            return *special;
+    }
+    return '\0';
+}
+
+static void unescape(char *value) {
+    const char *at = value;
+    for (; *at; value++) {
+        char escaped = escape_at(at);
+        *value = (char)(escaped ? escaped : *at);
+        at += escaped ? strlen("\\x2c") : 1;
+    }
+    *value = '\0';
+}
+
+static void add_value(Text *text, const HeaderEntry *entry) {
+    Text plain = {0};
+    bool escaped = is_escaped(entry->key);
+    text_add_printable(&plain, entry->value);
+    for (const char *at = text_string(&plain); *at; at++)
+        if (escaped && (*at == ',' || *at == '"' || escape_at(at)))
+            text_printf(text, "\\x%02x", (unsigned)*at);
+        else
+            text_append(text, at, 1);
+    text->failed |= plain.failed;
+    text_free(&plain);
+}
+
 static Status read_comment(Reader *reader, char *comment, Error *error) {
     if (strncasecmp(comment, "end", 3) == 0 && !comment[3 + strspn(comment + 3, ",;\t\"")])
         reader->ended = true;
@@ -134,6 +178,8 @@ static Status read_comment(Reader *reader, char *comment, Error *error) {
     if (reader->header->count >= DOCUMENT_MAX_KEYS)
         return FAIL(error, STATUS_BAD_INPUT, "a file has at most %d header lines",
                     DOCUMENT_MAX_KEYS);
+    if (is_escaped(key))
+        unescape(value);
     return header_add(reader->header, key, string_trim(value), error);
 }
 
@@ -232,7 +278,7 @@ void document_begin(Text *text, const DocumentFormat *format, const Header *head
         text_add(text, "# ");
         text_add_printable(text, header->entries[i].key);
         text_add(text, ": ");
-        text_add_printable(text, header->entries[i].value);
+        add_value(text, &header->entries[i]);
         text_add(text, "\n");
     }
     document_add_row(text, format->columns, format->column_count);

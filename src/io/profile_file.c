@@ -166,11 +166,3 @@ void profile_format(const Profile *profile, Text *text) {
         text_add(text, profile->extra.entries[i].value);
     document_end(text);
 }
-
-Status profile_write(const char *path, const Profile *profile, Error *error) {
-    Text text = {0};
-    profile_format(profile, &text);
-    Status status = file_write(path, &text, error);
-    text_free(&text);
-    return status;
-}

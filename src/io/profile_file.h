@@ -14,6 +14,5 @@ Status profile_parse(const char *source, const char *text, Profile *profile, Err
 Status profile_read(const char *path, Profile *profile, Error *error);
 
 void profile_format(const Profile *profile, Text *text);
-Status profile_write(const char *path, const Profile *profile, Error *error);
 
 #endif

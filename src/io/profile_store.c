@@ -52,12 +52,6 @@ void store_path(const char *folder, const char *device, const char *driver, char
                   slugs[2]);
 }
 
-Status store_save(const char *folder, const Profile *profile, char path[PATH_SIZE], Error *error) {
-    TRY(folder_create(folder, error));
-    store_path(folder, profile_name(profile), header_get(&profile->header, "driver"), path);
-    return profile_write(path, profile, error);
-}
-
 static void copy_key(const char *text, const char *key, char *value, size_t size) {
     char marker[32];
     string_format(marker, sizeof marker, "\n# %s: ", key);

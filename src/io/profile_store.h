@@ -12,8 +12,6 @@
 Status store_folder(char folder[PATH_SIZE], Error *error);
 /* The name that this machine gives the profile of a device, within `folder`. */
 void store_path(const char *folder, const char *device, const char *driver, char path[PATH_SIZE]);
-/* Creates the folder if need be, and gives the path written. */
-Status store_save(const char *folder, const Profile *profile, char path[PATH_SIZE], Error *error);
 
 /* A saved or shipped profile, known by its header alone. */
 typedef struct {

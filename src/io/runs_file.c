@@ -143,11 +143,3 @@ void runs_format(const Runs *runs, Text *text) {
         carried_profile_format(&runs->profile, text);
     document_end(text);
 }
-
-Status runs_write(const char *path, const Runs *runs, Error *error) {
-    Text text = {0};
-    runs_format(runs, &text);
-    Status status = file_write(path, &text, error);
-    text_free(&text);
-    return status;
-}

@@ -55,6 +55,5 @@ struct Table;
 Status runs_parse(const char *text, Runs *runs, struct Table *table, Error *error);
 
 void runs_format(const Runs *runs, Text *text);
-Status runs_write(const char *path, const Runs *runs, Error *error);
 
 #endif

@@ -8,4 +8,5 @@ perfmodel_mpi_SOURCES += src/mpi/probe.c
 perfmodel_mpi_SOURCES += src/mpi/run.c
 perfmodel_mpi_SOURCES += src/mpi/world.c src/mpi/world.h
 perfmodel_mpi_SOURCES += src/cli/command.c src/cli/console.c src/cli/interrupt.c src/cli/live.c \
-	src/cli/outputs.c src/cli/problem.c src/cli/runs_table.c src/cli/tool.c
+	src/cli/output_kind.c src/cli/output_save.c src/cli/outputs.c src/cli/problem.c \
+	src/cli/runs_table.c src/cli/tool.c

@@ -135,7 +135,7 @@ static Status publish(const Arguments *arguments, const World *world, const Netw
     }
     Text text = {0};
     network_format(network, header, &text);
-    Status status = file_write(path, &text, error);
+    Status status = output_save(arguments, path, &text, RESULT_COMPLETE, error);
     text_free(&text);
     if (status == STATUS_OK && !file_is_stream(path))
         console_note("saved %s, for 'perfmodel predict --network'", path);
@@ -148,7 +148,7 @@ static Status probe(const Arguments *arguments, World *world, Network *network, 
     if (world->team.size < 2)
         return FAIL(error, STATUS_BAD_INPUT,
                     "a network needs two ranks or more, as in: mpirun -n 2 perfmodel-mpi probe");
-    TRY(world_check_output(world, arguments, error));
+    TRY(world_check_output(world, arguments, OUTPUT_NETWORK, error));
     TRY(world_describe(world, header, error));
     TRY(measure_all(world, network, error));
     return world->team.rank == 0 ? publish(arguments, world, network, header, error) : STATUS_OK;

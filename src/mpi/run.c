@@ -18,6 +18,7 @@ typedef struct {
     Problem problem;
     DeviceInfo info;
     Runs runs;
+    const Arguments *arguments;
     const char *path; /* where the first rank saves the rows as they come; otherwise NULL */
 } Launch;
 
@@ -105,7 +106,7 @@ static void note_skipped(void *context, double n, const char *cause) {
 
 static Status save_runs(void *context, Error *error) {
     const Launch *launch = context;
-    return launch->path ? runs_write(launch->path, &launch->runs, error) : STATUS_OK;
+    return runs_save(launch->arguments, launch->path, &launch->runs, RESULT_CUT_SHORT, error);
 }
 
 static Status measure(Launch *launch, Error *error) {
@@ -139,7 +140,7 @@ static Status set_up(const Arguments *arguments, Launch *launch, Error *error) {
     TRY(take_device(arguments, launch, error));
     TRY(workload_find(problem->model, &problem->settings, &launch->info, &type, error));
     TRY(check_alike(launch, error));
-    TRY(world_check_output(&launch->world, arguments, error));
+    TRY(world_check_output(&launch->world, arguments, OUTPUT_RUNS, error));
     const char *path = output_path(arguments);
     launch->path = leads(launch) && path && !file_is_stream(path) ? path : NULL;
     TRY(share_profile(launch, error));
@@ -162,22 +163,25 @@ static Status print_runs(const Launch *launch, Format format, Error *error) {
     return status;
 }
 
-static Status publish(const Arguments *arguments, const Launch *launch, Error *error) {
+static Status publish(const Arguments *arguments, const Launch *launch, Completeness completeness,
+                      Error *error) {
     const char *path = output_path(arguments);
+    TRY(runs_save(arguments, launch->path, &launch->runs, completeness, error));
     if (!output_is_standard(arguments))
         TRY(print_runs(launch, arguments->format, error));
     /* Another rank's failure may end this one before it would flush. */
     fflush(stdout);
-    return path && !launch->path ? runs_write(path, &launch->runs, error) : STATUS_OK;
+    return runs_save(arguments, launch->path ? NULL : path, &launch->runs, completeness, error);
 }
 
 static Status run_model(const Arguments *arguments, Error *error) {
-    Launch launch = {0};
+    Launch launch = {.arguments = arguments};
     Status status = set_up(arguments, &launch, error);
     if (status == STATUS_OK)
         status = measure(&launch, error);
     if (leads(&launch) && launch.runs.count > 0) {
-        Status published = publish(arguments, &launch, status == STATUS_OK ? error : &(Error){0});
+        Status published = publish(arguments, &launch, output_completeness(status),
+                                   status == STATUS_OK ? error : &(Error){0});
         status = status == STATUS_OK ? published : status;
     }
     if (status == STATUS_OK && launch.path)

@@ -108,11 +108,10 @@ Status world_share_text(const World *world, Text *text, Error *error) {
     return text_status(text, error);
 }
 
-Status world_check_output(const World *world, const Arguments *arguments, Error *error) {
+Status world_check_output(const World *world, const Arguments *arguments, OutputKind kind,
+                          Error *error) {
     const char *path = world->team.rank == 0 ? output_path(arguments) : NULL;
-    Status status = path ? output_check(arguments, "output", error) : STATUS_OK;
-    if (status == STATUS_OK && path && !file_is_stream(path))
-        status = file_check_writable(path, error);
+    Status status = path ? output_check(arguments, kind, error) : STATUS_OK;
     MPI_Bcast(error->message, sizeof error->message, MPI_CHAR, 0, world->ranks);
     return (Status)most(&world->team, status);
 }

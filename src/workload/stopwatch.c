@@ -23,6 +23,8 @@ static Status time_steps(void *context, size_t count, double *seconds, Error *er
     Stopwatch *stopwatch = context;
     Workload *workload = &stopwatch->workload;
     *seconds = 0;
+    if (stopwatch->running)
+        *stopwatch->running = (double)workload->size;
     while (count > 0) {
         size_t stretch = stretch_for(stopwatch, count);
         if (workload->progress != PROGRESS_GOING || workload->steps + stretch > workload->span)

@@ -11,8 +11,9 @@ typedef struct {
     Workload workload;
     size_t wait_every, repeat;
     bool transfers;
-    double step_seconds; /* as last seen */
-    void *staging;       /* the host's side of the transfers */
+    double step_seconds;     /* as last seen */
+    _Atomic double *running; /* if not NULL, gets the size whenever its steps start */
+    void *staging;           /* the host's side of the transfers */
 } Stopwatch;
 
 /* The first trial is of the steady state, and the second of the whole job. */

@@ -3,8 +3,9 @@
 #include "workload/stopwatch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_TOGETHER = 32, ROUNDS = 9 };
+enum { MOST_TOGETHER = 32, ROUNDS = 9, PROVISIONAL_ROUNDS = 3 };
 
 typedef struct {
     Device *device;
@@ -19,6 +20,8 @@ typedef struct {
     size_t skipped;
     /* The sizes held now. */
     size_t count, trials_each;
+    size_t provisional;    /* the last so many rows are theirs */
+    bool ended_by_failure; /* of the next size, which is yet to be tried alone */
     double bytes;
     Stopwatch stopwatches[MOST_TOGETHER];
     Trial trials[MOST_TOGETHER * STOPWATCH_TRIALS];
@@ -31,9 +34,7 @@ static Status skip(Runner *runner, double n, Status status, const Error *cause, 
     }
     if (runner->sweep->skipped && runner->sweep->sizes->count > 1)
         runner->sweep->skipped(runner->sweep->context, n, cause->message);
-    /* A file's header has room for only so many lines. */
-    const size_t most_recorded = 100;
-    return runner->skipped > most_recorded
+    return runner->skipped > SWEEP_MOST_FAILURES
                ? STATUS_OK
                : runs_add_failure(runner->runs, n, cause->message, error);
 }
@@ -62,12 +63,41 @@ static Status check_room(const Runner *runner, const Counts *counts, Error *erro
     return STATUS_OK;
 }
 
+static void note_running(const Runner *runner, size_t n) {
+    if (runner->sweep->running)
+        *runner->sweep->running = (double)n;
+}
+
+static Status time_trials(const Runner *runner, Trial *trials, size_t count, Schedule schedule,
+                          Error *error) {
+    schedule.batch_seconds = 2e-3;
+    schedule.trial_seconds = 0.4;
+    return timing_run(runner->device, trials, count, schedule, error);
+}
+
+/* The trials are a copy, so these samples are no part of the final time. */
+static Status time_provisionally(Runner *runner, Stopwatch *stopwatch, Trial *trials,
+                                 Error *error) {
+    TRY(time_trials(runner, trials, runner->trials_each, (Schedule){.rounds = PROVISIONAL_ROUNDS},
+                    error));
+    TRY(runs_add(runner->runs, stopwatch_run(stopwatch, trials, runner->trials_each), error));
+    runner->provisional++;
+    return STATUS_OK;
+}
+
+static Status report_rows(const Runner *runner, Error *error) {
+    const Sweep *sweep = runner->sweep;
+    return sweep->advanced && runner->runs->count > 0 ? sweep->advanced(sweep->context, error)
+                                                      : STATUS_OK;
+}
+
 static Status hold_size(Runner *runner, const Counts *counts, Task task, Error *error) {
     Stopwatch *stopwatch = &runner->stopwatches[runner->count];
     double start = clock_now(), seconds = 0;
     if (!task.team)
         TRY(check_room(runner, counts, error));
-    *stopwatch = (Stopwatch){0};
+    *stopwatch = (Stopwatch){.running = runner->sweep->running};
+    note_running(runner, task.n);
     Trial trials[STOPWATCH_TRIALS];
     Status status =
         workload_create(runner->type, runner->device, task, &stopwatch->workload, error);
@@ -76,12 +106,14 @@ static Status hold_size(Runner *runner, const Counts *counts, Task task, Error *
     if (status == STATUS_OK)
         status = trials[0].body(stopwatch, 1, &seconds, error);
     runner->setup_spent += clock_now() - start;
+    for (size_t i = 0; i < runner->trials_each; i++)
+        runner->trials[runner->count * runner->trials_each + i] = trials[i];
+    if (status == STATUS_OK && runner->sweep->model->kernel_file)
+        status = time_provisionally(runner, stopwatch, trials, error);
     if (status != STATUS_OK) {
         stopwatch_destroy(stopwatch);
         return status;
     }
-    for (size_t i = 0; i < runner->trials_each; i++)
-        runner->trials[runner->count * runner->trials_each + i] = trials[i];
     runner->count++;
     runner->bytes += counts->footprint;
     return STATUS_OK;
@@ -126,17 +158,34 @@ static Status hold_sizes(Runner *runner, Error *error) {
             device_record_shapes(runner->device, &runner->runs->profile);
             status = hold_size(runner, &counts, task, &cause);
         }
-        if (status == STATUS_BAD_INPUT && n > 1)
+        if (status != STATUS_OK && device_interrupted(runner->device))
+            return FAIL(error, STATUS_FAILED, "interrupted");
+        if (status == STATUS_BAD_INPUT && n > 1) {
+            TRY(runs_add_failure(runner->runs, n, cause.message, error));
             return FAIL(error, status, "%s", cause.message);
+        }
         /* It may have failed only for the company that it was in. */
-        if (status != STATUS_OK && runner->count > 0)
+        runner->ended_by_failure = status != STATUS_OK && runner->count > 0;
+        if (runner->ended_by_failure)
             break;
         if (status != STATUS_OK)
             TRY(skip(runner, n, status, &cause, error));
+        if (runner->provisional > 0)
+            TRY(report_rows(runner, error));
         device_progress(runner->device, runner->task,
                         (double)(runner->next + 1) / (double)(sweep->sizes->count + 1));
     }
     return STATUS_OK;
+}
+
+/* The sizes are finished in order, so the first provisional row is this one's. */
+static void drop_provisional(Runner *runner) {
+    Runs *runs = runner->runs;
+    if (runner->provisional == 0)
+        return;
+    Run *row = &runs->rows[runs->count - runner->provisional];
+    memmove(row, row + 1, --runner->provisional * sizeof *row);
+    runs->count--;
 }
 
 static Status finish_size(Runner *runner, size_t index, Error *error) {
@@ -146,7 +195,13 @@ static Status finish_size(Runner *runner, size_t index, Error *error) {
     Error cause;
     if (trials[0].taken == 0)
         return STATUS_OK;
+    note_running(runner, stopwatch->workload.size);
     Status status = workload_check(&stopwatch->workload, &cause);
+    if (status == STATUS_OK && runner->provisional > 0) {
+        runner->runs->rows[runner->runs->count - runner->provisional--] = run;
+        return STATUS_OK;
+    }
+    drop_provisional(runner);
     if (status == STATUS_OK) {
         /* No rank keeps the time until all have found their part right. */
         team_sum(runner->sweep->team, 0);
@@ -159,28 +214,30 @@ static Status finish_size(Runner *runner, size_t index, Error *error) {
 
 static Status run_together(Runner *runner, Error *error) {
     const Schedule schedule = {.rounds = ROUNDS,
-                               .batch_seconds = 2e-3,
-                               .trial_seconds = 0.4,
                                .task = runner->task,
                                .after_round = runner->sweep->after_round,
                                .context = runner->sweep->context};
     size_t before = runner->runs->count + runner->skipped;
     Status status = hold_sizes(runner, error);
     if (status == STATUS_OK)
-        status = timing_run(runner->device, runner->trials, runner->count * runner->trials_each,
-                            schedule, error);
+        status = time_trials(runner, runner->trials, runner->count * runner->trials_each, schedule,
+                             error);
+    /* After a fault in a kernel a GPU fails every call, so the provisional rows stand. */
+    bool stand = status != STATUS_OK && runner->provisional > 0;
     for (size_t i = 0; i < runner->count; i++) {
-        bool deserted = runner->sweep->team && status != STATUS_OK;
+        bool deserted = stand || (runner->sweep->team && status != STATUS_OK);
         Status finished = deserted ? status : finish_size(runner, i, error);
         if (finished != STATUS_OK)
             status = finished;
         stopwatch_destroy(&runner->stopwatches[i]);
     }
-    runner->count = 0;
+    if (stand && runner->ended_by_failure && !device_interrupted(runner->device))
+        status = STATUS_OK;
+    runner->count = runner->provisional = 0;
+    runner->ended_by_failure = false;
     runner->bytes = 0;
-    size_t timed = runner->runs->count;
-    if (timed > 0 && timed + runner->skipped > before && runner->sweep->advanced)
-        TRY(runner->sweep->advanced(runner->sweep->context, error));
+    if (runner->runs->count + runner->skipped > before)
+        TRY(report_rows(runner, error));
     return status;
 }
 

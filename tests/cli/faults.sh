@@ -4,13 +4,7 @@
 
 gpu=$fixtures/example-gpu.profile
 
-wait_for() {
-    for _ in $(seq 1200); do
-        ! grep -qF -- "$2" "$1" 2>/dev/null || return 0
-        sleep 0.1
-    done
-    fail "'$2' never appeared in $1"
-}
+wait_for() { wait_until grep -qsF -- "$2" "$1"; }
 
 not_sanitized() { ! grep -q 'fsanitize=address' "$build_dir/Makefile" || skip "ASan cannot run under a memory cap"; }
 
@@ -23,13 +17,14 @@ test_full_disk_under_the_results() {
 
 test_full_disk_under_a_saved_file_keeps_the_old_one() {
     pretend_probed host
-    echo old >runs.csv
+    expect 0 perfmodel run add -d host -n 20 -o runs.csv
+    cp runs.csv old
     status=0
     (ulimit -f 1 && perfmodel run add -d host -n 10:1000 -o runs.csv 2>&1 >/dev/null) | cat >err
     (ulimit -f 1 && perfmodel run add -d host -n 10 -o runs.csv >/dev/null 2>&1) || status=$?
     equal $status 1
-    has err "runs.csv: cannot write"
-    equal "$(cat runs.csv)" old
+    has err ".csv: cannot write"
+    cmp runs.csv old
     equal "$(find . -name '*.tmp')" ""
 }
 
@@ -59,10 +54,11 @@ test_kill_during_a_write_keeps_the_old_file() {
     need strace
     strace -o /dev/null true || skip "strace is not allowed here"
     pretend_probed host
-    echo old >runs.csv
+    expect 0 perfmodel run add -d host -n 20 -o runs.csv
+    cp runs.csv old
     strace -o /dev/null -e trace=fsync -e inject=fsync:signal=KILL \
         perfmodel run add -d host -n 10 -o runs.csv >out 2>err || true
-    equal "$(cat runs.csv)" old
+    cmp runs.csv old
     has "$(find . -name '*.tmp')" perfmodel-runs
 }
 

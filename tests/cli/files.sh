@@ -159,15 +159,108 @@ test_a_reused_folder_loses_only_its_own_stale_charts() {
         "copy.svg device-roofline.gp device-roofline.svg index.html index.md mine.gp mine.svg notes.svg"
 }
 
-test_a_folder_of_version_1_0_is_ours() {
+test_a_folder_without_checksums_is_backed_up_once() {
     need gnuplot
     cp -r "$fixtures/report-1" page
     chmod -R u+w page
+    echo 'My note.' >>page/index.md
+    cp -r page before
+    for _ in 1 2; do expect 0 perfmodel report "$fixtures/trace-1.csv" -o page; done
+    for file in before/*; do cmp "$file" "page/${file#before/}.~1~"; done
+    equal "$(find page -name '*~2~')" ""
+}
+
+test_a_file_without_a_checksum_is_backed_up() {
+    cp "$runs" runs.csv
+    chmod u+w runs.csv
+    echo 'an older backup' >runs.csv.~1~
+    for _ in 1 2; do expect 0 perfmodel sweep -n 1,2 --rounds 1 --format csv -o runs.csv -- true '{n}'; done
+    cmp "$runs" runs.csv.~2~
+    equal "$(echo runs*)" "runs.csv runs.csv.~1~ runs.csv.~2~"
+}
+
+# guarded FILE COMMAND...: the command replaces its own FILE, but not once a byte of that has changed.
+guarded() {
+    local file=$1 place
+    shift
+    for _ in 1 2; do expect 0 "$@"; done
+    cp "$file" written
+    for place in 200 "$(wc -c <written)"; do
+        printf '~' | dd of="$file" bs=1 seek="$place" conv=notrunc status=none
+        refused "$file" "$@"
+        cp written "$file"
+    done
+    expect 0 "$@"
+    equal "$(find . -name '*~')" ""
+}
+
+test_edited_runs_are_kept() {
+    pretend_probed host
+    guarded runs.csv perfmodel run add -d host -n 10 -o runs.csv
+    guarded perfmodel-report/sweep.runs.csv perfmodel sweep -n 1:9:1 --rounds 1 --format csv -- true '{n}'
+}
+
+test_edited_traces_are_kept() {
+    need_trace
+    for name in t.csv t.json; do
+        guarded $name perfmodel trace -o $name -- true
+        expect 0 perfmodel report $name
+    done
+}
+
+test_edited_pages_and_charts_are_kept() {
+    need gnuplot
+    for name in a.svg a.png a.pdf; do guarded $name perfmodel predict add -d "$gpu" --plot $name; done
+    guarded a.gp perfmodel predict add -d "$gpu" --plot a.svg
+    for name in index.md index.html trace-time.svg trace-time.gp; do
+        guarded page/$name perfmodel report "$fixtures/trace-1.csv" -o page
+    done
+    echo '# mine' >>page/trace-time.gp
     expect 0 perfmodel report "$runs" -o page
-    equal "$(find page -name 'trace-*')" ""
-    cp -r "$fixtures/report-1" again
-    chmod -R u+w again
-    expect 0 perfmodel report "$fixtures/trace-1.csv" -o again
+    equal "$(find page -name 'trace-*')" page/trace-time.gp
+}
+
+test_an_edited_saved_profile_is_backed_up_by_a_probe() {
+    pretend_probed host
+    cp "$XDG_DATA_HOME"/perfmodel/*.profile mine
+    expect 0 perfmodel probe -d host
+    cmp mine "$XDG_DATA_HOME"/perfmodel/*.profile.~1~
+    mkdir shared
+    cp "$XDG_DATA_HOME"/perfmodel/*.profile shared
+    sed -i 's/^# type:.*/# type: gpu/' shared/*
+    refused edited perfmodel probe -d host -o shared
+}
+
+test_a_named_file_is_replaced_only_by_its_own_kind() {
+    echo mine | tee mine >mine.png
+    refused mine perfmodel run add -d host -o mine
+    refused mine perfmodel probe -d host -o mine
+    refused mine perfmodel learn -n 2,4 -o mine -- true '{n}'
+    refused mine.png perfmodel predict add -d "$gpu" --plot mine.png
+    touch mesh2.csv
+    expect 0 perfmodel sweep -n 1,2 --rounds 1 --format csv -o mesh2.csv -- true '{n}'
+    refused "is an input" perfmodel sweep -n 1,2 -o mesh2.csv -- cat 'mesh{n}.csv'
+    refused mesh2.csv perfmodel probe -d host -o mesh2.csv
+    need_trace
+    for name in mine mesh2.csv; do refused $name perfmodel trace -o $name -- sh -c "cat $name"; done
+}
+
+test_a_file_that_changes_during_the_work_is_kept() {
+    expect 2 perfmodel sweep -n 1,2 --rounds 2 --format csv -o runs.csv -- sh -c 'echo {n} >runs.csv'
+    equal "$(cat runs.csv) $(echo runs*)" "2 runs.csv runs.new.csv"
+    cp runs.new.csv out
+    equal "$(field n | xargs)" "1 2"
+}
+
+test_a_trace_of_a_failed_run_replaces_no_complete_one() {
+    need_trace
+    expect 0 perfmodel trace -o t.csv -- true
+    cp t.csv complete
+    expect 1 perfmodel trace -o t.csv -- false
+    expect 143 perfmodel trace -o t.csv -- sh -c 'kill $$'
+    cmp t.csv complete
+    has t.partial.csv "exit status 1"
+    has t.partial-2.csv "signal 15"
 }
 
 test_a_dash_is_standard_output() {
@@ -209,6 +302,29 @@ test_a_signal_leaves_no_temporary_file() {
     for call in fsync wait4; do signalled $call perfmodel predict add -d "$gpu" --plot a.svg; done
     need_trace
     for call in /^mkdir fallocate /^unlink; do signalled $call perfmodel trace -- sleep 1; done
+}
+
+# killed SIGNAL ARGUMENT...: nothing that the command started outlives perfmodel.
+killed() {
+    local id
+    rm -f ids
+    # shellcheck disable=SC2016
+    TMPDIR=$PWD perfmodel "${@:2}" -- sh -c ': {n}
+        (trap "" TERM; setsid sleep 600 & echo $! >some)
+        sleep 600 & echo $! $$ | cat some - >all; mv all ids; wait' >out 2>err &
+    wait_until test -e ids
+    kill "-$1" $!
+    wait $! || true
+    for id in $(<ids); do is_gone "$id"; done
+}
+
+test_a_command_ends_with_perfmodel() {
+    for signal in KILL TERM; do killed $signal sweep -n 1,2; done
+    need_trace
+    for signal in KILL TERM; do
+        killed $signal trace
+        killed $signal learn -n 2,4 -o m.model
+    done
 }
 
 run_tests

@@ -68,6 +68,17 @@ field() {
         }' out
 }
 
+wait_until() {
+    for _ in $(seq 1200); do
+        ! "$@" || return 0
+        sleep 0.1
+    done
+    fail "never true: $*"
+}
+
+has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
+is_gone() { wait_until has_ended "$1"; }
+
 # golden NAME: `out` equals tests/fixtures/golden/NAME. UPDATE_GOLDEN=1 rewrites that file.
 golden() {
     [ -z "${UPDATE_GOLDEN:-}" ] || cp out "$fixtures/golden/$1"

@@ -42,6 +42,23 @@ test_steps_make_the_operation() {
     predicts 55.8e-3 0.1
 }
 
+test_a_model_is_replaced_until_it_is_edited() {
+    for _ in 1 2; do learn stencil; done
+    echo 'param mine = 1' >>my.model
+    expect 2 perfmodel learn -n 512,1024 -o my.model "$h100"/stencil-{512,1024}.trace.csv
+    equal "$(tail -n 1 my.model) $(echo my*)" "param mine = 1 my.model"
+}
+
+test_the_sizes_before_a_failure_make_a_model() {
+    need_cupti
+    # shellcheck disable=SC2016
+    LD_LIBRARY_PATH=$programs expect 1 perfmodel learn -n 2048,4096,8192 -o my.model --format csv \
+        -d bandwidth=1TB/s,flops_f32=10TFLOP/s,launch=5us,kernel_floor=2us \
+        -- sh -c '[ {n} != 8192 ] && exec "$0" graph {n} 100' "$programs/cuda_program"
+    has err 8192
+    expect 0 perfmodel predict my.model -d h100 -n 8192
+}
+
 test_a_step_count_that_changes_is_named() {
     sed 's/^# loop_turns: 600/# loop_turns: 1200/' "$h100/stencil-1024.trace.csv" >large.csv
     set -- -n 512,1024 -d "$h100/cuda.profile" -o my.model "$h100/stencil-512.trace.csv" large.csv

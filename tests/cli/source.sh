@@ -22,6 +22,7 @@ __kernel void cube(__global float4 *y, long n, float a, __local float *room) {
 }
 __kernel void idle(__global float *y) {}
 __kernel void pairs(__global pair *y) {}
+__kernel void late(__global const float *x, __global float *y, int n) { y[I + (n > 1000 ? 1UL << 44 : 0)] = x[I]; }
 __kernel void wild(__global float *y) { y[I + (1UL << 44)] = 1; }
 END
 }
@@ -82,13 +83,56 @@ test_what_a_kernel_does_is_held_to_the_model() {
     refused 1 "a kernel crashed" "array y = 4 * n" "kernel wild writes y"
 }
 
+test_a_crash_keeps_the_sizes_before_it() {
+    set_up
+    model "array x y = 4 * n" "kernel late reads x writes y"
+    for _ in 1 2; do expect 1 perfmodel run m.model -d 0 -n 64,128,2048,4096 -o runs.csv --format csv; done
+    equal "$(field n | xargs) $(echo runs*)" "64 128 runs.csv"
+    cp runs.csv out
+    equal "$(field n | xargs), $(awk '/^# failed:/ { print $3 }' out | xargs)" "64 128, 2048 4096"
+    expect 0 perfmodel run m.model -d 0 -n 64,128,256 -o runs.csv --format csv
+    equal "$(field n | xargs)" "64 128 256"
+    cp runs.csv complete
+    expect 1 perfmodel run m.model -d 0 -n 64,2048 -o runs.csv
+    cmp runs.csv complete
+    cp runs.partial.csv out
+    equal "$(field n)" 64
+    expect 1 perfmodel report m.model -d 0 -n 64,2048 --format csv
+    equal "$(field n)" 64
+}
+
+test_a_size_that_overruns_its_array_keeps_those_before_it() {
+    set_up
+    model "array x = 4 * n" "array y = min(4 * n, 512)" "kernel twice reads x writes y"
+    expect 2 perfmodel run m.model -d 0 -n 64,128,256 -o runs.csv --format csv
+    equal "$(field n | xargs)" "64 128"
+    has runs.csv "# failed: 256 "
+}
+
+test_a_rate_above_the_roof_is_laid_to_the_model() {
+    set_up
+    model "array x y = 4 * n" "kernel twice reads x writes y bytes 1e12 * n"
+    for command in "run m.model -d 0 -n 64,128 -o runs.csv" "report runs.csv"; do
+        # shellcheck disable=SC2086
+        expect 0 perfmodel $command
+        has out too-fast
+        has out "counts more"
+        lacks out clFinish
+    done
+    expect 0 perfmodel run m.model -d 0 -n 64 --format csv
+    has err too-fast
+    model "array x y = 4 * n" "kernel twice reads x writes y"
+    expect 0 perfmodel run m.model -d 0 -n 64,128
+    lacks out too-fast
+}
+
 test_a_source_that_cannot_be_built() {
     set_up
     model "array y = 4 * n" "kernel idle writes y"
     expect 2 perfmodel run m.model -d host -n 8
     has err "m.model:1: its kernels are OpenCL's"
     expect 2 perfmodel run m.model -d 0 -n 8 -o k.cl
-    has err "is an input"
+    has k.cl __kernel
     expect 2 perfmodel run m.model -d 0 -n 8 --set graph=1
     has err "a model's source only on OpenCL"
     printf '\n__kernel void idle(__global float *y) { y[0] = first;\n y[1] = second; }\n' >k.cl

@@ -10,14 +10,6 @@ program() {
 
 column() { field "$1" | paste -sd' '; }
 
-is_gone() {
-    for _ in $(seq 100); do
-        grep -qs '^State:.[^Z]' "/proc/$1/status" || return 0
-        sleep 0.1
-    done
-    fail "process $1 lives on"
-}
-
 test_sizes_take_turns_and_the_fields_are_those_of_run() {
     program 'echo "$1 $2" >>calls; echo "set-up 9 s"; echo "took $1 us" >&2'
     expect 0 perfmodel sweep -n 1k,2k --rounds 2 -m add --match 'took {us} us' --format csv -o runs.csv \
@@ -89,6 +81,54 @@ test_an_interrupt_keeps_what_was_done() {
     lacks runs.csv "# failed"
     cp runs.csv out
     equal "$(column n)" "1 2"
+}
+
+times_in() { cp "$1" out && column seconds; }
+
+test_unfinished_work_replaces_no_finished_work() {
+    sweep() { expect "$1" perfmodel sweep -n 1:3:1 --rounds 2 --match '{s} s' --format csv -o runs.csv -- ./program '{n}'; }
+    program '[ $1 != 3 ] && echo 5 s'
+    for _ in 1 2; do sweep 1; done
+    equal "$(echo runs*)" runs.csv
+    program 'echo 7 s'
+    sweep 0
+    program '[ $1 != 2 ] || { kill -TERM $PPID; exec sleep 600; }; echo 8 s'
+    sweep 143
+    program '[ $1 != 3 ] && echo 9 s'
+    sweep 1
+    equal "$(times_in runs.csv), $(times_in runs.partial.csv), $(times_in runs.partial-2.csv)" "7 7 7, 8, 9 9"
+}
+
+test_a_kill_in_the_first_round_keeps_its_sizes() {
+    program '[ $1 != 3 ] || { touch waiting; exec sleep 600; }; echo $1 s'
+    perfmodel sweep -n 1:4:1 --match '{s} s' -o runs.csv -- ./program '{n}' >out 2>err &
+    wait_until test -e waiting
+    kill -KILL $!
+    wait $! || true
+    equal "$(times_in runs.csv)" "1 2"
+}
+
+test_two_at_once_keep_their_own_runs_and_pages() {
+    program 'touch started; until [ -e go ]; do sleep 0.1; done; echo 1 s'
+    perfmodel sweep -n 1,2 --rounds 1 --match '{s} s' -- ./program '{n}' >first 2>&1 &
+    wait_until test -e started
+    expect 0 perfmodel sweep -n 1,2 --rounds 1 --match '{s} s' -- sh -c 'echo 900 s # {n}'
+    expect 2 perfmodel sweep -n 1 --format csv -o "$PWD/perfmodel-report/sweep.runs.csv" -- true '{n}'
+    expect 2 perfmodel predict add -d h100 -o perfmodel-report/
+    touch go
+    wait $!
+    equal "$(times_in perfmodel-report/sweep.runs.csv), $(times_in perfmodel-report/sweep-2.runs.csv)" "1 1, 900 900"
+    lacks perfmodel-report/index.md sweep-2
+    has perfmodel-report-2/index.md sweep-2
+}
+
+test_what_a_command_prints_stays_one_cell_and_is_read_back() {
+    printf '%s\n' 'no x, y, "z" in a\x2cb' >message
+    expect 1 perfmodel sweep -n 1,2 --rounds 1 --format csv -o runs.csv -- \
+        sh -c '[ {n} = 1 ] || ! cat "message" # a, b'
+    equal "$(sed -n '/^#.*[,"]/p' runs.csv)" ""
+    expect 0 perfmodel report runs.csv --format csv
+    has err "$(cat message)"
 }
 
 test_bad_usage_is_refused_before_anything_runs() {

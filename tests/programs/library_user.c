@@ -100,10 +100,43 @@ static void check_answers(void) {
     perfmodel_profile_free(slow);
 }
 
+static void check_null(void) {
+    perfmodel_profile *gpu = NULL, *none = NULL;
+    perfmodel_model *add = NULL, *empty = NULL;
+    perfmodel_prediction made;
+    perfmodel_error error;
+    double n = 0;
+    OK(perfmodel_profile_load("h100", &gpu, NULL));
+    OK(perfmodel_model_load("add", &add, NULL));
+    CHECK(strcmp(perfmodel_profile_name(NULL), "") == 0);
+    perfmodel_profile_free(NULL);
+    perfmodel_model_free(NULL);
+    /* Each pointer in turn, with and without a place for the message. */
+    for (int i = 0; i < 10; i++) {
+        perfmodel_error *place = i % 2 ? &error : NULL;
+#define ARGUMENT(number, pointer) (i / 2 == (number) ? NULL : (pointer))
+#define OF(count, call) CHECK(i / 2 >= (count) || (call) == PERFMODEL_BAD_INPUT)
+        OF(2, perfmodel_profile_load(ARGUMENT(0, "h100"), ARGUMENT(1, &none), place));
+        OF(2, perfmodel_model_load(ARGUMENT(0, "add"), ARGUMENT(1, &empty), place));
+        OF(3, perfmodel_model_parse(ARGUMENT(0, "add"), ARGUMENT(1, "kernel k flops n"),
+                                    ARGUMENT(2, &empty), place));
+        OF(2, perfmodel_model_set(ARGUMENT(0, add), ARGUMENT(1, "repeat"), 2, place));
+        OF(2, perfmodel_model_assign(ARGUMENT(0, add), ARGUMENT(1, "repeat=2"), place));
+        OF(3, perfmodel_predict(ARGUMENT(0, add), ARGUMENT(1, gpu), 1, ARGUMENT(2, &made), place));
+        OF(3, perfmodel_deadline(ARGUMENT(0, add), ARGUMENT(1, gpu), 1, ARGUMENT(2, &n), place));
+        OF(5, perfmodel_crossover(ARGUMENT(0, add), ARGUMENT(1, gpu), ARGUMENT(2, add),
+                                  ARGUMENT(3, gpu), 1, ARGUMENT(4, &n), place));
+    }
+    CHECK(!none && !empty);
+    perfmodel_model_free(add);
+    perfmodel_profile_free(gpu);
+}
+
 int main(void) {
     CHECK(setlocale(LC_ALL, "") != NULL);
     char point = *localeconv()->decimal_point;
     check_answers();
+    check_null();
     check_threads();
     CHECK(*localeconv()->decimal_point == point);
     return 0;

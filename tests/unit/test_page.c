@@ -72,14 +72,14 @@ static void mock_gnuplot(const char *commands) {
 
 static void assert_gnuplot_fails(const char *commands, const char *reason) {
     mock_gnuplot(commands);
-    put("a.svg", "older");
-    unlink("a.gp");
-    ck_assert_int_eq(chart_save(&chart, "a.svg", &error), STATUS_FAILED);
+    Text script = {0}, picture = {0};
+    ck_assert_int_eq(chart_draw(&chart, "a.svg", &script, &picture, &error), STATUS_FAILED);
     ck_assert_msg(strstr(error.message, reason) && strstr(error.message, "gnuplot-nox") &&
                       !strchr(error.message, '\n'),
                   "%s", error.message);
-    ck_assert_str_eq(contents("a.svg"), "older");
-    ASSERT_HAS("a.gp", "set terminal svg");
+    ck_assert(strstr(text_string(&script), "set terminal svg"));
+    text_free(&script);
+    text_free(&picture);
 }
 
 TEST(a_broken_gnuplot_is_explained_and_loses_nothing) {

@@ -21,6 +21,8 @@ typedef struct {
     const char *path, *device;
     double steps;
     Sizes sizes;
+    Status traced; /* of the size at which tracing stopped, as is `cause` */
+    Error cause;
     Trace traces[MOST_SIZES];
     Machine machine;
     Lesson lesson;
@@ -60,7 +62,7 @@ static Status read_options(Job *job, Error *error) {
     if (!job->path)
         return FAIL(error, STATUS_BAD_INPUT, "learn needs a file to write, as in -o my.model");
     if (child_takes_size(arguments->operands))
-        return output_check(arguments, "output", error);
+        return output_check(arguments, OUTPUT_MODEL, error);
     if (arguments->operand_count != job->sizes.count || !ascends(sizes))
         return FAIL(error, STATUS_BAD_INPUT,
                     "give a command with {n} where it takes its size, or a trace for each of the "
@@ -69,7 +71,7 @@ static Status read_options(Job *job, Error *error) {
     for (size_t i = 0; i < arguments->operand_count; i++)
         if (file_is_same(arguments->operands[i], job->path))
             return FAIL(error, STATUS_BAD_INPUT, "-o would replace the trace %s", job->path);
-    return output_check(arguments, "output", error);
+    return output_check(arguments, OUTPUT_MODEL, error);
 }
 
 static Status check_loop(const Trace *trace, Error *error) {
@@ -103,13 +105,20 @@ static Status trace_size(const Job *job, double n, Trace *trace, Error *error) {
 }
 
 static Status run_command(Job *job, Error *error) {
-    const Sizes *sizes = &job->sizes;
+    Sizes *sizes = &job->sizes;
     TRY(tracing_check(error));
     TRY(target_check(job->device, error));
     for (size_t i = 0; i < sizes->count; i++) {
         console_note("tracing n = %s", count_format(sizes->values[i]).text);
         Status status = trace_size(job, sizes->values[i], &job->traces[i], error);
-        TRY(BLAME(status, error, "n = %.0f", sizes->values[i]));
+        job->traced = BLAME(status, error, "n = %.0f", sizes->values[i]);
+        /* Two sizes make a model, so those that were traced before a failure are not wasted. */
+        if (job->traced != STATUS_OK && i >= 2) {
+            job->cause = *error;
+            sizes->count = i;
+            break;
+        }
+        TRY(job->traced);
         TRY(header_set(&job->traces[i].header, "command",
                        child_describe(job->arguments->operands).text, error));
     }
@@ -158,7 +167,8 @@ static Status write_model(Job *job, Error *error) {
     learned_model(&job->lesson, &job->machine, &job->text);
     TRY(text_status(&job->text, error));
     TRY(model_parse(job->path, job->text.data, &job->model, error));
-    return file_write(job->path, &job->text, error);
+    return output_save(job->arguments, job->path, &job->text, output_completeness(job->traced),
+                       error);
 }
 
 /* A disturbed run only takes longer, so a model that is too fast gets more room. */
@@ -202,7 +212,8 @@ static void suggest(const Job *job) {
     Error ignored;
     bool named = job->device || profile_find(name, &profile, &entry, &ignored) == STATUS_OK;
     profile_free(&profile);
-    console_note("saved %s; try: perfmodel predict %s -n %.0f -d '%s'", job->path, job->path,
+    const char *path = output_saved_as(job->arguments, job->path);
+    console_note("saved %s; try: perfmodel predict %s -n %.0f -d '%s'", path, path,
                  4 * job->lesson.large.n, named ? name : "DEV");
 }
 
@@ -228,7 +239,9 @@ static Status do_job(Job *job, Error *error) {
     TRY(child_takes_size(job->arguments->operands) ? run_command(job, error)
                                                    : read_traces(job, error));
     TRY(write_model(job, error));
-    return publish(job, error);
+    TRY(publish(job, error));
+    *error = job->cause;
+    return job->traced;
 }
 
 static Status run_learn(const Arguments *arguments, Error *error) {

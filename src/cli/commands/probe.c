@@ -45,32 +45,48 @@ static Status check_libraries(const DeviceList *list, Error *error) {
     return FAIL(error, STATUS_BAD_INPUT, "--libraries needs a CUDA device, as in -d cuda");
 }
 
-/* The store is perfmodel's own, so a profile there is replaced however damaged it is. */
 static Status check_outputs(const Arguments *arguments, const DeviceList *list, Error *error) {
     const char *output = output_path(arguments);
     if (saves_one_file(arguments))
-        return output_check(arguments, "output", error);
+        return output_check(arguments, OUTPUT_PROFILE, error);
     char store[PATH_SIZE], path[PATH_SIZE];
     if (!output && store_folder(store, error) != STATUS_OK)
         return STATUS_OK;
+    if (output)
+        TRY(folder_create(output, error));
     for (const DeviceInfo *info = list->devices; info < list->devices + list->count; info++) {
         store_path(output ? output : store, info->name, info->driver, path);
-        TRY(output ? output_check_document(arguments, path, "perfmodel-profile", error)
-                   : output_check_unnamed(arguments, path, true, error));
+        if (output)
+            TRY(output_claim(arguments, path, error));
+        TRY(output ? output_check_unnamed(arguments, path, OUTPUT_PROFILE, error)
+                   : output_check_access(arguments, path, error));
     }
-    return output ? folder_create(output, error) : STATUS_OK;
+    return STATUS_OK;
 }
 
-static Status save(const Arguments *arguments, const Profile *profile, Error *error) {
+static Status save_as_output(const Arguments *arguments, const char *path, const Profile *profile,
+                             Error *error) {
+    Text text = {0};
+    profile_format(profile, &text);
+    Status status = output_save(arguments, path, &text, live_profile_completeness(profile), error);
+    text_free(&text);
+    return status;
+}
+
+static Status save(const Arguments *arguments, const DeviceInfo *info, const Profile *profile,
+                   Error *error) {
     const char *output = output_path(arguments);
     char store[PATH_SIZE], path[PATH_SIZE];
-    bool one_file = saves_one_file(arguments);
     if (!output)
         TRY(store_folder(store, error));
-    TRY(one_file ? profile_write(output, profile, error)
-                 : store_save(output ? output : store, profile, path, error));
+    if (saves_one_file(arguments))
+        string_copy(path, sizeof path, output);
+    else
+        store_path(output ? output : store, info->name, info->driver, path);
+    TRY(output ? save_as_output(arguments, path, profile, error)
+               : live_store_profile(path, profile, error));
     if (!output_is_standard(arguments))
-        console_note("saved %s", one_file ? output : path);
+        console_note("saved %s", output_saved_as(arguments, path));
     return STATUS_OK;
 }
 
@@ -84,16 +100,15 @@ static Status probe_one(const Arguments *arguments, const DeviceInfo *info, Resu
     if (status == STATUS_OK) {
         profile_table_add(results, &profile, arguments->format != FORMAT_TEXT);
         figure_profile(&profile, chart);
-        status = save(arguments, &profile, error);
+        status = save(arguments, info, &profile, error);
     }
-    if (status == STATUS_OK && *header_get(&profile.header, "failed"))
+    if (status == STATUS_OK && live_profile_completeness(&profile) != RESULT_COMPLETE)
         status = FAIL(error, STATUS_FAILED, "the profile of %s is partial", info->name);
     profile_free(&profile);
     return status;
 }
 
 static Status probe_devices(const Arguments *arguments, Error *error) {
-    const char *plot = arguments_value(arguments, "plot");
     DeviceList list;
     TRY(plot_option_check(arguments, error));
     TRY(choose_devices(arguments, &list, error));
@@ -114,8 +129,8 @@ static Status probe_devices(const Arguments *arguments, Error *error) {
     }
     if (results_row_count(&results) > 0 && !output_is_standard(arguments))
         status = console_results(&results, arguments->format, error);
-    if (status == STATUS_OK && plot && !chart_is_empty(&chart))
-        status = chart_save(&chart, plot, error);
+    if (status == STATUS_OK && !chart_is_empty(&chart))
+        status = plot_option_draw(arguments, &chart, error);
     results_free(&results);
     chart_free(&chart);
     if (status == STATUS_OK)

@@ -1,8 +1,10 @@
+#include "analysis/diagnosis/diagnose.h"
 #include "cli/console.h"
 #include "cli/measure.h"
 #include "cli/outputs.h"
 #include "cli/runs_table.h"
 #include "explain/phrases.h"
+#include "io/timings/timings.h"
 
 static void say_finding(Text *summary, const Problem *problem, const Runs *runs) {
     const Run *first = &runs->rows[0], *last = &runs->rows[runs->count - 1];
@@ -27,12 +29,62 @@ static void say_finding(Text *summary, const Problem *problem, const Runs *runs)
                                "predicts; on CUDA, --set library=vendor runs NVIDIA's.");
 }
 
-static Status print_runs(const Problem *problem, const Runs *runs, Format format, Error *error) {
-    Text summary = {0};
+/* Diagnoses the runs as `report` would their file. */
+static Status diagnose_runs(const Problem *problem, const Runs *runs, Diagnosis *diagnosis,
+                            Error *error) {
+    Text file = {0};
+    Timings timings = {0};
+    Machine machine;
+    machine_prepare(&machine, &runs->profile);
+    runs_format(runs, &file);
+    Status status = text_status(&file, error);
+    if (status == STATUS_OK)
+        status = timings_parse("the runs", file.data, &(TimingsOptions){.model = problem->model},
+                               &timings, error);
+    if (status == STATUS_OK)
+        status = diagnose(&(Experiment){.series = timings.series,
+                                        .model = problem->model,
+                                        .counted = true,
+                                        .settings = problem->settings,
+                                        .machine = &machine},
+                          false, diagnosis, error);
+    timings_free(&timings);
+    text_free(&file);
+    return status;
+}
+
+static void say_too_fast(Text *text, const Problem *problem, const Runs *runs) {
+    Diagnosis diagnosis = {0};
+    Error cause;
+    if (diagnose_runs(problem, runs, &diagnosis, &cause) != STATUS_OK) {
+        console_note("cannot hold the rates against the device's roof: %s", cause.message);
+    } else if (diagnosis.flags & FLAG_BIT(FLAG_TOO_FAST)) {
+        const Point *point = &diagnosis.points[diagnosis_flagged(&diagnosis, FLAG_TOO_FAST).last];
+        text_printf(text, "too-fast: at n = %s the rate is %s above this device's roof. %s",
+                    count_format(point->n).text, say_factor(point->least / point->measured).text,
+                    problem->model->kernel_file
+                        ? SAY_OVERCOUNTED
+                        : "Its profile may be out of date: run 'perfmodel probe'.");
+    }
+    diagnosis_free(&diagnosis);
+}
+
+/* CSV and a saved file have no room for a sentence, so there the doubt is a note. */
+static Status print_runs(const Arguments *arguments, const Problem *problem, const Runs *runs,
+                         Error *error) {
+    Text summary = {0}, doubt = {0};
     say_finding(&summary, problem, runs);
-    Status status =
-        runs_print(problem, runs, profile_name(&runs->profile), &summary, format, error);
+    say_too_fast(&doubt, problem, runs);
+    if (doubt.length > 0 && (output_is_standard(arguments) || arguments->format == FORMAT_CSV))
+        console_note("%s", doubt.data);
+    else if (doubt.length > 0)
+        text_add_line(&summary, "%s", doubt.data);
+    Status status = output_is_standard(arguments)
+                        ? STATUS_OK
+                        : runs_print(problem, runs, profile_name(&runs->profile), &summary,
+                                     arguments->format, error);
     text_free(&summary);
+    text_free(&doubt);
     return status;
 }
 
@@ -40,13 +92,13 @@ static Status print_runs(const Problem *problem, const Runs *runs, Format format
 static Status publish(const Arguments *arguments, const Problem *problem, const Runs *runs,
                       Error *error) {
     const char *path = output_path(arguments);
-    if (!output_is_standard(arguments))
-        TRY(print_runs(problem, runs, arguments->format, error));
-    return path && file_is_stream(path) ? runs_write(path, runs, error) : STATUS_OK;
+    TRY(print_runs(arguments, problem, runs, error));
+    return path && file_is_stream(path) ? runs_save(arguments, path, runs, RESULT_COMPLETE, error)
+                                        : STATUS_OK;
 }
 
 static Status run_model(const Arguments *arguments, Error *error) {
-    TRY(output_check(arguments, "output", error));
+    TRY(output_check(arguments, OUTPUT_RUNS, error));
     const char *path = output_path(arguments);
     if (path && file_is_stream(path))
         path = NULL;
@@ -61,8 +113,9 @@ static Status run_model(const Arguments *arguments, Error *error) {
         if (status == STATUS_OK && published != STATUS_OK)
             status = FAIL(error, published, "%s", cause.message);
     }
-    if (status == STATUS_OK && path)
-        console_note("saved %s; 'perfmodel report %s' explains it", path, path);
+    const char *saved = path ? output_saved_as(arguments, path) : NULL;
+    if (saved)
+        console_note("saved %s; 'perfmodel report %s' explains it", saved, saved);
     runs_free(&runs);
     problem_free(&problem);
     return status;

@@ -86,7 +86,8 @@ static Status plan_report(Job *job, Error *error) {
     *report = (Arguments){.command = &command_report,
                           .given = calloc(own->given_count, sizeof(GivenOption)),
                           .operands = calloc(2, sizeof(char *)),
-                          .operand_count = 1};
+                          .operand_count = 1,
+                          .outputs = own->outputs};
     if (!report->given || !report->operands)
         return FAIL_MEMORY(error);
     report->operands[0] = job->path;
@@ -101,21 +102,18 @@ static Status plan_outputs(Job *job, Error *error) {
     const Arguments *arguments = job->arguments;
     const char *named = output_path(arguments);
     TRY(plan_report(job, error));
-    if (named)
-        string_copy(job->path, sizeof job->path, named);
-    else
-        string_format(job->path, sizeof job->path, "%s/sweep.runs.csv",
-                      report_folder(&job->report));
+    string_copy(job->path, sizeof job->path, named ? named : "");
     if (arguments_value(arguments, "plot") && !writes_page(job))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--plot is part of the explanation, which needs --format text and a runs file");
-    if (!named || writes_page(job))
+    if (writes_page(job))
         TRY(report_folder_check(&job->report, error));
     TRY(plot_option_check(arguments, error));
     if (named)
-        return output_check(arguments, "output", error);
-    TRY(output_check_document(arguments, job->path, "perfmodel-runs", error));
-    return folder_create(report_folder(&job->report), error);
+        return output_check(arguments, OUTPUT_RUNS, error);
+    TRY(folder_create(REPORT_FOLDER, error));
+    TRY(output_claim_free(arguments, REPORT_FOLDER "/sweep", ".runs.csv", job->path, error));
+    return output_check_unnamed(arguments, job->path, OUTPUT_RUNS, error);
 }
 
 static Status collect(Job *job, Error *error) {
@@ -130,6 +128,13 @@ static Status collect(Job *job, Error *error) {
         TRY(header_set(header, "per", per, error));
     TRY(document_stamp(header, error));
     return rounds_collect(&job->rounds, &job->runs, error);
+}
+
+static Status save_progress(Job *job, Error *error) {
+    TRY(collect(job, error));
+    return file_is_stream(job->path)
+               ? STATUS_OK
+               : runs_save(job->arguments, job->path, &job->runs, RESULT_CUT_SHORT, error);
 }
 
 static Status run_round(Job *job, size_t round, Error *error) {
@@ -147,12 +152,12 @@ static Status run_round(Job *job, size_t round, Error *error) {
             console_note("left out n = %s: %s", count_format(sizes->values[i]).text,
                          fault->message);
         }
+        /* Later rounds only add samples to sizes that are saved. */
+        if (round == 0 && i + 1 < sizes->count)
+            TRY(save_progress(job, error));
     }
     console_progress("", 1);
-    TRY(collect(job, error));
-    return job->runs.count > 0 && !file_is_stream(job->path)
-               ? runs_write(job->path, &job->runs, error)
-               : STATUS_OK;
+    return save_progress(job, error);
 }
 
 static void note_reading(const Job *job) {
@@ -170,12 +175,13 @@ static void note_reading(const Job *job) {
     console_note("%s", hint.message);
 }
 
-static Status publish(const Job *job, Error *error) {
+static Status publish(Job *job, Error *error) {
     const char *device = arguments_value(job->arguments, "device");
-    if (file_is_stream(job->path))
-        TRY(runs_write(job->path, &job->runs, error));
-    else
-        console_note("saved %s", job->path);
+    TRY(runs_save(job->arguments, job->path, &job->runs,
+                  output_completeness(job->failures > 0 ? STATUS_FAILED : STATUS_OK), error));
+    job->report.operands[0] = (char *)output_saved_as(job->arguments, job->path);
+    if (!file_is_stream(job->path))
+        console_note("saved %s", job->report.operands[0]);
     if (output_is_standard(job->arguments))
         return STATUS_OK;
     if (writes_page(job) && !interrupt_pending())

@@ -26,7 +26,7 @@ typedef struct {
 /* /dev/stdout may be a pipe or a terminal, which the trace can follow the program's output into. */
 static Status check_output(const Request *request, Error *error) {
     if (!request->output || !output_is_standard(request->arguments))
-        return output_check(request->arguments, "output", error);
+        return output_check(request->arguments, OUTPUT_TRACE, error);
     if (strcmp(request->output, "-") != 0 && file_is_stream(request->output))
         return STATUS_OK;
     return FAIL(error, STATUS_BAD_INPUT,
@@ -58,26 +58,44 @@ static Status print_summary(const Trace *trace, Format format, Error *error) {
     return status;
 }
 
-static Status conclude(const Request *request, Trace *trace, Error *error) {
+static Status save(const Request *request, const Trace *trace, Completeness completeness,
+                   Error *error) {
+    Text text = {0};
+    trace_format(trace, request->json, &text);
+    Status status = output_save(request->arguments, request->output, &text, completeness, error);
+    text_free(&text);
+    return status;
+}
+
+static Completeness completeness_of(const Ending *ending) {
+    sigset_t stops = signals_ending();
+    /* A program that handles such a signal exits with 128 and its number, as a shell reports it. */
+    if (ending->exit_status > 128 && sigismember(&stops, ending->exit_status - 128) == 1)
+        return RESULT_CUT_SHORT;
+    return ending->exit_status == 0 ? RESULT_COMPLETE : RESULT_WITH_FAILURES;
+}
+
+static Status conclude(const Request *request, const Ending *ending, Trace *trace, Error *error) {
     const char *output = request->output;
-    /* The program may have created the file meanwhile, as one of its own outputs. */
-    Status saved = check_output(request, error);
-    output = saved == STATUS_OK ? output : NULL;
-    /* A probe takes a while and may be interrupted, so a new file gets what there is first. A
-     * failure will show again below. */
-    if (output && !file_exists(output))
-        trace_write(output, trace, request->json, error);
+    Status saved = STATUS_OK;
+    /* A probe takes a while and may be interrupted, so what there is is saved first. A failure will
+     * show again below. */
+    if (output && !file_is_stream(output))
+        save(request, trace, RESULT_CUT_SHORT, error);
     if (!trace->has_profile && trace_has_work(trace))
         tracing_find_profile(request->device, trace);
     tracing_price(trace, 1);
     if (output)
-        saved = trace_write(output, trace, request->json, error);
+        saved = save(request, trace, completeness_of(ending), error);
     /* If standard error is closed there is nobody to tell, and the program's status stands. */
     Error ignored;
     void (*before)(int) = signal(SIGPIPE, SIG_IGN);
     print_summary(trace, request->summary_format, &ignored);
-    if (output && saved == STATUS_OK)
-        console_note("saved %s; 'perfmodel report %s' draws it", output, output);
+    if (output && saved == STATUS_OK) {
+        const char *path = output_saved_as(request->arguments, output);
+        console_note("saved %s; 'perfmodel report %s' draws it", path, path);
+    }
+    outputs_close(request->arguments->outputs);
     signal(SIGPIPE, before);
     return saved;
 }
@@ -106,7 +124,7 @@ static Status run_trace(const Arguments *arguments, Error *error) {
     if (status == STATUS_OK)
         status = session_run((Child){.command = arguments->operands}, &trace, &ending, error);
     if (status == STATUS_OK)
-        status = conclude(&request, &trace, error);
+        status = conclude(&request, &ending, &trace, error);
     trace_free(&trace);
     if (ending.exit_status == 0)
         return status;

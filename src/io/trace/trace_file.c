@@ -126,11 +126,3 @@ void trace_format(const Trace *trace, bool json, Text *text) {
     Analysis analysis = trace_analyse(trace);
     (json ? trace_json_format : trace_csv_format)(trace, &analysis, text);
 }
-
-Status trace_write(const char *path, const Trace *trace, bool json, Error *error) {
-    Text text = {0};
-    trace_format(trace, json, &text);
-    Status status = file_write(path, &text, error);
-    text_free(&text);
-    return status;
-}

@@ -19,6 +19,5 @@ Status trace_parse(const char *source, const char *text, Trace *trace, Error *er
 Status trace_read(const char *path, Trace *trace, Error *error);
 
 void trace_format(const Trace *trace, bool json, Text *text);
-Status trace_write(const char *path, const Trace *trace, bool json, Error *error);
 
 #endif

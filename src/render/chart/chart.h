@@ -126,11 +126,11 @@ void chart_free(Chart *chart);
 Status chart_check_name(const char *path, Error *error);
 /* Where a picture's gnuplot script goes: a.svg has a.gp. False if it has none, as "-" has not. */
 bool chart_script_path(const char *picture, char path[PATH_SIZE]);
-/* Whether the file is an SVG that perfmodel drew, or a script that it saved under this name. */
-bool chart_file_is_own(const char *path);
-/* Draws into a file, with its script beside it; "-" draws on standard output. If gnuplot is missing
- * or fails, the script is still saved, and an older picture is left alone. */
-Status chart_save(const Chart *chart, const char *path, Error *error);
+/* Whether the file is a chart's script, and was saved under this name. */
+bool chart_is_script(const char *path);
+/* Fills the two empty texts for a picture of this name; they are the caller's to free. If gnuplot
+ * is missing or fails, the script is still whole. */
+Status chart_draw(const Chart *chart, const char *path, Text *script, Text *picture, Error *error);
 /* Draws with characters, as wide as the terminal and in colour if it is one. Needs no gnuplot. */
 Status chart_print(const Chart *chart, FILE *stream, Error *error);
 

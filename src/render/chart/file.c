@@ -26,12 +26,8 @@ bool chart_script_path(const char *picture, char path[PATH_SIZE]) {
     return extension != NULL;
 }
 
-bool chart_file_is_own(const char *path) {
+bool chart_is_script(const char *path) {
     FileStart start = file_start(path);
-    /* An editor's copy of the picture has another first line, and gnuplot's own another width. */
-    if (!string_ends_with(path, ".gp"))
-        return string_starts_with(start.text, "<?xml version=\"1.0\" encoding=\"utf-8\" ") &&
-               strstr(start.text, "viewBox=\"0 0 860 ") && strstr(start.text, "by GNUPLOT");
     /* A user's copy of a script still names the picture that it came from. The name is compared up
      * to its extension, or its first escape. */
     const char *lead = "set output \"./", *picture = strstr(start.text, lead);
@@ -42,22 +38,9 @@ bool chart_file_is_own(const char *path) {
     return strncmp(picture, path_name(path), plain < stem ? plain : stem) == 0;
 }
 
-Status chart_save(const Chart *chart, const char *path, Error *error) {
-    if (strcmp(path, "-") == 0)
-        return chart_print(chart, stdout, error);
-    Picture picture = {.file_name = path_name(path)};
-    TRY(find_kind(path, &picture.kind, error));
-    char script_path[PATH_SIZE];
-    chart_script_path(path, script_path);
-    Text script = {0}, output = {0};
-    Status status = gnuplot_script(chart, picture, &script, error);
-    if (status == STATUS_OK)
-        status = file_write(script_path, &script, error);
-    if (status == STATUS_OK)
-        status = gnuplot_run(&script, picture.kind, &output, error);
-    if (status == STATUS_OK)
-        status = file_write(path, &output, error);
-    text_free(&script);
-    text_free(&output);
-    return status;
+Status chart_draw(const Chart *chart, const char *path, Text *script, Text *picture, Error *error) {
+    Picture wanted = {.file_name = path_name(path)};
+    TRY(find_kind(path, &wanted.kind, error));
+    TRY(gnuplot_script(chart, wanted, script, error));
+    return gnuplot_run(script, wanted.kind, picture, error);
 }

@@ -4,7 +4,7 @@
 
 #include "render/chart/chart.h"
 
-/* How every script begins, which marks it as ours to replace. */
+/* How every script begins. */
 #define GNUPLOT_SIGNATURE "# A chart from perfmodel."
 
 typedef enum { PICTURE_SVG, PICTURE_PNG, PICTURE_PDF, PICTURE_COUNT } PictureKind;

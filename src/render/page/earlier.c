@@ -1,50 +1,19 @@
-/* Telling the files of an earlier page from a user's own. */
+/* The files of the page that a folder already holds. */
+#include "base/seal.h"
 #include "render/page/markup.h"
 #include "render/page/page.h"
 
 #include <string.h>
 
-/* Leaves `contents` empty unless it is a regular file. */
-static void read_file(const char *folder, const char *name, Text *contents) {
-    const size_t most_bytes = 256 << 20;
+/* Returns whether it is as perfmodel wrote it. */
+static bool read_file(const char *folder, const char *name, Text *contents) {
     char path[PATH_SIZE];
-    Error ignored;
     string_format(path, sizeof path, "%s/%s", folder, name);
-    if (!file_is_stream(path))
-        file_read(path, most_bytes, contents, &ignored);
+    return seal_read(path, contents).state == SEAL_INTACT;
 }
 
-/* An index.md of version 1.0 has no signature, and is known by having the title of our page. */
-static bool is_own_markdown(const char *markdown, const char *html) {
-    if (string_ends_with(markdown, MARKDOWN_SIGNATURE))
-        return true;
-    if (!string_starts_with(markdown, "# ") || !string_starts_with(html, HTML_SIGNATURE))
-        return false;
-    html += strlen(HTML_SIGNATURE);
-    for (const char *at = markdown + 2; *at && *at != '\n'; at++) {
-        at += *at == '\\' && at[1];
-        const char *wanted = *at == '"' ? "&quot;" : (const char[]){*at, '\0'};
-        if (!string_starts_with(html, wanted))
-            return false;
-        html += strlen(wanted);
-    }
-    return string_starts_with(html, "</title>");
-}
-
-bool page_file_is_own(const char *path) {
-    if (string_ends_with(path, ".html"))
-        return string_starts_with(file_start(path).text, HTML_SIGNATURE);
-    if (!string_ends_with(path, ".md"))
-        return chart_file_is_own(path);
-    char folder[PATH_SIZE];
-    string_format(folder, sizeof folder, "%.*s.", (int)(path_name(path) - path), path);
-    Text markdown = {0}, html = {0};
-    read_file(folder, "index.md", &markdown);
-    read_file(folder, "index.html", &html);
-    bool own = is_own_markdown(text_string(&markdown), text_string(&html));
-    text_free(&markdown);
-    text_free(&html);
-    return own;
+bool page_is_html(const char *path) {
+    return string_starts_with(file_start(path).text, HTML_SIGNATURE);
 }
 
 /* The stem of the chart that a line of index.md shows or excuses, cut out in place; else NULL. */
@@ -62,21 +31,21 @@ static Status list_chart(const char *folder, const char *stem, size_t number, co
                          Header *paths, Error *error) {
     char picture[PATH_SIZE], script[PATH_SIZE];
     string_format(picture, sizeof picture, "%s/%s.svg", folder, stem);
-    Text svg = {0}, copy = {0};
-    read_file(folder, path_name(picture), &svg);
+    chart_script_path(picture, script);
+    Text svg = {0}, copy = {0}, commands = {0};
+    bool sealed = read_file(folder, path_name(picture), &svg);
     html_add_svg(&copy, text_string(&svg), "wide", 2 * number);
-    bool unchanged = chart_file_is_own(picture) && !copy.failed && strstr(html, text_string(&copy));
+    bool unchanged = sealed && !copy.failed && strstr(html, text_string(&copy));
+    /* A PNG or a PDF of the same name may have taken the script over. */
+    bool with_script = (unchanged || !file_exists(picture)) &&
+                       read_file(folder, path_name(script), &commands) &&
+                       strstr(text_string(&commands), "set terminal svg");
     text_free(&svg);
     text_free(&copy);
+    text_free(&commands);
     if (unchanged)
         TRY(header_add(paths, picture, "", error));
-    else if (file_exists(picture))
-        return STATUS_OK;
-    /* A PNG or a PDF of the same name has taken the script over. */
-    return chart_script_path(picture, script) && chart_file_is_own(script) &&
-                   strstr(file_start(script).text, "set terminal svg")
-               ? header_add(paths, script, "", error)
-               : STATUS_OK;
+    return with_script ? header_add(paths, script, "", error) : STATUS_OK;
 }
 
 Status page_list_charts(const char *folder, Header *paths, Error *error) {

@@ -15,13 +15,13 @@ void html_add_svg(Text *html, const char *svg, const char *layout, size_t prefix
 /* Adds to both `shown` rows of a table, evenly spaced. */
 void markup_table(Text *html, Text *markdown, const Results *results, size_t shown);
 
-/* How index.html begins and index.md ends, which marks them as ours to replace. */
+/* How index.html begins and index.md ends. */
 #define HTML_SIGNATURE                                                                             \
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"                      \
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"                   \
     "<meta http-equiv=\"Content-Security-Policy\" "                                                \
     "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>"
-#define MARKDOWN_SIGNATURE "<!-- Written by perfmodel, which replaces this file. -->\n"
+#define MARKDOWN_SIGNATURE "<!-- Written by perfmodel, which replaces it unless edited. -->\n"
 
 extern const char html_style[];
 

@@ -53,10 +53,10 @@ void page_details_end(Page *page);
 Status page_finish(Page *page, Error *error);
 void page_free(Page *page);
 
-/* Whether this index.html, index.md, .svg or .gp is one that perfmodel wrote. */
-bool page_file_is_own(const char *path);
+/* Whether the file starts as a page's index.html does. */
+bool page_is_html(const char *path);
 /* Adds, as keys, the paths of the charts' files that were written with the page now in `folder`,
- * and have not been drawn over since. */
+ * and have not been edited or drawn over since. */
 Status page_list_charts(const char *folder, Header *paths, Error *error);
 
 #endif

@@ -37,11 +37,16 @@ static void explain_too_fast(Study *study, const Subject *subject, Flagged flagg
     const Point *point = &diagnosis->points[flagged.last];
     finding_start(study, subject, FINDING_FAULT, "too-fast ");
     finding_add_sizes(study, diagnosis, FLAG_TOO_FAST);
-    finding_add(study, ": %s is %s faster than %s, cache included.",
+    finding_add(study, ": %s is a rate %s above %s, cache included.",
                 say_seconds(point->measured).text, say_factor(point->least / point->measured).text,
-                diagnosis->blind ? "this device's roofs allow" : "any device could be");
+                diagnosis->blind ? "this device's roof" : "any device's roof");
     if (finding_add_own_causes(study, subject))
         return;
+    /* perfmodel's own clock stops only when the work is done. */
+    if (subject->origin || subject->has_start_up) {
+        finding_add(study, " " SAY_OVERCOUNTED);
+        return;
+    }
     /* Missing a wait hides the work whole. A small excess is more likely a miscount. */
     const double far_beyond = 10;
     finding_add(
