@@ -12,14 +12,27 @@ static void run_on(DeviceInfo info, void (*test)(Device *device)) {
     device_close(&device);
 }
 
+static bool has_opencl(void) {
+#ifdef HAVE_OPENCL
+    return !getenv("PERFMODEL_TEST_NO_DEVICE");
+#else
+    return false;
+#endif
+}
+
 void for_each_device(void (*test)(Device *device)) {
-    if (!getenv("PERFMODEL_TEST_SIMULATOR")) {
+    bool on_host = !getenv("PERFMODEL_TEST_SIMULATOR");
+    if (on_host) {
         run_on(device_host(false), test);
         run_on(device_host(true), test);
     }
-#ifdef HAVE_OPENCL
-    if (getenv("PERFMODEL_TEST_NO_DEVICE"))
-        return;
+    if (has_opencl() || !on_host)
+        for_opencl_device(test);
+}
+
+void for_opencl_device(void (*test)(Device *device)) {
+    if (!has_opencl())
+        SKIP("OpenCL is left out of this build or run");
     DeviceList list;
     device_list(&list);
     DeviceInfo info = list.devices[0];
@@ -31,7 +44,6 @@ void for_each_device(void (*test)(Device *device)) {
     info.vector_bytes = 16;
     info.most_group_size = 128;
     run_on(info, test);
-#endif
 }
 
 Status job_start(Job *job, Device *device, const char *model, const char *settings, double n,

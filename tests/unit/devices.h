@@ -9,6 +9,8 @@
 /* Calls `test` on host, host-mt and the first OpenCL device. If that is a processor, it is also
  * driven as a GPU would be, so that both halves of every kernel are run. */
 void for_each_device(void (*test)(Device *device));
+/* The same without the host; the test is skipped if there is no OpenCL. */
+void for_opencl_device(void (*test)(Device *device));
 
 /* A shipped model's workload, set up as `run` would. `settings` is like "precision=f32 jacobi=1".
  */

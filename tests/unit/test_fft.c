@@ -133,7 +133,7 @@ static void transforms(Device *device) {
                  {"dims=3 precision=f64 batch=2", 8},
                  {"", 131072}};
     static bool done;
-    if (device->info.type == DEVICE_HOST || done)
+    if (done)
         return;
     done = true;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -149,6 +149,6 @@ static void transforms(Device *device) {
 }
 
 TEST(transforms_match_the_direct_dft_in_the_passes_counted) {
-    for_each_device(transforms);
+    for_opencl_device(transforms);
 }
 #endif

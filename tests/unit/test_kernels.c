@@ -77,12 +77,11 @@ TEST(gmres_over_whole_cycles) {
 }
 
 static void looped(Device *device) {
-    if (device->info.type != DEVICE_HOST && !device->info.is_cuda)
-        run_and_count(device, source_path("tests/fixtures/looped.model"), "", 16);
+    run_and_count(device, source_path("tests/fixtures/looped.model"), "", 16);
 }
 
 TEST(a_users_kernels_go_round_their_loop) {
-    for_each_device(looped);
+    for_opencl_device(looped);
 }
 
 /* With one unit there is one group, whose own barrier serves as the grid's. */
@@ -106,7 +105,7 @@ static void whole_iterations(Device *device) {
 TEST(a_small_solver_does_an_iteration_in_one_kernel) {
     /* PoCL 6 compiles the kernel's barriers into code that crashes, unless it uses this method. */
     ck_assert_int_eq(setenv("POCL_WORK_GROUP_METHOD", "cbs", 1), 0);
-    for_each_device(whole_iterations);
+    for_opencl_device(whole_iterations);
 }
 
 /* An arrow: its first and last rows and columns are full, so they go to whole groups. */

@@ -23,6 +23,10 @@ void unit_register(const char *file, const TTest *test);
     }                                                                                              \
     static void name##_body(void)
 
+/* Ends a test that cannot run here. It is reported as skipped, with the reason. */
+#define SKIP_MARK "# SKIP "
+#define SKIP(...) ck_abort_msg(SKIP_MARK __VA_ARGS__)
+
 /* For the calls under test. Each test runs in a process of its own. */
 extern Error error;
 
