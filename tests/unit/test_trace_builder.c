@@ -285,3 +285,48 @@ TEST(names_are_demangled_and_shortened) {
         ck_assert_str_eq(name, cases[i][1]);
     }
 }
+
+static void allocate(double bytes) {
+    call((Event){.kind = EVENT_ALLOCATE, .address = (id + 1) << 32, .bytes = bytes});
+}
+
+TEST(buffers_that_a_loop_never_frees_are_counted_at_any_size) {
+    start();
+    for (int turn = 0; turn < 41; turn++) {
+        allocate(1000 + turn);
+        solve(1);
+    }
+    finish();
+    ck_assert_double_eq(trace.totals[TOTAL_BUFFERS_RECREATED], 40);
+    ASSERT_NEAR(trace.totals[TOTAL_BUFFER_RECREATE_TIME], 40 * 3e-6, 1e-6);
+    trace_free(&trace);
+}
+
+TEST(a_pool_that_keeps_growing_is_counted) {
+    start();
+    solve(4);
+    for (int segment = 0; segment < 20; segment++) {
+        allocate(1 << 21);
+        solve(5);
+    }
+    finish();
+    ck_assert_double_eq(trace.totals[TOTAL_BUFFERS_RECREATED], 20);
+    trace_free(&trace);
+}
+
+TEST(buffers_for_weights_and_a_warm_up_are_not_counted) {
+    start();
+    for (int layer = 0; layer < 100; layer++) {
+        allocate(1 << 21);
+        launch("initialise", 1e-6);
+    }
+    for (int turn = 0; turn < 3; turn++) {
+        for (int segment = 0; segment < 30; segment++)
+            allocate(1 << 21);
+        solve(1);
+    }
+    solve(200);
+    finish();
+    ck_assert_double_eq(trace.totals[TOTAL_BUFFERS_RECREATED], 0);
+    trace_free(&trace);
+}

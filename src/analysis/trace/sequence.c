@@ -161,6 +161,19 @@ static Status make_loop(const Sequence *sequence, Repeat repeat, const Trace *tr
     return STATUS_OK;
 }
 
+/* Those after the first turn, if they go on into the later half: a pool that fills as the loop
+ * warms up stops growing. */
+static AllocationCost recurring_allocations(const Sequence *sequence, Repeat repeat) {
+    size_t first = repeat.first + repeat.period, last = 0;
+    AllocationCost sum = {0};
+    for (size_t i = first; i < repeat.end; i++) {
+        sum.count += sequence->allocations[i].count;
+        sum.seconds += sequence->allocations[i].seconds;
+        last = sequence->allocations[i].count > 0 ? i : last;
+    }
+    return 2 * last >= first + repeat.end ? sum : (AllocationCost){0};
+}
+
 static double seconds_of(const FoundLoop *found) {
     return found->loop.turns * loop_turn_seconds(&found->loop);
 }
@@ -178,10 +191,13 @@ static void offer(Sequence *sequence, FoundLoop *found) {
     FoundLoop *same = found->signature == sequence->leader.signature      ? &sequence->leader
                       : found->signature == sequence->runner_up.signature ? &sequence->runner_up
                                                                           : NULL;
-    if (same)
+    if (same) {
         same->loop.turns += found->loop.turns;
-    else
+        same->allocations.count += found->allocations.count;
+        same->allocations.seconds += found->allocations.seconds;
+    } else {
         keep_longer(&sequence->runner_up, found);
+    }
     keep_longer(&sequence->leader, &sequence->runner_up);
 }
 
@@ -192,7 +208,8 @@ static Status search_stretch(Sequence *sequence, const Trace *trace, Error *erro
     Repeat repeat = {0};
     if ((double)sequence->overlaps <= MOST_OVERLAPS * (double)sequence->count)
         repeat = find_repeat(sequence, scratch);
-    FoundLoop found = {.signature = repeat.signature};
+    FoundLoop found = {.signature = repeat.signature,
+                       .allocations = recurring_allocations(sequence, repeat)};
     Status status = STATUS_OK;
     if (repeat.period > 0)
         status = make_loop(sequence, repeat, trace, scratch, &found.loop, error);
@@ -200,6 +217,7 @@ static Status search_stretch(Sequence *sequence, const Trace *trace, Error *erro
         offer(sequence, &found);
     loop_free(&found.loop);
     free(scratch);
+    memset(sequence->allocations, 0, sequence->count * sizeof *sequence->allocations);
     sequence->count = sequence->overlaps = 0;
     return status;
 }
@@ -241,6 +259,10 @@ Status sequence_add(Sequence *sequence, const TraceCommand *command, const Trace
                     Error *error) {
     if (command->kind > EVENT_WAIT)
         sequence->setup += command->end - command->start;
+    if (command->kind == EVENT_ALLOCATE) {
+        sequence->allocations[sequence->count].count++;
+        sequence->allocations[sequence->count].seconds += command->end - command->start;
+    }
     if (command->kind > EVENT_WAIT || command_is_empty(command))
         return STATUS_OK;
     float *figures = sequence->figures[sequence->count];
@@ -262,6 +284,11 @@ Status sequence_finish(Sequence *sequence, Trace *trace, Error *error) {
         return STATUS_OK;
     TRY(search_stretch(sequence, trace, error));
     trace->loop = sequence->leader.loop;
+    /* The ledger counts only the buffers that replace a released one. */
+    if (sequence->leader.allocations.count > trace->totals[TOTAL_BUFFERS_RECREATED]) {
+        trace->totals[TOTAL_BUFFERS_RECREATED] = sequence->leader.allocations.count;
+        trace->totals[TOTAL_BUFFER_RECREATE_TIME] = sequence->leader.allocations.seconds;
+    }
     sequence->leader = (FoundLoop){0};
     return STATUS_OK;
 }

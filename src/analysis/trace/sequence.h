@@ -9,14 +9,20 @@
 enum { SEQUENCE_STRETCH = 1 << 16 };
 
 typedef struct {
+    double count, seconds;
+} AllocationCost;
+
+typedef struct {
     Loop loop;
     uint64_t signature;
+    AllocationCost allocations; /* that recur in it */
 } FoundLoop;
 
 /* Starts as {0}. */
 typedef struct {
-    uint32_t symbols[SEQUENCE_STRETCH];          /* an Action, and above it a kernel's row */
-    float figures[SEQUENCE_STRETCH][MEAN_COUNT]; /* NaN if not known */
+    uint32_t symbols[SEQUENCE_STRETCH];           /* an Action, and above it a kernel's row */
+    float figures[SEQUENCE_STRETCH][MEAN_COUNT];  /* NaN if not known */
+    AllocationCost allocations[SEQUENCE_STRETCH]; /* before each command */
     size_t count;
     size_t overlaps;             /* calls that began before the last had ended */
     uint64_t thread;             /* of the last */
@@ -28,7 +34,7 @@ typedef struct {
 
 Status sequence_add(Sequence *sequence, const TraceCommand *command, const Trace *trace,
                     Error *error);
-/* Gives the trace its loop, if it has one. */
+/* Gives the trace its loop, if it has one, and the buffers that are created in it. */
 Status sequence_finish(Sequence *sequence, Trace *trace, Error *error);
 void sequence_free(Sequence *sequence);
 
