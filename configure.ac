@@ -31,7 +31,7 @@ PKG_CHECK_MODULES([IMPORT], [zlib sqlite3 >= 3.31], [],
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
-AC_CHECK_FUNCS([madvise])
+AC_CHECK_FUNCS([madvise sched_getaffinity])
 AC_CHECK_DECLS([MADV_HUGEPAGE], [], [], [[#include <sys/mman.h>]])
 
 AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [leave out OpenCL devices and programs])],
@@ -53,33 +53,60 @@ AM_CONDITIONAL([HAVE_VKFFT], [test "$have_vkfft" = yes])
 
 # Only the toolkit's headers are used: its libraries and the driver are loaded at run time.
 AC_ARG_WITH([cuda], [AS_HELP_STRING([--with-cuda=DIR],
-    [the CUDA toolkit; by default $CUDA_HOME or /usr/local/cuda, if it is there])],
+    [a CUDA toolkit, or an environment of conda or pip that has one; by default it is looked for])],
     [], [with_cuda=check])
+have_cuda=no
 AS_IF([test "$with_cuda" != no], [
-    AS_CASE([$with_cuda], [yes|check], [cuda_home=${CUDA_HOME:-/usr/local/cuda}], [cuda_home=$with_cuda])
-    # It goes last, since a toolkit may hold OpenCL headers of its own.
-    CUDA_CPPFLAGS="-idirafter $cuda_home/include"
-    saved_CPPFLAGS=$CPPFLAGS CPPFLAGS="$CPPFLAGS $CUDA_CPPFLAGS"
     AC_MSG_CHECKING([for the headers of CUDA 12 or later])
-    AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <cuda.h>
-        #include <cublas_v2.h>
-        #include <cufft.h>
-        #include <cusparse.h>
-        #include <nvrtc.h>
-        _Static_assert(CUDA_VERSION >= 12000, "");]])], [have_cuda=yes], [have_cuda=no])
-    AC_MSG_RESULT([$have_cuda])
-    CPPFLAGS=$saved_CPPFLAGS
-    AS_IF([test "$have_cuda" = yes], [AC_DEFINE([HAVE_CUDA], [1], [Define to use CUDA devices.])],
-        [test "$with_cuda" = check], [CUDA_CPPFLAGS=],
-        [AC_MSG_ERROR([$cuda_home/include lacks cuda.h, nvrtc.h, cublas_v2.h, cufft.h or cusparse.h of CUDA 12 or later])])
-])
-AS_IF([test "$have_cuda" = yes], [
-    CUDA_CPPFLAGS="$CUDA_CPPFLAGS -idirafter $cuda_home/extras/CUPTI/include"
-    CPPFLAGS="$CPPFLAGS $CUDA_CPPFLAGS"
-    AC_CHECK_HEADER([cupti.h], [have_cupti=yes
-        AC_DEFINE([HAVE_CUPTI], [1], [Define to trace CUDA programs.])
-        AC_DEFINE_UNQUOTED([CUDA_TOOLKIT], ["$cuda_home"], [The last place to look for CUPTI.])],
-        [AC_MSG_WARN([CUPTI's header is missing: CUDA programs will not be traced])])
+    AS_CASE([$with_cuda], [yes|check], [
+        cuda_nvcc=$(command -v nvcc)
+        cuda_wheels=$(python3 -c 'import nvidia; print(*nvidia.__path__)' 2>/dev/null)
+        cuda_prefixes="$CUDA_HOME $CUDA_PATH /usr/local/cuda ${cuda_nvcc%/bin/nvcc} $VIRTUAL_ENV
+            $CONDA_PREFIX $cuda_wheels /usr/local/cuda-* /opt/cuda /usr"],
+        [cuda_prefixes=$(cd "$with_cuda" 2>/dev/null && pwd)])
+    # Wheels go in nvidia/cu13, or before CUDA 13 in a folder of nvidia for each library.
+    cuda_homes=
+    for prefix_ in $cuda_prefixes; do
+        for home_ in "$prefix_" "$prefix_"/lib*/python3*/*-packages/nvidia; do
+            cuda_homes="$cuda_homes $home_/cu@<:@0-9@:>@* $home_"
+        done
+    done
+    saved_CPPFLAGS=$CPPFLAGS
+    for cuda_home in $cuda_homes; do
+        test -d "$cuda_home" || continue
+        # PyTorch's wheels lack the compiler's crt/, which Triton brings.
+        AS_CASE([$cuda_home],
+            [*-packages/nvidia], [cuda_folders="*/include ../triton/backends/nvidia/include"],
+            [*-packages/nvidia/*], [cuda_folders="include ../../triton/backends/nvidia/include"],
+            [cuda_folders="include targets/$host_cpu-linux/include targets/sbsa-linux/include
+                extras/CUPTI/include"])
+        CUDA_CPPFLAGS=
+        for folder_ in $(cd "$cuda_home" && echo $cuda_folders); do
+            test -d "$cuda_home/$folder_" || continue
+            # They go last, since a toolkit may hold OpenCL headers of its own.
+            CUDA_CPPFLAGS="$CUDA_CPPFLAGS -idirafter $cuda_home/$folder_"
+        done
+        CPPFLAGS="$saved_CPPFLAGS $CUDA_CPPFLAGS"
+        AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <cuda.h>
+            #include <cublas_v2.h>
+            #include <cufft.h>
+            #include <cusparse.h>
+            #include <nvrtc.h>
+            _Static_assert(CUDA_VERSION >= 12000, "");]])], [have_cuda=yes; break])
+    done
+    AS_IF([test "$have_cuda" = yes], [
+        AC_MSG_RESULT([$cuda_home])
+        AC_DEFINE([HAVE_CUDA], [1], [Define to use CUDA devices.])
+        AC_DEFINE_UNQUOTED([CUDA_TOOLKIT], ["$cuda_home"], [A place to look for CUDA's libraries.])
+        AC_CHECK_HEADER([cupti.h], [have_cupti=yes
+            AC_DEFINE([HAVE_CUPTI], [1], [Define to trace CUDA programs.])],
+            [AC_MSG_WARN([cupti.h is missing (conda: cuda-cupti-dev; pip: nvidia-cuda-cupti): CUDA programs will not be traced])])
+    ], [
+        AC_MSG_RESULT([no])
+        CUDA_CPPFLAGS=
+        cuda_advice="CUDA needs cuda.h, nvrtc.h, cublas_v2.h, cufft.h, cusparse.h and crt/ of release 12 or later, from a toolkit, conda or pip (see docs/cuda.md)"
+        AS_IF([test "$with_cuda" = check], [AC_MSG_NOTICE([$cuda_advice])], [AC_MSG_ERROR([$cuda_advice])])
+    ])
     CPPFLAGS=$saved_CPPFLAGS
 ])
 AM_CONDITIONAL([HAVE_CUPTI], [test "$have_cupti" = yes])

@@ -40,7 +40,7 @@ tests_unit_run_SOURCES += tests/unit/test_typical.c
 tests_unit_run_SOURCES += tests/unit/test_units.c
 tests_unit_run_SOURCES += tests/unit/unit.c tests/unit/unit.h
 if HAVE_CUDA
-tests_unit_run_SOURCES += tests/unit/test_cuda.c
+tests_unit_run_SOURCES += tests/unit/test_cuda.c src/capture/cuda/cubin.c
 endif
 
 TESTS += $(CLI_TESTS)
@@ -49,6 +49,7 @@ CLI_TESTS += tests/cli/charts.sh
 CLI_TESTS += tests/cli/compare.sh
 CLI_TESTS += tests/cli/learn.sh
 CLI_TESTS += tests/cli/cuda.sh tests/cli/libraries.sh
+CLI_TESTS += tests/cli/cupti.sh
 CLI_TESTS += tests/cli/drivers.sh
 CLI_TESTS += tests/cli/faults.sh
 CLI_TESTS += tests/cli/files.sh

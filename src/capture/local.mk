@@ -39,7 +39,10 @@ endif
 libperfmodel_trace_cuda_so_CFLAGS = $(libperfmodel_trace_so_CFLAGS)
 libperfmodel_trace_cuda_so_LDFLAGS = $(libperfmodel_trace_so_LDFLAGS)
 libperfmodel_trace_cuda_so_LDADD = $(INTERPOSER_LIBS)
-libperfmodel_trace_cuda_so_SOURCES = src/capture/writer.c
+libperfmodel_trace_cuda_so_SOURCES = src/capture/writer.c src/base/error.c src/base/text.c
+libperfmodel_trace_cuda_so_SOURCES += src/device/library.c src/device/cuda/folders.c src/device/cuda/toolkit.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/activity.c
+libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/attach.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/calls.c
+libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/cubin.c src/capture/cuda/cubin.h
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/injected.c src/capture/cuda/injected.h

@@ -12,7 +12,7 @@
 /* The environment variable that holds the file's path. */
 #define RECORD_VARIABLE "PERFMODEL_TRACE_RECORD"
 
-enum { RECORD_NAME_SIZE = 256, RECORD_DEVICES = 32, RECORD_SLOTS = 4096 };
+enum { RECORD_NAME_SIZE = 256, RECORD_FAULT_SIZE = 1024, RECORD_DEVICES = 32, RECORD_SLOTS = 4096 };
 enum { RECORD_EVENTS = 1 << 15, RECORD_STRINGS = 1 << 21 };
 
 typedef _Atomic uint64_t Counter;
@@ -52,7 +52,8 @@ typedef struct {
 typedef struct {
     Counter processes, start_time, failed_calls;
     char driver[RECORD_NAME_SIZE];
-    char fault[RECORD_NAME_SIZE]; /* what was missed, and why */
+    char fault[RECORD_FAULT_SIZE]; /* what was missed, and why */
+    uint64_t cupti;                /* the place of its file's path */
     Counter strings_used;
     char strings[RECORD_STRINGS];
 } RecordCuda;

@@ -1,6 +1,10 @@
 #include "capture/stream.h"
 
+#include "base/file.h"
 #include "capture/collect.h"
+#include "device/cuda/folders.h"
+
+#include <stdlib.h>
 
 /* A writer that has not finished its event after so many readings has died in it. */
 enum { MOST_STALLS = 200, LONGEST_NAME = 8192 };
@@ -75,7 +79,9 @@ static Status take_opencl(Stream *stream, Trace *trace, Error *error) {
 
 static Status take_cuda(Stream *stream, Trace *trace, Error *error) {
     const Record *record = stream->record;
-    char driver[RECORD_NAME_SIZE];
+    char driver[RECORD_NAME_SIZE], cupti[PATH_SIZE];
+    if (copy_string(record, record->cuda.cupti, cupti, sizeof cupti))
+        setenv(TRACED_CUPTI_VARIABLE, cupti, 1);
     Trace *built = &stream->traces[RUNTIME_CUDA], given = *trace;
     *trace = *built;
     *built = (Trace){.header = built->header};
@@ -109,8 +115,8 @@ Status stream_finish(Stream *stream, Trace *trace, Error *error) {
                          : !trace_has_work(is_cuda ? opencl : cuda) ? ""
                          : is_cuda                                  ? "the program's use of OpenCL"
                                                                     : "the program's use of CUDA";
-    char fault[RECORD_NAME_SIZE];
-    string_format(fault, sizeof fault, "%.*s", RECORD_NAME_SIZE - 1, record->cuda.fault);
+    char fault[RECORD_FAULT_SIZE];
+    string_format(fault, sizeof fault, "%.*s", RECORD_FAULT_SIZE - 1, record->cuda.fault);
     TRY(is_cuda ? take_cuda(stream, trace, error) : take_opencl(stream, trace, error));
     if (is_cuda && *fault)
         missed = fault;

@@ -36,7 +36,7 @@ typedef struct {
     DeviceInfo devices[DEVICE_MAX_COUNT];
     size_t count;
     char advice[256];      /* if a driver is missing, one line on what to do about it */
-    char cuda_advice[384]; /* the same, if no CUDA device is listed */
+    char cuda_advice[768]; /* the same, if no CUDA device is listed */
     bool has_cuda_driver;
 } DeviceList;
 

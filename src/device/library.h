@@ -13,14 +13,12 @@
 #define LIBRARY_QUOTE(name) #name
 #define LIBRARY_NAME(name) LIBRARY_QUOTE(name),
 
-typedef struct {
-    const char *stem;         /* "cufft" for libcufft.so.N */
-    int newest, oldest;       /* the N that will do, tried in this order */
-    const char *const *names; /* ends with NULL */
-} Library;
+/* Both fill a table with a pointer for each of the names, or fail with the file or function that is
+ * missing. Nothing is unloaded: drivers leave threads. */
 
-/* Fills a table with a pointer for each name, or fails with the file or function that is missing.
- * A preload goes first, as for a linked library. Nothing is unloaded: drivers leave threads. */
-Status library_load(Library library, void *table, Error *error);
+/* For a library of which the system has one. A preload goes first, as for a linked library. */
+Status library_load(const char *file, const char *const *names, void *table, Error *error);
+/* For one whose releases may be open side by side: the functions are this file's own. */
+Status library_load_apart(const char *file, const char *const *names, void *table, Error *error);
 
 #endif

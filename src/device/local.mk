@@ -15,6 +15,8 @@ if HAVE_CUDA
 libperfmodel_a_SOURCES += src/device/cuda/compile.c src/device/cuda/compile.h
 libperfmodel_a_SOURCES += src/device/cuda/cuda.c src/device/cuda/cuda.h
 libperfmodel_a_SOURCES += src/device/cuda/driver.c src/device/cuda/list.c
+libperfmodel_a_SOURCES += src/device/cuda/folders.c src/device/cuda/folders.h
+libperfmodel_a_SOURCES += src/device/cuda/toolkit.c src/device/cuda/toolkit.h
 endif
 
 # The host's kernels are built once for each instruction set, and one is chosen at run time. They

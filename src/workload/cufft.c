@@ -24,7 +24,11 @@ typedef struct {
 
 static Status load(const CudaDriver *driver, Cufft *cufft, Error *error) {
     static const char *const names[] = {CUFFT_CALLS(LIBRARY_NAME) NULL};
-    return cuda_library_load(driver->major, "cufft", 1, names, cufft, error);
+    return toolkit_load(&(ToolkitSearch){.library = TOOLKIT_CUFFT,
+                                         .newest = cuda_newest_release(driver),
+                                         .names = names,
+                                         .table = cufft},
+                        error);
 }
 
 static Status check(cufftResult code, const char *doing, Error *error) {

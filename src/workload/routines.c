@@ -15,7 +15,7 @@
 #define CUSPARSE_CALLS(X) \
     X(cusparseCreate) X(cusparseDestroy) X(cusparseSetStream) X(cusparseGetErrorString) \
     X(cusparseCreateCsr) X(cusparseDestroySpMat) X(cusparseCreateDnVec) X(cusparseDestroyDnVec) \
-    X(cusparseDnVecSetValues) X(cusparseSpMV_bufferSize) X(cusparseSpMV)
+    X(cusparseDnVecSetValues) X(cusparseSpMV_bufferSize) X(cusparseSpMV) X(cusparseGetProperty)
 // clang-format on
 
 typedef struct {
@@ -54,13 +54,30 @@ static Scalar scalar_of(const Routines *routines, double value) {
 
 static Status load_blas(const CudaDriver *driver, Cublas *blas, Error *error) {
     static const char *const names[] = {CUBLAS_CALLS(LIBRARY_NAME) NULL};
-    return cuda_library_load(driver->major, "cublas", 0, names, blas, error);
+    return toolkit_load(&(ToolkitSearch){.library = TOOLKIT_CUBLAS,
+                                         .newest = cuda_newest_release(driver),
+                                         .names = names,
+                                         .table = blas},
+                        error);
 }
 
-/* Its file's number is 12 in both CUDA 12 and 13. */
+/* The file is libcusparse.so.12 in both CUDA 12 and 13, which starts at cuSPARSE 12.6. */
+static Status vet_sparse(const ToolkitSearch *search, Error *error) {
+    const Cusparse *sparse = search->table;
+    int minor = 0;
+    sparse->cusparseGetProperty(MINOR_VERSION, &minor);
+    return search->newest < 13 && minor >= 6 ? FAIL(error, STATUS_NO_DEVICE, "it is of CUDA 13")
+                                             : STATUS_OK;
+}
+
 static Status load_sparse(const CudaDriver *driver, Cusparse *sparse, Error *error) {
     static const char *const names[] = {CUSPARSE_CALLS(LIBRARY_NAME) NULL};
-    return cuda_library_load(driver->major, "cusparse", 0, names, sparse, error);
+    return toolkit_load(&(ToolkitSearch){.library = TOOLKIT_CUSPARSE,
+                                         .newest = cuda_newest_release(driver),
+                                         .names = names,
+                                         .table = sparse,
+                                         .vet = vet_sparse},
+                        error);
 }
 
 static Status check_blas(const Routines *routines, cublasStatus_t code, const char *what,

@@ -14,11 +14,13 @@ unloadable() { for file; do : >"libraries/$file"; done; }
 
 no_opencl() { unloadable libOpenCL.so.1; }
 
+# NVRTC is to be where the dynamic loader finds it, since tests hide the other places.
 stand_in() {
     own_libraries
+    no_cuda_folders
     ln -sf "$build_dir/tests/programs/libcuda.so.1" libraries/
     expect 0 perfmodel devices --format csv
-    ! grep -q libnvrtc err || skip "NVRTC is not installed"
+    ! grep -q libnvrtc err || skip "NVRTC is not on the library path"
 }
 
 # Without OpenCL, the stand-in is device 2.
@@ -76,6 +78,85 @@ test_a_missing_library_is_named() {
     expect 0 perfmodel devices --format csv
     equal "$(field device type=gpu)" ""
     has err libnvrtc.so
+}
+
+# Only stand-ins for the toolkit's libraries can be found, under a driver for CUDA 13.
+bare_machine() {
+    export VERSION=${1:-13000}
+    own_libraries
+    no_cuda_folders
+    ln -sf "$build_dir/tests/programs/libcuda.so.1" libraries/
+    no_opencl
+    unloadable lib{nvrtc,cublas,cusparse,cufft}.so.{11..13}
+    place fake_libraries.so probed/lib/libnvrtc.so.12
+    CUDA_HOME=$PWD/probed pretend_probed 2
+    sed -i 's/^# type:.*/&\n# runtime: cuda/; s/^# end/library_launch,1e-5,s,,,\n&/' "$XDG_DATA_HOME"/perfmodel/*
+}
+
+# compiles_with FILE: the stand-in for NVRTC fails with its path.
+compiles_with() {
+    expect 1 perfmodel run add -d cuda -n 10
+    has err "$1"
+}
+
+test_the_libraries_of_pip_and_conda_are_found() {
+    bare_machine
+    expect 3 perfmodel run add -d cuda
+    has err "pip install nvidia-cuda-nvrtc'"
+    wheels=lib/python3.12/site-packages/nvidia
+    place fake_libraries.so "v [1]/$wheels/cu13/lib/libnvrtc.so.13"
+    VIRTUAL_ENV="$PWD/v [1]" compiles_with "v [1]/$wheels/cu13/lib"
+    place fake_libraries.so env/$wheels/cuda_nvrtc/lib/libnvrtc.so.12
+    CONDA_PREFIX=$PWD/env compiles_with env/$wheels
+    PATH=$PATH:$PWD/env/bin compiles_with env/$wheels
+    PYTHONPATH=/nowhere:$PWD/env/${wheels%/*} compiles_with env/$wheels
+    PATH=$PATH:env/bin expect 3 perfmodel run add -d cuda
+    place fake_libraries.so conda/targets/x86_64-linux/lib/libnvrtc.so.12
+    CONDA_PREFIX=$PWD/conda compiles_with conda/targets
+    place fake_libraries.so "$HOME/.local/$wheels/cuda_nvrtc/lib/libnvrtc.so.12"
+    compiles_with .local/$wheels
+}
+
+two_toolkits() {
+    for release in 12 13; do
+        place fake_libraries.so toolkits/cuda-$release.0/lib64/libnvrtc.so.$release
+    done
+    ln -s cuda-13.0 toolkits/cuda
+}
+
+test_nvrtc_suits_the_card() {
+    bare_machine
+    two_toolkits
+    CAPABILITY=75 compiles_with libnvrtc.so.13
+    for card in 60 70; do CAPABILITY=$card compiles_with libnvrtc.so.12; done
+    CAPABILITY=35 expect 3 perfmodel run add -d cuda
+    rm -r toolkits/cuda-12.0
+    CAPABILITY=70 expect 3 perfmodel run add -d cuda
+    has err nvidia-cuda-nvrtc-cu12
+}
+
+test_nvrtc_suits_the_driver() {
+    bare_machine 12080
+    two_toolkits
+    compiles_with libnvrtc.so.12
+}
+
+# With the libraries, a run gets as far as compiling, and so fails with 1 in place of 2.
+test_cublas_and_cusparse_suit_the_card() {
+    bare_machine
+    two_toolkits
+    vendor() { expect "$1" perfmodel run spmv -d cuda -n 10 --set library=vendor; }
+    place fake_libraries.so toolkits/cuda-13.0/lib64/libcublas.so.13
+    place fake_libraries.so toolkits/cuda-13.0/lib64/libcusparse.so.12
+    CAPABILITY=90 vendor 1
+    export CAPABILITY=70
+    vendor 2
+    has err nvidia-cublas-cu12
+    place fake_libraries.so toolkits/cuda-12.0/lib64/libcublas.so.12
+    vendor 2
+    has err nvidia-cusparse-cu12
+    place fake_libraries.so toolkits/cuda-12.0/lib64/libcusparse.so.12
+    vendor 1
 }
 
 test_cuda_devices_come_last_and_move_no_index() {

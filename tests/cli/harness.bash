@@ -93,6 +93,15 @@ pretend_probed() {
     grep -v 'group' "$fixtures/example-gpu.profile" >"$XDG_DATA_HOME/perfmodel/$name.profile"
 }
 
+# Hides the toolkits and the environments of conda and pip, but not what the dynamic loader knows.
+no_cuda_folders() {
+    unset CUDA_PATH CONDA_PREFIX VIRTUAL_ENV PYTHONPATH
+    export CUDA_HOME=$PWD/toolkits/cuda PATH=$build_dir:/usr/bin:/bin
+}
+
+# place FILE PATH: a copy of one of tests/programs.
+place() { mkdir -p "$(dirname "$2")" && cp "$build_dir/tests/programs/$1" "$2"; }
+
 # cuda_program is never sanitized, but the stand-in driver that it loads may be.
 need_cupti() {
     grep -q 'define HAVE_CUPTI' "$build_dir/config.h" || skip "built without CUPTI"

@@ -3,6 +3,7 @@
  *   DEVICES     how many there are; 1 by default
  *   NAME        their name
  *   VERSION     the CUDA that it runs, as 12040 for 12.4; the toolkit's by default
+ *   CAPABILITY  their compute capability, as 70 for 7.0
  *   FREE        the largest allocation that succeeds, in bytes
  *   KERNEL_WG   the largest block that a kernel allows
  *   REFUSED     a kernel whose launch is refused
@@ -118,13 +119,25 @@ CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-    static const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
+    int capability = setting("CAPABILITY", 990);
+    const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
         [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK] = 49152,
-        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 99};
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = capability / 10,
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = capability % 10};
     *value = values[attribute];
     return CUDA_SUCCESS;
+}
+
+/* For the traced stand-in, whose kernels all take two pointers. Older headers do not declare it. */
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size);
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size) {
+    if (setting("VERSION", CUDA_VERSION) < 12040)
+        abort();
+    *size = sizeof(CUdeviceptr);
+    *offset = index * *size;
+    return index < 2 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {

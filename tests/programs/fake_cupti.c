@@ -1,25 +1,37 @@
-/* A stand-in for CUPTI, and with -DPROGRAM a program that brings it and plays the driver's part:
- *   cuda_program queued|readback|graph|taken N STEPS
+/* A stand-in for CUPTI, and with -DPROGRAM a program that plays the driver's part:
+ *   cuda_program queued|readback|graph|taken|peer|leak|listed|unlisted N STEPS
  * Each step launches `scale`, in place on N x N doubles, and `sum`. Nothing runs: a kernel is said
- * to take 2 us, and 1 ns for each 1000 bytes. With `taken`, CUPTI has a subscriber already. */
+ * to take 2 us, and 1 ns for each 1000 bytes. With `taken`, CUPTI has a subscriber already. With
+ * `peer` each step copies the array to another GPU, and with `leak` it allocates one. `listed`
+ * passes the arguments one by one, and `unlisted` does so from a module that is not seen.
+ *
+ * A copy of CUPTI is of the release that ends its file's name, and heeds the stand-in driver's
+ * VERSION and CAPABILITY. The program first opens the file BRINGS, by default libcupti.so.12, and
+ * if that was set, prints the path of the CUPTI that traces it. */
 #include <cupti.h>
 #include <dlfcn.h>
+#include <elf.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 // NOLINTBEGIN(readability-*,misc-unused-parameters,performance-no-int-to-ptr): as in cupti.h
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-enum { ALLOCATE = 1, LAUNCH, GRAPH, READ, WAIT, UNHOOKED, CALL_COUNT };
+enum { ALLOCATE = 1, LAUNCH, GRAPH, READ, PEER, WAIT, UNHOOKED, CALL_COUNT };
 
 typedef union {
     CUpti_Activity any;
     CUpti_ActivityKernel9 kernel;
     CUpti_ActivityMemcpy5 copy;
+    CUpti_ActivityMemcpyPtoP4 peer;
 } Activity;
 
 /* Passes a call through the callbacks, and returns its correlation id. */
-uint32_t fake_call(CUpti_CallbackId call, const void *parameters);
+uint32_t fake_call(CUpti_CallbackId call, const void *parameters, const char *kernel);
+void fake_module(const void *image, size_t bytes);
 /* Runs the work after all before it. */
 void fake_work(Activity activity, uint64_t nanoseconds);
 
@@ -28,7 +40,7 @@ void fake_work(Activity activity, uint64_t nanoseconds);
 static CUpti_CallbackFunc subscriber;
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc complete;
-static uint8_t enabled[CALL_COUNT], *buffer;
+static uint8_t enabled[CALL_COUNT], recorded[CUPTI_ACTIVITY_KIND_COUNT], sees_modules, *buffer;
 static size_t size, used;
 static uint64_t device_clock = 1000000000;
 
@@ -40,10 +52,11 @@ static uint64_t device_clock = 1000000000;
 
 // clang-format off
 SUCCEEDS(cuptiEnableCallback(uint32_t on, CUpti_SubscriberHandle handle,
-                             CUpti_CallbackDomain domain, CUpti_CallbackId call), enabled[call] = 1)
+                             CUpti_CallbackDomain domain, CUpti_CallbackId call),
+         *(domain == CUPTI_CB_DOMAIN_RESOURCE ? &sees_modules : &enabled[call]) = 1)
 SUCCEEDS(cuptiGetResultString(CUptiResult result, const char **text), *text = "A_REFUSAL")
 SUCCEEDS(cuptiGetTimestamp(uint64_t *now), *now = device_clock)
-SUCCEEDS(cuptiActivityEnable(CUpti_ActivityKind kind), )
+SUCCEEDS(cuptiActivityEnable(CUpti_ActivityKind kind), recorded[kind] = 1)
 SUCCEEDS(cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc asks,
                                         CUpti_BuffersCallbackCompleteFunc takes),
          request = asks; complete = takes)
@@ -53,6 +66,15 @@ SUCCEEDS(cuptiActivityFlushAll(uint32_t flag),
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback,
                            void *data) {
+    const char *version = getenv("VERSION"), *capability = getenv("CAPABILITY");
+    Dl_info own = {0};
+    dladdr(&subscriber, &own);
+    long release = strtol(strrchr(own.dli_fname, '.') + 1, NULL, 10);
+    if (version && strtol(version, NULL, 10) / 1000 < release)
+        return CUPTI_ERROR_NOT_INITIALIZED;
+    if (capability && strtol(capability, NULL, 10) < 75 && release >= 13)
+        return CUPTI_ERROR_INVALID_DEVICE;
+    dlopen(own.dli_fname, RTLD_LAZY | RTLD_GLOBAL); /* for the program to find */
     if (subscriber)
         return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
     subscriber = callback;
@@ -65,6 +87,7 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t call, con
                                                   "cuLaunchKernel_ptsz",
                                                   "cuGraphLaunch",
                                                   "cuMemcpyDtoHAsync_v2",
+                                                  "cuMemcpyPeerAsync",
                                                   "cuStreamSynchronize",
                                                   "cuCtxGetDevice"};
     *name = call < CALL_COUNT ? names[call] : NULL;
@@ -77,11 +100,12 @@ CUptiResult cuptiActivityGetNextRecord(uint8_t *bytes, size_t valid, CUpti_Activ
     return next < bytes + valid ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
 }
 
-uint32_t fake_call(CUpti_CallbackId call, const void *parameters) {
+uint32_t fake_call(CUpti_CallbackId call, const void *parameters, const char *kernel) {
     static uint32_t correlation;
     CUresult result = CUDA_SUCCESS;
     CUpti_CallbackData data = {.functionParams = parameters,
                                .functionReturnValue = &result,
+                               .symbolName = kernel,
                                .correlationId = ++correlation};
     for (int site = CUPTI_API_ENTER; enabled[call] && site <= CUPTI_API_EXIT; site++) {
         data.callbackSite = site;
@@ -90,9 +114,16 @@ uint32_t fake_call(CUpti_CallbackId call, const void *parameters) {
     return correlation;
 }
 
+void fake_module(const void *image, size_t bytes) {
+    CUpti_ModuleResourceData module = {.cubinSize = bytes, .pCubin = image};
+    if (sees_modules)
+        subscriber(NULL, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED,
+                   &(CUpti_ResourceData){.resourceDescriptor = &module});
+}
+
 void fake_work(Activity activity, uint64_t nanoseconds) {
     size_t most = 0;
-    if (!request)
+    if (!recorded[activity.any.kind])
         return;
     if (used + sizeof activity > size) {
         cuptiActivityFlushAll(0);
@@ -101,6 +132,8 @@ void fake_work(Activity activity, uint64_t nanoseconds) {
     uint64_t start = device_clock, end = device_clock += nanoseconds;
     if (activity.any.kind == CUPTI_ACTIVITY_KIND_MEMCPY)
         activity.copy.start = start, activity.copy.end = end;
+    else if (activity.any.kind == CUPTI_ACTIVITY_KIND_MEMCPY2)
+        activity.peer.start = start, activity.peer.end = end;
     else
         activity.kernel.start = start, activity.kernel.end = end;
     memcpy(buffer + used, &activity, sizeof activity);
@@ -109,57 +142,121 @@ void fake_work(Activity activity, uint64_t nanoseconds) {
 
 #else
 
+#define FOUND(function) ((__typeof__(&(function)))dlsym(RTLD_DEFAULT, #function))
+#define CALL(call, ...) FOUND(fake_call)(call, __VA_ARGS__, NULL)
+#define SCALE "_ZN4demo5scaleIdEEvPT_"
+
+static const char *mode;
+
+static bool is_mode(const char *name) {
+    return strcmp(mode, name) == 0;
+}
+
+/* A cubin in which the kernel takes two pointers, one in each version of the attribute. */
+static void load_module(const char *kernel) {
+    typedef struct {
+        Elf64_Ehdr file;
+        Elf64_Shdr sections[2];
+        uint32_t attributes[9];
+        char names[64];
+    } Cubin;
+    Cubin cubin = {
+        .file = {.e_ident = ELFMAG "\2", .e_shoff = offsetof(Cubin, sections), .e_shnum = 2},
+        .sections = {{.sh_offset = offsetof(Cubin, names), .sh_size = sizeof cubin.names},
+                     {.sh_name = 1,
+                      .sh_offset = offsetof(Cubin, attributes),
+                      .sh_size = sizeof cubin.attributes}},
+        .attributes = {0x00101903, 0x000c4504, 0, 8 << 16 | 1, 8, 0x000c1704, 0, 0, 8 << 18}};
+    snprintf(cubin.names + 1, sizeof cubin.names - 1, ".nv.info.%s", kernel);
+    FOUND(fake_module)(&cubin, sizeof cubin);
+}
+
 static void launch(const char *name, CUdeviceptr array, size_t items, int passes, uint32_t graph) {
     CUdeviceptr arguments[2] = {array, passes > 1 ? array : 0};
     size_t size = sizeof arguments;
     void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
                      CU_LAUNCH_PARAM_END};
-    fake_call(UNHOOKED, NULL);
-    uint32_t id = graph ? graph : fake_call(LAUNCH, &(cuLaunchKernel_params){.extra = extra});
-    fake_work((Activity){.kernel = {.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                    .gridX = (int)(items / 1024),
-                                    .gridY = 1,
-                                    .gridZ = 1,
-                                    .blockX = 256,
-                                    .blockY = 1,
-                                    .blockZ = 1,
-                                    .correlationId = id,
-                                    .name = name}},
-              2000 + (uint64_t)passes * 8 * items / 1000);
+    void *list[] = {&arguments[0], &arguments[1]};
+    cuLaunchKernel_params parameters = strstr(mode, "listed")
+                                           ? (cuLaunchKernel_params){.kernelParams = list}
+                                           : (cuLaunchKernel_params){.extra = extra};
+    CALL(UNHOOKED, NULL);
+    uint32_t id = graph ? graph : FOUND(fake_call)(LAUNCH, &parameters, name);
+    FOUND(fake_work)
+    ((Activity){.kernel = {.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+                           .gridX = (int)(items / 1024),
+                           .gridY = 1,
+                           .gridZ = 1,
+                           .blockX = 256,
+                           .blockY = 1,
+                           .blockZ = 1,
+                           .correlationId = id,
+                           .name = name}},
+     2000 + (uint64_t)passes * 8 * items / 1000);
 }
 
 static void read_back(void) {
-    fake_work((Activity){.copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
-                                  .copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_DTOH,
-                                  .dstKind = CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE,
-                                  .flags = CUPTI_ACTIVITY_FLAG_MEMCPY_ASYNC,
-                                  .bytes = 8,
-                                  .correlationId = fake_call(READ, NULL)}},
-              1000);
+    FOUND(fake_work)
+    ((Activity){.copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
+                         .copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_DTOH,
+                         .dstKind = CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE,
+                         .flags = CUPTI_ACTIVITY_FLAG_MEMCPY_ASYNC,
+                         .bytes = 8,
+                         .correlationId = CALL(READ, NULL)}},
+     1000);
+}
+
+static void copy_to_peer(size_t bytes) {
+    FOUND(fake_work)
+    ((Activity){.peer = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY2,
+                         .copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_PTOP,
+                         .bytes = bytes,
+                         .dstDeviceId = 1,
+                         .correlationId = CALL(PEER, NULL)}},
+     5000);
+}
+
+static void run(size_t items, long steps) {
+    CUdeviceptr array = 1ULL << 44, leaked = array;
+    CALL(ALLOCATE, &(cuMemAlloc_v2_params){&array, 8 * items});
+    if (is_mode("listed")) {
+        load_module(SCALE);
+        load_module("sum");
+    }
+    uint32_t graph = is_mode("graph") ? CALL(GRAPH, NULL) : 0;
+    for (; steps > 0; steps--) {
+        leaked += 8 * items;
+        if (is_mode("leak"))
+            CALL(ALLOCATE, &(cuMemAlloc_v2_params){&leaked, 8 * items});
+        launch(SCALE, array, items, 2, graph);
+        launch("sum", array, items, 1, graph);
+        if (is_mode("readback"))
+            read_back();
+        if (is_mode("peer"))
+            copy_to_peer(8 * items);
+    }
+    CALL(WAIT, NULL);
 }
 
 int main(int count, char **words) {
-    const char *path = getenv("CUDA_INJECTION64_PATH");
+    const char *path = getenv("CUDA_INJECTION64_PATH"), *brings = getenv("BRINGS");
     void *address = path ? dlsym(dlopen(path, RTLD_NOW), "InitializeInjection") : NULL;
-    int (*initialize)(void) = NULL;
-    if (count != 4 || !address)
+    void *brought = dlopen(brings ? brings : "libcupti.so.12", RTLD_LAZY);
+    if (count != 4 || !address || !brought)
         return 2;
-    if (strcmp(words[1], "taken") == 0)
-        cuptiSubscribe(NULL, (CUpti_CallbackFunc)(void (*)(void))abort, NULL);
+    mode = words[1];
+    if (is_mode("taken"))
+        ((__typeof__(&cuptiSubscribe))dlsym(brought, "cuptiSubscribe"))(
+            NULL, (CUpti_CallbackFunc)(void (*)(void))abort, NULL);
     dlopen("libcuda.so.1", RTLD_LAZY);
-    memcpy((void *)&initialize, (void *)&address, sizeof address);
-    initialize();
-    size_t side = strtoul(words[2], NULL, 10), items = side * side;
-    CUdeviceptr array = 1ULL << 44;
-    fake_call(ALLOCATE, &(cuMemAlloc_v2_params){&array, 8 * items});
-    uint32_t graph = strcmp(words[1], "graph") == 0 ? fake_call(GRAPH, NULL) : 0;
-    for (long step = strtol(words[3], NULL, 10); step > 0; step--) {
-        launch("_ZN4demo5scaleIdEEvPT_", array, items, 2, graph);
-        launch("sum", array, items, 1, graph);
-        if (strcmp(words[1], "readback") == 0)
-            read_back();
-    }
-    fake_call(WAIT, NULL);
+    ((int (*)(void))address)();
+    Dl_info cupti = {0};
+    if (!dladdr((void *)FOUND(fake_call), &cupti))
+        return 0;
+    if (brings)
+        puts(cupti.dli_fname);
+    size_t side = strtoul(words[2], NULL, 10);
+    run(side * side, strtol(words[3], NULL, 10));
     return 0;
 }
 

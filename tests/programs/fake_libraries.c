@@ -1,10 +1,14 @@
-/* A stand-in for cuBLAS and cuSPARSE, on the memory of the stand-in driver. It has no f16. It is
- * described by the environment:
+/* A stand-in for cuBLAS and cuSPARSE, on the memory of the stand-in driver. It has no f16. It also
+ * poses as an NVRTC that compiles nothing, and whose log is its own path. A copy is of CUDA 13 if
+ * its path has "cu13" or "cuda-13". It is described by the environment:
  *   REFUSED   a routine that fails
  *   BROKEN    one that is skipped, without an error */
 #include <cublas_v2.h>
 #include <cusparse.h>
+#include <dlfcn.h>
+#include <limits.h>
 #include <math.h>
+#include <nvrtc.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +19,17 @@
 static bool is_set_to(const char *name, const char *routine) {
     const char *value = getenv(name);
     return value && strcmp(value, routine) == 0;
+}
+
+static const char *own_path(void) {
+    Dl_info own = {0};
+    dladdr((void *)own_path, &own);
+    return own.dli_fname;
+}
+
+static bool is_of_cuda_13(void) {
+    char path[PATH_MAX];
+    return realpath(own_path(), path) && (strstr(path, "/cu13/") || strstr(path, "/cuda-13"));
 }
 
 /* 0 is success in both libraries, and 1 a failure. */
@@ -88,6 +103,21 @@ cublasStatus_t cublasDestroy(cublasHandle_t handle) ROUTINE("", free(handle))
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) ROUTINE("", )
 const char *cublasGetStatusString(cublasStatus_t status) { return "the stand-in refused"; }
 
+nvrtcResult nvrtcGetNumSupportedArchs(int *count) ROUTINE("", *count = 1)
+nvrtcResult nvrtcGetSupportedArchs(int *oldest) ROUTINE("", *oldest = is_of_cuda_13() ? 75 : 50)
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name, int count,
+    const char *const *headers, const char *const *names) ROUTINE("", )
+nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) ROUTINE("", )
+nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *const *options) { return NVRTC_ERROR_COMPILATION; }
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t *size) ROUTINE("", *size = strlen(own_path()) + 1)
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *log) ROUTINE("", memcpy(log, own_path(), strlen(own_path()) + 1))
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t *size) ROUTINE("", )
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *image) ROUTINE("", )
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t *size) ROUTINE("", )
+nvrtcResult nvrtcGetPTX(nvrtcProgram program, char *image) ROUTINE("", )
+const char *nvrtcGetErrorString(nvrtcResult result) { return "the stand-in refused"; }
+
+cusparseStatus_t cusparseGetProperty(libraryPropertyType type, int *minor) ROUTINE("", *minor = is_of_cuda_13() ? 6 : 5)
 cusparseStatus_t cusparseCreate(cusparseHandle_t *handle) ROUTINE("", *handle = malloc(1))
 cusparseStatus_t cusparseDestroy(cusparseHandle_t handle) ROUTINE("", free(handle))
 cusparseStatus_t cusparseSetStream(cusparseHandle_t handle, cudaStream_t stream) ROUTINE("", )

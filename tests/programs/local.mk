@@ -30,7 +30,7 @@ tests_programs_libcuda_so_1_LDADD = libhost_portable.a
 tests_programs_fake_libraries_so_SOURCES = tests/programs/fake_libraries.c
 tests_programs_fake_libraries_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC
 tests_programs_fake_libraries_so_LDFLAGS = -shared
-tests_programs_fake_libraries_so_LDADD =
+tests_programs_fake_libraries_so_LDADD = $(INTERPOSER_LIBS)
 
 if HAVE_CUPTI
 CUDA_SUBJECTS = tests/programs/libcupti.so.12 tests/programs/cuda_program
@@ -38,9 +38,8 @@ check_PROGRAMS += $(CUDA_SUBJECTS)
 endif
 tests_programs_libcupti_so_12_SOURCES = tests/programs/fake_cupti.c
 tests_programs_libcupti_so_12_CFLAGS = -std=c11 $(WARNINGS) -fPIC
-tests_programs_libcupti_so_12_LDFLAGS = -shared -Wl,-soname,libcupti.so.12
-tests_programs_libcupti_so_12_LDADD =
+tests_programs_libcupti_so_12_LDFLAGS = -shared
+tests_programs_libcupti_so_12_LDADD = $(INTERPOSER_LIBS)
 tests_programs_cuda_program_SOURCES = tests/programs/fake_cupti.c
 tests_programs_cuda_program_CFLAGS = -std=c11 $(WARNINGS) -DPROGRAM
-tests_programs_cuda_program_LDFLAGS = -Wl,-rpath,'$$ORIGIN'
-tests_programs_cuda_program_LDADD = tests/programs/libcupti.so.12 $(INTERPOSER_LIBS)
+tests_programs_cuda_program_LDADD = $(INTERPOSER_LIBS)

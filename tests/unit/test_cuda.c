@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "base/embedded.h"
+#include "capture/cuda/cubin.h"
 #include "device/cuda/compile.h"
 
 #include <stdlib.h>
@@ -31,8 +32,14 @@ static Status build(Program program, int wanted) {
     return status;
 }
 
-static bool has_nvrtc(void) {
-    return cuda_compiler_load(CUDA_VERSION / 1000, &nvrtc, &error) == STATUS_OK;
+static Status load_for(int wanted) {
+    return cuda_compiler_load(&(CudaDriver){.major = CUDA_VERSION / 1000, .capability = wanted},
+                              &nvrtc, &error);
+}
+
+static void need_nvrtc(void) {
+    if (load_for(HOPPER) != STATUS_OK)
+        SKIP("NVRTC is not installed");
 }
 
 static size_t count_in(const char *text, const char *part) {
@@ -45,8 +52,7 @@ static size_t count_in(const char *text, const char *part) {
 #define EVERY_FILE "vector gemm sparse fused_layout fused grid whole stream delay peak"
 
 TEST(every_kernel_compiles_in_both_precisions) {
-    if (!has_nvrtc())
-        return;
+    need_nvrtc();
     for (const Embedded *file = embedded_kernels; file->name; file++)
         ck_assert_msg(strstr("prelude cuda_prelude common " EVERY_FILE, file->name), "%s",
                       file->name);
@@ -62,8 +68,7 @@ TEST(every_kernel_compiles_in_both_precisions) {
 }
 
 TEST(a_newer_device_gets_ptx_whose_vectors_are_whole_loads) {
-    if (!has_nvrtc())
-        return;
+    need_nvrtc();
     ASSERT_OK(build((Program){"stream", 4}, FUTURE));
     ck_assert(strstr(image.data, ".entry stream_triad("));
     size_t loads = count_in(image.data, "ld.global"),
@@ -73,11 +78,34 @@ TEST(a_newer_device_gets_ptx_whose_vectors_are_whole_loads) {
 }
 
 TEST(what_cannot_be_compiled_is_named) {
-    if (!has_nvrtc())
-        return;
+    need_nvrtc();
     ck_assert_int_eq(build((Program){"sparse", 4}, HOPPER), STATUS_FAILED);
     ck_assert_msg(strstr(error.message, "sparse(") && strstr(error.message, "ROUND"), "%s",
                   error.message);
-    ck_assert_int_eq(build((Program){"vector", 4}, 20), STATUS_FAILED);
-    ck_assert(strstr(error.message, "compute capability 2.0"));
+    ck_assert_int_eq(load_for(20), STATUS_NO_DEVICE);
+}
+
+static Signature signature_of(const char *kernel) {
+    Signature signature;
+    ck_assert_msg(cubin_find(kernel, &signature), "%s", kernel);
+    return signature;
+}
+
+TEST(a_cubin_gives_its_kernels_parameters) {
+    Signature none;
+    need_nvrtc();
+    ASSERT_OK(build((Program){"vector", 8}, HOPPER));
+    for (size_t cut = 0; cut < image.length / 2; cut += 61)
+        cubin_add(image.data, cut);
+    ck_assert(!cubin_find("vector_add", &none));
+    cubin_add(image.data, image.length);
+    cubin_add(image.data, image.length);
+    Signature add = signature_of("vector_add");
+    const uint16_t sizes[] = {8, 8, 8, sizeof(KernelArguments)};
+    ck_assert_uint_eq(add.count, COUNT_OF(sizes));
+    ck_assert_mem_eq(add.sizes, sizes, sizeof sizes);
+    /* The same name with other parameters could make the tracer read past a launch's. */
+    ASSERT_OK(build((Program){"vector", 4}, HOPPER));
+    cubin_add(image.data, image.length);
+    ck_assert(!cubin_find("vector_add", &none));
 }

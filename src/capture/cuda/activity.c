@@ -72,6 +72,11 @@ static void tell_copy(const CUpti_ActivityMemcpy5 *copy) {
          copy->correlationId, copy->start, copy->end);
 }
 
+static void tell_peer_copy(const CUpti_ActivityMemcpyPtoP4 *copy) {
+    tell((RecordEvent){.kind = EVENT_COPY, .direction = DIRECTION_COPY, .bytes = copy->bytes},
+         copy->correlationId, copy->start, copy->end);
+}
+
 static void tell_fill(const CUpti_ActivityMemset4 *fill) {
     tell((RecordEvent){.kind = EVENT_COPY, .direction = DIRECTION_COPY, .bytes = fill->bytes},
          fill->correlationId, fill->start, fill->end);
@@ -94,6 +99,8 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
             tell_kernel((const void *)record);
         else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY)
             tell_copy((const void *)record);
+        else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2)
+            tell_peer_copy((const void *)record);
         else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET)
             tell_fill((const void *)record);
     free(atomic_exchange(&spare_buffer, buffer));
@@ -106,9 +113,9 @@ static void flush(void) {
 }
 
 CUptiResult activity_start(void) {
-    static const CUpti_ActivityKind kinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                               CUPTI_ACTIVITY_KIND_MEMCPY,
-                                               CUPTI_ACTIVITY_KIND_MEMSET};
+    static const CUpti_ActivityKind kinds[] = {
+        CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
+        CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
     CUptiResult result = cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer);
     for (size_t i = 0; result == CUPTI_SUCCESS && i < COUNT_OF(kinds); i++)
         result = cupti.cuptiActivityEnable(kinds[i]);

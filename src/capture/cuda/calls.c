@@ -1,6 +1,8 @@
 /* The driver's calls. The runtime API and every library end in these. */
 #include "capture/cuda/injected.h"
 
+#include "capture/cuda/cubin.h"
+
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,8 +11,18 @@ enum { MOST_CALLBACKS = 2048, MOST_DEVICES = 64, REMEMBERED = 1 << 18, FUNCTIONS
 /* Reading a launch's arguments costs as much as the launch. So they are read at a kernel's first
  * launches, and then ever more rarely, down to one in so many. */
 enum { FIRST_LAUNCHES = 16, LONGEST_INTERVAL = 256, MOST_POINTERS = 32 };
+enum { PARAMETER_INFO_VERSION = 12040 };
 
-typedef enum { PLAIN, LAUNCH, LAUNCH_EX, ALLOCATE, ALLOCATE_PITCH, MAP, RELEASE } Parameters;
+typedef enum {
+    PLAIN,
+    LAUNCH,
+    LAUNCH_EX,
+    COOPERATIVE,
+    ALLOCATE,
+    ALLOCATE_PITCH,
+    MAP,
+    RELEASE
+} Parameters;
 
 typedef struct {
     const char *prefix; /* which takes in a call's versions and its per-thread forms */
@@ -22,7 +34,8 @@ typedef struct {
 static const Hook hooks[] = {
     {"cuLaunchKernelEx", EVENT_LAUNCH, LAUNCH_EX},
     {"cuLaunchKernel", EVENT_LAUNCH, LAUNCH},
-    {"cuLaunchCooperativeKernel", EVENT_LAUNCH, PLAIN},
+    {"cuLaunchCooperativeKernelMultiDevice", EVENT_LAUNCH, PLAIN},
+    {"cuLaunchCooperativeKernel", EVENT_LAUNCH, COOPERATIVE},
     {"cuGraphLaunch", EVENT_GRAPH, PLAIN},
     {"cuMemcpy", EVENT_TRANSFER, PLAIN},
     {"cuMemset", EVENT_TRANSFER, PLAIN},
@@ -54,7 +67,7 @@ static const Hook *hook_of[MOST_CALLBACKS];
 static struct { Counter correlation, id; } remembered[REMEMBERED];
 static Counter lowest_address = UINT64_MAX, highest_address; /* ever allocated */
 static Counter device_names[MOST_DEVICES], launches_of[FUNCTIONS];
-/* Of CUDA 12.4 and later. A launch names either a function or a kernel. */
+/* NULL before that version. A launch names either a function or a kernel. */
 static CUresult (*parameter_info[2])(void *function, size_t index, size_t *offset, size_t *size);
 
 /* A fence here would make each call wait for a line that is not in cache. */
@@ -77,19 +90,15 @@ uint64_t calls_device_name(uint32_t device) {
 /* The driver cannot be asked while it is starting, which is when this library is loaded. */
 static void meet_driver(void) {
     __typeof__(cuDeviceGetName) *get_name = NULL;
-    __typeof__(cuDriverGetVersion) *get_version = NULL;
     driver_function("cuDeviceGetName", (void *)&get_name);
-    driver_function("cuDriverGetVersion", (void *)&get_version);
-    driver_function("cuFuncGetParamInfo", (void *)&parameter_info[0]);
-    driver_function("cuKernelGetParamInfo", (void *)&parameter_info[1]);
     char name[200] = "";
-    int version = 0;
+    int version = driver_version();
     for (int i = 0; get_name && i < MOST_DEVICES; i++) {
         if (get_name(name, sizeof name - 1, i) != CUDA_SUCCESS)
             break;
         device_names[i] = string_share(name, " (CUDA)");
     }
-    if (get_version && get_version(&version) == CUDA_SUCCESS)
+    if (version > 0)
         snprintf(shared->cuda.driver, RECORD_NAME_SIZE, "CUDA %d.%d", version / 1000,
                  version % 1000 / 10);
 }
@@ -107,7 +116,19 @@ static size_t tell_pointers(const void *bytes, size_t size, uint64_t id, size_t 
     return left;
 }
 
-static void tell_arguments(void *function, void **arguments, void **extra, uint64_t id) {
+static void tell_by_signature(const char *name, void **arguments, uint64_t id) {
+    static atomic_flag told = ATOMIC_FLAG_INIT;
+    Signature signature;
+    if (name && cubin_find(name, &signature))
+        for (size_t i = 0, left = MOST_POINTERS; i < signature.count; i++)
+            left = tell_pointers(arguments[i], signature.sizes[i], id, left);
+    else if (!atomic_flag_test_and_set(&told))
+        tell_missed("some kernels' buffers",
+                    "their parameters need a driver for CUDA 12.4 or later");
+}
+
+static void tell_arguments(const char *name, void *function, void **arguments, void **extra,
+                           uint64_t id) {
     const uint64_t golden = 0x9e3779b97f4a7c15U;
     uint64_t launches = launches_of[((uintptr_t)function * golden >> 32) % FUNCTIONS]++;
     uint64_t interval = 1 + launches / FIRST_LAUNCHES;
@@ -125,19 +146,25 @@ static void tell_arguments(void *function, void **arguments, void **extra, uint6
             size = *(const size_t *)extra[1];
     if (packed)
         tell_pointers(packed, size, id, left);
+    if (arguments && !parameter_info[0])
+        tell_by_signature(name, arguments, id);
     for (size_t way = 0, count = 0; arguments && count == 0 && way < 2 && parameter_info[way];
          way++)
         for (; parameter_info[way](function, count, &offset, &size) == CUDA_SUCCESS; count++)
             left = tell_pointers(arguments[count], size, id, left);
 }
 
-static void read_parameters(Parameters layout, const void *parameters, RecordEvent *event) {
+static void read_parameters(Parameters layout, const CUpti_CallbackData *call, RecordEvent *event) {
+    const void *parameters = call->functionParams;
     if (layout == LAUNCH) {
         const cuLaunchKernel_params *launch = parameters;
-        tell_arguments(launch->f, launch->kernelParams, launch->extra, event->id);
+        tell_arguments(call->symbolName, launch->f, launch->kernelParams, launch->extra, event->id);
     } else if (layout == LAUNCH_EX) {
         const cuLaunchKernelEx_params *launch = parameters;
-        tell_arguments(launch->f, launch->kernelParams, launch->extra, event->id);
+        tell_arguments(call->symbolName, launch->f, launch->kernelParams, launch->extra, event->id);
+    } else if (layout == COOPERATIVE) {
+        const cuLaunchCooperativeKernel_params *launch = parameters;
+        tell_arguments(call->symbolName, launch->f, launch->kernelParams, NULL, event->id);
     } else if (layout == ALLOCATE) {
         const cuMemAlloc_v2_params *allocation = parameters;
         event->address = *allocation->dptr;
@@ -163,6 +190,11 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
     const CUpti_CallbackData *call = payload;
     const Hook *hook = callback < MOST_CALLBACKS ? hook_of[callback] : NULL;
     (void)unused;
+    if (domain == CUPTI_CB_DOMAIN_RESOURCE && callback == CUPTI_CBID_RESOURCE_MODULE_LOADED) {
+        const CUpti_ModuleResourceData *module =
+            ((const CUpti_ResourceData *)payload)->resourceDescriptor;
+        cubin_add(module->pCubin, module->cubinSize);
+    }
     if (domain != CUPTI_CB_DOMAIN_DRIVER_API || !hook)
         return;
     if (call->callbackSite == CUPTI_API_ENTER) {
@@ -180,7 +212,7 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
         return;
     }
     pthread_once(&once, meet_driver);
-    read_parameters(hook->parameters, call->functionParams, &event);
+    read_parameters(hook->parameters, call, &event);
     if (event.kind == EVENT_ALLOCATE && event.address < lowest_address)
         lowest_address = event.address;
     if (event.kind == EVENT_ALLOCATE && event.address + event.bytes > highest_address)
@@ -193,6 +225,13 @@ CUptiResult calls_start(void) {
     CUpti_SubscriberHandle subscriber = NULL;
     memset(remembered, 0, sizeof remembered); /* so that its page faults are not in the loop */
     CUptiResult result = cupti.cuptiSubscribe(&subscriber, on_call, NULL);
+    if (driver_version() >= PARAMETER_INFO_VERSION) {
+        driver_function("cuFuncGetParamInfo", (void *)&parameter_info[0]);
+        driver_function("cuKernelGetParamInfo", (void *)&parameter_info[1]);
+    }
+    if (result == CUPTI_SUCCESS && !parameter_info[0])
+        result = cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                                           CUPTI_CBID_RESOURCE_MODULE_LOADED);
     for (uint32_t callback = 1; result == CUPTI_SUCCESS && callback < MOST_CALLBACKS; callback++) {
         const char *name = NULL;
         if (cupti.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, callback, &name) !=

@@ -2,11 +2,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* The releases whose activity records start as those of this header do. */
-enum { NEWEST_CUPTI = CUDA_VERSION / 1000, OLDEST_CUPTI = 12 };
 
 Cupti cupti;
 Record *shared;
@@ -26,56 +22,21 @@ uint64_t string_share(const char *string, const char *suffix) {
     return record_place(shared, shared->cuda.strings + at);
 }
 
-static void *open_cupti_in(const char *toolkit, const char *folder, int flags) {
-    void *library = NULL;
-    for (int major = NEWEST_CUPTI; !library && major >= OLDEST_CUPTI; major--) {
-        char path[4096];
-        snprintf(path, sizeof path, "%s%slibcupti.so.%d", toolkit, folder, major);
-        library = dlopen(path, RTLD_LAZY | flags);
-    }
-    return library;
+int driver_version(void) {
+    __typeof__(cuDriverGetVersion) *get_version = NULL;
+    int version = 0;
+    driver_function("cuDriverGetVersion", (void *)&get_version);
+    return get_version && get_version(&version) == CUDA_SUCCESS ? version : 0;
 }
 
-/* A process can hold only one CUPTI, so one that the program has brought comes first. */
-static void *open_cupti(void) {
-    static const char *const folders[] = {"/lib64/", "/lib/", "/extras/CUPTI/lib64/"};
-    const char *toolkit = getenv("CUDA_HOME") ? getenv("CUDA_HOME") : CUDA_TOOLKIT;
-    void *library = open_cupti_in("", "", RTLD_NOLOAD);
-    if (!library)
-        library = open_cupti_in("", "", 0);
-    for (size_t i = 0; !library && i < COUNT_OF(folders); i++)
-        library = open_cupti_in(toolkit, folders[i], 0);
-    return library;
-}
-
-static bool load_cupti(void) {
-    static const char *const names[] = {CUPTI_CALLS(LIBRARY_NAME)};
-    void *library = open_cupti(), *addresses[COUNT_OF(names)];
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (!library || !(addresses[i] = dlsym(library, names[i])))
-            return false;
-    memcpy(&cupti, addresses, sizeof cupti);
-    return true;
+void tell_missed(const char *what, const char *cause) {
+    snprintf(shared->cuda.fault, sizeof shared->cuda.fault, "%s: %.900s", what, cause);
 }
 
 static void start(void) {
-    if (!load_cupti()) {
-        snprintf(shared->cuda.fault, RECORD_NAME_SIZE,
-                 "its use of CUDA, since libcupti.so.%d was not found: add its folder to "
-                 "LD_LIBRARY_PATH, or set CUDA_HOME",
-                 NEWEST_CUPTI);
-        return;
-    }
-    CUptiResult result = calls_start();
-    if (result == CUPTI_SUCCESS)
-        result = activity_start();
-    const char *reason = "an unknown error";
-    if (result != CUPTI_SUCCESS) {
-        cupti.cuptiGetResultString(result, &reason);
-        snprintf(shared->cuda.fault, RECORD_NAME_SIZE,
-                 "its use of CUDA, since CUPTI refused with %s; is another profiler attached?",
-                 reason);
-    }
+    Error cause;
+    if (cupti_attach(&cause) != STATUS_OK)
+        tell_missed("its use of CUDA", cause.message);
 }
 
 int InitializeInjection(void) {

@@ -29,8 +29,15 @@ __attribute__((visibility("default"))) int tracer_start(void);
 
 /* A function of the driver that has loaded this library; NULL if it has none of that name. */
 void driver_function(const char *name, void *function);
+/* The CUDA that it runs, as 12040 for 12.4; 0 if it does not say. */
+int driver_version(void);
+/* Notes what the trace will lack, and why. */
+void tell_missed(const char *what, const char *cause);
 /* Copies the parts of a string to the record, and returns its place; 0 if there is no room. */
 uint64_t string_share(const char *string, const char *suffix);
+
+/* Loads a CUPTI that suits the driver and the program, and starts both of the parts below. */
+Status cupti_attach(Error *error);
 
 CUptiResult calls_start(void);
 /* The id of the call with CUPTI's correlation id, or a new one if that call was not seen. */

@@ -5,11 +5,6 @@
 
 enum { MOST_TARGETS = 128, MOST_OPTIONS = 32 };
 
-Status cuda_compiler_load(int major, Nvrtc *nvrtc, Error *error) {
-    static const char *const names[] = {NVRTC_CALLS(LIBRARY_NAME) NULL};
-    return cuda_library_load(major, "nvrtc", 0, names, nvrtc, error);
-}
-
 static Status check(const Nvrtc *nvrtc, nvrtcResult code, Error *error) {
     return code == NVRTC_SUCCESS ? STATUS_OK
                                  : FAIL(error, STATUS_FAILED, "cannot compile the kernels: %s",
@@ -26,6 +21,25 @@ static int choose_target(const Nvrtc *nvrtc, int capability) {
         if (targets[i] <= capability && targets[i] > best)
             best = targets[i];
     return best;
+}
+
+static Status vet_compiler(const ToolkitSearch *search, Error *error) {
+    int capability = *(const int *)search->context;
+    return choose_target(search->table, capability) > 0
+               ? STATUS_OK
+               : FAIL(error, STATUS_NO_DEVICE, "it does not compile for compute capability %d.%d",
+                      capability / 10, capability % 10);
+}
+
+Status cuda_compiler_load(const CudaDriver *driver, Nvrtc *nvrtc, Error *error) {
+    static const char *const names[] = {NVRTC_CALLS(LIBRARY_NAME) NULL};
+    return toolkit_load(&(ToolkitSearch){.library = TOOLKIT_NVRTC,
+                                         .newest = cuda_newest_release(driver),
+                                         .names = names,
+                                         .table = nvrtc,
+                                         .vet = vet_compiler,
+                                         .context = &(int){driver->capability}},
+                        error);
 }
 
 /* With C's linkage, the driver knows each kernel by its plain name. */
@@ -66,11 +80,6 @@ static Status take_image(const Nvrtc *nvrtc, nvrtcProgram program, bool native, 
 Status cuda_compile(const Nvrtc *nvrtc, const Device *device, int capability, const char *files,
                     const char *options, Text *image, Error *error) {
     int target = choose_target(nvrtc, capability), count = 0;
-    if (target == 0)
-        return FAIL(error, STATUS_FAILED,
-                    "this NVRTC no longer compiles for %s, of compute capability %d.%d; an older "
-                    "CUDA toolkit does",
-                    device->info.name, capability / 10, capability % 10);
     char line[512], *rest = NULL;
     const char *words[MOST_OPTIONS];
     string_format(line, sizeof line, "-std=c++20 -arch=%s_%d %s",

@@ -17,10 +17,10 @@ typedef struct {
     NVRTC_CALLS(LIBRARY_POINTER)
 } Nvrtc;
 
-/* One whose code CUDA `major` runs. */
-Status cuda_compiler_load(int major, Nvrtc *nvrtc, Error *error);
-/* `capability` is 90 for 9.0. The image is machine code, or PTX for the driver to finish if the
- * device is newer than NVRTC. Free it whatever the status. */
+/* The newest that compiles for the driver and for a card of its `capability`. */
+Status cuda_compiler_load(const CudaDriver *driver, Nvrtc *nvrtc, Error *error);
+/* `capability` is the one that NVRTC was loaded for. The image is machine code, or PTX for the
+ * driver to finish if the device is newer than NVRTC. Free it whatever the status. */
 Status cuda_compile(const Nvrtc *nvrtc, const Device *device, int capability, const char *files,
                     const char *options, Text *image, Error *error);
 

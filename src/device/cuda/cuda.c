@@ -41,6 +41,7 @@ static Status cuda_open(Device *device, Error *error) {
         return FAIL_MEMORY(error);
     TRY(cuda_driver_load(&state->driver, error));
     TRY(CALL(state, cuDeviceGet(&state->id, device->info.ordinal), doing, error));
+    state->driver.capability = cuda_capability(&state->driver, state->id);
     TRY(CALL(state, cuDevicePrimaryCtxRetain(&state->context, state->id), doing, error));
     TRY(CALL(state, cuCtxSetCurrent(state->context), doing, error));
     return CALL(state, cuStreamCreate(&state->stream, CU_STREAM_NON_BLOCKING), doing, error);
@@ -122,14 +123,11 @@ static Status build(Device *device, const char *files, const char *options, void
                     Error *error) {
     const CudaState *state = device->state;
     const CudaDriver *driver = &state->driver;
-    int capability =
-        10 * cuda_attribute(driver, state->id, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-        cuda_attribute(driver, state->id, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     Nvrtc nvrtc;
     Text image = {0};
     CUmodule module = NULL;
-    TRY(cuda_compiler_load(driver->major, &nvrtc, error));
-    Status status = cuda_compile(&nvrtc, device, capability, files, options, &image, error);
+    TRY(cuda_compiler_load(driver, &nvrtc, error));
+    Status status = cuda_compile(&nvrtc, device, driver->capability, files, options, &image, error);
     if (status == STATUS_OK)
         status = CALL(state, cuModuleLoadData(&module, image.data), "load the kernels", error);
     text_free(&image);

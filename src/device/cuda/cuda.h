@@ -3,7 +3,7 @@
 #ifndef PERFMODEL_DEVICE_CUDA_CUDA_H
 #define PERFMODEL_DEVICE_CUDA_CUDA_H
 
-#include "device/library.h"
+#include "device/cuda/toolkit.h"
 #include "device/program.h"
 
 #include <cuda.h>
@@ -20,11 +20,11 @@
     X(cuGraphLaunch)
 // clang-format on
 
-enum { CUDA_OLDEST_MAJOR = 12 };
-
 typedef struct {
     CUDA_CALLS(LIBRARY_POINTER)
     int major, minor; /* the newest CUDA that it runs */
+    int count;        /* of its cards */
+    int capability;   /* of its newest card, or of the one that is open; 90 for 9.0 */
 } CudaDriver;
 
 /* Loads and starts the driver. `major` is set if there is one, even if that then fails. */
@@ -33,10 +33,9 @@ Status cuda_driver_load(CudaDriver *driver, Error *error);
 Status cuda_check(const CudaDriver *driver, CUresult code, const char *doing, Error *error);
 /* 0 if the driver does not answer. */
 int cuda_attribute(const CudaDriver *driver, CUdevice id, CUdevice_attribute attribute);
-/* Loads the newest release of a toolkit's library that CUDA `major` runs. The number in its file's
- * name is `lag` behind CUDA's, as libcufft.so.12 is of CUDA 13. */
-Status cuda_library_load(int major, const char *stem, int lag, const char *const *names,
-                         void *table, Error *error);
+int cuda_capability(const CudaDriver *driver, CUdevice id);
+/* The newest CUDA whose libraries run on the driver and on a card of its `capability`. */
+int cuda_newest_release(const CudaDriver *driver);
 
 /* A Device's `state`. Its context is the primary one, which NVIDIA's libraries use too, and is
  * current from opening on: a thread has one CUDA device open at a time. */

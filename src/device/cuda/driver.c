@@ -1,4 +1,4 @@
-/* Loads the driver and the toolkit's libraries. */
+/* Loads the driver. */
 #include "device/cuda/cuda.h"
 
 Status cuda_check(const CudaDriver *driver, CUresult code, const char *doing, Error *error) {
@@ -14,7 +14,7 @@ Status cuda_driver_load(CudaDriver *driver, Error *error) {
     static const char *const names[] = {CUDA_CALLS(LIBRARY_NAME) NULL};
     int version = 0;
     *driver = (CudaDriver){0};
-    Status status = library_load((Library){"cuda", 1, 1, names}, driver, error);
+    Status status = library_load("libcuda.so.1", names, driver, error);
     TRY(BLAME(status, error, "CUDA needs NVIDIA's driver"));
     TRY(cuda_check(driver, driver->cuDriverGetVersion(&version), "start CUDA", error));
     driver->major = version / 1000;
@@ -23,7 +23,16 @@ Status cuda_driver_load(CudaDriver *driver, Error *error) {
         return FAIL(error, STATUS_NO_DEVICE,
                     "NVIDIA's driver runs CUDA %d.%d, and %d or later is needed", driver->major,
                     driver->minor, CUDA_OLDEST_MAJOR);
-    return cuda_check(driver, driver->cuInit(0), "start CUDA", error);
+    TRY(cuda_check(driver, driver->cuInit(0), "start CUDA", error));
+    TRY(cuda_check(driver, driver->cuDeviceGetCount(&driver->count), "count the CUDA devices",
+                   error));
+    for (int ordinal = 0; ordinal < driver->count; ordinal++) {
+        CUdevice id = 0;
+        if (driver->cuDeviceGet(&id, ordinal) == CUDA_SUCCESS &&
+            cuda_capability(driver, id) > driver->capability)
+            driver->capability = cuda_capability(driver, id);
+    }
+    return STATUS_OK;
 }
 
 int cuda_attribute(const CudaDriver *driver, CUdevice id, CUdevice_attribute attribute) {
@@ -31,11 +40,11 @@ int cuda_attribute(const CudaDriver *driver, CUdevice id, CUdevice_attribute att
     return driver->cuDeviceGetAttribute(&value, attribute, id) == CUDA_SUCCESS ? value : 0;
 }
 
-Status cuda_library_load(int major, const char *stem, int lag, const char *const *names,
-                         void *table, Error *error) {
-    Status status =
-        library_load((Library){stem, major - lag, CUDA_OLDEST_MAJOR - lag, names}, table, error);
-    return BLAME(status, error,
-                 "the CUDA toolkit's lib%s must be installed, or its folder be in LD_LIBRARY_PATH",
-                 stem);
+int cuda_capability(const CudaDriver *driver, CUdevice id) {
+    return 10 * cuda_attribute(driver, id, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           cuda_attribute(driver, id, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
+int cuda_newest_release(const CudaDriver *driver) {
+    return toolkit_newest_release(driver->major, driver->capability);
 }

@@ -51,15 +51,13 @@ static Status describe(const CudaDriver *driver, int ordinal, DeviceInfo *info, 
 Status cuda_list(DeviceList *list, Error *error) {
     CudaDriver driver;
     Nvrtc nvrtc;
-    int count = 0;
     Status status = cuda_driver_load(&driver, error);
     list->has_cuda_driver = driver.major > 0;
     TRY(status);
-    TRY(cuda_check(&driver, driver.cuDeviceGetCount(&count), "count the CUDA devices", error));
-    if (count == 0)
+    if (driver.count == 0)
         return FAIL(error, STATUS_NO_DEVICE, "NVIDIA's driver shows no CUDA device");
-    TRY(cuda_compiler_load(driver.major, &nvrtc, error));
-    for (int ordinal = 0; ordinal < count && list->count < DEVICE_MAX_COUNT; ordinal++)
+    TRY(cuda_compiler_load(&driver, &nvrtc, error));
+    for (int ordinal = 0; ordinal < driver.count && list->count < DEVICE_MAX_COUNT; ordinal++)
         if (describe(&driver, ordinal, &list->devices[list->count], error) == STATUS_OK)
             list->count++;
         else

@@ -127,7 +127,7 @@ OpenclCalls opencl_calls;
 void opencl_list(DeviceList *list) {
     static const char *const names[] = {OPENCL_CALLS(LIBRARY_NAME) NULL};
     Error cause;
-    if (library_load((Library){"OpenCL", 1, 1, names}, &opencl_calls, &cause) != STATUS_OK) {
+    if (library_load("libOpenCL.so.1", names, &opencl_calls, &cause) != STATUS_OK) {
         string_format(list->advice, sizeof list->advice,
                       "OpenCL needs its loader (Debian: ocl-icd-libopencl1): %s", cause.message);
         return;

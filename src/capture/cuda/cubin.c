@@ -1,0 +1,120 @@
+/* A cubin is an ELF file with a section of attributes for each kernel. `cuobjdump -elf` prints
+ * them, under the names used here. */
+#include "capture/cuda/cubin.h"
+
+#include "base/text.h"
+
+#include <elf.h>
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SECTION_PREFIX ".nv.info."
+
+enum { EIFMT_SVAL = 4, EIATTR_KPARAM_INFO = 0x17, EIATTR_KPARAM_INFO_V2 = 0x45 };
+enum { MOST_PARAMETERS = 4096 };
+
+typedef struct {
+    uint8_t format, kind;
+    uint16_t length; /* of what follows, in the format EIFMT_SVAL; otherwise the value itself */
+} Attribute;
+
+typedef struct {
+    uint32_t index;
+    uint16_t ordinal, offset;
+    uint32_t size; /* in the top 14 bits, or in the low 16 of the second version */
+} ParameterInfo;
+
+typedef struct {
+    const char *name;
+    bool ambiguous;
+    size_t count;
+    uint16_t sizes[];
+} KnownKernel;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *kernels; /* a tree of KnownKernel */
+
+static int by_name(const void *left, const void *right) {
+    return strcmp(((const KnownKernel *)left)->name, ((const KnownKernel *)right)->name);
+}
+
+static void add_kernel(const char *name, const uint16_t *sizes, size_t count) {
+    size_t bytes = count * sizeof *sizes, name_size = strlen(name) + 1;
+    KnownKernel *kernel = malloc(sizeof *kernel + bytes + name_size);
+    if (!kernel)
+        return;
+    *kernel = (KnownKernel){.name = (char *)kernel->sizes + bytes, .count = count};
+    memcpy(kernel->sizes, sizes, bytes);
+    memcpy((char *)kernel->sizes + bytes, name, name_size);
+    pthread_mutex_lock(&lock);
+    KnownKernel **known = tsearch(kernel, &kernels, by_name);
+    if (known && ((*known)->count != count || memcmp((*known)->sizes, sizes, bytes) != 0))
+        (*known)->ambiguous = true;
+    if (!known || *known != kernel)
+        free(kernel);
+    pthread_mutex_unlock(&lock);
+}
+
+/* False if `length` bytes at `offset` are not all within `size`. */
+static bool copy_part(void *target, size_t length, const char *bytes, size_t size, size_t offset) {
+    if (offset > size || length > size - offset)
+        return false;
+    memcpy(target, bytes + offset, length);
+    return true;
+}
+
+static void read_attributes(const char *name, const char *bytes, size_t size) {
+    uint16_t sizes[MOST_PARAMETERS] = {0};
+    size_t count = 0;
+    Attribute attribute;
+    ParameterInfo info;
+    for (size_t at = 0; copy_part(&attribute, sizeof attribute, bytes, size, at);
+         at += attribute.format == EIFMT_SVAL ? attribute.length : 0) {
+        at += sizeof attribute;
+        if (attribute.kind != EIATTR_KPARAM_INFO && attribute.kind != EIATTR_KPARAM_INFO_V2)
+            continue;
+        if (!copy_part(&info, sizeof info, bytes, size, at) || info.ordinal >= MOST_PARAMETERS)
+            return;
+        sizes[info.ordinal] =
+            (uint16_t)(attribute.kind == EIATTR_KPARAM_INFO ? info.size >> 18 : info.size);
+        count = info.ordinal < count ? count : info.ordinal + 1U;
+    }
+    add_kernel(name, sizes, count);
+}
+
+static bool read_section(const char *image, size_t size, const Elf64_Ehdr *file, size_t index,
+                         Elf64_Shdr *section) {
+    return copy_part(section, sizeof *section, image, size,
+                     file->e_shoff + index * sizeof *section) &&
+           section->sh_offset <= size && section->sh_size <= size - section->sh_offset;
+}
+
+void cubin_add(const char *image, size_t size) {
+    Elf64_Ehdr file;
+    Elf64_Shdr names, section;
+    if (!copy_part(&file, sizeof file, image, size, 0) ||
+        memcmp(file.e_ident, ELFMAG, SELFMAG) != 0 || file.e_ident[EI_CLASS] != ELFCLASS64 ||
+        !read_section(image, size, &file, file.e_shstrndx, &names))
+        return;
+    for (size_t i = 0; i < file.e_shnum; i++) {
+        if (!read_section(image, size, &file, i, &section) || section.sh_name >= names.sh_size)
+            continue;
+        const char *name = image + names.sh_offset + section.sh_name;
+        if (memchr(name, '\0', names.sh_size - section.sh_name) &&
+            string_starts_with(name, SECTION_PREFIX))
+            read_attributes(name + strlen(SECTION_PREFIX), image + section.sh_offset,
+                            section.sh_size);
+    }
+}
+
+bool cubin_find(const char *name, Signature *signature) {
+    pthread_mutex_lock(&lock);
+    KnownKernel **known = tfind(&(KnownKernel){.name = name}, &kernels, by_name);
+    bool found = known && !(*known)->ambiguous;
+    if (found)
+        *signature = (Signature){(*known)->sizes, (*known)->count};
+    pthread_mutex_unlock(&lock);
+    return found;
+}
