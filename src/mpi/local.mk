@@ -5,6 +5,7 @@ perfmodel_mpi_LDADD = $(LDADD) $(MPI_LIBS)
 perfmodel_mpi_SOURCES = src/mpi/main.c
 perfmodel_mpi_SOURCES += src/mpi/benchmarks.c src/mpi/benchmarks.h
 perfmodel_mpi_SOURCES += src/mpi/probe.c
+perfmodel_mpi_SOURCES += src/mpi/processors.c src/mpi/processors.h
 perfmodel_mpi_SOURCES += src/mpi/run.c
 perfmodel_mpi_SOURCES += src/mpi/world.c src/mpi/world.h
 perfmodel_mpi_SOURCES += src/cli/command.c src/cli/console.c src/cli/interrupt.c src/cli/live.c \

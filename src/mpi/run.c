@@ -5,10 +5,12 @@
 #include "explain/phrases.h"
 #include "explain/scaling_chart.h"
 #include "io/profile_file.h"
+#include "io/profile_store.h"
 #include "mpi/world.h"
 #include "workload/sweep.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* The same on any number of ranks, so that `report` can join the runs. */
 #define DEFAULT_SIZES "4k:4.1M:x4"
@@ -63,12 +65,22 @@ static Status check_alike(const Launch *launch, Error *error) {
     return status;
 }
 
+/* What an OpenCL driver does on a part of the processor must not be saved as the whole one's. */
+static Status find_profile(const Launch *launch, Profile *profile, Error *error) {
+    char folder[PATH_SIZE], path[PATH_SIZE] = "";
+    if (launch->info.type != DEVICE_CPU || launch->world.threads >= sysconf(_SC_NPROCESSORS_ONLN))
+        return live_profile(&launch->info, profile, error);
+    if (store_folder(folder, error) == STATUS_OK)
+        live_profile_path(&launch->info, folder, path);
+    return (file_exists(path) ? live_profile : live_probe)(&launch->info, profile, error);
+}
+
 /* The first rank's profile gives all their launch shapes. If it must probe, it does so alone. */
 static Status share_profile(Launch *launch, Error *error) {
     Profile *profile = &launch->runs.profile;
     Text text = {0};
     if (leads(launch)) {
-        TRY(live_profile(&launch->info, profile, error));
+        TRY(find_profile(launch, profile, error));
         profile_format(profile, &text);
     }
     world_rest(&launch->world);

@@ -4,11 +4,14 @@
 #include "cli/outputs.h"
 #include "device/timing.h"
 #include "io/document.h"
+#include "mpi/processors.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -46,7 +49,39 @@ static void trade(const Team *team, size_t element, Shipment out, Shipment in) {
         MPI_Wait(&world->requests[i], MPI_STATUS_IGNORE);
 }
 
+typedef struct {
+    char text[MPI_MAX_LIBRARY_VERSION_STRING];
+} LibraryVersion;
+
+static LibraryVersion library_version(void) {
+    LibraryVersion version;
+    int length = 0;
+    MPI_Get_library_version(version.text, &length);
+    version.text[strcspn(version.text, ",\n")] = '\0';
+    return version;
+}
+
+/* A process that cannot talk to its launcher starts as a job of one rank. The variables are those
+ * of Open MPI, MPICH and Intel MPI, MVAPICH, and Slurm, inside whose step the others may run. */
+static Status check_launcher(Error *error) {
+    static const char *const variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
+                                            "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"};
+    const char *started = NULL, *rank = getenv("PMIX_RANK");
+    int size = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    for (size_t i = 0; !started && i < COUNT_OF(variables); i++)
+        started = getenv(variables[i]);
+    bool several = started ? strtol(started, NULL, 10) > 1 : rank && strtol(rank, NULL, 10) > 0;
+    if (size > 1 || !several)
+        return STATUS_OK;
+    return FAIL(error, STATUS_BAD_INPUT,
+                "the launcher started %.20s ranks, but this one is alone; use the launcher of %s, "
+                "which this program was built with (with srun, set --mpi)",
+                started ? started : "several", library_version().text);
+}
+
 Status world_open(World *world, Error *error) {
+    TRY(check_launcher(error));
     MPI_Comm node = MPI_COMM_NULL;
     int rank = 0, size = 0, node_rank = 0, node_ranks = 0;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
@@ -55,6 +90,7 @@ Status world_open(World *world, Error *error) {
     /* A launcher may deal ranks to the nodes in turn, and the model fills one after another. */
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Bcast(&rank, 1, MPI_INT, 0, node);
+    double processors = processors_share(node);
     MPI_Comm_free(&node);
     MPI_Comm_split(MPI_COMM_WORLD, 0, rank, &world->ranks);
     MPI_Comm_rank(world->ranks, &rank);
@@ -63,7 +99,10 @@ Status world_open(World *world, Error *error) {
         (Team){(size_t)rank, (size_t)size, (size_t)node_ranks, 1, sum, most, transpose, trade};
     world->node_rank = (size_t)node_rank;
     world->nodes = (size_t)sum(&world->team, node_rank == 0);
-    world->oversubscribed = most(&world->team, node_ranks > sysconf(_SC_NPROCESSORS_ONLN)) > 0;
+    processors = team_least(&world->team, processors);
+    world->oversubscribed = processors < 1;
+    world->threads = (int)fmax(processors, 1);
+    processors_limit_threads(world->threads);
     world->requests = calloc(2 * (size_t)size, sizeof(MPI_Request));
     return world->requests ? STATUS_OK : FAIL_MEMORY(error);
 }
@@ -119,12 +158,8 @@ Status world_check_output(const World *world, const Arguments *arguments, Error 
 
 Status world_describe(const World *world, Header *header, Error *error) {
     const char *crowded =
-        "a node has more ranks than processors, so the times include waits for one";
-    char library[MPI_MAX_LIBRARY_VERSION_STRING];
-    int length = 0;
-    MPI_Get_library_version(library, &length);
-    library[strcspn(library, ",\n")] = '\0';
-    TRY(header_set(header, "mpi", library, error));
+        "a node has more ranks than processors for them, so the times include waits for one";
+    TRY(header_set(header, "mpi", library_version().text, error));
     TRY(header_set(header, "nodes", number_format((double)world->nodes).text, error));
     if (world->oversubscribed) {
         if (world->team.rank == 0)
@@ -134,7 +169,8 @@ Status world_describe(const World *world, Header *header, Error *error) {
     return document_stamp(header, error);
 }
 
-/* In seconds: for the other ranks to come to the same failure, and for a notice to arrive. */
+/* In seconds: for the other ranks to come to the same failure, and for a notice or a
+ * message to arrive. */
 #define PATIENCE 2.0
 #define DELIVERY 0.5
 
@@ -166,6 +202,18 @@ static bool wins_election(MPI_Comm spare, int rank, int size, MPI_Request *meeti
     return !sleep_until_done(meeting, DELIVERY) && collect_notices(spare) >= rank;
 }
 
+/* A launcher that is told to abort drops what it has not yet read and forwarded. */
+static void await_delivery(MPI_Request *meeting) {
+    struct stat stream;
+    bool is_pipe = fstat(STDERR_FILENO, &stream) == 0 && S_ISFIFO(stream.st_mode);
+    double deadline = clock_now() + PATIENCE;
+    for (int unread = 1; unread > 0 && clock_now() < deadline;) {
+        if (!is_pipe || ioctl(STDERR_FILENO, FIONREAD, &unread) != 0)
+            unread = 0;
+        sleep_until_done(meeting, DELIVERY);
+    }
+}
+
 Status world_end(MPI_Comm spare, Status status, const Error *error) {
     int rank = 0, size = 0, length = 0;
     char node[MPI_MAX_PROCESSOR_NAME];
@@ -178,6 +226,7 @@ Status world_end(MPI_Comm spare, Status status, const Error *error) {
     if (failed && !sleep_until_done(&meeting, PATIENCE) &&
         wins_election(spare, rank, size, &meeting)) {
         console_note("rank %d on %s: %s", rank, node, error->message);
+        await_delivery(&meeting);
         MPI_Abort(MPI_COMM_WORLD, (int)status);
     }
     sleep_until_done(&meeting, INFINITY);

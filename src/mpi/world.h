@@ -13,11 +13,13 @@ typedef struct {
     Team team;
     MPI_Comm ranks; /* the team's: numbered node by node, from the launcher's rank 0 */
     size_t node_rank, nodes;
-    bool oversubscribed; /* some node has more ranks than processors */
+    bool oversubscribed; /* some ranks must take turns on a processor */
+    int threads;         /* that each rank may run at once */
     MPI_Request *requests;
 } World;
 
-/* Every rank calls these. Close the world whatever the status. */
+/* Every rank calls these. Opening refuses another MPI's launcher, and limits the threads. Close the
+ * world whatever the status. */
 Status world_open(World *world, Error *error);
 void world_close(World *world);
 /* A barrier at which the early ranks sleep, to leave the machine to those that measure. */

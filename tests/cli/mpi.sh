@@ -145,6 +145,53 @@ test_a_wrong_result_gives_no_time() {
     lacks out bicgstab
 }
 
+# A launcher drops what it has not read when the job is aborted. This reader starts late, and a rank
+# that waits for it is still there by then.
+test_a_message_is_read_before_the_job_is_aborted() {
+    need_mpi
+    scattered 400 5 >0.mtx
+    cat >rank <<'END'
+rank=${OMPI_COMM_WORLD_RANK:-$PMI_RANK}
+[ "$rank" = 0 ] && exec perfmodel-mpi run bicgstab --matrix 0.mtx
+exec perfmodel-mpi run bicgstab --matrix 1.mtx 2> >(
+    until read -rt 0; do sleep 0.01; done
+    kill -0 $$ && sleep 0.2 && kill -0 $$ && exec cat >said)
+END
+    expect 2 "${launcher[@]}" -n 2 bash rank
+    has said 1.mtx
+}
+
+# What another MPI's launcher leaves is its variables, around a process that starts by itself.
+test_another_launcher_is_refused() {
+    need_mpi
+    foreign=OMPI_COMM_WORLD_SIZE
+    [[ ${launcher[*]} != *--oversubscribe* ]] || foreign=PMI_SIZE
+    for variable in $foreign MV2_COMM_WORLD_SIZE SLURM_STEP_NUM_TASKS; do
+        expect 2 env "$variable=4" perfmodel-mpi run cg -n 100 -o runs.csv
+        [ ! -e runs.csv ]
+    done
+    SLURM_STEP_NUM_TASKS=4 expect 0 on 1 run cg -n 100
+}
+
+# threads RANKS PROCESSORS: how many host-mt has, when the user asks for more than there are.
+threads() {
+    OMP_NUM_THREADS=64 expect 0 "${launcher[@]}" -n "$1" taskset -c "$2" \
+        perfmodel-mpi run cg -d host-mt -n 100 -o -
+    sed -n 's/^# driver: \([0-9]*\) thread.*/\1/p' out
+}
+
+test_a_rank_keeps_to_its_share_of_the_processors() {
+    need_mpi
+    need taskset
+    taskset -c 0 true && taskset -c 1 true || skip "processors 0 and 1 are not both ours"
+    for count in 1 2; do OMP_NUM_THREADS=$count pretend_probed host-mt; done
+    equal "$(threads 1 0,1) $(threads 1 1)" "2 1"
+    equal "$(threads 2 0,1)" 1
+    lacks out "more ranks than"
+    equal "$(threads 2 1)" 1
+    has out "more ranks than"
+}
+
 test_help_and_manual_list_the_same_options() {
     need_mpi
     expect 0 perfmodel-mpi --help
