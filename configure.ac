@@ -74,12 +74,9 @@ AS_IF([test "$with_cuda" != no], [
     saved_CPPFLAGS=$CPPFLAGS
     for cuda_home in $cuda_homes; do
         test -d "$cuda_home" || continue
-        # PyTorch's wheels lack the compiler's crt/, which Triton brings.
-        AS_CASE([$cuda_home],
-            [*-packages/nvidia], [cuda_folders="*/include ../triton/backends/nvidia/include"],
-            [*-packages/nvidia/*], [cuda_folders="include ../../triton/backends/nvidia/include"],
-            [cuda_folders="include targets/$host_cpu-linux/include targets/sbsa-linux/include
-                extras/CUPTI/include"])
+        cuda_folders="include targets/$host_cpu-linux/include targets/sbsa-linux/include
+            extras/CUPTI/include"
+        AS_CASE([$cuda_home], [*/nvidia], [cuda_folders="*/include"])
         CUDA_CPPFLAGS=
         for folder_ in $(cd "$cuda_home" && echo $cuda_folders); do
             test -d "$cuda_home/$folder_" || continue
@@ -104,7 +101,10 @@ AS_IF([test "$with_cuda" != no], [
     ], [
         AC_MSG_RESULT([no])
         CUDA_CPPFLAGS=
-        cuda_advice="CUDA needs cuda.h, nvrtc.h, cublas_v2.h, cufft.h, cusparse.h and crt/ of release 12 or later, from a toolkit, conda or pip (see docs/cuda.md)"
+        cuda_advice="CUDA needs cuda.h, nvrtc.h, cublas_v2.h, cufft.h and cusparse.h, and what they include.
+  Beside PyTorch's wheels: pip install nvidia-cuda-crt nvidia-cuda-cccl
+    or for CUDA 12:        pip install nvidia-cuda-nvcc-cu12 nvidia-cuda-cccl-cu12
+  With conda:              conda install -c conda-forge cuda-libraries-dev cuda-cupti-dev cuda-crt"
         AS_IF([test "$with_cuda" = check], [AC_MSG_NOTICE([$cuda_advice])], [AC_MSG_ERROR([$cuda_advice])])
     ])
     CPPFLAGS=$saved_CPPFLAGS

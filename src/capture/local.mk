@@ -44,5 +44,6 @@ libperfmodel_trace_cuda_so_SOURCES += src/device/library.c src/device/cuda/folde
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/activity.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/attach.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/calls.c
+libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/cards.c src/capture/cuda/cards.h
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/cubin.c src/capture/cuda/cubin.h
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/injected.c src/capture/cuda/injected.h

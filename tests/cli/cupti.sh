@@ -12,6 +12,7 @@ bare_machine() {
     no_cuda_folders
     mkdir libraries
     ln -s "$build_dir/tests/programs/libcuda.so.1" libraries/
+    ln -s libcuda.so.1 libraries/libnvidia-ml.so.1
     touch libraries/libcupti.so.{12..14}
     export LD_LIBRARY_PATH=$PWD/libraries VERSION=13000 BRINGS=libm.so.6
 }
@@ -58,7 +59,20 @@ test_cupti_suits_the_driver() {
 
 test_cupti_suits_the_card() {
     two_toolkits
-    CAPABILITY=70 traces_with toolkits/cuda-12.0/*/*/*/*
+    export CAPABILITY=70
+    traces_with toolkits/cuda-12.0/*/*/*/*
+    DEVICES=2 traces_with toolkits/cuda-12.0/*/*/*/*
+    rm -r toolkits/cuda-12.0
+    DEVICES=2 traces_with toolkits/cuda-13.0/*/*/*/*
+    captures_nothing
+    has err nvidia-cuda-cupti-cu12
+}
+
+test_cupti_12_sees_the_waits_of_a_static_runtime_13() {
+    bare_machine
+    cupti toolkits/cuda/lib64/libcupti.so.12
+    trace runtime13
+    equal "$(total waits)" 1
 }
 
 test_cupti_suits_the_programs_runtime() {

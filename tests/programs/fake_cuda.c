@@ -3,7 +3,7 @@
  *   DEVICES     how many there are; 1 by default
  *   NAME        their name
  *   VERSION     the CUDA that it runs, as 12040 for 12.4; the toolkit's by default
- *   CAPABILITY  their compute capability, as 70 for 7.0
+ *   CAPABILITY  the first one's compute capability, as 70 for 7.0
  *   FREE        the largest allocation that succeeds, in bytes
  *   KERNEL_WG   the largest block that a kernel allows
  *   REFUSED     a kernel whose launch is refused
@@ -119,7 +119,7 @@ CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-    int capability = setting("CAPABILITY", 990);
+    int capability = device == 0 ? setting("CAPABILITY", 990) : 990;
     const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 2,
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
@@ -138,6 +138,30 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, s
     *size = sizeof(CUdeviceptr);
     *offset = index * *size;
     return index < 2 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+/* The same file serves as NVML, libnvidia-ml.so.1. */
+int nvmlInit_v2(void), nvmlShutdown(void), nvmlDeviceGetHandleByIndex_v2(unsigned, void **),
+    nvmlDeviceGetCudaComputeCapability(void *, int *, int *);
+
+int nvmlInit_v2(void) {
+    return 0;
+}
+
+int nvmlShutdown(void) {
+    return 0;
+}
+
+int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **card) {
+    *card = (void *)(uintptr_t)index;
+    return (int)index >= setting("DEVICES", 1);
+}
+
+int nvmlDeviceGetCudaComputeCapability(void *card, int *major, int *minor) {
+    CUdevice device = (CUdevice)(uintptr_t)card;
+    cuDeviceGetAttribute(major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+    cuDeviceGetAttribute(minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+    return 0;
 }
 
 CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {

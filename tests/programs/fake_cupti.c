@@ -1,13 +1,14 @@
 /* A stand-in for CUPTI, and with -DPROGRAM a program that plays the driver's part:
- *   cuda_program queued|readback|graph|taken|peer|leak|listed|unlisted N STEPS
+ *   cuda_program queued|readback|graph|taken|peer|leak|listed|unlisted|runtime13 N STEPS
  * Each step launches `scale`, in place on N x N doubles, and `sum`. Nothing runs: a kernel is said
  * to take 2 us, and 1 ns for each 1000 bytes. With `taken`, CUPTI has a subscriber already. With
  * `peer` each step copies the array to another GPU, and with `leak` it allocates one. `listed`
  * passes the arguments one by one, and `unlisted` does so from a module that is not seen.
+ * `runtime13` waits by a call that is seen only in the runtime's API.
  *
  * A copy of CUPTI is of the release that ends its file's name, and heeds the stand-in driver's
- * VERSION and CAPABILITY. The program first opens the file BRINGS, by default libcupti.so.12, and
- * if that was set, prints the path of the CUPTI that traces it. */
+ * VERSION. The program first opens the file BRINGS, by default libcupti.so.12, and if that was set,
+ * prints the path of the CUPTI that traces it. */
 #include <cupti.h>
 #include <dlfcn.h>
 #include <elf.h>
@@ -20,7 +21,7 @@
 // NOLINTBEGIN(readability-*,misc-unused-parameters,performance-no-int-to-ptr): as in cupti.h
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-enum { ALLOCATE = 1, LAUNCH, GRAPH, READ, PEER, WAIT, UNHOOKED, CALL_COUNT };
+enum { ALLOCATE = 1, LAUNCH, GRAPH, READ, PEER, WAIT, UNHOOKED, DEVICE_WAIT, CALL_COUNT };
 
 typedef union {
     CUpti_Activity any;
@@ -53,7 +54,9 @@ static uint64_t device_clock = 1000000000;
 // clang-format off
 SUCCEEDS(cuptiEnableCallback(uint32_t on, CUpti_SubscriberHandle handle,
                              CUpti_CallbackDomain domain, CUpti_CallbackId call),
-         *(domain == CUPTI_CB_DOMAIN_RESOURCE ? &sees_modules : &enabled[call]) = 1)
+         *(domain == CUPTI_CB_DOMAIN_RESOURCE      ? &sees_modules
+           : domain == CUPTI_CB_DOMAIN_RUNTIME_API ? &enabled[DEVICE_WAIT]
+                                                   : &enabled[call]) = 1)
 SUCCEEDS(cuptiGetResultString(CUptiResult result, const char **text), *text = "A_REFUSAL")
 SUCCEEDS(cuptiGetTimestamp(uint64_t *now), *now = device_clock)
 SUCCEEDS(cuptiActivityEnable(CUpti_ActivityKind kind), recorded[kind] = 1)
@@ -66,14 +69,12 @@ SUCCEEDS(cuptiActivityFlushAll(uint32_t flag),
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback,
                            void *data) {
-    const char *version = getenv("VERSION"), *capability = getenv("CAPABILITY");
+    const char *version = getenv("VERSION");
     Dl_info own = {0};
     dladdr(&subscriber, &own);
     long release = strtol(strrchr(own.dli_fname, '.') + 1, NULL, 10);
     if (version && strtol(version, NULL, 10) / 1000 < release)
         return CUPTI_ERROR_NOT_INITIALIZED;
-    if (capability && strtol(capability, NULL, 10) < 75 && release >= 13)
-        return CUPTI_ERROR_INVALID_DEVICE;
     dlopen(own.dli_fname, RTLD_LAZY | RTLD_GLOBAL); /* for the program to find */
     if (subscriber)
         return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
@@ -109,7 +110,9 @@ uint32_t fake_call(CUpti_CallbackId call, const void *parameters, const char *ke
                                .correlationId = ++correlation};
     for (int site = CUPTI_API_ENTER; enabled[call] && site <= CUPTI_API_EXIT; site++) {
         data.callbackSite = site;
-        subscriber(NULL, CUPTI_CB_DOMAIN_DRIVER_API, call, &data);
+        subscriber(NULL,
+                   call == DEVICE_WAIT ? CUPTI_CB_DOMAIN_RUNTIME_API : CUPTI_CB_DOMAIN_DRIVER_API,
+                   call, &data);
     }
     return correlation;
 }
@@ -235,7 +238,7 @@ static void run(size_t items, long steps) {
         if (is_mode("peer"))
             copy_to_peer(8 * items);
     }
-    CALL(WAIT, NULL);
+    CALL(is_mode("runtime13") ? DEVICE_WAIT : WAIT, NULL);
 }
 
 int main(int count, char **words) {

@@ -1,8 +1,9 @@
-/* Chooses a CUPTI. One newer than the driver or without the card refuses to start, and one older
- * than the program's runtime misses its newer calls, such as cuCtxSynchronize_v2. */
+/* Chooses a CUPTI. One that is newer than the driver refuses to start, a new one lacks old cards,
+ * and one that is older than the program's runtime misses its newer calls. */
 #include "capture/cuda/injected.h"
 
 #include "base/file.h"
+#include "capture/cuda/cards.h"
 #include "device/cuda/toolkit.h"
 
 #include <dlfcn.h>
@@ -75,12 +76,16 @@ static Status load(CUptiResult *subscribed, Error *error) {
                             .context = subscribed};
     /* The runtime's own release comes first, since the program may yet load that CUPTI itself. */
     Loaded runtime = find_loaded("libcudart.so.");
-    if (runtime.major == 0 || runtime.major > newest)
-        return toolkit_load(&search, error);
-    search.beside = runtime.file;
-    search.newest = search.oldest = runtime.major;
+    int lowest = 0, highest = 0;
+    if (runtime.major > 0 && runtime.major <= newest) {
+        search.beside = runtime.file;
+        search.newest = search.oldest = runtime.major;
+    } else if (newest > CUDA_OLDEST_MAJOR && cards_capabilities(&lowest, &highest)) {
+        search.newest = toolkit_newest_release(newest, lowest);
+        newest = toolkit_newest_release(newest, highest);
+    }
     Status status = toolkit_load(&search, error);
-    search.oldest = runtime.major + 1;
+    search.oldest = search.newest + 1;
     search.newest = newest;
     return status == STATUS_OK ? status : toolkit_load(&search, &(Error){0});
 }

@@ -11,7 +11,7 @@ enum { MOST_CALLBACKS = 2048, MOST_DEVICES = 64, REMEMBERED = 1 << 18, FUNCTIONS
 /* Reading a launch's arguments costs as much as the launch. So they are read at a kernel's first
  * launches, and then ever more rarely, down to one in so many. */
 enum { FIRST_LAUNCHES = 16, LONGEST_INTERVAL = 256, MOST_POINTERS = 32 };
-enum { PARAMETER_INFO_VERSION = 12040 };
+enum { PARAMETER_INFO_VERSION = 12040, NEW_WAIT_VERSION = 13000 };
 
 typedef enum {
     PLAIN,
@@ -182,20 +182,28 @@ static void read_parameters(Parameters layout, const CUpti_CallbackData *call, R
     }
 }
 
+static const Hook *find_hook(CUpti_CallbackDomain domain, CUpti_CallbackId callback) {
+    static const Hook runtime_wait = {"cudaDeviceSynchronize", EVENT_WAIT, PLAIN};
+    if (domain == CUPTI_CB_DOMAIN_RUNTIME_API)
+        return &runtime_wait;
+    return domain == CUPTI_CB_DOMAIN_DRIVER_API && callback < MOST_CALLBACKS ? hook_of[callback]
+                                                                             : NULL;
+}
+
 static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId callback,
                              const void *payload) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     static _Thread_local RecordEvent event;
     static _Thread_local int depth; /* a call within another is the driver's own */
     const CUpti_CallbackData *call = payload;
-    const Hook *hook = callback < MOST_CALLBACKS ? hook_of[callback] : NULL;
+    const Hook *hook = find_hook(domain, callback);
     (void)unused;
     if (domain == CUPTI_CB_DOMAIN_RESOURCE && callback == CUPTI_CBID_RESOURCE_MODULE_LOADED) {
         const CUpti_ModuleResourceData *module =
             ((const CUpti_ResourceData *)payload)->resourceDescriptor;
         cubin_add(module->pCubin, module->cubinSize);
     }
-    if (domain != CUPTI_CB_DOMAIN_DRIVER_API || !hook)
+    if (!hook)
         return;
     if (call->callbackSite == CUPTI_API_ENTER) {
         if (depth++ == 0)
@@ -232,6 +240,7 @@ CUptiResult calls_start(void) {
     if (result == CUPTI_SUCCESS && !parameter_info[0])
         result = cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                                            CUPTI_CBID_RESOURCE_MODULE_LOADED);
+    bool misses_waits = driver_version() >= NEW_WAIT_VERSION;
     for (uint32_t callback = 1; result == CUPTI_SUCCESS && callback < MOST_CALLBACKS; callback++) {
         const char *name = NULL;
         if (cupti.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, callback, &name) !=
@@ -240,8 +249,13 @@ CUptiResult calls_start(void) {
         for (size_t i = 0; name && !hook_of[callback] && i < COUNT_OF(hooks); i++)
             if (strncmp(name, hooks[i].prefix, strlen(hooks[i].prefix)) == 0)
                 hook_of[callback] = &hooks[i];
+        misses_waits &= !name || strcmp(name, "cuCtxSynchronize_v2") != 0;
         if (hook_of[callback])
             result = cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, callback);
     }
+    /* CUDA 13's runtime, which a program may hold unseen, waits by a call that CUPTI 12 lacks. */
+    if (result == CUPTI_SUCCESS && misses_waits)
+        result = cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API,
+                                           CUPTI_RUNTIME_TRACE_CBID_cudaDeviceSynchronize_v3020);
     return result;
 }
