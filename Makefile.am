@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir)/src -I$(srcdir) $(JANSSON_CFLAGS) $(IMPORT_CFLAGS) \
-	$(CUDA_CPPFLAGS) $(MPI_CFLAGS) -DPKGLIBDIR='"$(pkglibdir)"'
+	$(CUDA_CPPFLAGS) -DPKGLIBDIR='"$(pkglibdir)"'
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 AM_CFLAGS = -std=c11 -fPIC -fno-semantic-interposition -ffunction-sections $(WARNINGS) $(OPENMP_CFLAGS)
 AM_LDFLAGS = $(OPENMP_CFLAGS) -Wl,--as-needed

@@ -1,6 +1,8 @@
 if HAVE_MPI
 bin_PROGRAMS += perfmodel-mpi
 endif
+# The folder of its headers may hold other libraries' too, as conda's does.
+perfmodel_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 perfmodel_mpi_LDADD = $(LDADD) $(MPI_LIBS)
 perfmodel_mpi_SOURCES = src/mpi/main.c
 perfmodel_mpi_SOURCES += src/mpi/benchmarks.c src/mpi/benchmarks.h
