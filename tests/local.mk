@@ -80,6 +80,13 @@ CLI_TESTS += tests/cli/trace.sh
 CLI_TESTS += tests/cli/claims.sh
 CLI_TESTS += tests/cli/verdicts.sh
 
+# Those that mostly wait for a device, a compiler or MPI.
+SLOW_TESTS = cuda drivers faults files install libraries live mpi source
+.PHONY: check-quick
+check-quick:
+	@$(MAKE) $(AM_MAKEFLAGS) check TESTS="$$(for test in $(TESTS); do \
+	  case ' $(SLOW_TESTS) ' in *" $$(basename $$test .sh) "*) ;; *) printf '%s ' $$test ;; esac; done)"
+
 include tests/programs/local.mk
 
 # The tests share their compiled kernels.

@@ -35,7 +35,7 @@ expect() {
 
 # has FILE TEXT, lacks FILE TEXT
 has() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2'"; }
-lacks() { ! grep -qF -- "$2" "$1" || fail "$1 has '$2'"; }
+lacks() { [ -e "$1" ] && ! grep -qF -- "$2" "$1" || fail "$1 is missing, or has '$2'"; }
 
 equal() { [ "$1" = "$2" ] || fail "'$1' is not '$2'"; }
 

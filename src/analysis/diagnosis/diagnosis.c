@@ -31,6 +31,13 @@ double diagnosis_actual_factor(const Diagnosis *diagnosis, size_t index) {
     return index > 0 ? point->measured / point[-1].measured : NAN;
 }
 
+size_t diagnosis_count_regular(const Diagnosis *diagnosis) {
+    size_t count = 0;
+    for (size_t i = 0; i < diagnosis->count; i++)
+        count += !diagnosis->points[i].stray;
+    return count;
+}
+
 const Point *diagnosis_first_regular(const Diagnosis *diagnosis) {
     const Point *point = diagnosis->points;
     while (point->stray && point + 1 < diagnosis->points + diagnosis->count)

@@ -135,6 +135,8 @@ static inline bool point_has(const Point *point, Flag flag) {
 /* Growth from the size before, of the counted work and of the time. NaN at the first size. */
 double diagnosis_expected_factor(const Diagnosis *diagnosis, size_t index);
 double diagnosis_actual_factor(const Diagnosis *diagnosis, size_t index);
+/* The points that are no strays. */
+size_t diagnosis_count_regular(const Diagnosis *diagnosis);
 /* The first point that is no stray, or else the last. */
 const Point *diagnosis_first_regular(const Diagnosis *diagnosis);
 /* The index of the first size from n up; `count` if there is none. */

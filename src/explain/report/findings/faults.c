@@ -272,12 +272,12 @@ static void explain_noise(Study *study, const Subject *subject, Flagged flagged)
 
 static void explain_no_fit(Study *study, const Subject *subject, Flagged flagged) {
     const Diagnosis *diagnosis = &subject->diagnosis;
-    if (flagged.count < FIT_LEAST_POINTS) {
-        finding_start(study, subject, FINDING_FAULT,
-                      "no-fit: a fit needs %d sizes. Time more, or name %s.", FIT_LEAST_POINTS,
-                      subject->experiment.counted
-                          ? "the device with -d"
-                          : "both the model and the device, with -m and -d");
+    if (diagnosis_count_regular(diagnosis) < FIT_LEAST_POINTS) {
+        finding_start(
+            study, subject, FINDING_FAULT, "no-fit: a fit needs %d sizes%s. Time more, or name %s.",
+            FIT_LEAST_POINTS, flagged.count < FIT_LEAST_POINTS ? "" : " that do not stray",
+            subject->experiment.counted ? "the device with -d"
+                                        : "both the model and the device, with -m and -d");
         return;
     }
     size_t last = flagged.last, from = diagnosis_find(diagnosis, diagnosis->points[last].n / 1.5);

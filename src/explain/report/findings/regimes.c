@@ -155,7 +155,8 @@ void findings_regimes(Study *study, const Subject *subject) {
         finding_add(study, "too fast to be true: n = %s took %s, and needs at least %s",
                     say_size(last->n).text, say_seconds(last->measured).text,
                     say_seconds(last->least).text);
-    else if (point_has(last, FLAG_NO_FIT) && diagnosis->count < FIT_LEAST_POINTS) {
+    else if (point_has(last, FLAG_NO_FIT) &&
+             diagnosis_count_regular(diagnosis) < FIT_LEAST_POINTS) {
         finding_add(study, "n = %s takes %s, which is ", say_size(last->n).text,
                     say_seconds(last->measured).text);
         add_rate(study, subject, diagnosis->count - 1);
