@@ -174,7 +174,7 @@ static Status share_fft(const Spread *spread, const Candidate *rank, Settings *s
     return STATUS_OK;
 }
 
-static Status find_part(const Spread *spread, Part *part, Error *error) {
+static Status find_part(const Spread *spread, RankPart *part, Error *error) {
     const Scenario *scenario = &spread->candidate->scenario;
     const Model *model = scenario->model;
     Counts counts;
@@ -200,7 +200,7 @@ static Status find_part(const Spread *spread, Part *part, Error *error) {
 }
 
 static Status add_message(const Spread *spread, const Model *model, const Message *message,
-                          const Counts *counts, Part part, double dimensions, NetworkCost *cost,
+                          const Counts *counts, RankPart part, double dimensions, NetworkCost *cost,
                           Error *error) {
     double bytes = 0, neighbours = 2, times = 1;
     TRY(counts_formula(model, &message->bytes, counts, &bytes, error));
@@ -231,7 +231,7 @@ static Status share_model(const Spread *spread, const Candidate *rank, Settings 
                           SpreadPrediction *result, Error *error) {
     const Model *model = rank->scenario.model;
     double dimensions = 1;
-    Part part = {0};
+    RankPart part = {0};
     Counts counts;
     TRY(spread_dimensions(&rank->scenario, spread->n, &dimensions, error));
     double n = ceil(spread->n / pow(spread->ranks, 1 / dimensions) * (1 - 1e-14));

@@ -14,8 +14,8 @@ typedef struct {
     const Candidate *candidate;
     const Network *network; /* usable; or NULL, to leave the messages out */
     double n, ranks;
-    const Part *part; /* of a matrix that was read; otherwise NULL */
-    bool blocks;      /* a grid is cut along every axis, and not into runs of rows */
+    const RankPart *part; /* of a matrix that was read; otherwise NULL */
+    bool blocks;          /* a grid is cut along every axis, and not into runs of rows */
 } Spread;
 
 typedef struct {

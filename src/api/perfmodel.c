@@ -24,10 +24,10 @@ struct perfmodel_model {
 typedef struct {
     locale_t own, before;
     Error error;
-} Call;
+} LibraryCall;
 
 /* `given` says whether the caller passed every pointer that is needed. */
-static Status call_begin(Call *call, bool given) {
+static Status call_begin(LibraryCall *call, bool given) {
     call->own = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!call->own)
         return FAIL_MEMORY(&call->error);
@@ -35,7 +35,7 @@ static Status call_begin(Call *call, bool given) {
     return given ? STATUS_OK : FAIL(&call->error, STATUS_BAD_INPUT, "an argument is NULL");
 }
 
-static perfmodel_status call_end(const Call *call, Status status, perfmodel_error *error) {
+static perfmodel_status call_end(const LibraryCall *call, Status status, perfmodel_error *error) {
     if (call->own) {
         uselocale(call->before);
         freelocale(call->own);
@@ -51,7 +51,7 @@ const char *perfmodel_version(void) {
 
 perfmodel_status perfmodel_profile_load(const char *name, perfmodel_profile **profile,
                                         perfmodel_error *error) {
-    Call call;
+    LibraryCall call;
     Status status = call_begin(&call, name && profile);
     perfmodel_profile *made = calloc(1, sizeof *made);
     if (status == STATUS_OK)
@@ -79,7 +79,7 @@ void perfmodel_profile_free(perfmodel_profile *profile) {
 /* Loads the model if `text` is NULL. */
 static perfmodel_status make_model(const char *name, const char *text, bool given,
                                    perfmodel_model **model, perfmodel_error *error) {
-    Call call;
+    LibraryCall call;
     Status status = call_begin(&call, given && name && model);
     perfmodel_model *made = calloc(1, sizeof *made);
     if (status == STATUS_OK)
@@ -107,7 +107,7 @@ perfmodel_status perfmodel_model_parse(const char *name, const char *text, perfm
 
 perfmodel_status perfmodel_model_set(perfmodel_model *model, const char *name, double value,
                                      perfmodel_error *error) {
-    Call call;
+    LibraryCall call;
     Status status = call_begin(&call, model && name);
     if (status == STATUS_OK)
         status = settings_set(&model->settings, model->model, name, value, &call.error);
@@ -116,7 +116,7 @@ perfmodel_status perfmodel_model_set(perfmodel_model *model, const char *name, d
 
 perfmodel_status perfmodel_model_assign(perfmodel_model *model, const char *assignment,
                                         perfmodel_error *error) {
-    Call call;
+    LibraryCall call;
     Status status = call_begin(&call, model && assignment);
     if (status == STATUS_OK)
         status = settings_parse(&model->settings, model->model, assignment, &call.error);
@@ -160,7 +160,7 @@ static Status predict_size(Candidate candidate, double n, perfmodel_prediction *
 perfmodel_status perfmodel_predict(const perfmodel_model *model, const perfmodel_profile *profile,
                                    double n, perfmodel_prediction *prediction,
                                    perfmodel_error *error) {
-    Call call;
+    LibraryCall call;
     Status status = call_begin(&call, model && profile && prediction);
     if (status == STATUS_OK)
         status = predict_size(candidate_of(model, profile), n, prediction, &call.error);
@@ -178,7 +178,7 @@ static Status find_largest(Candidate candidate, double seconds, double *n, Error
 
 perfmodel_status perfmodel_deadline(const perfmodel_model *model, const perfmodel_profile *profile,
                                     double seconds, double *n, perfmodel_error *error) {
-    Call call;
+    LibraryCall call;
     Status status = call_begin(&call, model && profile && n);
     if (status == STATUS_OK)
         status = find_largest(candidate_of(model, profile), seconds, n, &call.error);
@@ -213,7 +213,7 @@ perfmodel_status perfmodel_crossover(const perfmodel_model *model, const perfmod
                                      const perfmodel_model *rival_model,
                                      const perfmodel_profile *rival_profile, double from, double *n,
                                      perfmodel_error *error) {
-    Call call;
+    LibraryCall call;
     Status status = call_begin(&call, model && profile && rival_model && rival_profile && n);
     if (status == STATUS_OK)
         status = find_crossover(candidate_of(model, profile),

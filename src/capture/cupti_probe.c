@@ -14,10 +14,10 @@ typedef struct {
     Graph graph;
     Buffer buffer;
     CuptiWay way;
-} Way;
+} CuptiLoop;
 
 static Status time_way(void *context, size_t count, double *seconds, Error *error) {
-    const Way *way = context;
+    const CuptiLoop *way = context;
     float value = 0;
     double start = clock_now();
     for (size_t i = 0; i < count; i++) {
@@ -40,9 +40,9 @@ static Status launch_chain(void *kernel, Error *error) {
 }
 
 /* Adds `sign` times each way's time for one launch. */
-static Status time_ways(Scope *scope, Way way, double sign, CuptiCosts *costs, Error *error) {
+static Status time_ways(Scope *scope, CuptiLoop way, double sign, CuptiCosts *costs, Error *error) {
     const Schedule schedule = {.rounds = 31, .batch_seconds = 1e-3, .trial_seconds = 0.1};
-    Way ways[CUPTI_WAY_COUNT];
+    CuptiLoop ways[CUPTI_WAY_COUNT];
     Trial trials[CUPTI_WAY_COUNT];
     TRY(graph_create(scope, launch_chain, &way.kernel, &way.graph, error));
     for (way.way = 0; way.way < CUPTI_WAY_COUNT; way.way++) {
@@ -68,7 +68,7 @@ static Status attach(Error *error) {
 }
 
 static Status measure(Scope *scope, CuptiCosts *costs, Error *error) {
-    Way way = {0};
+    CuptiLoop way = {0};
     TRY(buffer_create(scope, sizeof(float), &way.buffer, error));
     TRY(kernel_create(scope, &prober_program, "touch", BUFFERS(&way.buffer), &way.kernel, error));
     way.kernel.shape = (Shape){1, 1};

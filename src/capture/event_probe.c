@@ -15,7 +15,7 @@ typedef struct {
     cl_program program;
     cl_kernel kernel;
     cl_mem buffer;
-} Bench;
+} EventBench;
 
 static bool says(cl_device_id device, cl_device_info what, const char *wanted) {
     char value[RECORD_NAME_SIZE] = "";
@@ -33,7 +33,7 @@ static cl_device_id find_device(const char *name, const char *driver) {
     return NULL;
 }
 
-static cl_int bench_open(Bench *bench, cl_device_id device) {
+static cl_int bench_open(EventBench *bench, cl_device_id device) {
     const char *source = "kernel void nothing(global int *unused) {}";
     cl_int status = CL_SUCCESS;
     bench->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
@@ -54,7 +54,7 @@ static cl_int bench_open(Bench *bench, cl_device_id device) {
     return status;
 }
 
-static void bench_close(const Bench *bench) {
+static void bench_close(const EventBench *bench) {
     if (bench->buffer)
         clReleaseMemObject(bench->buffer);
     if (bench->kernel)
@@ -76,7 +76,7 @@ static double event_seconds(cl_event event) {
 }
 
 typedef struct {
-    const Bench *bench;
+    const EventBench *bench;
     int way;
     double readings[TIMING_MAX_SAMPLES]; /* what the events of each whole batch said, on average */
     size_t reading_count;
@@ -112,7 +112,7 @@ static Status time_batch(void *context, size_t count, double *seconds, Error *er
     return check(status, error);
 }
 
-static Status time_ways(const Bench *bench, EventCosts *costs, Error *error) {
+static Status time_ways(const EventBench *bench, EventCosts *costs, Error *error) {
     /* So short a batch is warmed up only the first time, which compiles the kernel. */
     const Schedule schedule = {.rounds = 61, .batch_seconds = 1e-9, .trial_seconds = 0.02};
     Way ways[WAY_COUNT];
@@ -134,7 +134,7 @@ Status event_costs_measure(const char *device, const char *driver, EventCosts *c
     cl_device_id found = find_device(device, driver);
     if (!found)
         return FAIL(error, STATUS_NO_DEVICE, "perfmodel itself cannot see '%s'", device);
-    Bench bench = {0};
+    EventBench bench = {0};
     Status status = check(bench_open(&bench, found), error);
     if (status == STATUS_OK)
         status = time_ways(&bench, costs, error);

@@ -19,7 +19,7 @@ typedef struct {
     int fault, status;
     pid_t command;
     double seconds;
-} Message;
+} KeeperMessage;
 
 static pid_t parent_of(const char *id) {
     char path[PATH_SIZE];
@@ -67,7 +67,7 @@ static void keep(int socket, KeeperSpawn spawn, void *context) {
     /* Under another name and in another group, it outlives a kill of either. */
     prctl(PR_SET_NAME, "keeper");
     int signals = signalfd(-1, &watched, SFD_NONBLOCK | SFD_CLOEXEC);
-    Message message;
+    KeeperMessage message;
     memset(&message, 0, sizeof message);
     uint64_t start = record_clock();
     message.fault = signals < 0 ? errno : spawn(context, &message.command);
@@ -86,7 +86,7 @@ static void keep(int socket, KeeperSpawn spawn, void *context) {
         kill_descendants();
 }
 
-static bool receive(const Keeper *keeper, Message *message) {
+static bool receive(const Keeper *keeper, KeeperMessage *message) {
     return TEMP_FAILURE_RETRY(recv(keeper->socket, message, sizeof *message, 0)) ==
            (ssize_t)sizeof *message;
 }
@@ -96,7 +96,7 @@ int keeper_start(Keeper *keeper, KeeperSpawn spawn, void *context) {
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return errno;
     *keeper = (Keeper){.id = fork(), .socket = ends[0]};
-    Message message = {.fault = errno};
+    KeeperMessage message = {.fault = errno};
     if (keeper->id == 0) {
         close(ends[0]);
         keep(ends[1], spawn, context);
@@ -112,7 +112,7 @@ int keeper_start(Keeper *keeper, KeeperSpawn spawn, void *context) {
 }
 
 bool keeper_collect(const Keeper *keeper, int *status, double *seconds) {
-    Message message;
+    KeeperMessage message;
     if (!receive(keeper, &message))
         return false;
     *status = message.status;

@@ -101,7 +101,7 @@ static Status check_roof(const Calibration *fit, const Model *model, Error *erro
     return STATUS_OK;
 }
 
-Status calibration_load(const Arguments *arguments, const Timings *timings,
+Status calibration_load(const CommandArguments *arguments, const Timings *timings,
                         const Scenario *scenario, Settings *settings, Calibration *calibration,
                         Error *error) {
     const Model *model = scenario->model;

@@ -7,7 +7,7 @@
 
 /* `settings` are those to predict with. They take on whatever all the runs agree on, such as their
  * precision, unless --set says otherwise. */
-Status calibration_load(const Arguments *arguments, const Timings *timings,
+Status calibration_load(const CommandArguments *arguments, const Timings *timings,
                         const Scenario *scenario, Settings *settings, Calibration *calibration,
                         Error *error);
 

@@ -42,7 +42,7 @@ static Status find_option(const Command *command, const char *word, const Option
     return STATUS_BAD_INPUT;
 }
 
-static Status take_option(const Command *command, char ***words, Arguments *arguments,
+static Status take_option(const Command *command, char ***words, CommandArguments *arguments,
                           Error *error) {
     GivenOption given = {0};
     TRY(find_option(command, **words, &given.option, &given.value, error));
@@ -62,7 +62,7 @@ static Status take_option(const Command *command, char ***words, Arguments *argu
     return STATUS_OK;
 }
 
-static Status read_format(Arguments *arguments, Error *error) {
+static Status read_format(CommandArguments *arguments, Error *error) {
     static const char *const names[] = {
         [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json"};
     const char *wanted = arguments_value(arguments, "format");
@@ -74,14 +74,14 @@ static Status read_format(Arguments *arguments, Error *error) {
     return FAIL(error, STATUS_BAD_INPUT, "--format is text, csv or json, not '%.40s'", wanted);
 }
 
-Status arguments_parse(const Command *command, char **words, Arguments *arguments, bool *help,
-                       Error *error) {
+Status arguments_parse(const Command *command, char **words, CommandArguments *arguments,
+                       bool *help, Error *error) {
     size_t count = 0;
     while (words[count])
         count++;
-    *arguments = (Arguments){.command = command,
-                             .given = calloc(count + 1, sizeof(GivenOption)),
-                             .operands = calloc(count + 1, sizeof(char *))};
+    *arguments = (CommandArguments){.command = command,
+                                    .given = calloc(count + 1, sizeof(GivenOption)),
+                                    .operands = calloc(count + 1, sizeof(char *))};
     if (!arguments->given || !arguments->operands)
         return FAIL_MEMORY(error);
     for (bool options_ended = false; *words; words++) {
@@ -107,28 +107,28 @@ Status arguments_parse(const Command *command, char **words, Arguments *argument
     return read_format(arguments, error);
 }
 
-const char *arguments_nth(const Arguments *arguments, const char *name, size_t index) {
+const char *arguments_nth(const CommandArguments *arguments, const char *name, size_t index) {
     for (size_t i = 0; i < arguments->given_count; i++)
         if (strcmp(arguments->given[i].option->name, name) == 0 && index-- == 0)
             return arguments->given[i].value;
     return NULL;
 }
 
-const char *arguments_value(const Arguments *arguments, const char *name) {
+const char *arguments_value(const CommandArguments *arguments, const char *name) {
     return arguments_nth(arguments, name, 0);
 }
 
-size_t arguments_count(const Arguments *arguments, const char *name) {
+size_t arguments_count(const CommandArguments *arguments, const char *name) {
     size_t count = 0;
     for (size_t i = 0; i < arguments->given_count; i++)
         count += strcmp(arguments->given[i].option->name, name) == 0;
     return count;
 }
 
-void arguments_free(Arguments *arguments) {
+void arguments_free(CommandArguments *arguments) {
     free(arguments->given);
     free(arguments->operands);
-    *arguments = (Arguments){0};
+    *arguments = (CommandArguments){0};
 }
 
 void command_print_help(const Command *command) {

@@ -26,7 +26,7 @@ typedef struct {
     size_t operand_count;
     Format format;
     struct Outputs *outputs; /* as in outputs.h */
-} Arguments;
+} CommandArguments;
 
 typedef struct Command {
     const char *name;
@@ -38,20 +38,20 @@ typedef struct Command {
     bool wraps_command; /* the first operand ends the options */
     bool takes_jobs;    /* its model may have stages */
     /* main prints the error, unless its message is empty, and exits with the status. */
-    Status (*run)(const Arguments *arguments, Error *error);
+    Status (*run)(const CommandArguments *arguments, Error *error);
 } Command;
 
 extern const Command command_devices, command_probe, command_models, command_predict, command_run,
     command_report, command_compare, command_sweep, command_trace, command_learn;
 
 /* `words` follow the command's name. Sets *help if help was asked for. */
-Status arguments_parse(const Command *command, char **words, Arguments *arguments, bool *help,
-                       Error *error);
+Status arguments_parse(const Command *command, char **words, CommandArguments *arguments,
+                       bool *help, Error *error);
 /* The value of an option's use number `index`, counting from 0; NULL if there is none. */
-const char *arguments_nth(const Arguments *arguments, const char *name, size_t index);
-const char *arguments_value(const Arguments *arguments, const char *name);
-size_t arguments_count(const Arguments *arguments, const char *name);
-void arguments_free(Arguments *arguments);
+const char *arguments_nth(const CommandArguments *arguments, const char *name, size_t index);
+const char *arguments_value(const CommandArguments *arguments, const char *name);
+size_t arguments_count(const CommandArguments *arguments, const char *name);
+void arguments_free(CommandArguments *arguments);
 
 void command_print_help(const Command *command);
 

@@ -38,7 +38,8 @@ static Status read_name(const char *name, bool trace, unsigned *wanted, Error *e
 }
 
 /* Sets a bit of *wanted for each flag or sign that the option names. */
-static Status read_option(const Arguments *arguments, bool trace, unsigned *wanted, Error *error) {
+static Status read_option(const CommandArguments *arguments, bool trace, unsigned *wanted,
+                          Error *error) {
     const char *list = arguments_value(arguments, "fail-on");
     char name[NAME_SIZE];
     *wanted = 0;
@@ -50,7 +51,7 @@ static Status read_option(const Arguments *arguments, bool trace, unsigned *want
                : STATUS_OK;
 }
 
-Status fail_on_check(const Arguments *arguments, bool trace, Error *error) {
+Status fail_on_check(const CommandArguments *arguments, bool trace, Error *error) {
     unsigned wanted = 0;
     return read_option(arguments, trace, &wanted, error);
 }
@@ -64,7 +65,7 @@ static Status trip(Text *found, Error *error) {
     return status;
 }
 
-Status fail_on_study(const Arguments *arguments, const Study *study, Error *error) {
+Status fail_on_study(const CommandArguments *arguments, const Study *study, Error *error) {
     unsigned wanted = 0;
     TRY(read_option(arguments, false, &wanted, error));
     Text found = {0};
@@ -85,7 +86,7 @@ Status fail_on_study(const Arguments *arguments, const Study *study, Error *erro
     return trip(&found, error);
 }
 
-Status fail_on_trace(const Arguments *arguments, const Trace *trace, Error *error) {
+Status fail_on_trace(const CommandArguments *arguments, const Trace *trace, Error *error) {
     unsigned wanted = 0;
     TRY(read_option(arguments, true, &wanted, error));
     Analysis analysis = trace_analyse(trace);
@@ -97,7 +98,7 @@ Status fail_on_trace(const Arguments *arguments, const Trace *trace, Error *erro
                         habit_info[habit->kind].name, count_format(habit->count).text);
     for (unsigned sign = TRACE_SHORT; sign < TRACE_SIGN_COUNT; sign++)
         for (size_t i = 0; i < trace->kernel_count && (wanted & 1U << sign); i++) {
-            Verdict verdict = kernel_verdict(trace, &trace->kernels[i]);
+            KernelVerdict verdict = kernel_verdict(trace, &trace->kernels[i]);
             if (sign == TRACE_SHORT ? verdict.shorter_than_launch : verdict.too_small) {
                 text_printf(&found, "%sthe kernel %.60s is %s", found.length > 0 ? "; " : "",
                             trace->kernels[i].name, sign_name(true, sign));

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* A large matrix takes seconds to read, so later sparse models take its facts from the first. */
-static Status load_further_problem(const Arguments *arguments, const char *name,
+static Status load_further_problem(const CommandArguments *arguments, const char *name,
                                    const Problem *first, Problem *problem, Error *error) {
     TRY(problem_load_model(arguments, name, problem, error));
     if (first->matrix && !model_parameter(problem->model, "nnz"))
@@ -25,7 +25,7 @@ static Status refuse_crowd(Error *error) {
                 PLAN_MAX_CANDIDATES);
 }
 
-static Status load_problems(const Arguments *arguments, Lineup *lineup, Error *error) {
+static Status load_problems(const CommandArguments *arguments, Lineup *lineup, Error *error) {
     const char *names = arguments->operands[0];
     if (!names || file_exists(names))
         return problem_load(arguments, names, &lineup->problems[lineup->problem_count++], error);
@@ -51,7 +51,7 @@ static bool is_same_base(const char *a, const char *b) {
 }
 
 /* Two nodes with the same card are told apart by what followed -d. */
-static void name_devices(const Arguments *arguments, Lineup *lineup) {
+static void name_devices(const CommandArguments *arguments, Lineup *lineup) {
     for (size_t i = 0; i < lineup->device_count; i++) {
         LineupDevice *device = &lineup->devices[i];
         const char *name = profile_name(&device->profile);
@@ -72,7 +72,7 @@ static void name_devices(const Arguments *arguments, Lineup *lineup) {
 }
 
 /* With no -d, runs that hold their device's profile supply it. */
-static Status load_devices(const Arguments *arguments, Timings *first_runs, Lineup *lineup,
+static Status load_devices(const CommandArguments *arguments, Timings *first_runs, Lineup *lineup,
                            Error *error) {
     size_t given = arguments_count(arguments, "device"), count = given > 0 ? given : 1;
     if (count * lineup->problem_count > PLAN_MAX_CANDIDATES)
@@ -130,7 +130,7 @@ static void pair_up(Lineup *lineup) {
 }
 
 /* The first --calibrate goes with the first candidate, and so on. `timings` holds the first. */
-static Status calibrate(const Arguments *arguments, Timings *timings, Lineup *lineup,
+static Status calibrate(const CommandArguments *arguments, Timings *timings, Lineup *lineup,
                         Error *error) {
     const char *path = NULL;
     if (arguments_count(arguments, "calibrate") > lineup->plan.count)
@@ -183,7 +183,7 @@ static void name_owners(Lineup *lineup) {
 }
 
 /* Scripts pass the common settings to every model, so one that does nothing is no error. */
-static void note_idle_settings(const Arguments *arguments, const Lineup *lineup) {
+static void note_idle_settings(const CommandArguments *arguments, const Lineup *lineup) {
     const char *assignment = NULL;
     for (size_t i = 0; (assignment = arguments_nth(arguments, "set", i)); i++)
         for (size_t j = 0; j < lineup->plan.count; j += lineup->device_count) {
@@ -216,7 +216,7 @@ static Status choose_sizes(Lineup *lineup, Error *error) {
 }
 
 /* A what-if that turns to the vendor's libraries gets the profile that --set would. */
-static Status load_vendor_profile(const Arguments *arguments, Lineup *lineup, Error *error) {
+static Status load_vendor_profile(const CommandArguments *arguments, Lineup *lineup, Error *error) {
     const char *change = NULL, *device = arguments_nth(arguments, "device", 0);
     bool asked = false;
     for (size_t i = 0; (change = arguments_nth(arguments, "what-if", i)); i++)
@@ -227,7 +227,7 @@ static Status load_vendor_profile(const Arguments *arguments, Lineup *lineup, Er
     return target_profile_for(device, true, &lineup->vendor_profile, error);
 }
 
-Status lineup_load(const Arguments *arguments, Lineup *lineup, Error *error) {
+Status lineup_load(const CommandArguments *arguments, Lineup *lineup, Error *error) {
     const char *runs = arguments_value(arguments, "calibrate");
     TRY(load_problems(arguments, lineup, error));
     Timings timings = {0};

@@ -32,7 +32,7 @@ typedef struct {
     Plan plan;
 } Lineup;
 
-Status lineup_load(const Arguments *arguments, Lineup *lineup, Error *error);
+Status lineup_load(const CommandArguments *arguments, Lineup *lineup, Error *error);
 void lineup_free(Lineup *lineup);
 
 #endif

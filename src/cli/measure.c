@@ -16,7 +16,7 @@
 #include <string.h>
 
 typedef struct {
-    const Arguments *arguments;
+    const CommandArguments *arguments;
     DeviceInfo info;
     const char *path;
     Runs *runs;
@@ -233,7 +233,7 @@ static Status measure(Measurement *measurement, Problem *problem, Error *error) 
     return saved == STATUS_OK ? status : FAIL(error, saved, "%s", cause.message);
 }
 
-static Status find_device(const Arguments *arguments, DeviceInfo *info, Error *error) {
+static Status find_device(const CommandArguments *arguments, DeviceInfo *info, Error *error) {
     const char *name = arguments_value(arguments, "device");
     if (!live_is_keyword(name) && (file_exists(name) || strchr(dev_split(name).base, '=')))
         return FAIL(error, STATUS_BAD_INPUT,
@@ -246,16 +246,16 @@ static Status find_device(const Arguments *arguments, DeviceInfo *info, Error *e
     return STATUS_OK;
 }
 
-Status measure_problem(const Arguments *arguments, Problem *problem, const char *path, Runs *runs,
-                       Error *error) {
+Status measure_problem(const CommandArguments *arguments, Problem *problem, const char *path,
+                       Runs *runs, Error *error) {
     Measurement measurement = {.arguments = arguments, .path = path, .runs = runs};
     TRY(find_device(arguments, &measurement.info, error));
     return measure(&measurement, problem, error);
 }
 
 /* A device without double precision does the whole job in single. */
-static Status load_standard(const Arguments *arguments, const DeviceInfo *info, const char *name,
-                            Problem *problem, Error *error) {
+static Status load_standard(const CommandArguments *arguments, const DeviceInfo *info,
+                            const char *name, Problem *problem, Error *error) {
     const char *sizes = arguments_value(arguments, "sizes");
     TRY(model_load(name, &problem->model, error));
     problem->settings = settings_default(problem->model);
@@ -272,7 +272,7 @@ static Status load_standard(const Arguments *arguments, const DeviceInfo *info, 
     return sizes ? sizes_parse(sizes, &problem->sizes, error) : STATUS_OK;
 }
 
-static Status measure_standard(const Arguments *arguments, Measurement *measurement,
+static Status measure_standard(const CommandArguments *arguments, Measurement *measurement,
                                const char *name, Error *error) {
     Problem problem = {0};
     const WorkloadType *type = NULL;
@@ -289,12 +289,13 @@ static Status measure_standard(const Arguments *arguments, Measurement *measurem
     return status;
 }
 
-static void name_runs(const Arguments *arguments, const char *model, char path[PATH_SIZE]) {
+static void name_runs(const CommandArguments *arguments, const char *model, char path[PATH_SIZE]) {
     string_format(path, PATH_SIZE, "%s/%s.runs.csv", report_folder(arguments), path_name(model));
 }
 
 /* The page checks its charts when it is built, but that is after minutes of measuring. */
-static Status check_outputs(const Arguments *arguments, const char *const *models, Error *error) {
+static Status check_outputs(const CommandArguments *arguments, const char *const *models,
+                            Error *error) {
     for (char path[PATH_SIZE]; *models; models++) {
         name_runs(arguments, *models, path);
         TRY(output_check_unnamed(arguments, path, OUTPUT_RUNS, error));
@@ -306,8 +307,8 @@ static Status check_outputs(const Arguments *arguments, const char *const *model
     return report_folder_check_chart(arguments, "device", "bandwidth", error);
 }
 
-Status measure_standard_job(const Arguments *arguments, char paths[][PATH_SIZE], size_t *count,
-                            Error *error) {
+Status measure_standard_job(const CommandArguments *arguments, char paths[][PATH_SIZE],
+                            size_t *count, Error *error) {
     const char *chosen = arguments_value(arguments, "model");
     const char *const standard[] = {"axpy", "bicgstab", "fft", NULL}, *const alone[] = {chosen,
                                                                                         NULL};

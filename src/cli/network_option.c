@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "io/network_file.h"
 
-Status network_option_load(const Arguments *arguments, Network *network, Error *error) {
+Status network_option_load(const CommandArguments *arguments, Network *network, Error *error) {
     Text notes = {0};
     Status status = STATUS_OK;
     size_t count = arguments_count(arguments, "network");

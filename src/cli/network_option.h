@@ -11,6 +11,6 @@
 
 /* Joins every --network into one that is usable, or leaves it empty if none was given. Free it
  * whatever the status. */
-Status network_option_load(const Arguments *arguments, Network *network, Error *error);
+Status network_option_load(const CommandArguments *arguments, Network *network, Error *error);
 
 #endif

@@ -59,7 +59,7 @@ static Status save_aside(Output *output, const Text *contents, Completeness comp
     return STATUS_OK;
 }
 
-Status output_save(const Arguments *arguments, const char *path, const Text *contents,
+Status output_save(const CommandArguments *arguments, const char *path, const Text *contents,
                    Completeness completeness, Error *error) {
     if (file_is_stream(path))
         return file_write(path, contents, error);
@@ -77,7 +77,7 @@ Status output_save(const Arguments *arguments, const char *path, const Text *con
     return STATUS_OK;
 }
 
-const char *output_saved_as(const Arguments *arguments, const char *path) {
+const char *output_saved_as(const CommandArguments *arguments, const char *path) {
     const Output *output = output_find(arguments, path);
     return !output ? path : !output->saved ? NULL : *output->spare ? output->spare : path;
 }

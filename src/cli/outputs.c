@@ -52,7 +52,7 @@ static const char *find_word(char *const *command, char *const *as_given, const 
     return NULL;
 }
 
-static const char *find_in_command(const Arguments *arguments, const char *path) {
+static const char *find_in_command(const CommandArguments *arguments, const char *path) {
     const char *list = arguments_value(arguments, "sizes");
     const char *word = find_word(arguments->operands, arguments->operands, path);
     Sizes sizes = {0};
@@ -67,7 +67,7 @@ static const char *find_in_command(const Arguments *arguments, const char *path)
     return word;
 }
 
-static const char *find_operand(const Arguments *arguments, const char *path) {
+static const char *find_operand(const CommandArguments *arguments, const char *path) {
     if (arguments->command->wraps_command)
         return find_in_command(arguments, path);
     for (char **word = arguments->operands; *word; word++)
@@ -87,7 +87,7 @@ static bool is_saved_profile(const char *path) {
 }
 
 /* What the command line calls the input that is this existing file; NULL if none is. */
-static const char *find_input(const Arguments *arguments, const char *path) {
+static const char *find_input(const CommandArguments *arguments, const char *path) {
     if (file_is_open_as(path, STDIN_FILENO))
         return "standard input";
     if (arguments->command == &command_probe) /* its devices are all live ones */
@@ -107,7 +107,7 @@ static const char *find_input(const Arguments *arguments, const char *path) {
 }
 
 /* `role` is this output's own, as below; NULL for any other file. */
-static Status check_rivals(const Arguments *arguments, const char *path, const char *role,
+static Status check_rivals(const CommandArguments *arguments, const char *path, const char *role,
                            Error *error) {
     char script[PATH_SIZE];
     const char *plot = arguments_value(arguments, "plot");
@@ -125,7 +125,7 @@ static Status check_rivals(const Arguments *arguments, const char *path, const c
     return STATUS_OK;
 }
 
-static Status check_access(const Arguments *arguments, const char *path, const char *role,
+static Status check_access(const CommandArguments *arguments, const char *path, const char *role,
                            Error *error) {
     const char *input =
         file_exists(path) && !file_is_stream(path) ? find_input(arguments, path) : NULL;
@@ -136,7 +136,7 @@ static Status check_access(const Arguments *arguments, const char *path, const c
     return role || file_exists(path) ? file_check_writable(path, error) : STATUS_OK;
 }
 
-Output *output_find(const Arguments *arguments, const char *path) {
+Output *output_find(const CommandArguments *arguments, const char *path) {
     Output *output = arguments->outputs->first;
     while (output && strcmp(output->path, path) != 0)
         output = output->next;
@@ -144,7 +144,7 @@ Output *output_find(const Arguments *arguments, const char *path) {
 }
 
 /* NULL if memory ran out. */
-static Output *find_or_add(const Arguments *arguments, const char *path) {
+static Output *find_or_add(const CommandArguments *arguments, const char *path) {
     Output *output = output_find(arguments, path);
     if (output || !(output = calloc(1, sizeof *output)))
         return output;
@@ -154,7 +154,7 @@ static Output *find_or_add(const Arguments *arguments, const char *path) {
     return arguments->outputs->first = output;
 }
 
-Status output_claim(const Arguments *arguments, const char *path, Error *error) {
+Status output_claim(const CommandArguments *arguments, const char *path, Error *error) {
     Output *output = find_or_add(arguments, path);
     if (!output)
         return FAIL_MEMORY(error);
@@ -164,7 +164,7 @@ Status output_claim(const Arguments *arguments, const char *path, Error *error) 
     return STATUS_OK;
 }
 
-Status output_claim_free(const Arguments *arguments, const char *stem, const char *ending,
+Status output_claim_free(const CommandArguments *arguments, const char *stem, const char *ending,
                          char path[PATH_SIZE], Error *error) {
     const int most = 1000;
     string_format(path, PATH_SIZE, "%s%s", stem, ending);
@@ -176,7 +176,7 @@ Status output_claim_free(const Arguments *arguments, const char *stem, const cha
     return status;
 }
 
-static Status check_occupant(const Arguments *arguments, const char *path, OutputKind kind,
+static Status check_occupant(const CommandArguments *arguments, const char *path, OutputKind kind,
                              bool named, Error *error) {
     Output *output = find_or_add(arguments, path);
     if (!output)
@@ -202,7 +202,7 @@ static Status check_occupant(const Arguments *arguments, const char *path, Outpu
     return STATUS_OK;
 }
 
-static Status check_named(const Arguments *arguments, const char *path, const char *role,
+static Status check_named(const CommandArguments *arguments, const char *path, const char *role,
                           OutputKind kind, Error *error) {
     if (!path || strcmp(path, "-") == 0)
         return STATUS_OK;
@@ -213,14 +213,14 @@ static Status check_named(const Arguments *arguments, const char *path, const ch
     return check_occupant(arguments, path, kind, true, error);
 }
 
-Status output_check(const Arguments *arguments, OutputKind kind, Error *error) {
+Status output_check(const CommandArguments *arguments, OutputKind kind, Error *error) {
     if (output_is_standard(arguments) && arguments->format == FORMAT_JSON)
         return FAIL(error, STATUS_BAD_INPUT,
                     "-o - leaves standard output to the saved file, which is not JSON");
     return check_named(arguments, output_path(arguments), "output", kind, error);
 }
 
-Status output_check_plot(const Arguments *arguments, Error *error) {
+Status output_check_plot(const CommandArguments *arguments, Error *error) {
     char script[PATH_SIZE];
     const char *picture = arguments_value(arguments, "plot");
     TRY(check_named(arguments, picture, "plot", OUTPUT_PICTURE, error));
@@ -228,7 +228,7 @@ Status output_check_plot(const Arguments *arguments, Error *error) {
                        OUTPUT_SCRIPT, error);
 }
 
-Status output_check_unnamed(const Arguments *arguments, const char *path, OutputKind kind,
+Status output_check_unnamed(const CommandArguments *arguments, const char *path, OutputKind kind,
                             Error *error) {
     Status status = check_access(arguments, path, NULL, error);
     if (status != STATUS_BAD_INPUT)
@@ -236,15 +236,15 @@ Status output_check_unnamed(const Arguments *arguments, const char *path, Output
     return status;
 }
 
-Status output_check_access(const Arguments *arguments, const char *path, Error *error) {
+Status output_check_access(const CommandArguments *arguments, const char *path, Error *error) {
     return check_access(arguments, path, NULL, error);
 }
 
-const char *output_path(const Arguments *arguments) {
+const char *output_path(const CommandArguments *arguments) {
     const char *path = arguments_value(arguments, "output");
     return path && strcmp(path, "/dev/stdout") == 0 ? "-" : path;
 }
 
-bool output_is_standard(const Arguments *arguments) {
+bool output_is_standard(const CommandArguments *arguments) {
     return output_path(arguments) && strcmp(output_path(arguments), "-") == 0;
 }

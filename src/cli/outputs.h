@@ -30,29 +30,29 @@ typedef struct Outputs {
 } Outputs;
 
 /* The file of -o; nothing is done if that was not given. */
-Status output_check(const Arguments *arguments, OutputKind kind, Error *error);
+Status output_check(const CommandArguments *arguments, OutputKind kind, Error *error);
 /* The picture of --plot, and its script. */
-Status output_check_plot(const Arguments *arguments, Error *error);
+Status output_check_plot(const CommandArguments *arguments, Error *error);
 /* A file whose name perfmodel chose. */
-Status output_check_unnamed(const Arguments *arguments, const char *path, OutputKind kind,
+Status output_check_unnamed(const CommandArguments *arguments, const char *path, OutputKind kind,
                             Error *error);
 /* Only that it is no input, no other output and not read-only, whoever wrote it. */
-Status output_check_access(const Arguments *arguments, const char *path, Error *error);
+Status output_check_access(const CommandArguments *arguments, const char *path, Error *error);
 
 /* Keeps other commands from this file or folder until this one ends. */
-Status output_claim(const Arguments *arguments, const char *path, Error *error);
+Status output_claim(const CommandArguments *arguments, const char *path, Error *error);
 /* Claims the first of STEM, STEM-2, STEM-3..., each with `ending`, that no other command holds. */
-Status output_claim_free(const Arguments *arguments, const char *stem, const char *ending,
+Status output_claim_free(const CommandArguments *arguments, const char *stem, const char *ending,
                          char path[PATH_SIZE], Error *error);
 
 /* Seals and writes a file that has been checked; call it again as the work goes on. What is cut
  * short replaces nothing but this command's own saves, and what has failures no complete result.
  * These go to a new NAME.partial.EXT. If the file has changed since it was checked, a complete
  * result goes to NAME.new.EXT, which is a failure if the command line named the file. */
-Status output_save(const Arguments *arguments, const char *path, const Text *contents,
+Status output_save(const CommandArguments *arguments, const char *path, const Text *contents,
                    Completeness completeness, Error *error);
 /* Where the latest save of `path` went; NULL if there has been none. */
-const char *output_saved_as(const Arguments *arguments, const char *path);
+const char *output_saved_as(const CommandArguments *arguments, const char *path);
 /* For the folder of saved profiles, where only this name will be found again: it is always
  * written, and a file that output_save would keep gets a backup. */
 Status output_save_stored(const char *path, const Text *contents, Completeness completeness,
@@ -63,10 +63,10 @@ Completeness output_completeness(Status status);
 void outputs_close(Outputs *outputs);
 
 /* NULL if the command has neither checked nor claimed it. */
-Output *output_find(const Arguments *arguments, const char *path);
+Output *output_find(const CommandArguments *arguments, const char *path);
 /* -o's value, with "-" for /dev/stdout as well; NULL if it was not given. */
-const char *output_path(const Arguments *arguments);
+const char *output_path(const CommandArguments *arguments);
 /* Whether -o takes standard output, where nothing else may then go. */
-bool output_is_standard(const Arguments *arguments);
+bool output_is_standard(const CommandArguments *arguments);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-Status plot_option_check(const Arguments *arguments, Error *error) {
+Status plot_option_check(const CommandArguments *arguments, Error *error) {
     const char *path = arguments_value(arguments, "plot");
     if (!path)
         return STATUS_OK;
@@ -17,7 +17,7 @@ Status plot_option_check(const Arguments *arguments, Error *error) {
 }
 
 /* If gnuplot is missing or fails, the script is still saved, and an older picture is left alone. */
-static Status save_chart(const Arguments *arguments, const Chart *chart, const char *path,
+static Status save_chart(const CommandArguments *arguments, const Chart *chart, const char *path,
                          Error *error) {
     char script_path[PATH_SIZE];
     Text script = {0}, picture = {0};
@@ -33,7 +33,7 @@ static Status save_chart(const Arguments *arguments, const Chart *chart, const c
     return saved == STATUS_OK ? status : saved;
 }
 
-Status plot_option_draw(const Arguments *arguments, const Chart *chart, Error *error) {
+Status plot_option_draw(const CommandArguments *arguments, const Chart *chart, Error *error) {
     const char *path = arguments_value(arguments, "plot");
     if (!path || strcmp(path, "-") != 0)
         return path ? save_chart(arguments, chart, path, error) : STATUS_OK;
@@ -41,7 +41,7 @@ Status plot_option_draw(const Arguments *arguments, const Chart *chart, Error *e
     return chart_print(chart, stdout, error);
 }
 
-Status plot_option_save(const Arguments *arguments, const Results *results, Chart *chart,
+Status plot_option_save(const CommandArguments *arguments, const Results *results, Chart *chart,
                         Error *error) {
     chart_title_from(chart, text_string(&results->summary));
     return plot_option_draw(arguments, chart, error);

@@ -10,10 +10,10 @@
 // clang-format on
 
 /* Each does nothing without --plot. Check before the work, and save after the results are out. */
-Status plot_option_check(const Arguments *arguments, Error *error);
-Status plot_option_draw(const Arguments *arguments, const Chart *chart, Error *error);
+Status plot_option_check(const CommandArguments *arguments, Error *error);
+Status plot_option_draw(const CommandArguments *arguments, const Chart *chart, Error *error);
 /* The same, after the results' first sentence has become the chart's title. */
-Status plot_option_save(const Arguments *arguments, const Results *results, Chart *chart,
+Status plot_option_save(const CommandArguments *arguments, const Results *results, Chart *chart,
                         Error *error);
 
 #endif

@@ -8,18 +8,18 @@
 #include <string.h>
 #include <strings.h>
 
-bool problem_has_formulas(const Arguments *arguments) {
+bool problem_has_formulas(const CommandArguments *arguments) {
     return arguments_value(arguments, "bytes") || arguments_value(arguments, "flops");
 }
 
-bool problem_asks_vendor(const Arguments *arguments) {
+bool problem_asks_vendor(const CommandArguments *arguments) {
     for (size_t i = 0; i < arguments_count(arguments, "set"); i++)
         if (strcasecmp(arguments_nth(arguments, "set", i), "library=vendor") == 0)
             return true;
     return false;
 }
 
-static Status load_model(const Arguments *arguments, const char *name, Model **model,
+static Status load_model(const CommandArguments *arguments, const char *name, Model **model,
                          Error *error) {
     ModelFormulas formulas = {
         arguments_value(arguments, "bytes"), arguments_value(arguments, "flops"),
@@ -54,7 +54,7 @@ static Status describe_matrix(Problem *problem, Error *error) {
     return sizes_geometric((double)matrix->rows, (double)matrix->rows, 2, &problem->sizes, error);
 }
 
-static Status load_matrix(const Arguments *arguments, const char *path, Problem *problem,
+static Status load_matrix(const CommandArguments *arguments, const char *path, Problem *problem,
                           Error *error) {
     const Model *model = problem->model;
     if (!model_parameter(model, "nnz"))
@@ -74,7 +74,7 @@ static Status load_matrix(const Arguments *arguments, const char *path, Problem 
     return describe_matrix(problem, error);
 }
 
-Status problem_apply_set(const Arguments *arguments, const Model *model, Settings *settings,
+Status problem_apply_set(const CommandArguments *arguments, const Model *model, Settings *settings,
                          Error *error) {
     const char *assignment = NULL;
     for (size_t i = 0; (assignment = arguments_nth(arguments, "set", i)); i++)
@@ -87,7 +87,7 @@ Status problem_apply_set(const Arguments *arguments, const Model *model, Setting
     return STATUS_OK;
 }
 
-Status problem_load_model(const Arguments *arguments, const char *name, Problem *problem,
+Status problem_load_model(const CommandArguments *arguments, const char *name, Problem *problem,
                           Error *error) {
     char fused[MODEL_LINE_SIZE + 8];
     TRY(load_model(arguments, name, &problem->model, error));
@@ -104,7 +104,8 @@ Status problem_load_model(const Arguments *arguments, const char *name, Problem 
                : STATUS_OK;
 }
 
-Status problem_load(const Arguments *arguments, const char *name, Problem *problem, Error *error) {
+Status problem_load(const CommandArguments *arguments, const char *name, Problem *problem,
+                    Error *error) {
     const char *matrix = arguments_value(arguments, "matrix"),
                *sizes = arguments_value(arguments, "sizes");
     TRY(problem_load_model(arguments, name, problem, error));

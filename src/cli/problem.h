@@ -29,16 +29,17 @@ typedef struct {
 } Problem;
 
 /* Whether --bytes or --flops stands in for a model. */
-bool problem_has_formulas(const Arguments *arguments);
+bool problem_has_formulas(const CommandArguments *arguments);
 /* Whether --set asks for library=vendor. */
-bool problem_asks_vendor(const Arguments *arguments);
+bool problem_asks_vendor(const CommandArguments *arguments);
 /* Loads the model `name`, or the formulas if it is NULL, with its default settings. */
-Status problem_load_model(const Arguments *arguments, const char *name, Problem *problem,
+Status problem_load_model(const CommandArguments *arguments, const char *name, Problem *problem,
                           Error *error);
-Status problem_apply_set(const Arguments *arguments, const Model *model, Settings *settings,
+Status problem_apply_set(const CommandArguments *arguments, const Model *model, Settings *settings,
                          Error *error);
 /* Loads the model, then applies --matrix, --set and --sizes. */
-Status problem_load(const Arguments *arguments, const char *name, Problem *problem, Error *error);
+Status problem_load(const CommandArguments *arguments, const char *name, Problem *problem,
+                    Error *error);
 void problem_free(Problem *problem);
 
 #endif

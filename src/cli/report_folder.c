@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *report_folder(const Arguments *arguments) {
+const char *report_folder(const CommandArguments *arguments) {
     const char *folder = arguments_value(arguments, "output");
     return folder ? folder : arguments->outputs->folder;
 }
@@ -19,12 +19,12 @@ static OutputKind kind_of(const char *path) {
 }
 
 /* A fault of the disk is no refusal: it shows when the page is saved, after the results. */
-static Status check_path(const Arguments *arguments, const char *path, Error *error) {
+static Status check_path(const CommandArguments *arguments, const char *path, Error *error) {
     Status status = output_check_unnamed(arguments, path, kind_of(path), error);
     return status == STATUS_BAD_INPUT ? status : STATUS_OK;
 }
 
-static Status check_pair(const Arguments *arguments, const char *stem, const char *first,
+static Status check_pair(const CommandArguments *arguments, const char *stem, const char *first,
                          const char *second, Error *error) {
     char path[PATH_SIZE];
     string_format(path, sizeof path, "%s/%s.%s", report_folder(arguments), stem, first);
@@ -33,14 +33,14 @@ static Status check_pair(const Arguments *arguments, const char *stem, const cha
     return check_path(arguments, path, error);
 }
 
-static Status choose_folder(const Arguments *arguments, Error *error) {
+static Status choose_folder(const CommandArguments *arguments, Error *error) {
     char folder[PATH_SIZE];
     TRY(output_claim_free(arguments, REPORT_FOLDER, "", folder, error));
     string_copy(arguments->outputs->folder, sizeof arguments->outputs->folder, folder);
     return STATUS_OK;
 }
 
-Status report_folder_check(const Arguments *arguments, Error *error) {
+Status report_folder_check(const CommandArguments *arguments, Error *error) {
     if (!output_path(arguments) && !*arguments->outputs->folder)
         TRY(choose_folder(arguments, error));
     const char *folder = report_folder(arguments);
@@ -54,26 +54,26 @@ Status report_folder_check(const Arguments *arguments, Error *error) {
     return check_pair(arguments, "index", "html", "md", error);
 }
 
-Status report_folder_check_chart(const Arguments *arguments, const char *subject, const char *kind,
-                                 Error *error) {
+Status report_folder_check_chart(const CommandArguments *arguments, const char *subject,
+                                 const char *kind, Error *error) {
     char stem[PATH_SIZE];
     string_format(stem, sizeof stem, "%s-%s", subject, kind);
     return check_pair(arguments, stem, "svg", "gp", error);
 }
 
-Status report_folder_check_page(const Arguments *arguments, const Page *page, Error *error) {
+Status report_folder_check_page(const CommandArguments *arguments, const Page *page, Error *error) {
     for (size_t i = 0; i < page->files.count; i++)
         TRY(check_path(arguments, page->files.entries[i].key, error));
     return STATUS_OK;
 }
 
-Status report_folder_create(const Arguments *arguments, Error *error) {
+Status report_folder_create(const CommandArguments *arguments, Error *error) {
     TRY(folder_create(report_folder(arguments), error));
     /* Until now there may have been no parent folder to hold the claim. */
     return output_claim(arguments, report_folder(arguments), error);
 }
 
-static Status write_files(const Arguments *arguments, const Page *page, Error *error) {
+static Status write_files(const CommandArguments *arguments, const Page *page, Error *error) {
     TRY(report_folder_create(arguments, error));
     for (size_t i = 0; i < page->files.count; i++) {
         const HeaderEntry *file = &page->files.entries[i];
@@ -85,7 +85,7 @@ static Status write_files(const Arguments *arguments, const Page *page, Error *e
 
 /* A chart whose script is still wanted is not stale: gnuplot failed, and its older picture stays.
  */
-static void remove_if_stale(const Arguments *arguments, const Page *page, const char *path) {
+static void remove_if_stale(const CommandArguments *arguments, const Page *page, const char *path) {
     char script[PATH_SIZE];
     Error ignored;
     if (chart_script_path(path, script) && !*header_get(&page->files, script) &&
@@ -93,7 +93,7 @@ static void remove_if_stale(const Arguments *arguments, const Page *page, const 
         unlink(path);
 }
 
-Status report_folder_save(const Arguments *arguments, const Page *page, Error *error) {
+Status report_folder_save(const CommandArguments *arguments, const Page *page, Error *error) {
     const char *folder = page->folder;
     Header earlier = {0};
     Status status = page_list_charts(folder, &earlier, error);

@@ -18,28 +18,28 @@ enum { MOST_FITTED_IN_FULL = 32 };
 typedef struct {
     Profile profile;
     Machine machine;
-} Judge;
+} JudgingDevice;
 
 typedef struct {
     const char *path;
     Timings timings;
     Machine machine; /* of a runs file's own profile */
-} Input;
+} ReportInput;
 
-typedef struct Loaded {
-    struct Loaded *next;
+typedef struct LoadedModel {
+    struct LoadedModel *next;
     char name[PATH_SIZE]; /* "" for the model of work in proportion to n */
     Problem problem;
-} Loaded;
+} LoadedModel;
 
 struct ReportInputs {
-    const Arguments *arguments; /* empty for files that are taken as saved */
-    Problem given;              /* from -m or the formulas; its model is NULL without them */
-    Loaded *loaded;             /* the models that files named */
-    Judge device, host;
+    const CommandArguments *arguments; /* empty for files that are taken as saved */
+    Problem given;                     /* from -m or the formulas; its model is NULL without them */
+    LoadedModel *loaded;               /* the models that files named */
+    JudgingDevice device, host;
     bool has_device;
     size_t count;
-    Input inputs[];
+    ReportInput inputs[];
 };
 
 void report_inputs_free(ReportInputs *all) {
@@ -47,7 +47,7 @@ void report_inputs_free(ReportInputs *all) {
         return;
     for (size_t i = 0; i < all->count; i++)
         timings_free(&all->inputs[i].timings);
-    for (Loaded *next = NULL; all->loaded; all->loaded = next) {
+    for (LoadedModel *next = NULL; all->loaded; all->loaded = next) {
         next = all->loaded->next;
         problem_free(&all->loaded->problem);
         free(all->loaded);
@@ -60,7 +60,7 @@ void report_inputs_free(ReportInputs *all) {
 
 static Status load_model(ReportInputs *all, const char *name, const Problem **problem,
                          Error *error) {
-    Loaded *loaded = all->loaded;
+    LoadedModel *loaded = all->loaded;
     while (loaded && strcmp(loaded->name, name) != 0)
         loaded = loaded->next;
     if (loaded) {
@@ -79,7 +79,7 @@ static Status load_model(ReportInputs *all, const char *name, const Problem **pr
                : model_from_formulas((ModelFormulas){.bytes = "n"}, &loaded->problem.model, error);
 }
 
-static Status find_model(ReportInputs *all, const Input *input, const Series *series,
+static Status find_model(ReportInputs *all, const ReportInput *input, const Series *series,
                          const Problem **problem, bool *counted, Error *error) {
     *problem = &all->given;
     *counted = true;
@@ -132,7 +132,7 @@ static bool is_name_taken(const Study *study, const Subject *subject) {
 }
 
 /* With several files, a series' name must also say which file it is from. */
-static void name_series(const ReportInputs *all, const Input *input, const char *own,
+static void name_series(const ReportInputs *all, const ReportInput *input, const char *own,
                         const Study *study, Subject *subject) {
     const char *file = path_name(input->path), *dot = strrchr(file, '.');
     bool several = input->timings.series_count > 1;
@@ -152,13 +152,13 @@ static void name_series(const ReportInputs *all, const Input *input, const char 
     text_free(&name);
 }
 
-static const Machine *choose_machine(const ReportInputs *all, const Input *input) {
+static const Machine *choose_machine(const ReportInputs *all, const ReportInput *input) {
     if (all->has_device)
         return &all->device.machine;
     return input->timings.is_runs && input->timings.runs.has_profile ? &input->machine : NULL;
 }
 
-static Status add_series(ReportInputs *all, Input *input, size_t index, Study *study,
+static Status add_series(ReportInputs *all, ReportInput *input, size_t index, Study *study,
                          Error *error) {
     const Timings *timings = &input->timings;
     const Problem *problem = NULL;
@@ -186,7 +186,8 @@ static Status add_series(ReportInputs *all, Input *input, size_t index, Study *s
                     error);
 }
 
-static void note_assumptions(const ReportInputs *all, const Input *input, const Subject *subject) {
+static void note_assumptions(const ReportInputs *all, const ReportInput *input,
+                             const Subject *subject) {
     size_t count = input->timings.series_count, uncounted = 0;
     const Subject *example = NULL;
     for (size_t i = 0; i < count; i++)
@@ -204,7 +205,7 @@ static void note_assumptions(const ReportInputs *all, const Input *input, const 
                      input->path, subject->experiment.settings.repeat);
 }
 
-static Status add_input(ReportInputs *all, Input *input, Study *study, Error *error) {
+static Status add_input(ReportInputs *all, ReportInput *input, Study *study, Error *error) {
     Timings *timings = &input->timings;
     TRY(timings_load(all->arguments, input->path, all->given.model, &all->given.settings, timings,
                      error));
@@ -224,14 +225,14 @@ static Status add_input(ReportInputs *all, Input *input, Study *study, Error *er
     return STATUS_OK;
 }
 
-static Status load_judge(const char *name, bool vendor, Judge *judge, Error *error) {
+static Status load_judge(const char *name, bool vendor, JudgingDevice *judge, Error *error) {
     TRY(target_profile_for(name, vendor, &judge->profile, error));
     machine_prepare(&judge->machine, &judge->profile);
     return STATUS_OK;
 }
 
 static Status load_options(ReportInputs *all, Error *error) {
-    const Arguments *arguments = all->arguments;
+    const CommandArguments *arguments = all->arguments;
     const char *model = arguments_value(arguments, "model");
     const char *device = arguments_value(arguments, "device");
     if (model || problem_has_formulas(arguments) || arguments_value(arguments, "matrix") ||
@@ -242,10 +243,10 @@ static Status load_options(ReportInputs *all, Error *error) {
                   : STATUS_OK;
 }
 
-Status report_inputs_load(const Arguments *arguments, const char *const *paths, size_t count,
+Status report_inputs_load(const CommandArguments *arguments, const char *const *paths, size_t count,
                           bool as_saved, ReportInputs **inputs, Study *study, Error *error) {
-    static const Arguments none = {0};
-    ReportInputs *all = *inputs = calloc(1, sizeof *all + count * sizeof(Input));
+    static const CommandArguments none = {0};
+    ReportInputs *all = *inputs = calloc(1, sizeof *all + count * sizeof(ReportInput));
     if (!all)
         return FAIL_MEMORY(error);
     all->arguments = as_saved ? &none : arguments;

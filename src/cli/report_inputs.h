@@ -10,7 +10,7 @@ typedef struct ReportInputs ReportInputs;
 
 /* With `as_saved` the files are runs that were made just now, and no option applies to them a
  * second time. Whatever the status, free the study, which starts as {0}, and then *inputs. */
-Status report_inputs_load(const Arguments *arguments, const char *const *paths, size_t count,
+Status report_inputs_load(const CommandArguments *arguments, const char *const *paths, size_t count,
                           bool as_saved, ReportInputs **inputs, Study *study, Error *error);
 void report_inputs_free(ReportInputs *all);
 

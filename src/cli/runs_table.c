@@ -19,7 +19,7 @@ Status runs_print(const Problem *problem, const Runs *runs, const char *device, 
                   Format format, Error *error) {
     bool is_job = problem->settings.repeat > 1 || problem->settings.transfers;
     bool has_series = runs->rows[0].series != NULL;
-    const Column columns[] = {
+    const ResultColumn columns[] = {
         {"model", NULL, SHOW_TEXT},
         {"device", NULL, SHOW_TEXT},
         {"n", "n", SHOW_COUNT},
@@ -65,7 +65,7 @@ Status runs_print(const Problem *problem, const Runs *runs, const char *device, 
     return status;
 }
 
-Status runs_save(const Arguments *arguments, const char *path, const Runs *runs,
+Status runs_save(const CommandArguments *arguments, const char *path, const Runs *runs,
                  Completeness completeness, Error *error) {
     if (!path || runs->count == 0)
         return STATUS_OK;

@@ -11,7 +11,7 @@
 Status runs_print(const Problem *problem, const Runs *runs, const char *device, const Text *summary,
                   Format format, Error *error);
 /* As output_save. Nothing is written without a path or a row. */
-Status runs_save(const Arguments *arguments, const char *path, const Runs *runs,
+Status runs_save(const CommandArguments *arguments, const char *path, const Runs *runs,
                  Completeness completeness, Error *error);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static Status gather(const Arguments *arguments, const char *name, const char **values,
+static Status gather(const CommandArguments *arguments, const char *name, const char **values,
                      Error *error) {
     if (arguments_count(arguments, name) > TIMINGS_MAX_CONDITIONS)
         return FAIL(error, STATUS_BAD_INPUT, "--%s is taken at most %d times", name,
@@ -14,7 +14,7 @@ static Status gather(const Arguments *arguments, const char *name, const char **
     return STATUS_OK;
 }
 
-Status timings_options(const Arguments *arguments, TimingsOptions *options, Error *error) {
+Status timings_options(const CommandArguments *arguments, TimingsOptions *options, Error *error) {
     *options = (TimingsOptions){.match = arguments_value(arguments, "match"),
                                 .size = arguments_value(arguments, "size"),
                                 .time = arguments_value(arguments, "time"),
@@ -27,12 +27,12 @@ Status timings_options(const Arguments *arguments, TimingsOptions *options, Erro
     return gather(arguments, "set", options->set, error);
 }
 
-bool timings_columns_named(const Arguments *arguments) {
+bool timings_columns_named(const CommandArguments *arguments) {
     return arguments_value(arguments, "size") || arguments_value(arguments, "time") ||
            arguments_value(arguments, "match");
 }
 
-Status timings_load(const Arguments *arguments, const char *path, const Model *model,
+Status timings_load(const CommandArguments *arguments, const char *path, const Model *model,
                     const Settings *settings, Timings *timings, Error *error) {
     TimingsOptions options;
     TRY(timings_options(arguments, &options, error));

@@ -20,13 +20,13 @@
 // clang-format on
 
 /* Those options and --set. They borrow from the arguments. */
-Status timings_options(const Arguments *arguments, TimingsOptions *options, Error *error);
+Status timings_options(const CommandArguments *arguments, TimingsOptions *options, Error *error);
 /* Reads `path`, or standard input for "-", by those options and --set, and prints what was read
  * and any notes. `model` and its `settings` may be NULL. The timings start as {0}; free them
  * whatever the status. */
-Status timings_load(const Arguments *arguments, const char *path, const Model *model,
+Status timings_load(const CommandArguments *arguments, const char *path, const Model *model,
                     const Settings *settings, Timings *timings, Error *error);
 /* Whether the options say where the sizes or times are. A profiler's file is then a mere table. */
-bool timings_columns_named(const Arguments *arguments);
+bool timings_columns_named(const CommandArguments *arguments);
 
 #endif

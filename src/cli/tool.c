@@ -54,7 +54,7 @@ static Status dispatch(char **words, Error *error) {
         return STATUS_OK;
     }
     const Command *command = NULL;
-    Arguments arguments = {0};
+    CommandArguments arguments = {0};
     TRY(find_command(words[help], &command, error));
     Status status =
         help ? STATUS_OK : arguments_parse(command, words + 1, &arguments, &help, error);

@@ -230,11 +230,11 @@ double device_random(size_t real, uint64_t seed, size_t index) {
                                   : (double)(int64_t)(bits >> 41) * 0x1p-23;
 }
 
-double pattern_at(Pattern pattern, size_t real, size_t index) {
+double pattern_at(FillPattern pattern, size_t real, size_t index) {
     return pattern.base + pattern.range * device_random(real, pattern.seed, index);
 }
 
-Status kernel_fill(Kernel *fill, size_t real, size_t first, size_t count, Pattern pattern,
+Status kernel_fill(Kernel *fill, size_t real, size_t first, size_t count, FillPattern pattern,
                    Error *error) {
     size_t padded = buffer_padded(count * real) / real;
     fill->arguments = (KernelArguments){.n = count,

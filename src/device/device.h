@@ -182,13 +182,13 @@ Status graph_launch(const Graph *graph, Error *error);
 typedef struct {
     uint64_t seed;
     double base, range;
-} Pattern;
+} FillPattern;
 
 /* From 0 up to 1: what the kernel `fill` draws. */
 double device_random(size_t real, uint64_t seed, size_t index);
-double pattern_at(Pattern pattern, size_t real, size_t index);
+double pattern_at(FillPattern pattern, size_t real, size_t index);
 /* Launches a `fill` kernel: `count` reals from `first` on, and zeros in their padding. */
-Status kernel_fill(Kernel *fill, size_t real, size_t first, size_t count, Pattern pattern,
+Status kernel_fill(Kernel *fill, size_t real, size_t first, size_t count, FillPattern pattern,
                    Error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 
 void profile_table_init(Results *results, bool several) {
-    const Column columns[] = {
+    const ResultColumn columns[] = {
         {"device", several ? "device" : NULL, SHOW_TEXT},
         {"metric", "metric", SHOW_TEXT},
         {"value", NULL, SHOW_COUNT},

@@ -25,7 +25,7 @@ typedef struct {
     size_t width;                        /* of the file's rows; 0 before the column names */
     unsigned char delimiter;
     bool declared, ended;
-} Reader;
+} DocumentReader;
 
 static bool looks_like_formula(const char *field) {
     double number = 0;
@@ -50,7 +50,7 @@ static const char *field_at(const Fields *fields, size_t index) {
     return field + (field[0] == '\'' && looks_like_formula(field));
 }
 
-static Status split_fields(Reader *reader, const char *line, Error *error) {
+static Status split_fields(DocumentReader *reader, const char *line, Error *error) {
     struct csv_parser parser;
     Fields *fields = &reader->fields;
     fields->count = fields->storage.length = 0;
@@ -70,7 +70,7 @@ static Status split_fields(Reader *reader, const char *line, Error *error) {
     return STATUS_OK;
 }
 
-static Status read_columns(Reader *reader, const char *line, Error *error) {
+static Status read_columns(DocumentReader *reader, const char *line, Error *error) {
     const DocumentFormat *format = reader->format;
     reader->delimiter = strchr(line, ',') ? ',' : strchr(line, ';') ? ';' : '\t';
     TRY(split_fields(reader, line, error));
@@ -88,7 +88,7 @@ static Status read_columns(Reader *reader, const char *line, Error *error) {
     return STATUS_OK;
 }
 
-static Status read_row(Reader *reader, const char *line, Error *error) {
+static Status read_row(DocumentReader *reader, const char *line, Error *error) {
     const char *cells[DOCUMENT_MAX_COLUMNS];
     TRY(split_fields(reader, line, error));
     if (reader->fields.count > reader->width)
@@ -163,7 +163,7 @@ static void add_value(Text *text, const HeaderEntry *entry) {
     text_free(&plain);
 }
 
-static Status read_comment(Reader *reader, char *comment, Error *error) {
+static Status read_comment(DocumentReader *reader, char *comment, Error *error) {
     if (strncasecmp(comment, "end", 3) == 0 && !comment[3 + strspn(comment + 3, ",;\t\"")])
         reader->ended = true;
     char *value = strchr(comment, ':');
@@ -183,7 +183,7 @@ static Status read_comment(Reader *reader, char *comment, Error *error) {
     return header_add(reader->header, key, string_trim(value), error);
 }
 
-static Status read_line(Reader *reader, char *line, size_t number, Error *error) {
+static Status read_line(DocumentReader *reader, char *line, size_t number, Error *error) {
     if (strlen(line) > DOCUMENT_MAX_LINE)
         return FAIL(error, STATUS_BAD_INPUT, "a line has at most %d bytes", DOCUMENT_MAX_LINE);
     /* A code fence comes with pasting, and "sep=" with a spreadsheet. */
@@ -228,7 +228,7 @@ Status document_scan(const char *source, const char *text, const DocumentFormat 
     char *copy = strdup(text), *cursor = copy;
     if (!copy)
         return FAIL_MEMORY(error);
-    Reader reader = {
+    DocumentReader reader = {
         .format = format, .header = header, .row = row, .take_fields = fields, .context = context};
     Status status = STATUS_OK;
     size_t number = 0;

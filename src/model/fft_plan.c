@@ -134,17 +134,17 @@ FftPlanner fft_planner(const Profile *profile) {
  * strided memory efficiently. */
 typedef struct {
     double row, column;
-} Room;
+} ChipRoom;
 
-static Room room_of(double length, FftChip chip, double reserved_points) {
+static ChipRoom room_of(double length, FftChip chip, double reserved_points) {
     const double nvidia_keeps = 16, most_bytes = 167936;
     double memory = fmin(
         chip.local_memory - (chip.planner == FFT_PLANNER_1_3_NVIDIA) * nvidia_keeps, most_bytes);
     if (power_of_two_from(length) == length)
         memory = power_of_two_from(memory + 1) / 2;
     memory -= reserved_points * chip.element;
-    return (Room){fmax(2, floor(memory / chip.element)),
-                  fmax(2, floor(memory / fmax(chip.coalesce, chip.element)))};
+    return (ChipRoom){fmax(2, floor(memory / chip.element)),
+                      fmax(2, floor(memory / fmax(chip.coalesce, chip.element)))};
 }
 
 /* Whether the length is a product of so many passes: the last of at most `last` points, and the
@@ -162,7 +162,7 @@ static bool splits(uint64_t length, int passes, double most, double last) {
 enum { MOST_PASSES = 3 };
 
 /* More than MOST_PASSES if VkFFT cannot plan it. */
-static int passes_of(double length, FftChip chip, Room room, bool strided, bool bluestein,
+static int passes_of(double length, FftChip chip, ChipRoom room, bool strided, bool bluestein,
                      int least) {
     double always_three = chip.planner == FFT_PLANNER_1_3_NVIDIA ? 4194305
                           : chip.element > 8                     ? 262144
@@ -190,7 +190,7 @@ static bool plan_rader(FftChip chip, bool strided, FftAxis *axis) {
             ? 0
             : fmin(largest_direct, 2 * floor(group * chip.element / chip.coalesce) - 1);
     double least_prime = chip.planner != FFT_PLANNER_1_3_AMD ? 17 : chip.element > 8 ? 29 : 17;
-    Room room = room_of(length, chip, 0);
+    ChipRoom room = room_of(length, chip, 0);
     double direct = 1;
     int least_passes = 1;
     uint64_t rest = (uint64_t)length;
@@ -241,7 +241,7 @@ static double bluestein_length(double length, FftChip chip, bool strided) {
         if (listed[i] >= least)
             return listed[i];
     /* A power of two wastes at most a quarter, and is not worth leaving the chip for. */
-    Room room = room_of(length, chip, 0);
+    ChipRoom room = room_of(length, chip, 0);
     double fits = strided ? room.column : room.row, smooth = fft_smooth_length(least),
            power = power_of_two_from(least);
     return smooth >= 0.75 * power && (power <= fits || least > fits) ? power : smooth;

@@ -10,7 +10,7 @@ size_t partition_owner(size_t rows, size_t ranks, size_t row) {
     return ((row + 1) * ranks - 1) / rows;
 }
 
-Part partition_rows(const Stencil *stencil, double ranks) {
+RankPart partition_rows(const Stencil *stencil, double ranks) {
     const double strides[] = {(double)stencil->width,
                               (double)stencil->width * (double)stencil->height};
     double rows = ceil((double)stencil->rows / ranks);
@@ -25,13 +25,13 @@ Part partition_rows(const Stencil *stencil, double ranks) {
         neighbours = fmin(ceil(reach / rows), neighbours + 1 + ceil((rows + 2 * spread) / rows));
     }
     double sides = fmin(ranks - 1, 2);
-    return (Part){.ghosts = fmin(sides * ghosts, (double)stencil->rows - rows),
-                  .neighbours = fmin(sides * neighbours, ranks - 1)};
+    return (RankPart){.ghosts = fmin(sides * ghosts, (double)stencil->rows - rows),
+                      .neighbours = fmin(sides * neighbours, ranks - 1)};
 }
 
-Part partition_blocks(Grid grid, double ranks) {
+RankPart partition_blocks(Grid grid, double ranks) {
     double rows = grid.points / ranks, faces = 0, around = 1;
-    Part part = {0};
+    RankPart part = {0};
     for (int axes = grid.dimensions; axes > 0; axes--) {
         double cuts = floor(pow(ranks, 1.0 / axes) + 1e-9);
         while (fmod(ranks, cuts) != 0)

@@ -11,7 +11,7 @@ typedef struct {
     double entries;    /* of a matrix that was read; otherwise 0 */
     double ghosts;     /* elements of x that it needs from others */
     double neighbours; /* ranks that hold them */
-} Part;
+} RankPart;
 
 /* Ranks take runs of rows in order, which differ in length by one at most. `rank` may be `ranks`,
  * for the end of the last. */
@@ -19,7 +19,7 @@ size_t partition_first_row(size_t rows, size_t ranks, size_t rank);
 size_t partition_owner(size_t rows, size_t ranks, size_t row);
 
 /* For such runs of a generated matrix, which on a grid are slabs. */
-Part partition_rows(const Stencil *stencil, double ranks);
+RankPart partition_rows(const Stencil *stencil, double ranks);
 
 typedef struct {
     double points, side;
@@ -28,6 +28,6 @@ typedef struct {
 } Grid;
 
 /* For a grid that is cut along each axis, into blocks as near cubes as the ranks' factors allow. */
-Part partition_blocks(Grid grid, double ranks);
+RankPart partition_blocks(Grid grid, double ranks);
 
 #endif

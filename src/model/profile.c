@@ -267,9 +267,9 @@ Status profile_change_to(Profile *profile, Metric metric, const char *text, Erro
 /* The texts after each `=`; NULL where there was none. */
 typedef struct {
     const char *name, *price, *figures[METRIC_COUNT];
-} Assignments;
+} FigureChanges;
 
-static Status parse_assignment(char *item, Assignments *all, Error *error) {
+static Status parse_assignment(char *item, FigureChanges *all, Error *error) {
     char *value = strchr(item, '=');
     if (!value)
         return FAIL(error, STATUS_BAD_INPUT, "'%.60s' is not NAME=VALUE, as in bandwidth=100GB/s",
@@ -318,7 +318,7 @@ static Status parse_price(const char *text, double *price, Error *error) {
 
 /* `base` is the name before the changes, or NULL if there is none. */
 static Status assign_all(Profile *profile, char *text, const char *base, Error *error) {
-    Assignments all = {0};
+    FigureChanges all = {0};
     char *rest = NULL, changes[512] = "", name[512];
     for (char *item = strtok_r(text, ",", &rest); item; item = strtok_r(NULL, ",", &rest)) {
         size_t length = strlen(changes);

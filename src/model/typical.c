@@ -15,12 +15,12 @@ typedef enum {
     KIND_NATIVE = 32,
     KIND_GPU = KIND_NVIDIA | KIND_AMD | KIND_INTEL | KIND_OTHER_GPU,
     KIND_CPU = KIND_OPENCL_CPU | KIND_NATIVE
-} Kind;
+} DeviceFamily;
 
 /* The least and the most that were seen. docs/data-sheets.md gives the source of every one. */
 typedef struct {
     double low, high;
-} Range;
+} TypicalRange;
 
 #define EXACTLY(value)                                                                             \
     { value, value }
@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     unsigned kinds;
     Metric metric;
-    Range range;
+    TypicalRange range;
     Metric base;
 } Rule;
 
@@ -131,7 +131,7 @@ static const Rule graphs[] = {
 /* From pageable memory. Past PCIe 3 the host's own copy is the limit, and not the link. */
 static const struct {
     const char *name;
-    Range range;
+    TypicalRange range;
     Metric base;
 } links[] = {
     {"pcie3", {5.4e9, 12.1e9}, ABSOLUTE},      {"pcie4", {5.4e9, 16.9e9}, ABSOLUTE},
@@ -139,10 +139,10 @@ static const struct {
     {"nvlink-c2c", {21.6e9, 346e9}, ABSOLUTE}, {"integrated", {0.19, 1.1}, METRIC_BANDWIDTH},
 };
 
-static Kind kind_of(const Profile *profile) {
+static DeviceFamily kind_of(const Profile *profile) {
     static const struct {
         const char *word;
-        Kind kind;
+        DeviceFamily kind;
     } words[] = {{"nvidia", KIND_NVIDIA}, {"geforce", KIND_NVIDIA}, {"tesla", KIND_NVIDIA},
                  {"quadro", KIND_NVIDIA}, {"amd", KIND_AMD},        {"radeon", KIND_AMD},
                  {"instinct", KIND_AMD},  {"intel", KIND_INTEL},    {"other", KIND_OTHER_GPU}};
@@ -158,7 +158,7 @@ static Kind kind_of(const Profile *profile) {
 }
 
 /* The geometric middle of the range. Its spread and the base's are independent, on a log scale. */
-static Figure figure_within(Range range, Figure base) {
+static Figure figure_within(TypicalRange range, Figure base) {
     double width = range.low > 0 ? log(range.high / range.low) / 2 : 0;
     return (Figure){.known = true,
                     .typical = true,
@@ -175,7 +175,7 @@ static void fill(Figure *figure, Figure typical) {
         *figure = typical;
 }
 
-static void apply_rules(Profile *profile, Kind kind, const Rule *rules, size_t count) {
+static void apply_rules(Profile *profile, DeviceFamily kind, const Rule *rules, size_t count) {
     const Figure one = {.known = true, .value = 1};
     for (const Rule *rule = rules; rule < rules + count; rule++) {
         Figure base = rule->base == ABSOLUTE ? one : profile->figures[rule->base];
@@ -185,7 +185,7 @@ static void apply_rules(Profile *profile, Kind kind, const Rule *rules, size_t c
 }
 
 /* A figure with a spread was measured, or has been lowered already. */
-static void lower_limits(Profile *profile, Kind kind) {
+static void lower_limits(Profile *profile, DeviceFamily kind) {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         Figure *figure = &profile->figures[metric];
         bool is_flops = metric_info[metric].unit == UNIT_FLOPS_PER_SECOND;
@@ -207,7 +207,7 @@ static void lower_limits(Profile *profile, Kind kind) {
 }
 
 /* A stated launch moves the typical queued one with it, as it would after a comma. */
-static void add_absolutes(Profile *profile, Kind kind) {
+static void add_absolutes(Profile *profile, DeviceFamily kind) {
     Profile usual = {0};
     apply_rules(&usual, kind, absolutes, COUNT_OF(absolutes));
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
@@ -218,7 +218,7 @@ static void add_absolutes(Profile *profile, Kind kind) {
             fill(&profile->figures[metric], usual.figures[metric]);
 }
 
-static Status add_transfers(Profile *profile, Kind kind, Error *error) {
+static Status add_transfers(Profile *profile, DeviceFamily kind, Error *error) {
     if (kind == KIND_NATIVE) {
         const Figure none = {.note = FIGURE_UNSUPPORTED};
         fill(&profile->figures[METRIC_UPLOAD], none);
@@ -263,7 +263,7 @@ static void reconcile(Profile *profile) {
 
 /* A read-back overlaps the end of the launch before it, so the two cost less than their sum. */
 static void add_launch_readback(Profile *profile) {
-    const Range share = {0.72, 0.81};
+    const TypicalRange share = {0.72, 0.81};
     const Figure *figures = profile->figures;
     Figure both = figures[METRIC_LAUNCH];
     both.value += figures[METRIC_READBACK].value;
@@ -291,7 +291,7 @@ static void add_gather_curve(Profile *profile) {
 Status typical_complete(Profile *profile, Error *error) {
     const char *source = header_get(&profile->header, "source");
     bool is_sheet = strcasecmp(source, PROFILE_DATA_SHEET) == 0;
-    Kind kind = kind_of(profile);
+    DeviceFamily kind = kind_of(profile);
     if (strcmp(source, "probe") == 0)
         apply_rules(profile, kind, graphs, COUNT_OF(graphs));
     if (!is_sheet && strcasecmp(source, PROFILE_CLPEAK) != 0)

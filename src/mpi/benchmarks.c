@@ -23,9 +23,9 @@ typedef struct {
 typedef struct {
     Bench *bench;
     int length; /* doubles in a message, or in one array of the triad */
-} Case;
+} MessageCase;
 
-static const Pattern triad_inputs[] = {{1, 1, 1}, {2, 1, 1}};
+static const FillPattern triad_inputs[] = {{1, 1, 1}, {2, 1, 1}};
 
 /* Whole numbers, so that their sums are exact. */
 static double payload(int rank, size_t index) {
@@ -82,7 +82,7 @@ static Status operate(Bench *bench, int length, Error *error) {
 
 /* All ranks get the slowest one's time, and so choose the same batches. */
 static Status time_case(void *context, size_t count, double *seconds, Error *error) {
-    const Case *one = context;
+    const MessageCase *one = context;
     MPI_Barrier(one->bench->group);
     double start = clock_now();
     for (size_t i = 0; i < count; i++)
@@ -119,7 +119,7 @@ static double triad_due(const void *context, size_t index) {
                pattern_at(triad_inputs[1], sizeof(double), index);
 }
 
-static Status check_case(const Case *one, Error *error) {
+static Status check_case(const MessageCase *one, Error *error) {
     Bench *bench = one->bench;
     size_t length = (size_t)one->length, count = length * blocks_of(bench);
     if (bench->operation == OPERATION_STREAM) {
@@ -168,11 +168,11 @@ static Status time_curve(Bench *bench, Placement at, size_t largest, Network *ne
     const size_t shortest_triad = 512;
     bool streams = at.operation == OPERATION_STREAM;
     size_t unit = sizeof(double) * (streams ? TRIAD_ARRAYS : 1), count = 0;
-    Case cases[MOST_SIZES];
+    MessageCase cases[MOST_SIZES];
     Trial trials[MOST_SIZES];
     size_t length = streams ? shortest_triad : 1;
     do {
-        cases[count] = (Case){bench, (int)length};
+        cases[count] = (MessageCase){bench, (int)length};
         trials[count] = (Trial){.body = time_case, .context = &cases[count]};
         length *= 2;
     } while (++count < MOST_SIZES && length * unit <= largest);

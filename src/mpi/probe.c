@@ -87,7 +87,7 @@ static double noisy_share(const Network *network) {
 
 static Status print_network(const World *world, const Network *network, Format format,
                             Error *error) {
-    static const Column columns[] = {
+    static const ResultColumn columns[] = {
         {"operation", "operation", SHOW_TEXT}, {"ranks", "ranks", SHOW_COUNT},
         {"nodes", "nodes", SHOW_COUNT},        {"latency", "one number", SHOW_SECONDS},
         {"bytes", "largest", SHOW_BYTES},      {"bandwidth", "its bytes / time", SHOW_BANDWIDTH},
@@ -119,7 +119,7 @@ static Status print_network(const World *world, const Network *network, Format f
     return status;
 }
 
-static Status publish(const Arguments *arguments, const World *world, const Network *network,
+static Status publish(const CommandArguments *arguments, const World *world, const Network *network,
                       const Header *header, Error *error) {
     const char *path = output_path(arguments);
     if (!output_is_standard(arguments))
@@ -142,8 +142,8 @@ static Status publish(const Arguments *arguments, const World *world, const Netw
     return status;
 }
 
-static Status probe(const Arguments *arguments, World *world, Network *network, Header *header,
-                    Error *error) {
+static Status probe(const CommandArguments *arguments, World *world, Network *network,
+                    Header *header, Error *error) {
     TRY(world_open(world, error));
     if (world->team.size < 2)
         return FAIL(error, STATUS_BAD_INPUT,
@@ -154,7 +154,7 @@ static Status probe(const Arguments *arguments, World *world, Network *network, 
     return world->team.rank == 0 ? publish(arguments, world, network, header, error) : STATUS_OK;
 }
 
-static Status run_probe(const Arguments *arguments, Error *error) {
+static Status run_probe(const CommandArguments *arguments, Error *error) {
     World world = {0};
     Network network = {0};
     Header header = {0};

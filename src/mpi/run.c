@@ -20,16 +20,16 @@ typedef struct {
     Problem problem;
     DeviceInfo info;
     Runs runs;
-    const Arguments *arguments;
+    const CommandArguments *arguments;
     const char *path; /* where the first rank saves the rows as they come; otherwise NULL */
-} Launch;
+} RankRun;
 
-static bool leads(const Launch *launch) {
+static bool leads(const RankRun *launch) {
     return launch->world.team.rank == 0;
 }
 
 /* A node's ranks take its devices of one name in turn, from the one that -d names. */
-static Status take_device(const Arguments *arguments, Launch *launch, Error *error) {
+static Status take_device(const CommandArguments *arguments, RankRun *launch, Error *error) {
     const char *name = arguments_value(arguments, "device");
     DeviceInfo *info = &launch->info;
     Team *team = &launch->world.team;
@@ -53,7 +53,7 @@ static Status take_device(const Arguments *arguments, Launch *launch, Error *err
     return STATUS_OK;
 }
 
-static Status check_alike(const Launch *launch, Error *error) {
+static Status check_alike(const RankRun *launch, Error *error) {
     Text first = {0};
     if (leads(launch))
         text_add(&first, launch->info.name);
@@ -67,7 +67,7 @@ static Status check_alike(const Launch *launch, Error *error) {
 }
 
 /* What an OpenCL driver does on a part of the processor must not be saved as the whole one's. */
-static Status find_profile(const Launch *launch, Profile *profile, Error *error) {
+static Status find_profile(const RankRun *launch, Profile *profile, Error *error) {
     char folder[PATH_SIZE], path[PATH_SIZE] = "";
     if (launch->info.type != DEVICE_CPU || launch->world.threads >= sysconf(_SC_NPROCESSORS_ONLN))
         return live_profile(&launch->info, profile, error);
@@ -77,7 +77,7 @@ static Status find_profile(const Launch *launch, Profile *profile, Error *error)
 }
 
 /* The first rank's profile gives all their launch shapes. If it must probe, it does so alone. */
-static Status share_profile(Launch *launch, Error *error) {
+static Status share_profile(RankRun *launch, Error *error) {
     Profile *profile = &launch->runs.profile;
     Text text = {0};
     if (leads(launch)) {
@@ -93,7 +93,7 @@ static Status share_profile(Launch *launch, Error *error) {
     return status;
 }
 
-static Status describe(Launch *launch, Error *error) {
+static Status describe(RankRun *launch, Error *error) {
     const char *crowded = "a node has more ranks than it shows devices, so they share them, unless "
                           "the launcher gave each its own";
     const Problem *problem = &launch->problem;
@@ -117,11 +117,11 @@ static void note_skipped(void *context, double n, const char *cause) {
 }
 
 static Status save_runs(void *context, Error *error) {
-    const Launch *launch = context;
+    const RankRun *launch = context;
     return runs_save(launch->arguments, launch->path, &launch->runs, RESULT_CUT_SHORT, error);
 }
 
-static Status measure(Launch *launch, Error *error) {
+static Status measure(RankRun *launch, Error *error) {
     const Problem *problem = &launch->problem;
     const Sweep sweep = {.model = problem->model,
                          .settings = &problem->settings,
@@ -141,7 +141,7 @@ static Status measure(Launch *launch, Error *error) {
     return status;
 }
 
-static Status set_up(const Arguments *arguments, Launch *launch, Error *error) {
+static Status set_up(const CommandArguments *arguments, RankRun *launch, Error *error) {
     Problem *problem = &launch->problem;
     const WorkloadType *type = NULL;
     TRY(world_open(&launch->world, error));
@@ -159,7 +159,7 @@ static Status set_up(const Arguments *arguments, Launch *launch, Error *error) {
     return describe(launch, error);
 }
 
-static Status print_runs(const Launch *launch, Format format, Error *error) {
+static Status print_runs(const RankRun *launch, Format format, Error *error) {
     const Runs *runs = &launch->runs;
     const Run *last = &runs->rows[runs->count - 1];
     const char *device = profile_name(&runs->profile);
@@ -175,8 +175,8 @@ static Status print_runs(const Launch *launch, Format format, Error *error) {
     return status;
 }
 
-static Status publish(const Arguments *arguments, const Launch *launch, Completeness completeness,
-                      Error *error) {
+static Status publish(const CommandArguments *arguments, const RankRun *launch,
+                      Completeness completeness, Error *error) {
     const char *path = output_path(arguments);
     TRY(runs_save(arguments, launch->path, &launch->runs, completeness, error));
     if (!output_is_standard(arguments))
@@ -186,8 +186,8 @@ static Status publish(const Arguments *arguments, const Launch *launch, Complete
     return runs_save(arguments, launch->path ? NULL : path, &launch->runs, completeness, error);
 }
 
-static Status run_model(const Arguments *arguments, Error *error) {
-    Launch launch = {.arguments = arguments};
+static Status run_model(const CommandArguments *arguments, Error *error) {
+    RankRun launch = {.arguments = arguments};
     Status status = set_up(arguments, &launch, error);
     if (status == STATUS_OK)
         status = measure(&launch, error);

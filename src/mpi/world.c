@@ -147,7 +147,7 @@ Status world_share_text(const World *world, Text *text, Error *error) {
     return text_status(text, error);
 }
 
-Status world_check_output(const World *world, const Arguments *arguments, OutputKind kind,
+Status world_check_output(const World *world, const CommandArguments *arguments, OutputKind kind,
                           Error *error) {
     const char *path = world->team.rank == 0 ? output_path(arguments) : NULL;
     Status status = path ? output_check(arguments, kind, error) : STATUS_OK;

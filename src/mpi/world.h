@@ -27,7 +27,7 @@ void world_rest(const World *world);
 /* Gives the other ranks, whose text is empty, the first rank's. */
 Status world_share_text(const World *world, Text *text, Error *error);
 /* Fails on every rank if the first, which alone writes, may not write to -o. */
-Status world_check_output(const World *world, const Arguments *arguments, OutputKind kind,
+Status world_check_output(const World *world, const CommandArguments *arguments, OutputKind kind,
                           Error *error);
 /* Notes the nodes and the library in a header, and warns of too few processors. */
 Status world_describe(const World *world, Header *header, Error *error);

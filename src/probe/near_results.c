@@ -12,7 +12,7 @@ static Status watch_writes(Prober *prober, bool *seen, Error *error) {
     *seen = true;
     for (int turn = 1; turn <= TURNS; turn++) {
         double sum = 0;
-        TRY(kernel_fill(&fill, prober_program.real, 0, VALUES, (Pattern){.base = turn}, error));
+        TRY(kernel_fill(&fill, prober_program.real, 0, VALUES, (FillPattern){.base = turn}, error));
         TRY(buffer_sum(&near, prober_program.real, 0, VALUES, &sum, error));
         *seen &= sum == VALUES * turn;
     }

@@ -22,10 +22,10 @@ typedef struct {
     Prober *prober;
     Kind kind;
     Kernel kernel;
-} Loop;
+} OverheadLoop;
 
 struct Overheads {
-    Loop loops[HOST_SIDE_COUNT];
+    OverheadLoop loops[HOST_SIDE_COUNT];
     Timed timed[TRIAL_COUNT];
     Trial trials[TRIAL_COUNT];
 };
@@ -33,7 +33,7 @@ struct Overheads {
 #define MARK 0.75
 
 static Status time_loop(void *context, size_t count, double *seconds, Error *error) {
-    const Loop *loop = context;
+    const OverheadLoop *loop = context;
     Prober *prober = loop->prober;
     float value = MARK;
     double start = clock_now();
@@ -104,7 +104,7 @@ static Status prepare_trial(Prober *prober, Kind kind, Error *error) {
     if (kind == MANY_GROUPS)
         kernel.shape.groups = groups_per_unit * device->info.units;
     if (kind < HOST_SIDE_COUNT) {
-        overheads->loops[kind] = (Loop){prober, kind, kernel};
+        overheads->loops[kind] = (OverheadLoop){prober, kind, kernel};
         overheads->trials[kind] = (Trial){.body = time_loop, .context = &overheads->loops[kind]};
     } else {
         overheads->timed[kind] = (Timed){.prober = prober, .kernel = kernel};

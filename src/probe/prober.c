@@ -119,7 +119,7 @@ static double slab_bytes(const DeviceInfo *info) {
 
 static Status fill_slab(Prober *prober, Error *error) {
     TRY(kernel_fill(&prober->fill_slab, sizeof(float), 0, prober->slab.bytes / sizeof(float),
-                    (Pattern){1, 0.5, 1}, error));
+                    (FillPattern){1, 0.5, 1}, error));
     return device_wait(prober->device, error);
 }
 

@@ -9,10 +9,10 @@ enum { LENGTHS = 14 };
 typedef struct {
     Prober *prober;
     Kernel spin;
-} Pair;
+} ReadbackPair;
 
 static Status time_pairs(void *context, size_t count, double *seconds, Error *error) {
-    const Pair *pair = context;
+    const ReadbackPair *pair = context;
     float value = 0;
     double start = clock_now();
     for (size_t i = 0; i < count; i++) {
@@ -32,11 +32,11 @@ Status probe_readback(Prober *prober, Error *error) {
     if (device_is_processor(prober->device))
         return STATUS_OK;
     double readback = profile_value(prober->profile, METRIC_READBACK), lengths[LENGTHS];
-    Pair pairs[LENGTHS];
+    ReadbackPair pairs[LENGTHS];
     Trial trials[LENGTHS];
     for (size_t i = 0; i < LENGTHS; i++) {
         lengths[i] = i > 0 ? readback / pow(growth, (double)(LENGTHS - 1 - i)) : 0;
-        pairs[i] = (Pair){prober, prober_spin(prober, lengths[i])};
+        pairs[i] = (ReadbackPair){prober, prober_spin(prober, lengths[i])};
         trials[i] = (Trial){.body = time_pairs, .context = &pairs[i], .count = 32};
     }
     TRY(prober_run(prober, trials, LENGTHS, 7, error));

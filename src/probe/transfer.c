@@ -14,16 +14,16 @@ typedef struct {
     bool upload;
     /* Repeated alone, a short transfer would find the host's caches in a state that no job does. */
     bool alternates;
-} Transfer;
+} TimedTransfer;
 
-static Status move(const Transfer *transfer, bool upload, Error *error) {
+static Status move(const TimedTransfer *transfer, bool upload, Error *error) {
     if (upload)
         return buffer_write(transfer->buffer, 0, transfer->bytes, transfer->memory, error);
     return buffer_read(transfer->buffer, 0, transfer->bytes, transfer->memory, error);
 }
 
 static Status time_transfer(void *context, size_t count, double *seconds, Error *error) {
-    const Transfer *transfer = context;
+    const TimedTransfer *transfer = context;
     *seconds = 0;
     for (size_t i = 0; i < count; i++) {
         if (transfer->alternates)
@@ -36,14 +36,14 @@ static Status time_transfer(void *context, size_t count, double *seconds, Error 
 }
 
 /* Pinned transfers have no staging copy, and so no curve worth keeping. */
-static Status measure_direction(Prober *prober, Transfer largest, bool pinned, Error *error) {
+static Status measure_direction(Prober *prober, TimedTransfer largest, bool pinned, Error *error) {
     static const Metric rates[2][2] = {{METRIC_DOWNLOAD, METRIC_UPLOAD},
                                        {METRIC_DOWNLOAD_PINNED, METRIC_UPLOAD_PINNED}};
     static const Metric latencies[2][2] = {
         {METRIC_DOWNLOAD_LATENCY, METRIC_UPLOAD_LATENCY},
         {METRIC_DOWNLOAD_PINNED_LATENCY, METRIC_UPLOAD_PINNED_LATENCY}};
     const double least_share = 0.1;
-    Transfer transfers[MOST_SIZES] = {largest, largest};
+    TimedTransfer transfers[MOST_SIZES] = {largest, largest};
     Trial trials[MOST_SIZES];
     size_t count = 2;
     transfers[0].bytes = SHORTEST;
@@ -84,11 +84,11 @@ static Status measure_memory(Prober *prober, void *memory, size_t bytes, bool pi
     const uint64_t odd = 0x9e3779b97f4a7c15U + (pinned ? 2 : 0);
     for (size_t i = 0; i < count; i++)
         words[i] = i * odd;
-    TRY(measure_direction(prober, (Transfer){&prober->slab, memory, bytes, true, false}, pinned,
-                          error));
+    TRY(measure_direction(prober, (TimedTransfer){&prober->slab, memory, bytes, true, false},
+                          pinned, error));
     memset(memory, 0, bytes);
-    TRY(measure_direction(prober, (Transfer){&prober->slab, memory, bytes, false, false}, pinned,
-                          error));
+    TRY(measure_direction(prober, (TimedTransfer){&prober->slab, memory, bytes, false, false},
+                          pinned, error));
     for (size_t i = 0; i < count; i++)
         wrong += words[i] != i * odd;
     if (wrong == 0)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void results_init(Results *results, const Column *columns, size_t count) {
+void results_init(Results *results, const ResultColumn *columns, size_t count) {
     *results = (Results){.column_count = count < RESULTS_MAX_COLUMNS ? count : RESULTS_MAX_COLUMNS,
                          .name = "rows",
                          .shown = true};
@@ -16,20 +16,20 @@ void results_init(Results *results, const Column *columns, size_t count) {
         results->columns[i] = columns[i];
 }
 
-static void add_cell(Results *results, Cell cell) {
+static void add_cell(Results *results, ResultCell cell) {
     results->strings.failed |=
         !ARRAY_ADD(results->cells, results->cell_count, results->capacity, cell);
 }
 
 void results_number(Results *results, double number) {
-    add_cell(results, (Cell){.number = number});
+    add_cell(results, (ResultCell){.number = number});
 }
 
 void results_text(Results *results, const char *text) {
     size_t place = results->strings.length + 1;
     text_add_printable(&results->strings, text);
     text_append(&results->strings, "", 1);
-    add_cell(results, (Cell){.number = NAN, .text = results->strings.failed ? 0 : place});
+    add_cell(results, (ResultCell){.number = NAN, .text = results->strings.failed ? 0 : place});
 }
 
 void results_say(Results *results, const char *format, ...) {
@@ -49,11 +49,11 @@ size_t results_row_count(const Results *results) {
     return results->column_count > 0 ? results->cell_count / results->column_count : 0;
 }
 
-static Cell cell_at(const Results *results, size_t row, size_t column) {
+static ResultCell cell_at(const Results *results, size_t row, size_t column) {
     return results->cells[row * results->column_count + column];
 }
 
-static const char *cell_text(const Results *results, Cell cell) {
+static const char *cell_text(const Results *results, ResultCell cell) {
     return cell.text ? results->strings.data + cell.text - 1 : NULL;
 }
 
@@ -62,7 +62,7 @@ void results_show_cell(const Results *results, size_t row, size_t column, Text *
                                  [SHOW_BYTES] = UNIT_BYTES,
                                  [SHOW_BANDWIDTH] = UNIT_BYTES_PER_SECOND,
                                  [SHOW_FLOP_RATE] = UNIT_FLOPS_PER_SECOND};
-    Cell cell = cell_at(results, row, column);
+    ResultCell cell = cell_at(results, row, column);
     Show show = results->columns[column].show;
     if (cell.text)
         text_add(text, cell_text(results, cell));
@@ -85,16 +85,16 @@ typedef struct {
     Text text;
     FILE *stream;
     bool colour;
-} Output;
+} ResultStream;
 
-static void drain(Output *output, size_t above) {
+static void drain(ResultStream *output, size_t above) {
     if (output->text.length <= above)
         return;
     fwrite(output->text.data, 1, output->text.length, output->stream);
     output->text.length = 0;
 }
 
-static void end_line(Output *output) {
+static void end_line(ResultStream *output) {
     text_add(&output->text, "\n");
     drain(output, 1 << 16);
 }
@@ -109,7 +109,7 @@ static const char *shown_cell(const Results *results, size_t line, size_t column
     return text_string(scratch);
 }
 
-static void write_text_table(const Results *results, Output *output) {
+static void write_text_table(const Results *results, ResultStream *output) {
     size_t widths[RESULTS_MAX_COLUMNS] = {0}, rows = results_row_count(results);
     Text scratch = {0};
     for (size_t line = 0; line <= rows; line++)
@@ -142,7 +142,7 @@ static void write_text_table(const Results *results, Output *output) {
     text_free(&scratch);
 }
 
-static void write_text(const Results *results, Output *output) {
+static void write_text(const Results *results, ResultStream *output) {
     bool started = false;
     for (; results; results = results->next) {
         const char *summary = text_string(&results->summary);
@@ -170,7 +170,7 @@ typedef void (*RowWriter)(const Results *results, size_t row, Text *text);
 
 /* Writes the stored or the made rows, a line each, with `separator` after all but the last. */
 static void write_rows(const Results *results, RowWriter write, const char *separator,
-                       Output *output) {
+                       ResultStream *output) {
     size_t count = results->make_row ? results->made_rows : results_row_count(results);
     Results made;
     results_init(&made, results->columns, results->column_count);
@@ -195,7 +195,7 @@ static void write_csv_row(const Results *results, size_t row, Text *text) {
             continue;
         text_add(text, separator);
         separator = ",";
-        Cell cell = cell_at(results, row, column);
+        ResultCell cell = cell_at(results, row, column);
         if (cell.text)
             csv_add_field(text, cell_text(results, cell));
         else
@@ -203,7 +203,7 @@ static void write_csv_row(const Results *results, size_t row, Text *text) {
     }
 }
 
-static void write_csv(const Results *results, Output *output) {
+static void write_csv(const Results *results, ResultStream *output) {
     const char *fields[RESULTS_MAX_COLUMNS];
     size_t count = 0;
     for (size_t column = 0; column < results->column_count; column++)
@@ -232,7 +232,7 @@ static void write_json_row(const Results *results, size_t row, Text *text) {
         const char *field = results->columns[column].field;
         if (!field)
             continue;
-        Cell cell = cell_at(results, row, column);
+        ResultCell cell = cell_at(results, row, column);
         const char *string = cell_text(results, cell);
         text_add(text, separator);
         separator = ", ";
@@ -246,7 +246,7 @@ static void write_json_row(const Results *results, size_t row, Text *text) {
     text_add(text, "}");
 }
 
-static void write_json(const Results *first, Output *output) {
+static void write_json(const Results *first, ResultStream *output) {
     const char *separator = "\n    ";
     text_add(&output->text, "{\n  \"summary\": [");
     for (const Results *results = first; results; results = results->next)
@@ -269,11 +269,12 @@ static void write_json(const Results *first, Output *output) {
 
 Status results_write(const Results *results, Format format, bool colour, FILE *stream,
                      Error *error) {
-    static void (*const writers[])(const Results *, Output *) = {write_text, write_csv, write_json};
+    static void (*const writers[])(const Results *, ResultStream *) = {write_text, write_csv,
+                                                                       write_json};
     for (const Results *table = results; table; table = table->next)
         if (table->strings.failed || table->summary.failed)
             return FAIL_MEMORY(error);
-    Output output = {.stream = stream, .colour = colour};
+    ResultStream output = {.stream = stream, .colour = colour};
     writers[format](results, &output);
     drain(&output, 0);
     Status status = text_status(&output.text, error);

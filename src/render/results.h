@@ -27,20 +27,20 @@ typedef struct {
     const char *field;   /* its name in CSV and JSON; NULL leaves it out of them */
     const char *heading; /* its name for people; NULL leaves it out of the text */
     Show show;
-} Column;
+} ResultColumn;
 
 typedef struct {
     double number; /* NaN is an empty cell: "-", nothing in CSV, null in JSON */
     size_t text;   /* 1 + its place in `strings`, or 0 for a number */
-} Cell;
+} ResultCell;
 
 enum { RESULTS_MAX_COLUMNS = 64 };
 
 /* Failed allocations are remembered, and reported by results_write. */
 typedef struct Results {
-    Column columns[RESULTS_MAX_COLUMNS];
+    ResultColumn columns[RESULTS_MAX_COLUMNS];
     size_t column_count;
-    Cell *cells; /* row by row */
+    ResultCell *cells; /* row by row */
     size_t cell_count, capacity;
     Text strings;
     Text summary;         /* the findings, a line each: above the text table, "summary" in JSON */
@@ -55,7 +55,7 @@ typedef struct Results {
 } Results;
 
 /* Copies the columns, but borrows their strings. */
-void results_init(Results *results, const Column *columns, size_t count);
+void results_init(Results *results, const ResultColumn *columns, size_t count);
 /* Add the next cell; a row is full when each column has one. */
 void results_number(Results *results, double number);
 void results_text(Results *results, const char *text);

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-Status matrix_part(const Matrix *matrix, size_t ranks, Part *part, Error *error) {
+Status matrix_part(const Matrix *matrix, size_t ranks, RankPart *part, Error *error) {
     /* For each column and then each rank, 1 + the last rank that needed it. */
     size_t rows = matrix->rows;
     uint32_t *needed = calloc(rows + ranks, sizeof *needed);
     if (!needed)
         return FAIL_MEMORY(error);
-    *part = (Part){0};
+    *part = (RankPart){0};
     for (uint32_t rank = 0; rank < ranks; rank++) {
         size_t first = partition_first_row(rows, ranks, rank),
                end = partition_first_row(rows, ranks, rank + 1);
@@ -24,8 +24,8 @@ Status matrix_part(const Matrix *matrix, size_t ranks, Part *part, Error *error)
             neighbours += *owner != rank + 1;
             needed[column] = *owner = rank + 1;
         }
-        *part = (Part){fmax(part->entries, matrix->starts[end] - matrix->starts[first]),
-                       fmax(part->ghosts, ghosts), fmax(part->neighbours, neighbours)};
+        *part = (RankPart){fmax(part->entries, matrix->starts[end] - matrix->starts[first]),
+                           fmax(part->ghosts, ghosts), fmax(part->neighbours, neighbours)};
     }
     free(needed);
     return STATUS_OK;

@@ -6,7 +6,7 @@
 #include "sparse/matrix.h"
 
 /* In one pass over a square matrix, which has at least a row for each rank. */
-Status matrix_part(const Matrix *matrix, size_t ranks, Part *part, Error *error);
+Status matrix_part(const Matrix *matrix, size_t ranks, RankPart *part, Error *error);
 
 /* Copies the rows from `first` up to `end` to an empty matrix; free it whatever the status. */
 Status matrix_slice(const Matrix *matrix, size_t first, size_t end, Matrix *slice, Error *error);

@@ -20,7 +20,7 @@ typedef struct {
     cufftHandle handle;
     bool created, is_double;
     void *data;
-} FftPlan;
+} CufftPlan;
 
 static Status load(const CudaDriver *driver, Cufft *cufft, Error *error) {
     static const char *const names[] = {CUFFT_CALLS(LIBRARY_NAME) NULL};
@@ -54,7 +54,7 @@ static Status version_of(Label *version, Error *error) {
 static Status plan_create(const Task *task, const Buffer *data, void **plan, Error *error) {
     const char *doing = "plan the transform";
     const CudaState *state = data->device->state;
-    FftPlan *made = *plan = calloc(1, sizeof *made);
+    CufftPlan *made = *plan = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY(error);
     made->data = cuda_memory(data);
@@ -78,7 +78,7 @@ static Status plan_create(const Task *task, const Buffer *data, void **plan, Err
 }
 
 static Status plan_launch(void *handle, bool inverse, Error *error) {
-    const FftPlan *plan = handle;
+    const CufftPlan *plan = handle;
     int direction = inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
     return check(plan->is_double
                      ? plan->cufft.cufftExecZ2Z(plan->handle, plan->data, plan->data, direction)
@@ -87,7 +87,7 @@ static Status plan_launch(void *handle, bool inverse, Error *error) {
 }
 
 static void plan_free(void *handle) {
-    FftPlan *plan = handle;
+    CufftPlan *plan = handle;
     if (plan->created)
         plan->cufft.cufftDestroy(plan->handle);
     free(plan);

@@ -8,19 +8,19 @@ typedef struct {
     size_t inputs;
     bool in_place;
     double of_x, of_y;
-} Operation;
+} ElementOperation;
 
-static const Pattern patterns[] = {{1, 0.5, 1}, {2, 0.5, 1}, {3, -2, 1}};
+static const FillPattern patterns[] = {{1, 0.5, 1}, {2, 0.5, 1}, {3, -2, 1}};
 
 /* BLAS scales in place, and by -1, the one factor that keeps the values in range. */
-static Operation operation_of(const Workload *workload) {
+static ElementOperation operation_of(const Workload *workload) {
     return workload->routines && workload->type == &workload_scale
-               ? (Operation){NULL, 1, true, -1, 0}
-               : *(const Operation *)workload->type->variant;
+               ? (ElementOperation){NULL, 1, true, -1, 0}
+               : *(const ElementOperation *)workload->type->variant;
 }
 
 static Status prepare(Workload *workload, Error *error) {
-    Operation operation = operation_of(workload);
+    ElementOperation operation = operation_of(workload);
     size_t n = workload->task.n, result = operation.inputs - operation.in_place;
     Buffer vectors[3];
     const Buffer *buffers[4] = {NULL};
@@ -39,14 +39,14 @@ static Status prepare(Workload *workload, Error *error) {
 }
 
 static Status vendor_step(Workload *workload, Error *error) {
-    Operation operation = operation_of(workload);
-    Call call = {.routine = !operation.in_place     ? ROUTINE_COPY
-                            : operation.inputs == 1 ? ROUTINE_SCAL
-                                                    : ROUTINE_AXPY,
-                 .n = workload->task.n,
-                 .alpha = operation.of_x,
-                 .x = &workload->inputs[0].buffer,
-                 .y = &workload->output.buffer};
+    ElementOperation operation = operation_of(workload);
+    RoutineCall call = {.routine = !operation.in_place     ? ROUTINE_COPY
+                                   : operation.inputs == 1 ? ROUTINE_SCAL
+                                                           : ROUTINE_AXPY,
+                        .n = workload->task.n,
+                        .alpha = operation.of_x,
+                        .x = &workload->inputs[0].buffer,
+                        .y = &workload->output.buffer};
     TRY(routines_call(workload->routines, &call, error));
     if (operation.in_place || operation.inputs == 1)
         return STATUS_OK;
@@ -58,7 +58,7 @@ static Status vendor_step(Workload *workload, Error *error) {
 
 static double result_at(const void *context, size_t index) {
     const Workload *workload = context;
-    Operation operation = operation_of(workload);
+    ElementOperation operation = operation_of(workload);
     return operation.of_x * pattern_at(patterns[0], workload->task.real, index) +
            operation.of_y * pattern_at(patterns[1], workload->task.real, index);
 }
@@ -75,7 +75,7 @@ static Status check(Workload *workload, Error *error) {
 
 #define ELEMENTWISE(title, ...)                                                                    \
     {                                                                                              \
-        .name = (title), .variant = &(const Operation){__VA_ARGS__}, .prepare = prepare,           \
+        .name = (title), .variant = &(const ElementOperation){__VA_ARGS__}, .prepare = prepare,    \
         .step = workload_launch, .vendor_step = vendor_step, .check = check                        \
     }
 

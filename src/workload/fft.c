@@ -10,9 +10,9 @@ typedef struct {
     const FftLibrary *library;
     void *plan;
     double scale; /* of the data after a reset */
-} State;
+} FftState;
 
-static const Pattern pattern = {1, -0.5, 1};
+static const FillPattern pattern = {1, -0.5, 1};
 
 const FftLibrary *fft_library(const DeviceInfo *device) {
     const FftLibrary *on_opencl = NULL, *on_cuda = NULL;
@@ -32,23 +32,24 @@ static size_t points_of(const Task *task) {
 static Status refill(Workload *workload, double scale, Error *error) {
     const Task *task = &workload->task;
     return kernel_fill(&workload->refill, task->real, 0, 2 * points_of(task) * task->batch,
-                       (Pattern){pattern.seed, scale * pattern.base, scale * pattern.range}, error);
+                       (FillPattern){pattern.seed, scale * pattern.base, scale * pattern.range},
+                       error);
 }
 
 static Status reset(Workload *workload, Error *error) {
-    return refill(workload, ((const State *)workload->state)->scale, error);
+    return refill(workload, ((const FftState *)workload->state)->scale, error);
 }
 
 /* A kernel to scale the inverse would add a pass to the time. So the data starts small, and is
  * filled again before it overflows. */
 static void allow_for_growth(Workload *workload) {
     double exponent = workload->task.real == sizeof(float) ? 90 : 960;
-    ((State *)workload->state)->scale = exp2(-exponent);
+    ((FftState *)workload->state)->scale = exp2(-exponent);
     workload->span = 2 * (size_t)(2 * exponent / log2((double)points_of(&workload->task)));
 }
 
 static Status prepare(Workload *workload, Error *error) {
-    State *state = workload->state;
+    FftState *state = workload->state;
     const Task *task = &workload->task;
     size_t reals = 2 * points_of(task) * task->batch;
     if (task->n < 2)
@@ -72,7 +73,7 @@ static Status prepare(Workload *workload, Error *error) {
 }
 
 static Status step(Workload *workload, Error *error) {
-    const State *state = workload->state;
+    const FftState *state = workload->state;
     return state->library->launch(state->plan, workload->steps % 2 == 1, error);
 }
 
@@ -116,7 +117,7 @@ static Status check_bins(const Workload *workload, double tolerance, Error *erro
         size_t transform = i % 2 == 0 ? 0 : task->batch - 1, index = transform * points + bin;
         double actual[2], allowed = tolerance * sqrt((double)points);
         double complex expected = direct_dft(task, transform, bin);
-        TRY(buffer_read_reals(&((const State *)workload->state)->data, task->real, 2 * index, 2,
+        TRY(buffer_read_reals(&((const FftState *)workload->state)->data, task->real, 2 * index, 2,
                               actual, error));
         TRY(expect_number(actual[0], creal(expected), allowed, index, error));
         TRY(expect_number(actual[1], cimag(expected), allowed, index, error));
@@ -126,7 +127,7 @@ static Status check_bins(const Workload *workload, double tolerance, Error *erro
 
 static double round_trip_at(const void *context, size_t index) {
     const Workload *workload = context;
-    bool normalises = ((const State *)workload->state)->library->normalises;
+    bool normalises = ((const FftState *)workload->state)->library->normalises;
     return pattern_at(pattern, workload->task.real, index) *
            (normalises ? 1 : (double)points_of(&workload->task));
 }
@@ -141,19 +142,19 @@ static Status check(Workload *workload, Error *error) {
     TRY(workload_advance(workload, 1, 1, error));
     TRY(check_bins(workload, tolerance, error));
     TRY(workload_advance(workload, 1, 1, error));
-    return expect_values(&((const State *)workload->state)->data, task->real,
+    return expect_values(&((const FftState *)workload->state)->data, task->real,
                          2 * points_of(task) * task->batch, round_trip_at, workload, tolerance,
                          error);
 }
 
 static void release(Workload *workload) {
-    const State *state = workload->state;
+    const FftState *state = workload->state;
     if (state->plan)
         state->library->free(state->plan);
 }
 
 const WorkloadType workload_fft = {.name = "fft",
-                                   .state_size = sizeof(State),
+                                   .state_size = sizeof(FftState),
                                    .prepare = prepare,
                                    .step = step,
                                    .check = check,

@@ -26,21 +26,21 @@ typedef struct {
     Kernel fill, precondition, kernels[MOST_KERNELS];
     Kernel reporting; /* the last of those, before a wait: a write to the host's memory is slow */
     double *tail;     /* room for the scalars and two slots */
-} State;
+} FusedState;
 
-static size_t tail_start(const State *state) {
+static size_t tail_start(const FusedState *state) {
     return state->vectors * state->stride;
 }
 
-static Status fill(Workload *workload, size_t vector, Pattern pattern, Error *error) {
-    State *state = workload->state;
+static Status fill(Workload *workload, size_t vector, FillPattern pattern, Error *error) {
+    FusedState *state = workload->state;
     return kernel_fill(&state->fill, workload->task.real, vector * state->stride, workload->task.n,
                        pattern, error);
 }
 
 static Status create_buffer(Workload *workload, Error *error) {
     const Scheme *scheme = workload->type->variant;
-    State *state = workload->state;
+    FusedState *state = workload->state;
     /* The solver's groups are smaller than the device's, and fill half of it. */
     size_t real = workload->task.real,
            most_groups = 2 * workload->device->reduce.groups + workload->device->info.units;
@@ -59,7 +59,7 @@ static Status create_buffer(Workload *workload, Error *error) {
     TRY(buffer_create(&workload->scope, report_bytes, &state->unread, error));
     TRY(workload_vector_kernel(workload, "fill", BUFFERS(&state->all), false, &state->fill, error));
     for (size_t vector = 0; vector < state->vectors; vector++)
-        TRY(fill(workload, vector, (Pattern){0}, error));
+        TRY(fill(workload, vector, (FillPattern){0}, error));
     workload->output =
         (Region){state->all, VECTOR_X * state->stride * real, workload->task.n * real};
     workload_add_input(workload, &state->all, VECTOR_R * state->stride * real,
@@ -69,7 +69,7 @@ static Status create_buffer(Workload *workload, Error *error) {
 
 static Status create_phase(Workload *workload, Phase phase, const Buffer *report, Kernel *kernel,
                            Error *error) {
-    const State *state = workload->state;
+    const FusedState *state = workload->state;
     const DeviceMatrix *matrix = &state->solver.matrix;
     const Buffer *buffers[] = {&matrix->buffer, &state->all, phase.reports ? report : NULL, NULL};
     TRY(kernel_create(&workload->scope, &matrix->program, phase.name, buffers + !phase.multiplies,
@@ -84,7 +84,7 @@ static Status create_phase(Workload *workload, Phase phase, const Buffer *report
 
 static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error) {
     const Scheme *scheme = workload->type->variant;
-    State *state = workload->state;
+    FusedState *state = workload->state;
     const DeviceMatrix *uploaded = &state->solver.matrix;
     TRY(create_buffer(workload, error));
     TRY(solver_prepare(workload, matrix, scheme->method, true, &state->all,
@@ -109,10 +109,10 @@ static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error
 }
 
 static Status reset(Workload *workload, Error *error) {
-    State *state = workload->state;
+    FusedState *state = workload->state;
     bool cg = ((const Scheme *)workload->type->variant)->method == METHOD_CG;
     size_t count = SCALAR_COUNT + 2 * state->groups;
-    TRY(fill(workload, VECTOR_X, (Pattern){0}, error));
+    TRY(fill(workload, VECTOR_X, (FillPattern){0}, error));
     TRY(fill(workload, VECTOR_R, solver_rhs, error));
     TRY(fill(workload, VECTOR_P, solver_rhs, error));
     if (!cg)
@@ -128,7 +128,7 @@ static Status reset(Workload *workload, Error *error) {
 }
 
 static Status step(Workload *workload, Error *error) {
-    const State *state = workload->state;
+    const FusedState *state = workload->state;
     size_t last = state->kernel_count - 1;
     for (size_t i = 0; i < last; i++)
         TRY(kernel_launch(&state->kernels[i], error));
@@ -136,7 +136,7 @@ static Status step(Workload *workload, Error *error) {
 }
 
 static Status read_residual(Workload *workload, Error *error) {
-    const State *state = workload->state;
+    const FusedState *state = workload->state;
     double squared = 0;
     TRY(buffer_read_reals(&state->report, workload->task.real, 0, REPORT_RESIDUAL + state->groups,
                           state->tail, error));
@@ -162,7 +162,7 @@ static const Scheme bicgstab_scheme = {METHOD_BICGSTAB,
 
 #define FUSED(title, scheme)                                                                       \
     {                                                                                              \
-        .name = (title), .variant = &(scheme), .state_size = sizeof(State),                        \
+        .name = (title), .variant = &(scheme), .state_size = sizeof(FusedState),                   \
         .prepare_for = prepare_for, .step = step, .check = solver_check, .reset = reset,           \
         .wait = read_residual                                                                      \
     }

@@ -10,7 +10,7 @@
 enum { TILE = 64, TILE_ITEMS = 64 };
 
 /* About zero, so that the sums stay within the range of f16. */
-static const Pattern patterns[] = {{1, -0.5, 1}, {2, -0.5, 1}};
+static const FillPattern patterns[] = {{1, -0.5, 1}, {2, -0.5, 1}};
 
 /* f16 and bf16, which C11 has no type for: a sign, an exponent and a fraction. */
 static int bias_of(Precision precision) {
@@ -88,13 +88,13 @@ static Status prepare(Workload *workload, Error *error) {
 static Status vendor_step(Workload *workload, Error *error) {
     const Task *task = &workload->task;
     return routines_call(workload->routines,
-                         &(Call){.routine = ROUTINE_GEMM,
-                                 .n = task->n,
-                                 .m = task->m,
-                                 .k = task->k,
-                                 .a = &workload->inputs[0].buffer,
-                                 .x = &workload->inputs[1].buffer,
-                                 .y = &workload->output.buffer},
+                         &(RoutineCall){.routine = ROUTINE_GEMM,
+                                        .n = task->n,
+                                        .m = task->m,
+                                        .k = task->k,
+                                        .a = &workload->inputs[0].buffer,
+                                        .x = &workload->inputs[1].buffer,
+                                        .y = &workload->output.buffer},
                          error);
 }
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static const Pattern matrix_pattern = {1, 0.5, 1}, x_pattern = {2, 0.5, 1};
+static const FillPattern matrix_pattern = {1, 0.5, 1}, x_pattern = {2, 0.5, 1};
 
 static Status prepare(Workload *workload, Error *error) {
     const size_t vectors_per_item = 4, least_group = 32, most_group = 256;
@@ -14,7 +14,7 @@ static Status prepare(Workload *workload, Error *error) {
     size_t pitch = vectors * device->info.vector_bytes / real;
     TRY(workload_input(workload, n * pitch, matrix_pattern, &matrix, error));
     TRY(workload_input(workload, n, x_pattern, &x, error));
-    TRY(workload_vector(workload, n, (Pattern){0}, &y, error));
+    TRY(workload_vector(workload, n, (FillPattern){0}, &y, error));
     workload->output = (Region){y, 0, n * real};
     TRY(workload_vector_kernel(workload, "vector_gemv", BUFFERS(&matrix, &x, &y), false,
                                &workload->kernel, error));
@@ -30,12 +30,12 @@ static Status prepare(Workload *workload, Error *error) {
 
 static Status vendor_step(Workload *workload, Error *error) {
     return routines_call(workload->routines,
-                         &(Call){.routine = ROUTINE_GEMV,
-                                 .n = workload->task.n,
-                                 .k = workload->kernel.arguments.stride,
-                                 .a = &workload->inputs[0].buffer,
-                                 .x = &workload->inputs[1].buffer,
-                                 .y = &workload->output.buffer},
+                         &(RoutineCall){.routine = ROUTINE_GEMV,
+                                        .n = workload->task.n,
+                                        .k = workload->kernel.arguments.stride,
+                                        .a = &workload->inputs[0].buffer,
+                                        .x = &workload->inputs[1].buffer,
+                                        .y = &workload->output.buffer},
                          error);
 }
 

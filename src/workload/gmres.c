@@ -21,10 +21,10 @@ typedef struct {
     double first_length, length; /* of the cycle's residual, and of w */
     /* In host_memory. Column j of the triangle starts at j (j + 1) / 2. */
     double *triangle, *cosines, *sines, *target;
-} State;
+} GmresState;
 
 static Status create_kernels(Workload *workload, Error *error) {
-    State *s = workload->state;
+    GmresState *s = workload->state;
     TRY(device_matrix_product(workload, &s->solver.matrix, &s->x, &s->w, &s->multiply_x, error));
     TRY(device_matrix_product(workload, &s->solver.matrix, &s->v, &s->w, &s->multiply_v, error));
     TRY(workload_vector_kernel(workload, "vector_xpay", BUFFERS(&s->b, &s->w), false, &s->residual,
@@ -46,9 +46,9 @@ static Status create_kernels(Workload *workload, Error *error) {
 }
 
 static Status create_vectors(Workload *workload, size_t room, Error *error) {
-    State *state = workload->state;
+    GmresState *state = workload->state;
     size_t n = workload->task.n, real = workload->task.real;
-    const Pattern zeros = {0};
+    const FillPattern zeros = {0};
     state->pitch = buffer_padded(n * real) / real;
     TRY(workload_vector(workload, room * state->pitch, zeros, &state->basis, error));
     TRY(workload_vector(workload, n, zeros, &state->x, error));
@@ -64,7 +64,7 @@ static Status create_vectors(Workload *workload, size_t room, Error *error) {
 }
 
 static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error) {
-    State *state = workload->state;
+    GmresState *state = workload->state;
     state->restart = workload->cycle = workload->task.restart;
     size_t room = state->restart > CHECKED_RESTART ? state->restart : CHECKED_RESTART;
     state->cosines = workload->host_memory =
@@ -81,12 +81,12 @@ static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error
 }
 
 static Status reset(Workload *workload, Error *error) {
-    State *state = workload->state;
+    GmresState *state = workload->state;
     state->taken = 0;
     return kernel_launch(&state->clear_x, error);
 }
 
-static Status launch_on(const State *state, Kernel *kernel, size_t vector, double alpha,
+static Status launch_on(const GmresState *state, Kernel *kernel, size_t vector, double alpha,
                         Error *error) {
     kernel->arguments.stride = vector * state->pitch;
     kernel->arguments.alpha = alpha;
@@ -94,12 +94,12 @@ static Status launch_on(const State *state, Kernel *kernel, size_t vector, doubl
 }
 
 static Status read_sum(const Workload *workload, const Kernel *kernel, double *sum, Error *error) {
-    const State *state = workload->state;
+    const GmresState *state = workload->state;
     return buffer_sum(&state->sums, workload->task.real, 0, kernel->shape.groups, sum, error);
 }
 
 static Status measure_w(Workload *workload, Error *error) {
-    State *state = workload->state;
+    GmresState *state = workload->state;
     TRY(kernel_launch(&state->norm, error));
     TRY(read_sum(workload, &state->norm, &state->length, error));
     state->length = sqrt(state->length);
@@ -109,7 +109,7 @@ static Status measure_w(Workload *workload, Error *error) {
 }
 
 static Status start_cycle(Workload *workload, Error *error) {
-    State *state = workload->state;
+    GmresState *state = workload->state;
     TRY(kernel_launch(&state->multiply_x, error));
     TRY(kernel_launch(&state->residual, error));
     if (workload->task.jacobi)
@@ -120,12 +120,12 @@ static Status start_cycle(Workload *workload, Error *error) {
     return STATUS_OK;
 }
 
-static double *column_of(const State *state, size_t j) {
+static double *column_of(const GmresState *state, size_t j) {
     return state->triangle + j * (j + 1) / 2;
 }
 
 /* Takes in the latest column, unless the cycle has no more to gain from it. */
-static void rotate(State *state, double noise) {
+static void rotate(GmresState *state, double noise) {
     size_t j = state->taken;
     double *column = column_of(state, j), size = state->length;
     if (state->useful < j || fabs(state->target[j]) <= noise * state->first_length)
@@ -149,7 +149,7 @@ static void rotate(State *state, double noise) {
 }
 
 /* Leaves the residual's length, as the rotations have it, in target[useful]. */
-static Status end_cycle(State *state, Error *error) {
+static Status end_cycle(GmresState *state, Error *error) {
     double *weights = state->target;
     for (size_t j = state->useful; j-- > 0;) {
         weights[j] /= column_of(state, j)[j];
@@ -163,7 +163,7 @@ static Status end_cycle(State *state, Error *error) {
 }
 
 static Status step(Workload *workload, Error *error) {
-    State *state = workload->state;
+    GmresState *state = workload->state;
     double *column = column_of(state, state->taken);
     if (state->taken == 0)
         TRY(start_cycle(workload, error));
@@ -185,7 +185,7 @@ static Status step(Workload *workload, Error *error) {
 /* Short cycles are held against the host's. A whole one would take the host too long, so it must
  * leave the residual that its rotations promise. */
 static Status check(Workload *workload, Error *error) {
-    State *state = workload->state;
+    GmresState *state = workload->state;
     size_t real = workload->task.real;
     double tolerance = 16 * sqrt(real_epsilon(real));
     state->restart = CHECKED_RESTART;
@@ -208,7 +208,7 @@ static Status check(Workload *workload, Error *error) {
 }
 
 const WorkloadType workload_gmres = {.name = "gmres",
-                                     .state_size = sizeof(State),
+                                     .state_size = sizeof(GmresState),
                                      .steps_wait = true,
                                      .prepare_for = prepare_for,
                                      .step = step,

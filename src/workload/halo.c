@@ -10,9 +10,9 @@ typedef struct {
     size_t first;     /* of the rows, in the whole matrix */
     uint32_t *ghosts; /* their columns in the whole matrix */
     uint32_t *counts; /* for each rank what we need of it, and then for each what it needs of us */
-} Plan;
+} HaloPlan;
 
-static Status cut_rows(Workload *workload, Halo *halo, Plan *plan, Error *error) {
+static Status cut_rows(Workload *workload, Halo *halo, HaloPlan *plan, Error *error) {
     Task *task = &workload->task;
     const Team *team = task->team;
     size_t end = partition_first_row(workload->size, team->size, team->rank + 1);
@@ -37,7 +37,7 @@ static size_t list_parcels(const uint32_t *counts, size_t ranks, Parcel *parcels
 
 /* Each rank tells the owners which elements it needs. Those that we are asked for become the
  * columns of a matrix that picks them out. */
-static Status place_orders(const Workload *workload, Halo *halo, Plan *plan, Error *error) {
+static Status place_orders(const Workload *workload, Halo *halo, HaloPlan *plan, Error *error) {
     const Team *team = workload->task.team;
     Matrix *selection = &plan->selection;
     plan->counts = calloc(2 * team->size, sizeof *plan->counts);
@@ -70,7 +70,7 @@ static Status place_orders(const Workload *workload, Halo *halo, Plan *plan, Err
     return STATUS_OK;
 }
 
-static Status carry_out(Workload *workload, Halo *halo, Plan *plan, DeviceMatrix *rows,
+static Status carry_out(Workload *workload, Halo *halo, HaloPlan *plan, DeviceMatrix *rows,
                         Error *error) {
     size_t real = workload->task.real;
     TRY(cut_rows(workload, halo, plan, error));
@@ -85,7 +85,7 @@ static Status carry_out(Workload *workload, Halo *halo, Plan *plan, DeviceMatrix
 }
 
 Status halo_create(Workload *workload, Halo *halo, DeviceMatrix *rows, Error *error) {
-    Plan plan = {0};
+    HaloPlan plan = {0};
     Status status = carry_out(workload, halo, &plan, rows, error);
     matrix_free(&plan.rows);
     matrix_free(&plan.selection);

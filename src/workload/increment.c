@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const Pattern pattern = {1, 1, 1};
+static const FillPattern pattern = {1, 1, 1};
 
 static Status prepare(Workload *workload, Error *error) {
     Buffer x;

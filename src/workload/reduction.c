@@ -6,16 +6,16 @@
 typedef struct {
     Buffer x, y, sums;
     double result;
-} State;
+} ReductionState;
 
-static const Pattern x_pattern = {1, 0.5, 1}, y_pattern = {2, 0.5, 1};
+static const FillPattern x_pattern = {1, 0.5, 1}, y_pattern = {2, 0.5, 1};
 
 static bool is_norm(const Workload *workload) {
     return workload->type == &workload_nrm2;
 }
 
 static Status prepare(Workload *workload, Error *error) {
-    State *state = workload->state;
+    ReductionState *state = workload->state;
     size_t n = workload->task.n, real = workload->task.real;
     TRY(buffer_create(&workload->scope, workload->device->reduce.groups * real, &state->sums,
                       error));
@@ -30,18 +30,18 @@ static Status prepare(Workload *workload, Error *error) {
 }
 
 static Status vendor_step(Workload *workload, Error *error) {
-    State *state = workload->state;
+    ReductionState *state = workload->state;
     return routines_call(workload->routines,
-                         &(Call){.routine = is_norm(workload) ? ROUTINE_NRM2 : ROUTINE_DOT,
-                                 .n = workload->task.n,
-                                 .x = &state->x,
-                                 .y = is_norm(workload) ? NULL : &state->y,
-                                 .result = &state->result},
+                         &(RoutineCall){.routine = is_norm(workload) ? ROUTINE_NRM2 : ROUTINE_DOT,
+                                        .n = workload->task.n,
+                                        .x = &state->x,
+                                        .y = is_norm(workload) ? NULL : &state->y,
+                                        .result = &state->result},
                          error);
 }
 
 static Status read_result(Workload *workload, Error *error) {
-    State *state = workload->state;
+    ReductionState *state = workload->state;
     /* The library has waited already. */
     if (workload->routines)
         return STATUS_OK;
@@ -65,14 +65,14 @@ static Status check(Workload *workload, Error *error) {
     double tolerance = real_epsilon(real) * (32 + sqrt((double)n / 1024)) +
                        real_epsilon(sizeof sum) * sqrt((double)n);
     double expected = norm ? sqrt(sum) : sum;
-    return expect_number(((const State *)workload->state)->result, expected, tolerance * expected,
-                         0, error);
+    return expect_number(((const ReductionState *)workload->state)->result, expected,
+                         tolerance * expected, 0, error);
 }
 
 #define REDUCTION(title)                                                                           \
     {                                                                                              \
-        .name = (title), .state_size = sizeof(State), .prepare = prepare, .step = workload_launch, \
-        .vendor_step = vendor_step, .check = check, .wait = read_result                            \
+        .name = (title), .state_size = sizeof(ReductionState), .prepare = prepare,                 \
+        .step = workload_launch, .vendor_step = vendor_step, .check = check, .wait = read_result   \
     }
 
 const WorkloadType workload_dot = REDUCTION("dot"), workload_nrm2 = REDUCTION("nrm2");

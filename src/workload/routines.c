@@ -177,7 +177,7 @@ Status routines_load_matrix(Routines *routines, Scope *scope, const Matrix *matr
     return buffer_create(scope, work_bytes, &routines->workspace, error);
 }
 
-static Status call_sparse(const Routines *routines, const Call *call, Error *error) {
+static Status call_sparse(const Routines *routines, const RoutineCall *call, Error *error) {
     Scalar one = scalar_of(routines, 1), zero = scalar_of(routines, 0);
     TRY(SPARSE(routines, cusparseDnVecSetValues(routines->x, cuda_memory(call->x)), error));
     TRY(SPARSE(routines, cusparseDnVecSetValues(routines->y, cuda_memory(call->y)), error));
@@ -195,7 +195,7 @@ static Status call_sparse(const Routines *routines, const Call *call, Error *err
          ? routines->blas.cublasD##name##_64(routines->blas_handle, __VA_ARGS__)                   \
          : routines->blas.cublasS##name##_64(routines->blas_handle, __VA_ARGS__))
 
-static cublasStatus_t call_blas(const Routines *routines, const Call *call, void *result) {
+static cublasStatus_t call_blas(const Routines *routines, const RoutineCall *call, void *result) {
     const Scalar scalars[] = {scalar_of(routines, call->alpha), scalar_of(routines, 1),
                               scalar_of(routines, 0)};
     const void *alpha = &scalars[0], *one = &scalars[1], *zero = &scalars[2];
@@ -228,7 +228,7 @@ static cublasStatus_t call_blas(const Routines *routines, const Call *call, void
     }
 }
 
-Status routines_call(Routines *routines, const Call *call, Error *error) {
+Status routines_call(Routines *routines, const RoutineCall *call, Error *error) {
     Scalar result = scalar_of(routines, 0);
     routines->device->launches++;
     if (call->routine == ROUTINE_SPMV)

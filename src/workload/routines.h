@@ -14,7 +14,7 @@ typedef struct {
     double alpha;
     const Buffer *a, *x, *y;
     double *result;
-} Call;
+} RoutineCall;
 
 /* The libraries' handles, on one device in one precision. */
 typedef struct Routines Routines;
@@ -28,6 +28,6 @@ void routines_close(Routines *routines);
 Status routines_load_matrix(Routines *routines, Scope *scope, const Matrix *matrix, Buffer *buffer,
                             Error *error);
 /* Fails with STATUS_BAD_INPUT if the device lacks the precision. */
-Status routines_call(Routines *routines, const Call *call, Error *error);
+Status routines_call(Routines *routines, const RoutineCall *call, Error *error);
 
 #endif

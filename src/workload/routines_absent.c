@@ -19,7 +19,7 @@ Status routines_load_matrix(Routines *routines, Scope *scope, const Matrix *matr
     return routines_check(error);
 }
 
-Status routines_call(Routines *routines, const Call *call, Error *error) {
+Status routines_call(Routines *routines, const RoutineCall *call, Error *error) {
     return routines_check(error);
 }
 // NOLINTEND(misc-unused-parameters)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-const Pattern solver_rhs = {1, -0.5, 1};
+const FillPattern solver_rhs = {1, -0.5, 1};
 
 /* Two iterations use every scalar and every kernel, and rounding has not yet set two correct
  * solvers on different paths. The span only starts here: it shrinks if the solver converges. */

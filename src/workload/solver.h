@@ -6,7 +6,7 @@
 
 typedef enum { METHOD_CG, METHOD_BICGSTAB, METHOD_GMRES } Method;
 
-extern const Pattern solver_rhs;
+extern const FillPattern solver_rhs;
 
 /* A solver's state starts with this. The solution is the workload's `output`. */
 typedef struct {

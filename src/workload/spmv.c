@@ -3,7 +3,7 @@
 typedef struct {
     DeviceMatrix matrix;
     Buffer x, y;
-} State;
+} SpmvState;
 
 typedef struct {
     const Matrix *matrix;
@@ -11,7 +11,7 @@ typedef struct {
 } Reference;
 
 /* About zero, or a Laplacian's rows would cancel to nothing. */
-static const Pattern pattern = {1, -0.5, 1};
+static const FillPattern pattern = {1, -0.5, 1};
 
 static double row_product(const void *context, size_t row) {
     const Reference *reference = context;
@@ -23,11 +23,11 @@ static double row_product(const void *context, size_t row) {
 }
 
 static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error) {
-    State *state = workload->state;
+    SpmvState *state = workload->state;
     size_t real = workload->task.real;
     TRY(device_matrix_upload(workload, matrix, false, &state->matrix, error));
     TRY(workload_input(workload, matrix->columns, pattern, &state->x, error));
-    TRY(workload_vector(workload, matrix->rows, (Pattern){2, 1, 1}, &state->y, error));
+    TRY(workload_vector(workload, matrix->rows, (FillPattern){2, 1, 1}, &state->y, error));
     workload->output = (Region){state->y, 0, matrix->rows * real};
     if (!workload->routines)
         TRY(device_matrix_product(workload, &state->matrix, &state->x, &state->y, &workload->kernel,
@@ -37,9 +37,10 @@ static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error
 }
 
 static Status vendor_step(Workload *workload, Error *error) {
-    const State *state = workload->state;
+    const SpmvState *state = workload->state;
     return routines_call(workload->routines,
-                         &(Call){.routine = ROUTINE_SPMV, .x = &state->x, .y = &state->y}, error);
+                         &(RoutineCall){.routine = ROUTINE_SPMV, .x = &state->x, .y = &state->y},
+                         error);
 }
 
 static Status check(Workload *workload, Error *error) {
@@ -49,7 +50,7 @@ static Status check(Workload *workload, Error *error) {
 }
 
 const WorkloadType workload_spmv = {.name = "spmv",
-                                    .state_size = sizeof(State),
+                                    .state_size = sizeof(SpmvState),
                                     .prepare_for = prepare_for,
                                     .step = workload_launch,
                                     .vendor_step = vendor_step,

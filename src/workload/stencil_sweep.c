@@ -2,7 +2,7 @@
  * planes, so that no point is a special case. */
 #include "workload/workload.h"
 
-static const Pattern pattern = {1, 0.5, 1};
+static const FillPattern pattern = {1, 0.5, 1};
 static const double own_weight = 0.4, neighbour_weight = 0.1;
 
 static double swept(const void *context, size_t index) {
@@ -21,7 +21,7 @@ static Status prepare(Workload *workload, Error *error) {
     Kernel *kernel = &workload->kernel;
     TRY(workload_vector(workload, points + 2 * plane + BUFFER_PADDING / real, pattern, &u, error));
     workload_add_input(workload, &u, 0, (points + 2 * plane) * real);
-    TRY(workload_vector(workload, points, (Pattern){0}, &v, error));
+    TRY(workload_vector(workload, points, (FillPattern){0}, &v, error));
     workload->output = (Region){v, 0, points * real};
     TRY(workload_vector_kernel(workload, "vector_stencil", BUFFERS(&u, &v), false, kernel, error));
     kernel->arguments = (KernelArguments){

@@ -25,9 +25,9 @@ typedef struct {
     double bytes;
     Stopwatch stopwatches[MOST_TOGETHER];
     Trial trials[MOST_TOGETHER * STOPWATCH_TRIALS];
-} Runner;
+} SweepRunner;
 
-static Status skip(Runner *runner, double n, Status status, const Error *cause, Error *error) {
+static Status skip(SweepRunner *runner, double n, Status status, const Error *cause, Error *error) {
     if (runner->skipped++ == 0) {
         runner->status = status;
         runner->cause = *cause;
@@ -40,7 +40,7 @@ static Status skip(Runner *runner, double n, Status status, const Error *cause, 
 }
 
 /* A generated matrix and a solver's reference take room on the host while they are set up. */
-static Status check_room(const Runner *runner, const Counts *counts, Error *error) {
+static Status check_room(const SweepRunner *runner, const Counts *counts, Error *error) {
     const double entry_bytes = 16, row_bytes = 72;
     const DeviceInfo *info = &runner->device->info;
     double entries = counts_parameter(counts, runner->sweep->model, "nnz", 0);
@@ -63,12 +63,12 @@ static Status check_room(const Runner *runner, const Counts *counts, Error *erro
     return STATUS_OK;
 }
 
-static void note_running(const Runner *runner, size_t n) {
+static void note_running(const SweepRunner *runner, size_t n) {
     if (runner->sweep->running)
         *runner->sweep->running = (double)n;
 }
 
-static Status time_trials(const Runner *runner, Trial *trials, size_t count, Schedule schedule,
+static Status time_trials(const SweepRunner *runner, Trial *trials, size_t count, Schedule schedule,
                           Error *error) {
     schedule.batch_seconds = 2e-3;
     schedule.trial_seconds = 0.4;
@@ -76,7 +76,7 @@ static Status time_trials(const Runner *runner, Trial *trials, size_t count, Sch
 }
 
 /* The trials are a copy, so these samples are no part of the final time. */
-static Status time_provisionally(Runner *runner, Stopwatch *stopwatch, Trial *trials,
+static Status time_provisionally(SweepRunner *runner, Stopwatch *stopwatch, Trial *trials,
                                  Error *error) {
     TRY(time_trials(runner, trials, runner->trials_each, (Schedule){.rounds = PROVISIONAL_ROUNDS},
                     error));
@@ -85,13 +85,13 @@ static Status time_provisionally(Runner *runner, Stopwatch *stopwatch, Trial *tr
     return STATUS_OK;
 }
 
-static Status report_rows(const Runner *runner, Error *error) {
+static Status report_rows(const SweepRunner *runner, Error *error) {
     const Sweep *sweep = runner->sweep;
     return sweep->advanced && runner->runs->count > 0 ? sweep->advanced(sweep->context, error)
                                                       : STATUS_OK;
 }
 
-static Status hold_size(Runner *runner, const Counts *counts, Task task, Error *error) {
+static Status hold_size(SweepRunner *runner, const Counts *counts, Task task, Error *error) {
     Stopwatch *stopwatch = &runner->stopwatches[runner->count];
     double start = clock_now(), seconds = 0;
     if (!task.team)
@@ -119,7 +119,7 @@ static Status hold_size(Runner *runner, const Counts *counts, Task task, Error *
     return STATUS_OK;
 }
 
-static Status hold_share(Runner *runner, const Counts *counts, Task task, Error *error) {
+static Status hold_share(SweepRunner *runner, const Counts *counts, Task task, Error *error) {
     Error cause;
     Status status = check_room(runner, counts, &cause);
     if (status != STATUS_OK)
@@ -128,7 +128,7 @@ static Status hold_share(Runner *runner, const Counts *counts, Task task, Error 
     return hold_size(runner, counts, task, error);
 }
 
-static Status hold_sizes(Runner *runner, Error *error) {
+static Status hold_sizes(SweepRunner *runner, Error *error) {
     const Sweep *sweep = runner->sweep;
     for (; runner->next < sweep->sizes->count && runner->count < MOST_TOGETHER; runner->next++) {
         if (device_interrupted(runner->device))
@@ -179,7 +179,7 @@ static Status hold_sizes(Runner *runner, Error *error) {
 }
 
 /* The sizes are finished in order, so the first provisional row is this one's. */
-static void drop_provisional(Runner *runner) {
+static void drop_provisional(SweepRunner *runner) {
     Runs *runs = runner->runs;
     if (runner->provisional == 0)
         return;
@@ -188,7 +188,7 @@ static void drop_provisional(Runner *runner) {
     runs->count--;
 }
 
-static Status finish_size(Runner *runner, size_t index, Error *error) {
+static Status finish_size(SweepRunner *runner, size_t index, Error *error) {
     Stopwatch *stopwatch = &runner->stopwatches[index];
     const Trial *trials = &runner->trials[index * runner->trials_each];
     Run run = stopwatch_run(stopwatch, trials, runner->trials_each);
@@ -212,7 +212,7 @@ static Status finish_size(Runner *runner, size_t index, Error *error) {
     return skip(runner, run.n, status, &cause, error);
 }
 
-static Status run_together(Runner *runner, Error *error) {
+static Status run_together(SweepRunner *runner, Error *error) {
     const Schedule schedule = {.rounds = ROUNDS,
                                .task = runner->task,
                                .after_round = runner->sweep->after_round,
@@ -254,7 +254,7 @@ Status sweep_run(Device *device, const Sweep *sweep, Runs *runs, Error *error) {
     TRY(workload_find(sweep->model, sweep->settings, &device->info, &type, error));
     if (sweep->team)
         TRY(workload_check_shared(sweep->model, sweep->settings, error));
-    Runner *runner = calloc(1, sizeof *runner);
+    SweepRunner *runner = calloc(1, sizeof *runner);
     if (!runner)
         return FAIL_MEMORY(error);
     runner->device = device;

@@ -17,7 +17,7 @@ typedef struct {
     bool stuck;
     Halo halo;
     Operand operand_p, operand_s;
-} State;
+} TextbookState;
 
 static Method method_of(const Workload *workload) {
     return workload->type == &workload_cg ? METHOD_CG : METHOD_BICGSTAB;
@@ -25,21 +25,21 @@ static Method method_of(const Workload *workload) {
 
 /* Those that the matrix multiplies have room for other ranks' elements. */
 static size_t length_of(const Workload *workload, Vector vector) {
-    const Halo *halo = &((const State *)workload->state)->halo;
+    const Halo *halo = &((const TextbookState *)workload->state)->halo;
     bool scaled = workload->task.jacobi && method_of(workload) == METHOD_BICGSTAB;
     bool multiplied = scaled ? vector == Y || vector == Z : vector == P || vector == S;
     return multiplied && halo->ghosts > 0 ? halo->ghosts_at + halo->ghosts : workload->task.n;
 }
 
 static Status create_vectors(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     Buffer *vectors = state->vectors;
     bool cg = method_of(workload) == METHOD_CG;
     for (Vector vector = 0; vector < (cg ? SHADOW : VECTOR_COUNT); vector++) {
         if (!workload->task.jacobi && (vector == D || vector == Y || vector == Z))
             continue;
         TRY(workload_vector(workload, length_of(workload, vector),
-                            vector == R || vector == SHADOW ? solver_rhs : (Pattern){0},
+                            vector == R || vector == SHADOW ? solver_rhs : (FillPattern){0},
                             &vectors[vector], error));
         state->fills[vector] = workload->refill;
     }
@@ -59,7 +59,7 @@ static Status create_map(Workload *workload, const char *name, const Buffer *con
 }
 
 static Status create_dot(Workload *workload, Vector a, Vector b, Kernel *kernel, Error *error) {
-    const State *state = workload->state;
+    const TextbookState *state = workload->state;
     if (a == b)
         return workload_vector_kernel(workload, "vector_nrm2",
                                       BUFFERS(&state->vectors[a], &state->sums), true, kernel,
@@ -70,7 +70,7 @@ static Status create_dot(Workload *workload, Vector a, Vector b, Kernel *kernel,
 }
 
 static Status create_cg(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     const Buffer *v = state->vectors;
     TRY(create_map(workload, "vector_xpay", BUFFERS(&v[Z], &v[P]), &state->update_p, error));
     TRY(device_matrix_product(workload, &state->solver.matrix, &v[P], &v[V], &state->multiply_p,
@@ -86,7 +86,7 @@ static Status create_cg(Workload *workload, Error *error) {
 }
 
 static Status create_bicgstab(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     const Buffer *v = state->vectors;
     TRY(create_dot(workload, SHADOW, R, &state->rho_dot, error));
     TRY(create_map(workload, "vector_redirect", BUFFERS(&v[R], &v[V], &v[P]), &state->update_p,
@@ -114,7 +114,7 @@ static Status create_bicgstab(Workload *workload, Error *error) {
 
 /* BLAS has no product of two vectors' elements, so Jacobi's kernels stay ours. */
 static Status create_for_vendor(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     Buffer *v = state->vectors;
     if (!workload->task.jacobi) {
         v[Z] = v[R];
@@ -128,14 +128,14 @@ static Status create_for_vendor(Workload *workload, Error *error) {
 }
 
 static Status create_kernels(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     TRY(create_dot(workload, R, R, &state->residual_norm, error));
     return method_of(workload) == METHOD_CG ? create_cg(workload, error)
                                             : create_bicgstab(workload, error);
 }
 
 static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     TRY(create_vectors(workload, error));
     TRY(solver_prepare(workload, matrix, method_of(workload), false, &state->vectors[D], 0, error));
     return workload->routines ? create_for_vendor(workload, error)
@@ -144,13 +144,13 @@ static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error
 
 /* A fill can draw only the start of b, so each rank keeps its part in SHADOW, and copies that. */
 static Status prepare_share(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     Buffer *v = state->vectors;
     bool cg = method_of(workload) == METHOD_CG;
     TRY(halo_create(workload, &state->halo, &state->solver.matrix, error));
     TRY(create_vectors(workload, error));
     if (cg)
-        TRY(workload_vector(workload, workload->task.n, (Pattern){0}, &v[SHADOW], error));
+        TRY(workload_vector(workload, workload->task.n, (FillPattern){0}, &v[SHADOW], error));
     TRY(solver_prepare_share(workload, method_of(workload), &v[SHADOW], &v[D], error));
     TRY(create_map(workload, "vector_copy", BUFFERS(&v[SHADOW], &v[R]), &state->fills[R], error));
     TRY(halo_bind(workload, &state->halo, &v[cg ? P : Y], &state->operand_p, error));
@@ -160,11 +160,11 @@ static Status prepare_share(Workload *workload, Error *error) {
 }
 
 static void release(Workload *workload) {
-    halo_free(&((State *)workload->state)->halo);
+    halo_free(&((TextbookState *)workload->state)->halo);
 }
 
 static Status reset(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     for (Vector vector = X; vector <= V; vector++)
         TRY(kernel_launch(&state->fills[vector], error));
     state->previous_rho = state->alpha = state->omega = 1;
@@ -183,20 +183,20 @@ static Status launch(Kernel *kernel, double alpha, double beta, Error *error) {
 
 static Status reduce(const Workload *workload, const Kernel *kernel, double *sum, Error *error) {
     TRY(kernel_launch(kernel, error));
-    TRY(buffer_sum(&((const State *)workload->state)->sums, workload->task.real, 0,
+    TRY(buffer_sum(&((const TextbookState *)workload->state)->sums, workload->task.real, 0,
                    kernel->shape.groups, sum, error));
     *sum = team_sum(workload->task.team, *sum);
     return STATUS_OK;
 }
 
 /* A zero divisor stops the iterate where it is. */
-static double ratio(State *state, double top, double bottom) {
+static double ratio(TextbookState *state, double top, double bottom) {
     state->stuck |= bottom == 0;
     return bottom != 0 ? top / bottom : 0;
 }
 
 static Status step_cg(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     double curvature = 0, squared = 0;
     TRY(launch(&state->update_p, ratio(state, state->rho, state->previous_rho), 0, error));
     TRY(halo_exchange(workload, &state->halo, &state->operand_p, error));
@@ -218,7 +218,7 @@ static Status step_cg(Workload *workload, Error *error) {
 }
 
 static Status step_bicgstab(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     double rho = 0, sigma = 0, along = 0, length = 0, squared = 0;
     TRY(reduce(workload, &state->rho_dot, &rho, error));
     double beta = ratio(state, rho * state->alpha, state->previous_rho * state->omega);
@@ -248,24 +248,26 @@ static Status step_bicgstab(Workload *workload, Error *error) {
 /* y is what the routine writes. */
 static Status call(Workload *workload, Routine routine, double alpha, Vector x, Vector y,
                    Error *error) {
-    const Buffer *v = ((const State *)workload->state)->vectors;
+    const Buffer *v = ((const TextbookState *)workload->state)->vectors;
     return routines_call(
         workload->routines,
-        &(Call){.routine = routine, .n = workload->task.n, .alpha = alpha, .x = &v[x], .y = &v[y]},
+        &(RoutineCall){
+            .routine = routine, .n = workload->task.n, .alpha = alpha, .x = &v[x], .y = &v[y]},
         error);
 }
 
 static Status call_sum(Workload *workload, Routine routine, Vector x, Vector y, double *sum,
                        Error *error) {
-    const Buffer *v = ((const State *)workload->state)->vectors;
+    const Buffer *v = ((const TextbookState *)workload->state)->vectors;
     return routines_call(
         workload->routines,
-        &(Call){.routine = routine, .n = workload->task.n, .x = &v[x], .y = &v[y], .result = sum},
+        &(RoutineCall){
+            .routine = routine, .n = workload->task.n, .x = &v[x], .y = &v[y], .result = sum},
         error);
 }
 
 static Status vendor_step_cg(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     double curvature = 0, norm = 0;
     TRY(call(workload, ROUTINE_SCAL, ratio(state, state->rho, state->previous_rho), P, P, error));
     TRY(call(workload, ROUTINE_AXPY, 1, Z, P, error));
@@ -288,7 +290,7 @@ static Status vendor_step_cg(Workload *workload, Error *error) {
 
 /* s overwrites r. */
 static Status vendor_step_bicgstab(Workload *workload, Error *error) {
-    State *state = workload->state;
+    TextbookState *state = workload->state;
     double rho = 0, sigma = 0, along = 0, length = 0, norm = 0;
     TRY(call_sum(workload, ROUTINE_DOT, SHADOW, R, &rho, error));
     double beta = ratio(state, rho * state->alpha, state->previous_rho * state->omega);
@@ -318,7 +320,7 @@ static Status vendor_step_bicgstab(Workload *workload, Error *error) {
 
 #define TEXTBOOK(title, method_step)                                                               \
     {                                                                                              \
-        .name = (title), .state_size = sizeof(State), .steps_wait = true,                          \
+        .name = (title), .state_size = sizeof(TextbookState), .steps_wait = true,                  \
         .prepare_for = prepare_for, .step = (method_step), .vendor_step = vendor_##method_step,    \
         .check = solver_check, .reset = reset, .prepare_share = prepare_share, .release = release  \
     }

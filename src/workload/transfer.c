@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static const Pattern pattern = {1, 0.5, 1};
+static const FillPattern pattern = {1, 0.5, 1};
 
 static size_t bytes_of(const Workload *workload) {
     return workload->task.n * workload->task.real;
@@ -17,8 +17,8 @@ static Status prepare(Workload *workload, Error *error) {
     TRY(workload_vector(workload, workload->task.n, pattern, x, error));
     TRY(buffer_read(x, 0, bytes_of(workload), workload->host_memory, error));
     /* From here on the device has the pattern only if the uploads work. */
-    return kernel_fill(&workload->refill, workload->task.real, 0, workload->task.n, (Pattern){0},
-                       error);
+    return kernel_fill(&workload->refill, workload->task.real, 0, workload->task.n,
+                       (FillPattern){0}, error);
 }
 
 static Status step(Workload *workload, Error *error) {

@@ -41,7 +41,7 @@ typedef struct {
     cl_platform_id platform;
     cl_mem memory;
     uint64_t bytes;
-} FftPlan;
+} VkfftPlan;
 
 static Status version_of(Label *version, Error *error) {
     (void)error;
@@ -52,7 +52,7 @@ static Status version_of(Label *version, Error *error) {
 }
 
 static Status plan_create(const Task *task, const Buffer *data, void **plan, Error *error) {
-    FftPlan *made = *plan = calloc(1, sizeof *made);
+    VkfftPlan *made = *plan = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY(error);
     const DeviceInfo *info = &data->device->info;
@@ -90,7 +90,7 @@ static Status plan_create(const Task *task, const Buffer *data, void **plan, Err
 }
 
 static Status plan_launch(void *handle, bool inverse, Error *error) {
-    FftPlan *plan = handle;
+    VkfftPlan *plan = handle;
     VkFFTLaunchParams parameters = {.commandQueue = &plan->state->queue};
     VkFFTResult result = VkFFTAppend(&plan->application, inverse ? 1 : -1, &parameters);
     return result == VKFFT_SUCCESS
@@ -100,7 +100,7 @@ static Status plan_launch(void *handle, bool inverse, Error *error) {
 }
 
 static void plan_free(void *handle) {
-    FftPlan *plan = handle;
+    VkfftPlan *plan = handle;
     if (plan->planned)
         deleteVkFFT(&plan->application);
     free(plan);

@@ -277,14 +277,14 @@ Status workload_vector_kernel(Workload *workload, const char *name, const Buffer
     return STATUS_OK;
 }
 
-Status workload_vector(Workload *workload, size_t count, Pattern pattern, Buffer *buffer,
+Status workload_vector(Workload *workload, size_t count, FillPattern pattern, Buffer *buffer,
                        Error *error) {
     TRY(buffer_create(&workload->scope, count * workload->task.real, buffer, error));
     TRY(workload_vector_kernel(workload, "fill", BUFFERS(buffer), false, &workload->refill, error));
     return kernel_fill(&workload->refill, workload->task.real, 0, count, pattern, error);
 }
 
-Status workload_input(Workload *workload, size_t count, Pattern pattern, Buffer *buffer,
+Status workload_input(Workload *workload, size_t count, FillPattern pattern, Buffer *buffer,
                       Error *error) {
     TRY(workload_vector(workload, count, pattern, buffer, error));
     workload_add_input(workload, buffer, 0, count * workload->task.real);

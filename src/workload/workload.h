@@ -133,10 +133,10 @@ extern const WorkloadType workload_copy, workload_scale, workload_add, workload_
 Status workload_vector_kernel(Workload *workload, const char *name, const Buffer *const *buffers,
                               bool sums, Kernel *kernel, Error *error);
 /* A buffer of `count` reals, filled. */
-Status workload_vector(Workload *workload, size_t count, Pattern pattern, Buffer *buffer,
+Status workload_vector(Workload *workload, size_t count, FillPattern pattern, Buffer *buffer,
                        Error *error);
 /* The same, added whole to the inputs. */
-Status workload_input(Workload *workload, size_t count, Pattern pattern, Buffer *buffer,
+Status workload_input(Workload *workload, size_t count, FillPattern pattern, Buffer *buffer,
                       Error *error);
 void workload_add_input(Workload *workload, const Buffer *buffer, size_t offset, size_t bytes);
 /* A `step` that launches `kernel`, and a `reset` that launches `refill`. */

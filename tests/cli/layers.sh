@@ -40,4 +40,10 @@ test_only_the_command_line_prints_diagnostics_or_exits() {
     [ ! -s out ] || fail "a lower layer prints or exits"
 }
 
+test_no_two_types_share_a_name() {
+    grep -rhoE '^(\}|typedef .*[^;]) [A-Z][A-Za-z]*;' "$source_dir/src" | awk '{ print $NF }' | sort >names
+    [ "$(wc -l <names)" -gt 100 ] || fail "the types were not found"
+    equal "$(uniq -d names | xargs)" ""
+}
+
 run_tests

@@ -36,7 +36,7 @@ static bool overlap(Box one, Box other) {
            other.top < one.bottom;
 }
 
-static void assert_clear_of_points(const Layout *layout, Box box) {
+static void assert_clear_of_points(const ChartLayout *layout, Box box) {
     for (size_t i = 0; i < layout->view.layer_count; i++) {
         const Layer *layer = &layout->view.layers[i];
         for (size_t k = 0; k < layer->count && layer->kind >= LAYER_LINE; k++) {
@@ -49,7 +49,7 @@ static void assert_clear_of_points(const Layout *layout, Box box) {
 /* In both layouts, all text is on the paper, and clear of other text and of the data. */
 static void assert_tidy(void) {
     for (int narrow = 0; narrow < 2; narrow++) {
-        Layout layout;
+        ChartLayout layout;
         ASSERT_OK(layout_prepare(&layout, &chart, narrow, &error));
         for (size_t i = 0; i < layout.caption_count; i++) {
             const char *text = layout.captions[i].line.text;

@@ -176,7 +176,7 @@ static void probe_kernels(Device *device) {
     ASSERT_OK(buffer_create(&scope, REALS * sizeof(float), &slab, &error));
     ASSERT_OK(buffer_create(&scope, sizeof(float), &sums, &error));
     ASSERT_OK(kernel_create(&scope, &program, "fill", BUFFERS(&slab), &kernel, &error));
-    ASSERT_OK(kernel_fill(&kernel, sizeof(float), 0, REALS, (Pattern){0}, &error));
+    ASSERT_OK(kernel_fill(&kernel, sizeof(float), 0, REALS, (FillPattern){0}, &error));
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
         ASSERT_OK(kernel_create(&scope, &program, kernels[i].name,
                                 BUFFERS(&slab, kernels[i].sums ? &sums : NULL), &kernel, &error));

@@ -128,8 +128,8 @@ TEST(escapes_have_three_digits_and_no_digit_after_them) {
 
 static void write_page(const char *name, size_t rows) {
     Results table;
-    results_init(&table, (Column[]){{"name", name, SHOW_TEXT}, {"n", "n", SHOW_COUNT}, {"hidden"}},
-                 3);
+    results_init(
+        &table, (ResultColumn[]){{"name", name, SHOW_TEXT}, {"n", "n", SHOW_COUNT}, {"hidden"}}, 3);
     for (size_t i = 1; i <= rows; i++) {
         results_text(&table, name);
         results_number(&table, (double)i);

@@ -20,7 +20,7 @@ TEST(a_stencils_halo_is_that_of_its_matrix) {
         Stencil stencil = stencil_shape(4096, kinds[kind]);
         ASSERT_OK(matrix_generate(&matrix, 4096, (size_t)kinds[kind], &error));
         for (size_t ranks = 2; ranks <= 512; ranks *= 4) {
-            Part counted, formula = partition_rows(&stencil, (double)ranks);
+            RankPart counted, formula = partition_rows(&stencil, (double)ranks);
             ASSERT_OK(matrix_part(&matrix, ranks, &counted, &error));
             ASSERT_NEAR(formula.ghosts, counted.ghosts, stencil.corners ? 0.3 : 0.1);
             ck_assert_double_ge(formula.neighbours, counted.neighbours);

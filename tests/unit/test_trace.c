@@ -140,7 +140,7 @@ TEST(limiters_go_by_time_work_items_and_buffers) {
         values[FIELD_DEVICE_TIME] = 1e4 * cases[i].seconds;
         values[FIELD_ITEMS] = cases[i].items;
         values[FIELD_BUFFER_BYTES] = cases[i].bytes;
-        Verdict verdict = kernel_verdict(&trace, trace.kernels);
+        KernelVerdict verdict = kernel_verdict(&trace, trace.kernels);
         ck_assert_str_eq(verdict_limiter(verdict), cases[i].limiter);
         ck_assert_str_eq(verdict_flags(verdict), cases[i].flags);
     }

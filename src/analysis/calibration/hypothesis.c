@@ -17,7 +17,7 @@ typedef struct {
     Vector mean, deviation;            /* of the prior */
     double share[HYPOTHESIS_MAX_RUNS]; /* runs within an octave count as one between them */
     double scale[HYPOTHESIS_MAX_RUNS]; /* of a run's residual, against the largest run's */
-} Fitting;
+} HypothesisFit;
 
 static double work_seconds(const Hypothesis *hypothesis, const Vector parameters,
                            const Terms *terms) {
@@ -84,7 +84,7 @@ double hypothesis_variance(const Hypothesis *hypothesis, const Observations *obs
 
 static void measure(const void *context, const double *parameters, size_t run, bool tangent,
                     Residual *residual) {
-    const Fitting *fitting = context;
+    const HypothesisFit *fitting = context;
     const Observation *seen = &fitting->observed->runs[run];
     double fitted = log_seconds(fitting->hypothesis, parameters, fitting->observed->floor,
                                 &seen->terms, tangent ? residual->slopes : NULL);
@@ -129,15 +129,16 @@ static void descend(const Regression *regression, Hypothesis *hypothesis) {
     hypothesis->evidence = determinant > 0 ? -cost - log(determinant) / 2 : -INFINITY;
 }
 
-static void prepare(Fitting *fitting, const Observations *observed) {
+static void prepare(HypothesisFit *fitting, const Observations *observed) {
     /* Weak priors, which matter only where the runs say nothing: code is somewhat slower than
      * the probe's kernels, a call takes microseconds, and small problems are the quicker. */
     const double somewhat = 1.3, usual_call = 1e-5, below_knee = 0.7;
     bool floor_known = observed->launch_known && observed->floor > 0;
-    *fitting = (Fitting){.observed = observed,
-                         .mean = {log(somewhat * observed->floor + (floor_known ? 0 : usual_call)),
-                                  log(somewhat), log(below_knee)},
-                         .deviation = {floor_known ? 2 : 3, observed->rated ? 1.2 : 6, 0.7}};
+    *fitting =
+        (HypothesisFit){.observed = observed,
+                        .mean = {log(somewhat * observed->floor + (floor_known ? 0 : usual_call)),
+                                 log(somewhat), log(below_knee)},
+                        .deviation = {floor_known ? 2 : 3, observed->rated ? 1.2 : 6, 0.7}};
     const Observation *runs = observed->runs;
     for (size_t i = 0; i < observed->count; i++) {
         double near = 0;
@@ -151,7 +152,7 @@ static void prepare(Fitting *fitting, const Observations *observed) {
 }
 
 void hypothesis_fit(Hypothesis *hypothesis, const Observations *observed) {
-    Fitting fitting;
+    HypothesisFit fitting;
     prepare(&fitting, observed);
     fitting.hypothesis = hypothesis;
     Regression regression = {PARAMETER_COUNT,   observed->count, TAIL,    fitting.mean,

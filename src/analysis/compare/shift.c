@@ -92,7 +92,7 @@ typedef struct {
     double scale; /* a robust deviation of its samples; NaN if it has no repeats */
     Side before, after;
     Variance noise;
-} Work;
+} PairStatistics;
 
 static size_t add_distances(const Evidence *evidence, double *distances) {
     size_t count = evidence->count, added = 0;
@@ -165,7 +165,7 @@ static double log_scatter(double freedom) {
 
 /* Smyth's prior, by the method of moments: the more alike the pairs' variances, the more freedom it
  * lends to each. */
-static Variance shared_noise(const Work *works, size_t count) {
+static Variance shared_noise(const PairStatistics *works, size_t count) {
     double known = 0, freedom = 0, sum = 0, squares = 0, expected = 0;
     for (size_t i = 0; i < count; i++) {
         Variance noise = works[i].noise;
@@ -233,7 +233,7 @@ typedef struct {
     double scatter; /* NaN if it is not known */
 } Family;
 
-static Shift shift_of(const TimePair *pair, const Work *work, const Family *family) {
+static Shift shift_of(const TimePair *pair, const PairStatistics *work, const Family *family) {
     const Side *a = &work->before, *b = &work->after;
     Shift shift = {.unrepeated = is_unrepeated(pair)};
     Variance noise = moderate(work->noise, family->noise);
@@ -271,7 +271,8 @@ static Shift shift_of(const TimePair *pair, const Work *work, const Family *fami
     return shift;
 }
 
-static void test_pairs(TimePair *pairs, size_t count, size_t tests, Work *works, double *scratch) {
+static void test_pairs(TimePair *pairs, size_t count, size_t tests, PairStatistics *works,
+                       double *scratch) {
     size_t known = 0;
     for (size_t i = 0; i < count; i++)
         works[i].scale = robust_scale(&pairs[i], scratch);
@@ -280,7 +281,7 @@ static void test_pairs(TimePair *pairs, size_t count, size_t tests, Work *works,
             scratch[known++] = works[i].scale;
     double usual_scale = stats_median(scratch, known);
     for (size_t i = 0; i < count; i++) {
-        Work *work = &works[i];
+        PairStatistics *work = &works[i];
         /* A few samples' own scale is so uncertain that it counts only if it is far the larger. */
         double scale = work->scale > 2 * usual_scale ? work->scale : usual_scale;
         work->before = side_of(&pairs[i].before, scale);
@@ -301,7 +302,7 @@ Status shifts_test(TimePair *pairs, size_t count, size_t tests, Error *error) {
     for (size_t i = 0; i < count; i++)
         if (pairs[i].before.count + pairs[i].after.count > room)
             room = pairs[i].before.count + pairs[i].after.count;
-    Work *works = calloc(count, sizeof *works);
+    PairStatistics *works = calloc(count, sizeof *works);
     double *scratch = calloc(room, sizeof *scratch);
     Status status = works && scratch ? STATUS_OK : FAIL_MEMORY(error);
     if (status == STATUS_OK)

@@ -70,7 +70,7 @@ static ScalingLoss judge_unaided(const RankedRun *runs, size_t count) {
 }
 
 /* What the time that the device's part leaves can be put down to. */
-static Ending remainder_of(const RankedRun *run) {
+static ScalingEnd remainder_of(const RankedRun *run) {
     if (run->uncrowded)
         return ENDING_NETWORK_OR_MEMORY;
     double most = FAULT_FACTOR * (run->messages.seconds + run->messages.doubt);

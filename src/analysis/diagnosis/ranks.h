@@ -34,10 +34,10 @@ typedef enum {
     ENDING_FLOOR,             /* the device's launches and latency */
     ENDING_GROWING_COST,      /* with no device: a cost that grows with the ranks */
     ENDING_FIXED_COST         /* or one that does not */
-} Ending;
+} ScalingEnd;
 
 typedef struct {
-    Ending ending;
+    ScalingEnd ending;
     double network, floor;        /* seconds in the last run, with a device */
     double first_cost, last_cost; /* seconds that do not divide, without one */
     double pace;                  /* its work takes so many times the model's, with a device */

@@ -15,7 +15,7 @@ typedef struct {
     double busy;       /* the device's time in a turn, at the larger size */
 } Growing;
 
-typedef enum { WORK_TRAFFIC, WORK_LIKELY_TRAFFIC, WORK_LIKELY_ARITHMETIC } Work;
+typedef enum { WORK_TRAFFIC, WORK_LIKELY_TRAFFIC, WORK_LIKELY_ARITHMETIC } KernelWork;
 
 /* All at the larger size. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     bool logarithmic;      /* and times log n */
     bool narrow;      /* it does more than stream its buffers, and too little to fill the device */
     bool may_steepen; /* its power may be higher by one */
-    Work work;
+    KernelWork work;
     double bytes, distance;         /* its traffic, and the reuse distance that gives its time */
     double least_bytes, most_bytes; /* if the rest is all arithmetic, and if it is all traffic */
     double bytes_power;             /* of the least */

@@ -13,10 +13,10 @@ static bool differ(double a, double b) {
     return fabs(log(a / b)) > log(SAME_COUNT);
 }
 
-static Line line_through(double small, double large, double power, const Growing *growing) {
+static Growth line_through(double small, double large, double power, const Growing *growing) {
     double shrunk = pow(growing->small_n / growing->large_n, power);
     double grows = power > 0 ? fmin(fmax((large - small) / (1 - shrunk), 0), large) : 0;
-    return (Line){large - grows, grows, power};
+    return (Growth){large - grows, grows, power};
 }
 
 /* Grids and buffers grow by exact powers; allocations, which a pool rounds, only roughly. */
@@ -51,7 +51,7 @@ static void count_turns(const Pairs *pairs, double steps, const Growing *growing
             heaviest = pair;
     double more = heaviest->pooled ? 1 : heaviest->times / heaviest->small_times;
     lesson->operations = steps > 0 ? steps : large;
-    lesson->turns = (Line){.growing = large / lesson->operations};
+    lesson->turns = (Growth){.growing = large / lesson->operations};
     lesson->changes_turns = steps == 0 && differ(small, large * more) && differ(small, large);
     more = steps > 0 ? more * large / small : differ(small, large) ? 1 : more;
     if (differ(more, 1))
@@ -72,7 +72,7 @@ static void learn_transfer(const Pair *pair, const Growing *growing, LessonStep 
         bytes *= fmin(pair->large.seconds / modelled, 1);
         step->host = fmax(step->host - (pair->blocking ? 0 : modelled), 0);
     }
-    step->bytes = (Line){.growing = bytes, .power = power};
+    step->bytes = (Growth){.growing = bytes, .power = power};
 }
 
 static LessonStep learn_step(const Pair *pair, const Growing *growing) {
@@ -189,7 +189,7 @@ static void find_host_growth(Lesson *lesson) {
     double growing = (after - before) / (1 - shrunk);
     lesson->host_growth = after / before;
     lesson->host_grows = lesson->host_growth > beyond_doubt;
-    lesson->host_rise = (Line){-growing * shrunk, growing, lesson->data_power};
+    lesson->host_rise = (Growth){-growing * shrunk, growing, lesson->data_power};
 }
 
 /* An imported trace has no allocations, and then the grids tell. */

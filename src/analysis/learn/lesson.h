@@ -14,7 +14,7 @@ typedef struct {
 /* fixed + growing * x^power, where x is n over the largest size traced. */
 typedef struct {
     double fixed, growing, power;
-} Line;
+} Growth;
 
 typedef struct {
     StepKind kind;
@@ -22,15 +22,15 @@ typedef struct {
     double times;
     double host; /* seconds before each, but for the profile's cost of submitting it */
     KernelLaw law;
-    Line bytes; /* of a read-back or a transfer */
+    Growth bytes; /* of a read-back or a transfer */
 } LessonStep;
 
 typedef struct {
     Example small, large;
     double data_power;
-    Line footprint, setup;
+    Growth footprint, setup;
     /* Turns of the loop in one operation, and the steps of the heaviest kernel in that. */
-    Line turns;
+    Growth turns;
     double operations;    /* in the largest trace */
     double wait_every;    /* operations; 0 if the turn has its own waits, or nothing waits */
     bool replayed;        /* most kernels came from a graph */
@@ -38,7 +38,7 @@ typedef struct {
     bool changes_turns;   /* the program made more or fewer turns at the smaller size */
     double size_to_add;   /* at which the kernels would show their growth; 0 if they do */
     double host_growth;   /* of its time between calls, if that matters; else 0 */
-    Line host_rise;       /* that growth, which is 0 at the smaller size */
+    Growth host_rise;     /* that growth, which is 0 at the smaller size */
     bool host_grows;      /* by more than another run could differ */
     size_t rising_step;   /* before which it grew the most */
     LessonStep steps[MODEL_MAX_STEPS];

@@ -139,7 +139,8 @@ static double occupancy(const Profile *profile, const TraceKernel *kernel) {
 }
 
 /* A trace has no counts of bytes or flops, so this goes by the size of the kernel's buffers. */
-static void guess_limiter(const Profile *profile, const TraceKernel *kernel, Verdict *verdict) {
+static void guess_limiter(const Profile *profile, const TraceKernel *kernel,
+                          KernelVerdict *verdict) {
     double bytes = kernel->values[FIELD_BUFFER_BYTES];
     bool cached = bytes <= profile_value(profile, METRIC_CACHE_SIZE) &&
                   profile_value(profile, METRIC_CACHE_BANDWIDTH) > 0;
@@ -156,8 +157,8 @@ static void guess_limiter(const Profile *profile, const TraceKernel *kernel, Ver
         verdict->limiter = cached ? CAUSE_CACHE : CAUSE_MEMORY;
 }
 
-Verdict kernel_verdict(const Trace *trace, const TraceKernel *kernel) {
-    Verdict verdict = {.limiter = CAUSE_COUNT};
+KernelVerdict kernel_verdict(const Trace *trace, const TraceKernel *kernel) {
+    KernelVerdict verdict = {.limiter = CAUSE_COUNT};
     if (kernel_has_profile(trace, kernel)) {
         double seconds = kernel_mean_time(kernel);
         verdict.too_small = occupancy(&trace->profile, kernel) < 1;
@@ -172,11 +173,11 @@ Verdict kernel_verdict(const Trace *trace, const TraceKernel *kernel) {
     return verdict;
 }
 
-const char *verdict_limiter(Verdict verdict) {
+const char *verdict_limiter(KernelVerdict verdict) {
     return verdict.limiter < CAUSE_COUNT ? cause_names[verdict.limiter] : "";
 }
 
-const char *verdict_flags(Verdict verdict) {
+const char *verdict_flags(KernelVerdict verdict) {
     static const char *const flags[2][2] = {{"", "small"}, {"short", "short small"}};
     return flags[verdict.shorter_than_launch][verdict.too_small];
 }

@@ -79,13 +79,13 @@ typedef struct {
     bool shorter_than_launch, too_small;
     Cause limiter;             /* CAUSE_COUNT if the trace does not show it */
     bool compute_or_scattered; /* it is far slower than streaming, for one of those two causes */
-} Verdict;
+} KernelVerdict;
 
-Verdict kernel_verdict(const Trace *trace, const TraceKernel *kernel);
+KernelVerdict kernel_verdict(const Trace *trace, const TraceKernel *kernel);
 /* "" if it is not known. */
-const char *verdict_limiter(Verdict verdict);
+const char *verdict_limiter(KernelVerdict verdict);
 /* "short", "small", both or neither. */
-const char *verdict_flags(Verdict verdict);
+const char *verdict_flags(KernelVerdict verdict);
 /* False for a kernel that ran on another device than the trace's main one. */
 bool kernel_has_profile(const Trace *trace, const TraceKernel *kernel);
 /* The least that so many bytes take to cross; 0 if nothing says. */

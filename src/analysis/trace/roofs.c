@@ -31,7 +31,7 @@ RoofUse kernel_roof_use(const Trace *trace, const TraceKernel *kernel) {
                      .compute = compute / seconds};
 }
 
-void verdict_from_counts(const Trace *trace, const TraceKernel *kernel, Verdict *verdict) {
+void verdict_from_counts(const Trace *trace, const TraceKernel *kernel, KernelVerdict *verdict) {
     RoofUse use = kernel_roof_use(trace, kernel);
     const double *values = kernel->values;
     double units = kernel->counts[COUNTED_UNITS] / values[FIELD_LAUNCHES];

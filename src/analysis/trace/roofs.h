@@ -15,6 +15,6 @@ typedef struct {
 
 RoofUse kernel_roof_use(const Trace *trace, const TraceKernel *kernel);
 /* Corrects a verdict that went by the kernel's time and size alone. */
-void verdict_from_counts(const Trace *trace, const TraceKernel *kernel, Verdict *verdict);
+void verdict_from_counts(const Trace *trace, const TraceKernel *kernel, KernelVerdict *verdict);
 
 #endif

@@ -19,12 +19,12 @@ enum { LEAST_PAUSES = 8 };
 /* A command within the loop's span, and the step that it is an occurrence of. */
 typedef struct {
     uint32_t step, command;
-} Member;
+} Occurrence;
 
 typedef struct {
     uint64_t hashes[SEQUENCE_STRETCH + 1];
     double weights[SEQUENCE_STRETCH + 1], values[SEQUENCE_STRETCH];
-    Member members[SEQUENCE_STRETCH];
+    Occurrence members[SEQUENCE_STRETCH];
 } Scratch;
 
 static Repeat find_repeat(const Sequence *sequence, Scratch *scratch) {
@@ -45,7 +45,7 @@ static Repeat find_repeat(const Sequence *sequence, Scratch *scratch) {
 }
 
 static int by_step(const void *left, const void *right) {
-    const Member *a = left, *b = right;
+    const Occurrence *a = left, *b = right;
     if (a->step != b->step)
         return a->step < b->step ? -1 : 1;
     return a->command < b->command ? -1 : 1;
@@ -53,7 +53,7 @@ static int by_step(const void *left, const void *right) {
 
 /* Lists the span's commands step by step: those of the turn, then the others by their symbols.
  * Returns the number of turns. */
-static size_t list_members(const Sequence *sequence, Repeat repeat, Member *members) {
+static size_t list_members(const Sequence *sequence, Repeat repeat, Occurrence *members) {
     const uint32_t *symbols = sequence->symbols;
     size_t turns = 0, period = repeat.period;
     for (size_t at = repeat.first; at < repeat.end;) {
@@ -62,7 +62,7 @@ static size_t list_members(const Sequence *sequence, Repeat repeat, Member *memb
         turns += turn;
         for (size_t i = 0; i < (turn ? period : 1); i++, at++)
             members[at - repeat.first] =
-                (Member){(uint32_t)(turn ? i : period + symbols[at]), (uint32_t)at};
+                (Occurrence){(uint32_t)(turn ? i : period + symbols[at]), (uint32_t)at};
     }
     qsort(members, repeat.end - repeat.first, sizeof *members, by_step);
     return turns;
@@ -70,7 +70,7 @@ static size_t list_members(const Sequence *sequence, Repeat repeat, Member *memb
 
 /* Whether the gaps of at least `least` before a step come every so many turns, as those for a
  * checkpoint do and the system's do not. */
-static bool pauses_regularly(const Sequence *sequence, const Member *members, size_t count,
+static bool pauses_regularly(const Sequence *sequence, const Occurrence *members, size_t count,
                              double least) {
     const double most_of = 0.6;
     size_t pauses = 0, regular = 0, last = 0, spacing = 0;
@@ -86,7 +86,7 @@ static bool pauses_regularly(const Sequence *sequence, const Member *members, si
 }
 
 /* The first occurrence is left out where there are others, since it warms things up. */
-static double mean_of(const Sequence *sequence, const Member *members, size_t count, Mean mean,
+static double mean_of(const Sequence *sequence, const Occurrence *members, size_t count, Mean mean,
                       double *values) {
     size_t known = 0;
     for (size_t i = 0; i < count; i++)
@@ -109,7 +109,7 @@ static double mean_of(const Sequence *sequence, const Member *members, size_t co
     return sum / (double)known;
 }
 
-static LoopStep make_step(const Sequence *sequence, const Member *members, size_t count,
+static LoopStep make_step(const Sequence *sequence, const Occurrence *members, size_t count,
                           const Trace *trace, double *values) {
     uint32_t symbol = sequence->symbols[members->command];
     LoopStep step = {.action = (Action)(symbol % ACTION_COUNT)};
@@ -140,7 +140,7 @@ static void end_with_waits(Loop *loop) {
 
 static Status make_loop(const Sequence *sequence, Repeat repeat, const Trace *trace,
                         Scratch *scratch, Loop *loop, Error *error) {
-    const Member *members = scratch->members;
+    const Occurrence *members = scratch->members;
     size_t turns = list_members(sequence, repeat, scratch->members);
     size_t total = repeat.end - repeat.first;
     loop->turns = (double)turns;

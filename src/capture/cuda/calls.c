@@ -22,12 +22,12 @@ typedef enum {
     ALLOCATE_PITCH,
     MAP,
     RELEASE
-} Parameters;
+} CallLayout;
 
 typedef struct {
     const char *prefix; /* which takes in a call's versions and its per-thread forms */
     EventKind kind;
-    Parameters parameters;
+    CallLayout parameters;
 } Hook;
 
 /* The first that fits counts. */
@@ -154,7 +154,7 @@ static void tell_arguments(const char *name, void *function, void **arguments, v
             left = tell_pointers(arguments[count], size, id, left);
 }
 
-static void read_parameters(Parameters layout, const CUpti_CallbackData *call, RecordEvent *event) {
+static void read_parameters(CallLayout layout, const CUpti_CallbackData *call, RecordEvent *event) {
     const void *parameters = call->functionParams;
     if (layout == LAUNCH) {
         const cuLaunchKernel_params *launch = parameters;

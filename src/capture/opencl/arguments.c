@@ -7,20 +7,20 @@ enum { TABLE_BITS = 14, MOST_ARGUMENTS = 64 };
 /* Two threads may tear a pair; that spoils one estimate and nothing else. */
 typedef struct {
     Counter key, value;
-} Pair;
+} SizeEntry;
 
-static Pair buffer_sizes[1 << TABLE_BITS], argument_values[1 << TABLE_BITS];
+static SizeEntry buffer_sizes[1 << TABLE_BITS], argument_values[1 << TABLE_BITS];
 
-static Pair *place(Pair *table, uint64_t key) {
+static SizeEntry *place(SizeEntry *table, uint64_t key) {
     return &table[key * 0x9e3779b97f4a7c15U >> (64 - TABLE_BITS)];
 }
 
-static void put(Pair *table, uint64_t key, uint64_t value) {
+static void put(SizeEntry *table, uint64_t key, uint64_t value) {
     atomic_store_explicit(&place(table, key)->key, key, memory_order_relaxed);
     atomic_store_explicit(&place(table, key)->value, value, memory_order_relaxed);
 }
 
-static uint64_t get(Pair *table, uint64_t key) {
+static uint64_t get(SizeEntry *table, uint64_t key) {
     return place(table, key)->key == key ? place(table, key)->value : 0;
 }
 

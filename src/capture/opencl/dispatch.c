@@ -8,18 +8,18 @@
 #include <stddef.h>
 #include <string.h>
 
-typedef void (*Function)(void);
+typedef void (*AnyFunction)(void);
 
 typedef struct {
     const char *name;
-    size_t offset; /* in a dispatch table */
-    Function hook; /* NULL if it is only called */
-} Entry;
+    size_t offset;    /* in a dispatch table */
+    AnyFunction hook; /* NULL if it is only called */
+} DispatchEntry;
 
 // clang-format off
 #define CALLED(name) {#name, offsetof(cl_icd_dispatch, name), NULL}
-#define HOOKED(name) {#name, offsetof(cl_icd_dispatch, name), (Function)(name)}
-static const Entry entries[] = {
+#define HOOKED(name) {#name, offsetof(cl_icd_dispatch, name), (AnyFunction)(name)}
+static const DispatchEntry entries[] = {
     CALLED(clGetDeviceInfo), CALLED(clGetEventInfo), CALLED(clGetImageInfo),
     CALLED(clGetKernelInfo), CALLED(clGetProgramInfo), CALLED(clReleaseEvent),
     CALLED(clRetainEvent), CALLED(clGetMemObjectInfo),
@@ -80,7 +80,7 @@ static cl_int no_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *cou
 
 static void find_loader(void) {
     void *library = open_loader();
-    for (const Entry *entry = entries; entry->name; entry++) {
+    for (const DispatchEntry *entry = entries; entry->name; entry++) {
         void *function = dlsym(library, entry->name);
         memcpy((char *)&loader + entry->offset, &function, sizeof function);
     }
@@ -111,7 +111,7 @@ cl_int clGetLayerInfo(cl_uint param_name, size_t param_value_size, void *param_v
 
 cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
                    cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret) {
-    size_t size = num_entries * sizeof(Function);
+    size_t size = num_entries * sizeof(AnyFunction);
     if (size > sizeof layer)
         size = sizeof layer;
     bool complete = size > offsetof(cl_icd_dispatch, clCreateBufferWithProperties);
@@ -120,11 +120,11 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
         return CL_INVALID_VALUE;
     memcpy(&below_layer, target_dispatch, size);
     layer = below_layer;
-    for (const Entry *entry = entries; entry->name; entry++)
+    for (const DispatchEntry *entry = entries; entry->name; entry++)
         if (entry->hook)
             memcpy((char *)&layer + entry->offset, &entry->hook, sizeof entry->hook);
     chosen = &below_layer;
-    *num_entries_ret = (cl_uint)(size / sizeof(Function));
+    *num_entries_ret = (cl_uint)(size / sizeof(AnyFunction));
     *layer_dispatch_ret = &layer;
     return CL_SUCCESS;
 }

@@ -98,11 +98,11 @@ static void record_launch(const Launch *launch) {
     if (own_event)
         real()->clRetainEvent(*launch->event);
     total_add(TOTAL_ADDED_EVENTS, !own_event);
-    sample_add(launch->queue, (Sample){.event = *launch->event,
-                                       .slot = slot,
-                                       .bytes = arguments_bytes(launch->kernel),
-                                       .shows_loading = first && clear,
-                                       .call_time = launch->call.time});
+    sample_add(launch->queue, (KernelSample){.event = *launch->event,
+                                             .slot = slot,
+                                             .bytes = arguments_bytes(launch->kernel),
+                                             .shows_loading = first && clear,
+                                             .call_time = launch->call.time});
 }
 
 static cl_int launch_end(Launch *launch, cl_int status) {

@@ -12,14 +12,14 @@ enum { BUCKETS = 1021, KEPT_QUEUES = 256 };
 
 /* A hash table with chaining, which is read without the lock since no entry is ever freed. A
  * released queue's events may outlive it, so its entry is reused only once there are many. */
-typedef struct Entry {
+typedef struct QueueEntry {
     Queue queue;
-    Sample samples[QUEUE_MAX_SAMPLES];
-    struct Entry *next;
-} Entry;
+    KernelSample samples[QUEUE_MAX_SAMPLES];
+    struct QueueEntry *next;
+} QueueEntry;
 
-static Entry *_Atomic buckets[BUCKETS];
-static Entry unknown;
+static QueueEntry *_Atomic buckets[BUCKETS];
+static QueueEntry unknown;
 static size_t entry_count;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -35,23 +35,24 @@ __attribute__((constructor)) static void keep_lock_across_fork(void) {
     pthread_atfork(queues_lock, queues_unlock, queues_unlock);
 }
 
-Sample *queue_sample(Queue *queue, size_t index) {
-    return &((Entry *)queue)->samples[(queue->first_sample + index) % QUEUE_MAX_SAMPLES];
+KernelSample *queue_sample(Queue *queue, size_t index) {
+    return &((QueueEntry *)queue)->samples[(queue->first_sample + index) % QUEUE_MAX_SAMPLES];
 }
 
 static Queue *look_up(cl_command_queue handle) {
-    for (Entry *entry = buckets[(uintptr_t)handle % BUCKETS]; entry && handle; entry = entry->next)
+    for (QueueEntry *entry = buckets[(uintptr_t)handle % BUCKETS]; entry && handle;
+         entry = entry->next)
         if (entry->queue.handle == handle)
             return &entry->queue;
     return NULL;
 }
 
 static Queue *free_entry(cl_command_queue handle) {
-    Entry *_Atomic *bucket = &buckets[(uintptr_t)handle % BUCKETS];
-    for (Entry *entry = *bucket; entry && entry_count >= KEPT_QUEUES; entry = entry->next)
+    QueueEntry *_Atomic *bucket = &buckets[(uintptr_t)handle % BUCKETS];
+    for (QueueEntry *entry = *bucket; entry && entry_count >= KEPT_QUEUES; entry = entry->next)
         if (entry->queue.references == 0)
             return &entry->queue;
-    Entry *added = calloc(1, sizeof *added);
+    QueueEntry *added = calloc(1, sizeof *added);
     if (!added)
         return NULL;
     added->next = *bucket;

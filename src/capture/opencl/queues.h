@@ -14,7 +14,7 @@ typedef struct {
     /* Whether it is its slot's first launch, with nothing unmeasured in front of it. */
     bool shows_loading;
     uint64_t call_time;
-} Sample;
+} KernelSample;
 
 /* The commands since the host last waited for the whole queue. */
 typedef struct {
@@ -53,7 +53,7 @@ typedef struct {
 
 /* Never NULL: what is no queue, or finds no memory, shares one entry, which takes no samples. */
 Queue *queue_find(cl_command_queue handle);
-Sample *queue_sample(Queue *queue, size_t index);
+KernelSample *queue_sample(Queue *queue, size_t index);
 /* The stopped call has emptied the queue, and `time` of it is charged to what was there. */
 void queue_drained(Queue *queue, const Call *call, uint64_t time);
 

@@ -36,7 +36,7 @@ bool sample_is_due(Queue *queue, const RecordSlot *slot) {
     return has_room(queue);
 }
 
-void sample_add(Queue *queue, Sample sample) {
+void sample_add(Queue *queue, KernelSample sample) {
     sample.weight = atomic_exchange(&sample.slot->untimed, 0) + 1;
     sample.slot->interval = next_interval(sample.slot);
     queues_lock();
@@ -54,7 +54,7 @@ static bool read_time(cl_event event, cl_profiling_info which, cl_ulong *time) {
 
 /* A driver may compile a kernel between its first launch and its start. Time in the launch call
  * itself has been counted already. */
-static void record_loading(const Queue *queue, const Sample *sample, cl_ulong start) {
+static void record_loading(const Queue *queue, const KernelSample *sample, cl_ulong start) {
     cl_ulong ready = 0;
     if (!read_time(sample->event, CL_PROFILING_COMMAND_QUEUED, &ready) || ready == 0)
         return;
@@ -65,7 +65,7 @@ static void record_loading(const Queue *queue, const Sample *sample, cl_ulong st
         total_add(TOTAL_FIRST_LAUNCH_TIME, start - ready);
 }
 
-static void record_sample(Queue *queue, const Sample *sample) {
+static void record_sample(Queue *queue, const KernelSample *sample) {
     cl_ulong start = 0, end = 0;
     if (!read_time(sample->event, CL_PROFILING_COMMAND_START, &start) ||
         !read_time(sample->event, CL_PROFILING_COMMAND_END, &end) || start == 0 || end < start)
@@ -78,7 +78,7 @@ static void record_sample(Queue *queue, const Sample *sample) {
 }
 
 /* Returns whether the sample is done with. */
-static bool settle(Queue *queue, const Sample *sample, bool abandon) {
+static bool settle(Queue *queue, const KernelSample *sample, bool abandon) {
     cl_int state = CL_INVALID_EVENT;
     real()->clGetEventInfo(sample->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
                            NULL);
@@ -95,7 +95,7 @@ void samples_collect(Queue *queue, bool abandon) {
     if (!queue->collecting) {
         queue->collecting = true;
         for (bool settled = true; settled && queue->sample_count > 0;) {
-            Sample sample = *queue_sample(queue, 0);
+            KernelSample sample = *queue_sample(queue, 0);
             queues_unlock();
             settled = settle(queue, &sample, abandon);
             queues_lock();

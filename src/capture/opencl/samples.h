@@ -8,7 +8,7 @@
 /* Whether the next launch should be timed. */
 bool sample_is_due(Queue *queue, const RecordSlot *slot);
 /* Takes over a reference to the sample's event, and sets its weight. */
-void sample_add(Queue *queue, Sample sample);
+void sample_add(Queue *queue, KernelSample sample);
 /* Records the samples that have finished, and never waits. `abandon` lets go of the others. */
 void samples_collect(Queue *queue, bool abandon);
 /* The mean device time so far; 0 if there is none. */

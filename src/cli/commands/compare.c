@@ -257,7 +257,7 @@ static Status choose_baseline(const char *against, const Inputs *inputs, bool *c
 }
 
 /* A figure of a profile or of a crowd is held to a threshold only when the user asks. */
-static Status ask(const Arguments *arguments, const Inputs *inputs, double threshold,
+static Status ask(const CommandArguments *arguments, const Inputs *inputs, double threshold,
                   Question *question, Error *error) {
     TRY(choose_baseline(arguments_value(arguments, "against"), inputs, &question->crowd, error));
     question->gate = isfinite(threshold) || arguments_value(arguments, "fail-unclear");
@@ -268,7 +268,7 @@ static Status ask(const Arguments *arguments, const Inputs *inputs, double thres
 }
 
 /* --fail-unclear alone must not pass what is clearly worse, so it is a gate too. */
-static Status check_gate(const Arguments *arguments, const Inputs *inputs,
+static Status check_gate(const CommandArguments *arguments, const Inputs *inputs,
                          const Differences *differences, Error *error) {
     TRY(comparison_check_worse(&inputs->comparison, differences, error));
     if (inputs->unreadable > 0)
@@ -316,8 +316,8 @@ static bool is_one_job(const Comparison *comparison) {
 
 /* The median moves with a regression that most of the files share. So where their number alone
  * chose it, times must pass against the first file too; if they do not, that is what is shown. */
-static Status recheck_first(const Arguments *arguments, Inputs *inputs, Differences *differences,
-                            Error *error) {
+static Status recheck_first(const CommandArguments *arguments, Inputs *inputs,
+                            Differences *differences, Error *error) {
     Question question = differences->question;
     if (!question.gate || !question.crowd || !inputs->first_is_file ||
         arguments_value(arguments, "against") ||
@@ -347,8 +347,8 @@ static Status recheck_first(const Arguments *arguments, Inputs *inputs, Differen
     return status;
 }
 
-static Status show(const Arguments *arguments, const Inputs *inputs, const Differences *differences,
-                   Error *error) {
+static Status show(const CommandArguments *arguments, const Inputs *inputs,
+                   const Differences *differences, Error *error) {
     ComparisonTables tables = {0};
     Chart chart = {0};
     Status status = comparison_describe(&inputs->comparison, differences,
@@ -368,7 +368,7 @@ static Status show(const Arguments *arguments, const Inputs *inputs, const Diffe
     return status;
 }
 
-static Status run_compare(const Arguments *arguments, Error *error) {
+static Status run_compare(const CommandArguments *arguments, Error *error) {
     double threshold = 0;
     TRY(read_threshold(arguments_value(arguments, "fail-above"), &threshold, error));
     TRY(plot_option_check(arguments, error));

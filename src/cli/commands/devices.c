@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* One table for scripts, with a row for each live device and then each further profile. */
-static const Column columns[] = {
+static const ResultColumn columns[] = {
     {"index", "index", SHOW_COUNT},   {"type", "type", SHOW_TEXT},
     {"device", "device", SHOW_TEXT},  {"units", "units", SHOW_COUNT},
     {"memory", "memory", SHOW_BYTES}, {"driver", NULL, SHOW_TEXT},
@@ -75,7 +75,7 @@ static void say_what_cuda_lacks(Results *results, const DeviceList *devices) {
         console_note("FFTs cannot be run on CUDA: %s", cause.message);
 }
 
-static Status list_devices(const Arguments *arguments, Error *error) {
+static Status list_devices(const CommandArguments *arguments, Error *error) {
     DeviceList devices;
     StoreList store = {0};
     Results results;

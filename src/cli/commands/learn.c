@@ -17,7 +17,7 @@
 enum { MOST_SIZES = 16, OUTPUT_SHOWN = 400 };
 
 typedef struct {
-    const Arguments *arguments;
+    const CommandArguments *arguments;
     const char *path, *device;
     double steps;
     Sizes sizes;
@@ -28,7 +28,7 @@ typedef struct {
     Lesson lesson;
     Text text;
     Model *model;
-} Job;
+} LearnJob;
 
 /* Traces are paired with sizes in the order given, and sizes are kept ascending. */
 static bool ascends(const char *sizes) {
@@ -44,8 +44,8 @@ static bool ascends(const char *sizes) {
     return true;
 }
 
-static Status read_options(Job *job, Error *error) {
-    const Arguments *arguments = job->arguments;
+static Status read_options(LearnJob *job, Error *error) {
+    const CommandArguments *arguments = job->arguments;
     const char *sizes = arguments_value(arguments, "sizes"),
                *steps = arguments_value(arguments, "steps");
     job->path = output_path(arguments);
@@ -86,7 +86,7 @@ static Status check_loop(const Trace *trace, Error *error) {
                 "a row, from one thread at a time, in a trace that keeps their order");
 }
 
-static Status trace_size(const Job *job, double n, Trace *trace, Error *error) {
+static Status trace_size(const LearnJob *job, double n, Trace *trace, Error *error) {
     char **command = child_at_size(job->arguments->operands, n);
     Text output = {0};
     Ending ending;
@@ -104,7 +104,7 @@ static Status trace_size(const Job *job, double n, Trace *trace, Error *error) {
     return status == STATUS_OK ? check_loop(trace, error) : status;
 }
 
-static Status run_command(Job *job, Error *error) {
+static Status run_command(LearnJob *job, Error *error) {
     Sizes *sizes = &job->sizes;
     TRY(tracing_check(error));
     TRY(target_check(job->device, error));
@@ -128,7 +128,7 @@ static Status run_command(Job *job, Error *error) {
     return STATUS_OK;
 }
 
-static Status read_traces(Job *job, Error *error) {
+static Status read_traces(LearnJob *job, Error *error) {
     for (size_t i = 0; i < job->sizes.count; i++) {
         const char *path = job->arguments->operands[i];
         Trace *trace = &job->traces[i];
@@ -152,7 +152,7 @@ static Status read_traces(Job *job, Error *error) {
     return STATUS_OK;
 }
 
-static Status write_model(Job *job, Error *error) {
+static Status write_model(LearnJob *job, Error *error) {
     size_t last = job->sizes.count - 1;
     Trace *largest = &job->traces[last];
     if (!largest->has_profile)
@@ -177,11 +177,11 @@ static bool is_far_off(double model_over_traced, bool largest) {
 }
 
 /* Holds the model against the traces that it came from. */
-static Status add_sizes(const Job *job, Results *results, Error *error) {
-    static const Column columns[] = {{"n", "n", SHOW_COUNT},
-                                     {"traced_seconds", "traced", SHOW_SECONDS},
-                                     {"model_seconds", "model", SHOW_SECONDS},
-                                     {"difference", "difference", SHOW_CHANGE}};
+static Status add_sizes(const LearnJob *job, Results *results, Error *error) {
+    static const ResultColumn columns[] = {{"n", "n", SHOW_COUNT},
+                                           {"traced_seconds", "traced", SHOW_SECONDS},
+                                           {"model_seconds", "model", SHOW_SECONDS},
+                                           {"difference", "difference", SHOW_CHANGE}};
     Settings settings = settings_default(job->model);
     results_init(results, columns, COUNT_OF(columns));
     results->name = "sizes";
@@ -205,7 +205,7 @@ static Status add_sizes(const Job *job, Results *results, Error *error) {
 }
 
 /* The default device need not be the one that ran. */
-static void suggest(const Job *job) {
+static void suggest(const LearnJob *job) {
     const char *name = job->device ? job->device : profile_name(job->machine.profile);
     Profile profile = {0};
     StoreEntry entry;
@@ -217,7 +217,7 @@ static void suggest(const Job *job) {
                  4 * job->lesson.large.n, named ? name : "DEV");
 }
 
-static Status publish(const Job *job, Error *error) {
+static Status publish(const LearnJob *job, Error *error) {
     if (output_is_standard(job->arguments))
         return STATUS_OK;
     Results steps, sizes;
@@ -234,7 +234,7 @@ static Status publish(const Job *job, Error *error) {
     return status;
 }
 
-static Status do_job(Job *job, Error *error) {
+static Status do_job(LearnJob *job, Error *error) {
     TRY(read_options(job, error));
     TRY(child_takes_size(job->arguments->operands) ? run_command(job, error)
                                                    : read_traces(job, error));
@@ -244,8 +244,8 @@ static Status do_job(Job *job, Error *error) {
     return job->traced;
 }
 
-static Status run_learn(const Arguments *arguments, Error *error) {
-    Job *job = calloc(1, sizeof *job);
+static Status run_learn(const CommandArguments *arguments, Error *error) {
+    LearnJob *job = calloc(1, sizeof *job);
     if (!job)
         return FAIL_MEMORY(error);
     job->arguments = arguments;

@@ -7,9 +7,9 @@
 #include "model/stage.h"
 
 static Status list_models(Format format, Error *error) {
-    static const Column columns[] = {{"model", "model", SHOW_TEXT},
-                                     {"summary", "computes", SHOW_TEXT},
-                                     {"parameters", NULL, SHOW_TEXT}};
+    static const ResultColumn columns[] = {{"model", "model", SHOW_TEXT},
+                                           {"summary", "computes", SHOW_TEXT},
+                                           {"parameters", NULL, SHOW_TEXT}};
     Results results;
     results_init(&results, columns, COUNT_OF(columns));
     Status status = STATUS_OK;
@@ -83,10 +83,10 @@ static void add_times_formula(Results *results, const Step *step) {
 }
 
 static void add_formulas(Results *steps, const Model *model, Steps shown) {
-    static const Column columns[] = {{"kernel", "step", SHOW_TEXT},
-                                     {"times", "times", SHOW_TEXT},
-                                     {"bytes", "bytes", SHOW_TEXT},
-                                     {"flops", "flops", SHOW_TEXT}};
+    static const ResultColumn columns[] = {{"kernel", "step", SHOW_TEXT},
+                                           {"times", "times", SHOW_TEXT},
+                                           {"bytes", "bytes", SHOW_TEXT},
+                                           {"flops", "flops", SHOW_TEXT}};
     results_init(steps, columns, COUNT_OF(columns));
     results_say(steps, "%s: %s.", model->name,
                 *model->summary ? model->summary : "a model of your own");
@@ -99,9 +99,9 @@ static void add_formulas(Results *steps, const Model *model, Steps shown) {
 }
 
 static void add_stage_lines(Results *stages, const Model *job) {
-    static const Column columns[] = {{"stage", "stage", SHOW_TEXT},
-                                     {"model", "model", SHOW_TEXT},
-                                     {"settings", "settings", SHOW_TEXT}};
+    static const ResultColumn columns[] = {{"stage", "stage", SHOW_TEXT},
+                                           {"model", "model", SHOW_TEXT},
+                                           {"settings", "settings", SHOW_TEXT}};
     results_init(stages, columns, COUNT_OF(columns));
     results_say(stages, "%s: %s.", job->name, *job->summary ? job->summary : "a job of your own");
     for (const Stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
@@ -126,10 +126,10 @@ static void add_definition(Results *names, const char *kind, const char *name, c
 }
 
 static void add_definitions(Results *names, const Model *model) {
-    static const Column columns[] = {{"kind", "kind", SHOW_TEXT},
-                                     {"name", "name", SHOW_TEXT},
-                                     {"formula", "formula", SHOW_TEXT},
-                                     {"meaning", "", SHOW_TEXT}};
+    static const ResultColumn columns[] = {{"kind", "kind", SHOW_TEXT},
+                                           {"name", "name", SHOW_TEXT},
+                                           {"formula", "formula", SHOW_TEXT},
+                                           {"meaning", "", SHOW_TEXT}};
     results_init(names, columns, COUNT_OF(columns));
     names->name = "definitions";
     for (size_t i = VARIABLE_BUILT_IN_COUNT; i < model->variable_count; i++) {
@@ -170,11 +170,11 @@ static Status add_stage_counts(Results *steps, const Problem *problem, const Pro
 
 static Status add_numbers(Results *steps, const Problem *problem, const Profile *profile,
                           Error *error) {
-    static const Column columns[] = {{"n", "n", SHOW_COUNT},
-                                     {"kernel", "step", SHOW_TEXT},
-                                     {"times", "times", SHOW_COUNT},
-                                     {"bytes", "bytes", SHOW_COUNT},
-                                     {"flops", "flops", SHOW_COUNT}};
+    static const ResultColumn columns[] = {{"n", "n", SHOW_COUNT},
+                                           {"kernel", "step", SHOW_TEXT},
+                                           {"times", "times", SHOW_COUNT},
+                                           {"bytes", "bytes", SHOW_COUNT},
+                                           {"flops", "flops", SHOW_COUNT}};
     const Model *model = problem->model;
     results_init(steps, columns, COUNT_OF(columns));
     for (size_t size = 0; size < problem->sizes.count; size++) {
@@ -204,7 +204,7 @@ static Status add_numbers(Results *steps, const Problem *problem, const Profile 
     return STATUS_OK;
 }
 
-static Status show_models(const Arguments *arguments, Error *error) {
+static Status show_models(const CommandArguments *arguments, Error *error) {
     if (arguments->operand_count == 0 &&
         arguments->given_count == arguments_count(arguments, "format"))
         return list_models(arguments->format, error);

@@ -19,7 +19,7 @@ static Status check_rows(const Plan *plan, size_t per_size, Error *error) {
     return STATUS_OK;
 }
 
-static Status answer_what_if(const Arguments *arguments, const Plan *plan, Changes *changes,
+static Status answer_what_if(const CommandArguments *arguments, const Plan *plan, Changes *changes,
                              Answer *answer, Error *error) {
     if (plan->count > 1)
         return FAIL(error, STATUS_BAD_INPUT, "--what-if takes one model on one device");
@@ -58,7 +58,7 @@ static Status check_ranks(const Plan *plan, const RanksQuestion *question, Error
     return check_rows(plan, plan->count * ranks->count, error);
 }
 
-static Status answer_ranks(const Arguments *arguments, const Lineup *lineup, double deadline,
+static Status answer_ranks(const CommandArguments *arguments, const Lineup *lineup, double deadline,
                            Answer *answer, Error *error) {
     Sizes ranks = {0};
     Network network = {0};
@@ -80,8 +80,8 @@ static Status answer_ranks(const Arguments *arguments, const Lineup *lineup, dou
     return status;
 }
 
-static Status answer_question(const Arguments *arguments, const Lineup *lineup, Changes **changes,
-                              Answer *answer, Error *error) {
+static Status answer_question(const CommandArguments *arguments, const Lineup *lineup,
+                              Changes **changes, Answer *answer, Error *error) {
     const Plan *plan = &lineup->plan;
     const char *deadline = arguments_value(arguments, "deadline");
     double seconds = 0;
@@ -102,7 +102,7 @@ static Status answer_question(const Arguments *arguments, const Lineup *lineup, 
     return plan->count > 1 ? plan_race(plan, answer, error) : plan_sweep(plan, answer, error);
 }
 
-static Status check_options(const Arguments *arguments, Error *error) {
+static Status check_options(const CommandArguments *arguments, Error *error) {
     static const Option reading[] = {OPTIONS_TIMINGS};
     for (size_t i = 0; i < COUNT_OF(reading); i++)
         if (arguments_value(arguments, reading[i].name) && !arguments_value(arguments, "calibrate"))
@@ -127,7 +127,7 @@ static Status check_options(const Arguments *arguments, Error *error) {
     return plot_option_check(arguments, error);
 }
 
-static Status make_page(const Arguments *arguments, const Plan *plan, const Answer *answer,
+static Status make_page(const CommandArguments *arguments, const Plan *plan, const Answer *answer,
                         Page *page, Error *error) {
     const char *folder = report_folder(arguments);
     bool is_special = arguments_value(arguments, "deadline") ||
@@ -137,7 +137,7 @@ static Status make_page(const Arguments *arguments, const Plan *plan, const Answ
     return report_folder_check_page(arguments, page, error);
 }
 
-static Status run_predict(const Arguments *arguments, Error *error) {
+static Status run_predict(const CommandArguments *arguments, Error *error) {
     TRY(check_options(arguments, error));
     Lineup lineup = {0};
     Changes *changes = NULL;

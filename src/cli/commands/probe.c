@@ -10,13 +10,13 @@
 #include "io/profile_store.h"
 #include "workload/routines.h"
 
-static bool saves_one_file(const Arguments *arguments) {
+static bool saves_one_file(const CommandArguments *arguments) {
     const char *output = output_path(arguments);
     return output &&
            (file_is_stream(output) || (!folder_exists(output) && !string_ends_with(output, "/")));
 }
 
-static Status choose_devices(const Arguments *arguments, DeviceList *list, Error *error) {
+static Status choose_devices(const CommandArguments *arguments, DeviceList *list, Error *error) {
     bool one_file = saves_one_file(arguments);
     size_t named = arguments_count(arguments, "device");
     if (named > (one_file ? 1 : DEVICE_MAX_COUNT))
@@ -45,7 +45,8 @@ static Status check_libraries(const DeviceList *list, Error *error) {
     return FAIL(error, STATUS_BAD_INPUT, "--libraries needs a CUDA device, as in -d cuda");
 }
 
-static Status check_outputs(const Arguments *arguments, const DeviceList *list, Error *error) {
+static Status check_outputs(const CommandArguments *arguments, const DeviceList *list,
+                            Error *error) {
     const char *output = output_path(arguments);
     if (saves_one_file(arguments))
         return output_check(arguments, OUTPUT_PROFILE, error);
@@ -64,8 +65,8 @@ static Status check_outputs(const Arguments *arguments, const DeviceList *list, 
     return STATUS_OK;
 }
 
-static Status save_as_output(const Arguments *arguments, const char *path, const Profile *profile,
-                             Error *error) {
+static Status save_as_output(const CommandArguments *arguments, const char *path,
+                             const Profile *profile, Error *error) {
     Text text = {0};
     profile_format(profile, &text);
     Status status = output_save(arguments, path, &text, live_profile_completeness(profile), error);
@@ -73,8 +74,8 @@ static Status save_as_output(const Arguments *arguments, const char *path, const
     return status;
 }
 
-static Status save(const Arguments *arguments, const DeviceInfo *info, const Profile *profile,
-                   Error *error) {
+static Status save(const CommandArguments *arguments, const DeviceInfo *info,
+                   const Profile *profile, Error *error) {
     const char *output = output_path(arguments);
     char store[PATH_SIZE], path[PATH_SIZE];
     if (!output)
@@ -91,7 +92,7 @@ static Status save(const Arguments *arguments, const DeviceInfo *info, const Pro
 }
 
 /* What was measured is shown even if it cannot be saved. */
-static Status probe_one(const Arguments *arguments, const DeviceInfo *info, Results *results,
+static Status probe_one(const CommandArguments *arguments, const DeviceInfo *info, Results *results,
                         Chart *chart, Error *error) {
     Profile profile = {0};
     Status status = live_probe(info, &profile, error);
@@ -108,7 +109,7 @@ static Status probe_one(const Arguments *arguments, const DeviceInfo *info, Resu
     return status;
 }
 
-static Status probe_devices(const Arguments *arguments, Error *error) {
+static Status probe_devices(const CommandArguments *arguments, Error *error) {
     DeviceList list;
     TRY(plot_option_check(arguments, error));
     TRY(choose_devices(arguments, &list, error));

@@ -32,7 +32,7 @@ static bool is_any_series(const Subject *first, const Subject *series) {
     return true;
 }
 
-static Status save_plot(const Arguments *arguments, const Study *study, Error *error) {
+static Status save_plot(const CommandArguments *arguments, const Study *study, Error *error) {
     StudyPlot *plot = study_plot(study, 0, is_any_series);
     if (!plot)
         return FAIL_MEMORY(error);
@@ -46,7 +46,8 @@ static Status save_plot(const Arguments *arguments, const Study *study, Error *e
 
 /* The results go first, and the page is tried even if the plot fails: no fault loses another part.
  */
-static Status publish(const Arguments *arguments, const Study *study, Page *page, Error *error) {
+static Status publish(const CommandArguments *arguments, const Study *study, Page *page,
+                      Error *error) {
     Error cause;
     Status built = study_page(study, report_folder(arguments), page, &cause);
     TRY(report_folder_check_page(arguments, page, error));
@@ -61,8 +62,8 @@ static Status publish(const Arguments *arguments, const Study *study, Page *page
     return plotted;
 }
 
-static Status publish_scaling(const Arguments *arguments, const Results *table, const Chart *chart,
-                              Page *page, Error *error) {
+static Status publish_scaling(const CommandArguments *arguments, const Results *table,
+                              const Chart *chart, Page *page, Error *error) {
     TRY(scaling_page(table, chart, report_folder(arguments), page, error));
     TRY(report_folder_check_page(arguments, page, error));
     TRY(console_results(table, arguments->format, error));
@@ -70,7 +71,8 @@ static Status publish_scaling(const Arguments *arguments, const Results *table, 
     return plot_option_draw(arguments, chart, error);
 }
 
-static Status report_ranks(const Arguments *arguments, Study *study, Page *page, Error *error) {
+static Status report_ranks(const CommandArguments *arguments, Study *study, Page *page,
+                           Error *error) {
     if (arguments_value(arguments, "host"))
         return FAIL(error, STATUS_BAD_INPUT, "--host does not apply to timings on several ranks");
     Network network = {0};
@@ -87,7 +89,8 @@ static Status report_ranks(const Arguments *arguments, Study *study, Page *page,
     return status;
 }
 
-static Status report_sizes(const Arguments *arguments, Study *study, Page *page, Error *error) {
+static Status report_sizes(const CommandArguments *arguments, Study *study, Page *page,
+                           Error *error) {
     if (arguments_value(arguments, "network"))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--network needs timings with a column of ranks, gpus or nodes above 1");
@@ -95,8 +98,8 @@ static Status report_sizes(const Arguments *arguments, Study *study, Page *page,
     return publish(arguments, study, page, error);
 }
 
-static Status report_files(const Arguments *arguments, const char *const *paths, size_t count,
-                           bool as_saved, Error *error) {
+static Status report_files(const CommandArguments *arguments, const char *const *paths,
+                           size_t count, bool as_saved, Error *error) {
     Study study = {0};
     Page page = {0};
     ReportInputs *inputs = NULL;
@@ -113,15 +116,15 @@ static Status report_files(const Arguments *arguments, const char *const *paths,
 }
 
 /* Refuses the first of these options that was given. */
-static Status refuse_options(const Arguments *arguments, const char *const *names, const char *why,
-                             Error *error) {
+static Status refuse_options(const CommandArguments *arguments, const char *const *names,
+                             const char *why, Error *error) {
     for (; *names; names++)
         if (arguments_value(arguments, *names))
             return FAIL(error, STATUS_BAD_INPUT, "--%s %s", *names, why);
     return STATUS_OK;
 }
 
-static Status report_standard_job(const Arguments *arguments, Error *error) {
+static Status report_standard_job(const CommandArguments *arguments, Error *error) {
     TRY(refuse_options(arguments,
                        (const char *const[]){"size", "time", "rate", "unit", "per", "decimal",
                                              "series", "where", "match", "network", NULL},
@@ -137,8 +140,8 @@ static Status report_standard_job(const Arguments *arguments, Error *error) {
     return report_files(arguments, paths, count, true, error);
 }
 
-static Status publish_trace(const Arguments *arguments, const char *path, Trace *trace, Page *page,
-                            Error *error) {
+static Status publish_trace(const CommandArguments *arguments, const char *path, Trace *trace,
+                            Page *page, Error *error) {
     const char *device = arguments_value(arguments, "device");
     TRY(trace_read(path, trace, error));
     if (device) {
@@ -157,7 +160,7 @@ static Status publish_trace(const Arguments *arguments, const char *path, Trace 
     return status == STATUS_OK ? report_folder_save(arguments, page, error) : status;
 }
 
-static Status report_trace(const Arguments *arguments, const char *path, Error *error) {
+static Status report_trace(const CommandArguments *arguments, const char *path, Error *error) {
     if (arguments->operand_count > 1)
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s is a trace, which has a report of its own: give it alone", path);
@@ -179,7 +182,7 @@ static Status report_trace(const Arguments *arguments, const char *path, Error *
     return status;
 }
 
-static Status report(const Arguments *arguments, Error *error) {
+static Status report(const CommandArguments *arguments, Error *error) {
     TRY(report_folder_check(arguments, error));
     TRY(plot_option_check(arguments, error));
     for (size_t i = 0; i < arguments->operand_count; i++)
@@ -197,12 +200,12 @@ static Status report(const Arguments *arguments, Error *error) {
 }
 
 /* "report heat.model" is "report -m heat.model". */
-static Status report_or_run(const Arguments *arguments, Error *error) {
+static Status report_or_run(const CommandArguments *arguments, Error *error) {
     char *first = arguments->operands[0];
     if (!first || !string_ends_with(first, ".model") || arguments_value(arguments, "model"))
         return report(arguments, error);
     /* The operand leaves room for one more option. */
-    Arguments shifted = *arguments;
+    CommandArguments shifted = *arguments;
     shifted.given[shifted.given_count++] = (GivenOption){&(Option){.name = "model"}, first};
     shifted.operands++;
     shifted.operand_count--;

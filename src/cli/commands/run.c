@@ -70,8 +70,8 @@ static void say_too_fast(Text *text, const Problem *problem, const Runs *runs) {
 }
 
 /* CSV and a saved file have no room for a sentence, so there the doubt is a note. */
-static Status print_runs(const Arguments *arguments, const Problem *problem, const Runs *runs,
-                         Error *error) {
+static Status print_runs(const CommandArguments *arguments, const Problem *problem,
+                         const Runs *runs, Error *error) {
     Text summary = {0}, doubt = {0};
     say_finding(&summary, problem, runs);
     say_too_fast(&doubt, problem, runs);
@@ -89,7 +89,7 @@ static Status print_runs(const Arguments *arguments, const Problem *problem, con
 }
 
 /* A stream cannot be rewritten as the rows come, so it gets them all at the end. */
-static Status publish(const Arguments *arguments, const Problem *problem, const Runs *runs,
+static Status publish(const CommandArguments *arguments, const Problem *problem, const Runs *runs,
                       Error *error) {
     const char *path = output_path(arguments);
     TRY(print_runs(arguments, problem, runs, error));
@@ -97,7 +97,7 @@ static Status publish(const Arguments *arguments, const Problem *problem, const 
                                         : STATUS_OK;
 }
 
-static Status run_model(const Arguments *arguments, Error *error) {
+static Status run_model(const CommandArguments *arguments, Error *error) {
     TRY(output_check(arguments, OUTPUT_RUNS, error));
     const char *path = output_path(arguments);
     if (path && file_is_stream(path))

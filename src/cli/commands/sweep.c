@@ -19,16 +19,16 @@
 enum { USUAL_ROUNDS = 5, MOST_ROUNDS = 10000, MOST_SIZES = 500 };
 
 typedef struct {
-    const Arguments *arguments;
-    Arguments report; /* those that explain the runs file */
+    const CommandArguments *arguments;
+    CommandArguments report; /* those that explain the runs file */
     char path[PATH_SIZE];
     Problem problem;
     Rounds rounds;
     size_t round_count, failures;
     Runs runs;
-} Job;
+} SweepJob;
 
-static Status load_problem(const Arguments *arguments, Problem *problem, Error *error) {
+static Status load_problem(const CommandArguments *arguments, Problem *problem, Error *error) {
     const char *model = arguments_value(arguments, "model"),
                *sizes = arguments_value(arguments, "sizes");
     if (!sizes)
@@ -53,7 +53,7 @@ static Status load_problem(const Arguments *arguments, Problem *problem, Error *
     return STATUS_OK;
 }
 
-static Status plan_rounds(Job *job, Error *error) {
+static Status plan_rounds(SweepJob *job, Error *error) {
     const char *count = arguments_value(job->arguments, "rounds"),
                *timeout = arguments_value(job->arguments, "timeout");
     Rounds *rounds = &job->rounds;
@@ -73,21 +73,21 @@ static Status plan_rounds(Job *job, Error *error) {
     return rounds_start(rounds, error);
 }
 
-static bool writes_page(const Job *job) {
+static bool writes_page(const SweepJob *job) {
     return job->arguments->format == FORMAT_TEXT && !file_is_stream(job->path);
 }
 
 /* `report` gets the options that say what was computed, and on what. */
-static Status plan_report(Job *job, Error *error) {
+static Status plan_report(SweepJob *job, Error *error) {
     static const char *const shared[] = {"model", "device", "plot",     "set",
                                          "bytes", "flops",  "launches", "syncs"};
-    const Arguments *own = job->arguments;
-    Arguments *report = &job->report;
-    *report = (Arguments){.command = &command_report,
-                          .given = calloc(own->given_count, sizeof(GivenOption)),
-                          .operands = calloc(2, sizeof(char *)),
-                          .operand_count = 1,
-                          .outputs = own->outputs};
+    const CommandArguments *own = job->arguments;
+    CommandArguments *report = &job->report;
+    *report = (CommandArguments){.command = &command_report,
+                                 .given = calloc(own->given_count, sizeof(GivenOption)),
+                                 .operands = calloc(2, sizeof(char *)),
+                                 .operand_count = 1,
+                                 .outputs = own->outputs};
     if (!report->given || !report->operands)
         return FAIL_MEMORY(error);
     report->operands[0] = job->path;
@@ -98,8 +98,8 @@ static Status plan_report(Job *job, Error *error) {
     return STATUS_OK;
 }
 
-static Status plan_outputs(Job *job, Error *error) {
-    const Arguments *arguments = job->arguments;
+static Status plan_outputs(SweepJob *job, Error *error) {
+    const CommandArguments *arguments = job->arguments;
     const char *named = output_path(arguments);
     TRY(plan_report(job, error));
     string_copy(job->path, sizeof job->path, named ? named : "");
@@ -116,7 +116,7 @@ static Status plan_outputs(Job *job, Error *error) {
     return output_check_unnamed(arguments, job->path, OUTPUT_RUNS, error);
 }
 
-static Status collect(Job *job, Error *error) {
+static Status collect(SweepJob *job, Error *error) {
     const char *match = job->rounds.reading.match, *per = job->rounds.reading.per;
     Header *header = &job->runs.header;
     runs_free(&job->runs);
@@ -130,14 +130,14 @@ static Status collect(Job *job, Error *error) {
     return rounds_collect(&job->rounds, &job->runs, error);
 }
 
-static Status save_progress(Job *job, Error *error) {
+static Status save_progress(SweepJob *job, Error *error) {
     TRY(collect(job, error));
     return file_is_stream(job->path)
                ? STATUS_OK
                : runs_save(job->arguments, job->path, &job->runs, RESULT_CUT_SHORT, error);
 }
 
-static Status run_round(Job *job, size_t round, Error *error) {
+static Status run_round(SweepJob *job, size_t round, Error *error) {
     const Sizes *sizes = &job->problem.sizes;
     char task[96];
     string_format(task, sizeof task, "round %zu of %zu", round + 1, job->round_count);
@@ -160,7 +160,7 @@ static Status run_round(Job *job, size_t round, Error *error) {
     return save_progress(job, error);
 }
 
-static void note_reading(const Job *job) {
+static void note_reading(const SweepJob *job) {
     const TimedLines *timed = &job->rounds.timed;
     for (const char *note = text_string(&job->rounds.timings.notes); *note;
          note = strchr(note, '\n') + 1)
@@ -175,7 +175,7 @@ static void note_reading(const Job *job) {
     console_note("%s", hint.message);
 }
 
-static Status publish(Job *job, Error *error) {
+static Status publish(SweepJob *job, Error *error) {
     const char *device = arguments_value(job->arguments, "device");
     TRY(runs_save(job->arguments, job->path, &job->runs,
                   output_completeness(job->failures > 0 ? STATUS_FAILED : STATUS_OK), error));
@@ -195,7 +195,7 @@ static Status publish(Job *job, Error *error) {
     return status;
 }
 
-static Status do_job(Job *job, Error *error) {
+static Status do_job(SweepJob *job, Error *error) {
     TRY(load_problem(job->arguments, &job->problem, error));
     TRY(plan_rounds(job, error));
     TRY(target_check(arguments_value(job->arguments, "device"), error));
@@ -215,8 +215,8 @@ static Status do_job(Job *job, Error *error) {
                                      job->failures, count);
 }
 
-static Status run_sweep(const Arguments *arguments, Error *error) {
-    Job job = {.arguments = arguments};
+static Status run_sweep(const CommandArguments *arguments, Error *error) {
+    SweepJob job = {.arguments = arguments};
     Status status = do_job(&job, error);
     runs_free(&job.runs);
     rounds_free(&job.rounds);

@@ -17,7 +17,7 @@
 enum { KERNELS_SHOWN = 25 };
 
 typedef struct {
-    const Arguments *arguments;
+    const CommandArguments *arguments;
     const char *output, *device;
     bool json;
     Format summary_format;
@@ -110,7 +110,7 @@ static void pass_on(const Ending *ending) {
     exit(ending->exit_status);
 }
 
-static Status run_trace(const Arguments *arguments, Error *error) {
+static Status run_trace(const CommandArguments *arguments, Error *error) {
     Request request = {.arguments = arguments,
                        .output = arguments_value(arguments, "output"),
                        .device = arguments_value(arguments, "device")};

@@ -39,7 +39,7 @@ static const InstructionSet *best_instruction_set(void) {
 typedef struct {
     HostFunction function;
     void *buffers[3];
-} Call;
+} HostCall;
 
 static Status host_do_nothing(Device *device, Error *error) {
     (void)device;
@@ -106,7 +106,7 @@ static Status host_create_kernel(Device *device, const Program *program, const c
         found++;
     if (!found->name)
         return FAIL(error, STATUS_FAILED, "%s has no kernel '%s'", device->info.name, name);
-    Call *call = *kernel = calloc(1, sizeof *call);
+    HostCall *call = *kernel = calloc(1, sizeof *call);
     if (!call)
         return FAIL_MEMORY(error);
     call->function = found->function;
@@ -117,7 +117,7 @@ static Status host_create_kernel(Device *device, const Program *program, const c
 
 static Status host_launch(const Kernel *kernel, Error *error) {
     (void)error;
-    const Call *call = kernel->handle;
+    const HostCall *call = kernel->handle;
     size_t groups = kernel->shape.groups, threads = kernel->device->info.units;
     if (threads == 1) {
         for (size_t group = 0; group < groups; group++)

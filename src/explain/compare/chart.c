@@ -86,7 +86,7 @@ static void draw_change(const Comparison *comparison, const Difference *differen
 /* The changes that count, the worst member's first, and then what is unclear; or if there is
  * neither, all the figures of the first member judged. */
 static void draw_changes(const Comparison *comparison, const Differences *differences,
-                         const Tally *ranked, Chart *chart) {
+                         const VerdictTally *ranked, Chart *chart) {
     bool crowd = differences->question.crowd;
     const Difference *items = differences->items, *end = items + differences->count;
     chart->x = chart_axis(crowd ? "as a share of the median" : "as a share of the first file's",
@@ -109,7 +109,7 @@ static void draw_changes(const Comparison *comparison, const Differences *differ
 }
 
 void comparison_draw(const Comparison *comparison, const Differences *differences,
-                     const Tally *ranked, Chart *chart) {
+                     const VerdictTally *ranked, Chart *chart) {
     bool as_lines = comparison->kind == OF_TIMINGS && !differences->question.crowd &&
                     comparison->member_count * comparison->topic_count <= CHART_SERIES_INKS;
     for (size_t i = 0; i < differences->count; i++)

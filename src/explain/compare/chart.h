@@ -7,6 +7,6 @@
 
 /* Times against size where there are sizes, and otherwise bars of the changes. It sets no title. */
 void comparison_draw(const Comparison *comparison, const Differences *differences,
-                     const Tally *ranked, Chart *chart);
+                     const VerdictTally *ranked, Chart *chart);
 
 #endif

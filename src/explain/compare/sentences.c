@@ -43,7 +43,7 @@ static bool outranks(const Difference *a, const Difference *b) {
 }
 
 static int by_rank(const void *left, const void *right) {
-    const Tally *a = left, *b = right;
+    const VerdictTally *a = left, *b = right;
     int order = outranks(b->chief, a->chief) - outranks(a->chief, b->chief);
     return order != 0 ? order : (a->member > b->member) - (a->member < b->member);
 }
@@ -65,7 +65,7 @@ static bool looks_worse(const Comparison *comparison, const Difference *differen
 }
 
 static void tally_difference(const Comparison *comparison, const Differences *differences,
-                             const Difference *difference, Tally *tally) {
+                             const Difference *difference, VerdictTally *tally) {
     const Difference **doubtful = &tally->doubtful[difference->judgement.reason];
     tally->verdicts[difference->judgement.verdict]++;
     tally->reasons[difference->judgement.reason] += difference->judgement.verdict != VERDICT_FAILED;
@@ -75,15 +75,15 @@ static void tally_difference(const Comparison *comparison, const Differences *di
         *doubtful = difference;
 }
 
-static Tally tally_all(const Comparison *comparison, const Differences *differences) {
-    Tally tally = {0};
+static VerdictTally tally_all(const Comparison *comparison, const Differences *differences) {
+    VerdictTally tally = {0};
     for (size_t i = 0; i < differences->count; i++)
         tally_difference(comparison, differences, &differences->items[i], &tally);
     return tally;
 }
 
-Tally *comparison_tally(const Comparison *comparison, const Differences *differences) {
-    Tally *tallies = calloc(comparison->member_count, sizeof *tallies);
+VerdictTally *comparison_tally(const Comparison *comparison, const Differences *differences) {
+    VerdictTally *tallies = calloc(comparison->member_count, sizeof *tallies);
     if (!tallies)
         return NULL;
     for (size_t i = 0; i < comparison->member_count; i++)
@@ -118,7 +118,7 @@ static void describe(const Comparison *comparison, const Difference *difference,
 }
 
 static void describe_doubt(const Comparison *comparison, const Differences *differences,
-                           const Tally *tally, Reason reason, Text *text) {
+                           const VerdictTally *tally, Reason reason, Text *text) {
     static const char *const hiders[REASON_COUNT] = {[REASON_NOISE] = "noise",
                                                      [REASON_ROUNDING] = "rounding",
                                                      [REASON_NO_REPEATS] = "the lack of repeats"};
@@ -143,7 +143,7 @@ static void describe_doubt(const Comparison *comparison, const Differences *diff
 }
 
 static void say_doubts(const Comparison *comparison, const Differences *differences,
-                       const Tally *tally, Results *results) {
+                       const VerdictTally *tally, Results *results) {
     static const char *const cures[REASON_COUNT] = {[REASON_NOISE] = " Take more samples.",
                                                     [REASON_ROUNDING] = " Write more digits.",
                                                     [REASON_NO_REPEATS] = " Repeat the timings."};
@@ -159,7 +159,7 @@ static void say_doubts(const Comparison *comparison, const Differences *differen
     }
 }
 
-static void say_member(const Comparison *comparison, const Tally *tally, Results *results) {
+static void say_member(const Comparison *comparison, const VerdictTally *tally, Results *results) {
     const size_t *verdicts = tally->verdicts;
     const char *file = comparison->members[tally->member].file, *first = comparison->members->file;
     const char *things = comparison->kind == OF_TIMINGS ? "times" : "figures";
@@ -221,7 +221,7 @@ static void say_series(const Comparison *comparison, const Differences *differen
     }
 }
 
-static void say_crowd(const Comparison *comparison, const Tally *ranked, Results *results) {
+static void say_crowd(const Comparison *comparison, const VerdictTally *ranked, Results *results) {
     const size_t most_named = 10;
     const char *kind = comparison->kind == OF_PROFILES ? "profiles" : "files";
     size_t outliers = 0;
@@ -275,7 +275,7 @@ static void say_lone_kernels(const Comparison *comparison, const Differences *di
 }
 
 void comparison_say(const Comparison *comparison, const Differences *differences,
-                    const Tally *ranked, bool all, Results *results) {
+                    const VerdictTally *ranked, bool all, Results *results) {
     bool crowd = differences->question.crowd;
     if (crowd)
         say_crowd(comparison, ranked, results);
@@ -290,7 +290,7 @@ void comparison_say(const Comparison *comparison, const Differences *differences
         say_lone_kernels(comparison, differences, ranked[i].member, false, results);
         say_lone_kernels(comparison, differences, ranked[i].member, true, results);
     }
-    Tally total = tally_all(comparison, differences);
+    VerdictTally total = tally_all(comparison, differences);
     say_doubts(comparison, differences, &total, results);
     size_t lone = total.verdicts[VERDICT_MISSING] + total.verdicts[VERDICT_NEW];
     if (lone > 0)
@@ -352,7 +352,7 @@ Status comparison_check_worse(const Comparison *comparison, const Differences *d
 
 Status comparison_check_unclear(const Comparison *comparison, const Differences *differences,
                                 Error *error) {
-    Tally total = tally_all(comparison, differences);
+    VerdictTally total = tally_all(comparison, differences);
     Reason commonest = REASON_NOISE;
     for (Reason reason = REASON_NOISE; reason < REASON_COUNT; reason++)
         if (total.reasons[reason] > total.reasons[commonest])

@@ -11,13 +11,13 @@ typedef struct {
     size_t verdicts[VERDICT_COUNT], reasons[REASON_COUNT];
     const Difference *chief;                  /* a failure, its worst change, or its largest */
     const Difference *doubtful[REASON_COUNT]; /* for each reason, the one that may be worst */
-} Tally;
+} VerdictTally;
 
 /* One for each member, the worst first. The caller frees them. NULL if memory ran out. */
-Tally *comparison_tally(const Comparison *comparison, const Differences *differences);
+VerdictTally *comparison_tally(const Comparison *comparison, const Differences *differences);
 /* Adds the findings to the summary of `results`. */
 void comparison_say(const Comparison *comparison, const Differences *differences,
-                    const Tally *ranked, bool all, Results *results);
+                    const VerdictTally *ranked, bool all, Results *results);
 /* STATUS_THRESHOLD, with the cause, if anything failed or is worse by more than the threshold; and
  * likewise if anything is unclear. */
 Status comparison_check_worse(const Comparison *comparison, const Differences *differences,

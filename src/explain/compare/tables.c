@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static void add_rows(const Comparison *comparison, const Differences *differences, Results *rows) {
-    static const Column columns[] = {
+    static const ResultColumn columns[] = {
         {"file", NULL, SHOW_TEXT},         {"device", NULL, SHOW_TEXT},
         {"host", NULL, SHOW_TEXT},         {"metric", NULL, SHOW_TEXT},
         {"n", NULL, SHOW_COUNT},           {"unit", NULL, SHOW_TEXT},
@@ -44,18 +44,18 @@ static void add_shown(const Comparison *comparison, const Differences *differenc
     bool crowd = differences->question.crowd, sizes = false;
     for (size_t i = 0; i < differences->count; i++)
         sizes |= !isnan(differences->items[i].n);
-    const Column columns[] = {{NULL, pair ? NULL : "file", SHOW_TEXT},
-                              {NULL,
-                               !timings                      ? "figure"
-                               : comparison->topic_count > 1 ? "series"
-                                                             : NULL,
-                               SHOW_TEXT},
-                              {NULL, sizes ? "n" : NULL, SHOW_COUNT},
-                              {NULL, crowd ? "median" : "first", SHOW_COUNT},
-                              {NULL, pair ? "second" : "this", SHOW_COUNT},
-                              {NULL, "change", SHOW_CHANGE},
-                              {NULL, "noise", SHOW_PERCENT},
-                              {NULL, "", SHOW_TEXT}};
+    const ResultColumn columns[] = {{NULL, pair ? NULL : "file", SHOW_TEXT},
+                                    {NULL,
+                                     !timings                      ? "figure"
+                                     : comparison->topic_count > 1 ? "series"
+                                                                   : NULL,
+                                     SHOW_TEXT},
+                                    {NULL, sizes ? "n" : NULL, SHOW_COUNT},
+                                    {NULL, crowd ? "median" : "first", SHOW_COUNT},
+                                    {NULL, pair ? "second" : "this", SHOW_COUNT},
+                                    {NULL, "change", SHOW_CHANGE},
+                                    {NULL, "noise", SHOW_PERCENT},
+                                    {NULL, "", SHOW_TEXT}};
     results_init(shown, columns, COUNT_OF(columns));
     shown->name = NULL;
     for (size_t i = 0; i < differences->count; i++) {
@@ -76,11 +76,11 @@ static void add_shown(const Comparison *comparison, const Differences *differenc
     }
 }
 
-static void add_outliers(const Comparison *comparison, const Tally *ranked, Results *table) {
-    static const Column columns[] = {{"file", NULL, SHOW_TEXT},     {"device", NULL, SHOW_TEXT},
-                                     {"host", NULL, SHOW_TEXT},     {"metric", NULL, SHOW_TEXT},
-                                     {"change", NULL, SHOW_CHANGE}, {"worse", NULL, SHOW_COUNT},
-                                     {"better", NULL, SHOW_COUNT}};
+static void add_outliers(const Comparison *comparison, const VerdictTally *ranked, Results *table) {
+    static const ResultColumn columns[] = {
+        {"file", NULL, SHOW_TEXT},   {"device", NULL, SHOW_TEXT},   {"host", NULL, SHOW_TEXT},
+        {"metric", NULL, SHOW_TEXT}, {"change", NULL, SHOW_CHANGE}, {"worse", NULL, SHOW_COUNT},
+        {"better", NULL, SHOW_COUNT}};
     results_init(table, columns, COUNT_OF(columns));
     table->name = "outliers";
     table->shown = false;
@@ -98,7 +98,7 @@ static void add_outliers(const Comparison *comparison, const Tally *ranked, Resu
 
 Status comparison_describe(const Comparison *comparison, const Differences *differences, bool all,
                            ComparisonTables *tables, Chart *chart, Error *error) {
-    Tally *ranked = comparison_tally(comparison, differences);
+    VerdictTally *ranked = comparison_tally(comparison, differences);
     if (!ranked)
         return FAIL_MEMORY(error);
     add_rows(comparison, differences, &tables->rows);

@@ -137,14 +137,14 @@ void learned_findings(const Lesson *lesson, Text *text) {
 }
 
 void learned_steps(const Lesson *lesson, Results *results) {
-    static const Column columns[] = {{"step", NULL, SHOW_TEXT},
-                                     {NULL, "step", SHOW_TEXT},
-                                     {"times", NULL, SHOW_COUNT},
-                                     {NULL, "times", SHOW_TEXT},
-                                     {"host_seconds", "host", SHOW_SECONDS},
-                                     {"device_seconds", "device", SHOW_SECONDS},
-                                     {"growth", "grows as", SHOW_TEXT},
-                                     {"work", "work", SHOW_TEXT}};
+    static const ResultColumn columns[] = {{"step", NULL, SHOW_TEXT},
+                                           {NULL, "step", SHOW_TEXT},
+                                           {"times", NULL, SHOW_COUNT},
+                                           {NULL, "times", SHOW_TEXT},
+                                           {"host_seconds", "host", SHOW_SECONDS},
+                                           {"device_seconds", "device", SHOW_SECONDS},
+                                           {"growth", "grows as", SHOW_TEXT},
+                                           {"work", "work", SHOW_TEXT}};
     static const char *const works[] = {"traffic", "likely traffic", "likely arithmetic"};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "steps";

@@ -24,7 +24,7 @@ static Label grown(double value, double power, bool logarithmic) {
     return label;
 }
 
-static void add_line(Text *text, Line line) {
+static void add_line(Text *text, Growth line) {
     if (line.fixed > 0)
         text_printf(text, "%.4g%s", line.fixed, line.growing > 0 ? " + " : "");
     if (line.fixed == 0 || line.growing > 0)
@@ -174,7 +174,7 @@ static void add_step(const Lesson *lesson, size_t index, const Machine *machine,
                       quantity_format(law->fixed + law->seconds, UNIT_SECONDS).text,
                       lesson->large.n, law->power > 0 ? "grows as " : "",
                       learned_growth(law->power, law->logarithmic).text);
-    const Line *rise = &lesson->host_rise;
+    const Growth *rise = &lesson->host_rise;
     if (lesson->host_growth > 0 && index == lesson->rising_step)
         text_printf(text, "host host_scale * (%.3g + host_grows * max(%s - %.4g, 0))\n",
                     step->host * step->times, grown(rise->growing, rise->power, false).text,

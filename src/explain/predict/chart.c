@@ -14,27 +14,29 @@ typedef struct {
 
 typedef struct {
     double first, last;
-} Range;
+} SizeRange;
 
-static Range range_of(const Plan *plan, double reach) {
+static SizeRange range_of(const Plan *plan, double reach) {
     const double margin = 4;
-    Range range = {plan->sizes->values[0], plan->sizes->values[plan->sizes->count - 1]};
+    SizeRange range = {plan->sizes->values[0], plan->sizes->values[plan->sizes->count - 1]};
     if (reach > 0)
-        range = (Range){fmin(range.first, ceil(reach / margin)), fmax(range.last, reach * margin)};
+        range =
+            (SizeRange){fmin(range.first, ceil(reach / margin)), fmax(range.last, reach * margin)};
     for (size_t i = 0; i < plan->count; i++) {
         const Calibration *fit = plan->candidates[i].calibration;
         if (fit)
-            range = (Range){fmin(range.first, fit->smallest_n), fmax(range.last, fit->largest_n)};
+            range =
+                (SizeRange){fmin(range.first, fit->smallest_n), fmax(range.last, fit->largest_n)};
     }
     if (range.first == range.last)
-        range = (Range){ceil(range.first / margin), range.last * margin};
+        range = (SizeRange){ceil(range.first / margin), range.last * margin};
     range.last = fmin(range.last, SIZES_MAX_VALUE);
     return range;
 }
 
 /* An FFT is drawn at the lengths asked for, or else at powers of two: between them it jumps about.
  * Returns 0 past the end. */
-static double size_to_draw(const Plan *plan, const Candidate *candidate, Range range,
+static double size_to_draw(const Plan *plan, const Candidate *candidate, SizeRange range,
                            size_t point) {
     const Sizes *sizes = plan->sizes;
     if (!candidate->scenario.model->pads)
@@ -49,8 +51,8 @@ static double size_to_draw(const Plan *plan, const Candidate *candidate, Range r
     return n < 2 * range.last ? n : 0;
 }
 
-static PlotSeries draw(const Plan *plan, const Candidate *candidate, Range range, bool whole_job,
-                       Drawn *drawn) {
+static PlotSeries draw(const Plan *plan, const Candidate *candidate, SizeRange range,
+                       bool whole_job, Drawn *drawn) {
     const Calibration *fit = candidate->calibration;
     PlotSeries series = {.name = plan->count > 1 ? candidate->name : NULL,
                          .curve = drawn->curve,

@@ -71,8 +71,8 @@ static void draw(const Plan *plan, double deadline, const double *sizes, const b
 }
 
 Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *error) {
-    static const Column extra[] = {{"deadline", NULL, SHOW_SECONDS},
-                                   {"limit", "limit set by", SHOW_TEXT}};
+    static const ResultColumn extra[] = {{"deadline", NULL, SHOW_SECONDS},
+                                         {"limit", "limit set by", SHOW_TEXT}};
     const Sizes every_size = {0};
     Results *table = &answer->rows.table;
     double sizes[PLAN_MAX_CANDIDATES] = {0};

@@ -101,15 +101,15 @@ static void add_scores(const Verdict *verdict, Page *page) {
     bool priced = verdict->cost.count > 0;
     char cost[64];
     string_format(cost, sizeof cost, "cost of %s", verdict_lot(verdict).text);
-    const Column columns[] = {{NULL, "", SHOW_TEXT},
-                              {NULL, "time", SHOW_SECONDS},
-                              {NULL, "90% from", SHOW_SECONDS},
-                              {NULL, "to", SHOW_SECONDS},
-                              {NULL, priced ? "an hour" : NULL, SHOW_MONEY},
-                              {NULL, priced ? cost : NULL, SHOW_MONEY},
-                              {NULL, priced ? "90% from" : NULL, SHOW_MONEY},
-                              {NULL, priced ? "to" : NULL, SHOW_MONEY},
-                              {NULL, "basis", SHOW_TEXT}};
+    const ResultColumn columns[] = {{NULL, "", SHOW_TEXT},
+                                    {NULL, "time", SHOW_SECONDS},
+                                    {NULL, "90% from", SHOW_SECONDS},
+                                    {NULL, "to", SHOW_SECONDS},
+                                    {NULL, priced ? "an hour" : NULL, SHOW_MONEY},
+                                    {NULL, priced ? cost : NULL, SHOW_MONEY},
+                                    {NULL, priced ? "90% from" : NULL, SHOW_MONEY},
+                                    {NULL, priced ? "to" : NULL, SHOW_MONEY},
+                                    {NULL, "basis", SHOW_TEXT}};
     Results table;
     results_init(&table, columns, COUNT_OF(columns));
     for (size_t place = 0; place < verdict->time.count; place++) {
@@ -127,11 +127,12 @@ static void add_scores(const Verdict *verdict, Page *page) {
 
 static Status add_room(const Verdict *verdict, Page *page, Error *error) {
     const Plan *plan = verdict->plan;
-    const Column columns[] = {{NULL, "", SHOW_TEXT},
-                              {NULL, "needs", SHOW_BYTES},
-                              {NULL, "has", SHOW_BYTES},
-                              {NULL, "fits", SHOW_TEXT},
-                              {NULL, plan->size_fixed ? NULL : "largest n that fits", SHOW_COUNT}};
+    const ResultColumn columns[] = {
+        {NULL, "", SHOW_TEXT},
+        {NULL, "needs", SHOW_BYTES},
+        {NULL, "has", SHOW_BYTES},
+        {NULL, "fits", SHOW_TEXT},
+        {NULL, plan->size_fixed ? NULL : "largest n that fits", SHOW_COUNT}};
     Results table;
     results_init(&table, columns, COUNT_OF(columns));
     Status status = STATUS_OK;
@@ -200,10 +201,10 @@ static void add_causes(const Verdict *verdict, Page *page) {
 
 /* Neighbouring sizes with the same outcome share a row. */
 static void add_leaders(const Plan *plan, bool priced, Page *page) {
-    const Column columns[] = {{NULL, "from n", SHOW_COUNT},
-                              {NULL, "to", SHOW_COUNT},
-                              {NULL, "fastest", SHOW_TEXT},
-                              {NULL, priced ? "cheapest with a price" : NULL, SHOW_TEXT}};
+    const ResultColumn columns[] = {{NULL, "from n", SHOW_COUNT},
+                                    {NULL, "to", SHOW_COUNT},
+                                    {NULL, "fastest", SHOW_TEXT},
+                                    {NULL, priced ? "cheapest with a price" : NULL, SHOW_TEXT}};
     Results table;
     results_init(&table, columns, COUNT_OF(columns));
     const char *fastest = "", *cheapest = "";

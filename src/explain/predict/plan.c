@@ -22,7 +22,8 @@ const char *plan_of_known(const Prediction *prediction) {
     return prediction_lacks_much(prediction) ? " (of the costs that are known)" : "";
 }
 
-Results *answer_add_table(Answer *answer, const char *name, const Column *columns, size_t count) {
+Results *answer_add_table(Answer *answer, const char *name, const ResultColumn *columns,
+                          size_t count) {
     Results *table = &answer->tables[answer->table_count];
     results_init(table, columns, count);
     table->name = name;
@@ -96,15 +97,15 @@ static void say_fit(Results *table, const Candidate *candidate) {
 }
 
 static void add_fits(Answer *answer, const Plan *plan) {
-    static const Column columns[] = {{"model", NULL, SHOW_TEXT},
-                                     {"device", NULL, SHOW_TEXT},
-                                     {"fixed_seconds", NULL, SHOW_SECONDS},
-                                     {"extra_seconds", NULL, SHOW_SECONDS},
-                                     {"efficiency", NULL, SHOW_PERCENT},
-                                     {"sizes", NULL, SHOW_COUNT},
-                                     {"smallest_n", NULL, SHOW_COUNT},
-                                     {"largest_n", NULL, SHOW_COUNT},
-                                     {"beats_roof", NULL, SHOW_COUNT}};
+    static const ResultColumn columns[] = {{"model", NULL, SHOW_TEXT},
+                                           {"device", NULL, SHOW_TEXT},
+                                           {"fixed_seconds", NULL, SHOW_SECONDS},
+                                           {"extra_seconds", NULL, SHOW_SECONDS},
+                                           {"efficiency", NULL, SHOW_PERCENT},
+                                           {"sizes", NULL, SHOW_COUNT},
+                                           {"smallest_n", NULL, SHOW_COUNT},
+                                           {"largest_n", NULL, SHOW_COUNT},
+                                           {"beats_roof", NULL, SHOW_COUNT}};
     Results *fits = NULL;
     for (size_t i = 0; i < plan->count; i++) {
         const Candidate *candidate = &plan->candidates[i];

@@ -34,7 +34,8 @@ typedef struct {
     "more iterations, or fewer."
 
 /* Adds a further table. `name` is its list's in JSON; NULL shows it only in the text. */
-Results *answer_add_table(Answer *answer, const char *name, const Column *columns, size_t count);
+Results *answer_add_table(Answer *answer, const char *name, const ResultColumn *columns,
+                          size_t count);
 /* Adds what every answer ends with: what was fitted, and what the profiles lack. */
 void answer_finish(Answer *answer, const Plan *plan);
 void answer_free(Answer *answer);

@@ -299,7 +299,7 @@ static Status run_races(const Plan *plan, Answer *answer, Results *crossovers, E
     Runner *runners = calloc(plan->count, sizeof *runners);
     if (!runners)
         return FAIL_MEMORY(error);
-    static const Column pair[] = {{"lacking", NULL, SHOW_TEXT}, {"against", NULL, SHOW_TEXT}};
+    static const ResultColumn pair[] = {{"lacking", NULL, SHOW_TEXT}, {"against", NULL, SHOW_TEXT}};
     Results *unranked = answer_add_table(answer, "unranked", pair, COUNT_OF(pair));
     unranked->shown = false;
     Course course;
@@ -319,20 +319,20 @@ static Status run_races(const Plan *plan, Answer *answer, Results *crossovers, E
 }
 
 static Results *add_side_by_side(const Plan *plan, Answer *answer) {
-    Column columns[PLAN_MAX_CANDIDATES + 3] = {{NULL, "n", SHOW_COUNT}};
+    ResultColumn columns[PLAN_MAX_CANDIDATES + 3] = {{NULL, "n", SHOW_COUNT}};
     size_t count = 1;
     for (size_t i = 0; i < plan->count; i++)
-        columns[count++] = (Column){NULL, plan->candidates[i].name, SHOW_SECONDS};
-    columns[count++] = (Column){NULL, "fastest", SHOW_TEXT};
-    columns[count++] = (Column){NULL, "by", SHOW_FACTOR};
+        columns[count++] = (ResultColumn){NULL, plan->candidates[i].name, SHOW_SECONDS};
+    columns[count++] = (ResultColumn){NULL, "fastest", SHOW_TEXT};
+    columns[count++] = (ResultColumn){NULL, "by", SHOW_FACTOR};
     return answer_add_table(answer, NULL, columns, count);
 }
 
 Status plan_race(const Plan *plan, Answer *answer, Error *error) {
-    static const Column crossover_columns[] = {{"n", "from n", SHOW_COUNT},
-                                               {"faster", "faster", SHOW_TEXT},
-                                               {"slower", "than", SHOW_TEXT},
-                                               {"basis", "basis", SHOW_TEXT}};
+    static const ResultColumn crossover_columns[] = {{"n", "from n", SHOW_COUNT},
+                                                     {"faster", "faster", SHOW_TEXT},
+                                                     {"slower", "than", SHOW_TEXT},
+                                                     {"basis", "basis", SHOW_TEXT}};
     Results *table = &answer->rows.table;
     const Sizes *sizes = plan->sizes;
     const Settings *settings = plan->candidates->scenario.settings;

@@ -14,7 +14,7 @@
 typedef struct {
     SpreadPrediction result;
     const char *limiter;
-} Outcome;
+} RanksOutcome;
 
 /* One candidate at one size, over the ranks that it can be divided among. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     const Candidate *candidate;
     double n;
     char name[CHART_NAME_SIZE];
-    Outcome *outcomes;
+    RanksOutcome *outcomes;
     ScalingPoint *points; /* the times to go by: those of the whole job if it has several parts */
     size_t count;
     size_t fitting; /* the first that fits, or `count`; likewise */
@@ -55,10 +55,10 @@ static Status check_grown(const Job *job, const Spread *spread, double dimension
     return STATUS_OK;
 }
 
-static Status predict_on(const Job *job, double ranks, Outcome *outcome, Error *error) {
+static Status predict_on(const Job *job, double ranks, RanksOutcome *outcome, Error *error) {
     const RanksQuestion *question = job->question;
     Spread spread = {job->candidate, question->network, job->n, ranks, NULL, question->blocks};
-    Part part;
+    RankPart part;
     double dimensions = 1;
     TRY(spread_dimensions(&job->candidate->scenario, job->n, &dimensions, error));
     if (question->weak)
@@ -99,7 +99,7 @@ static Status find_base(const Job *job, size_t fitting, ScalingPoint *base, Pred
     *base = job->points[fitting];
     *whole = job->outcomes[fitting].result.prediction;
     for (int power = 0; exp2(power) < base->ranks; power++) {
-        Outcome outcome;
+        RanksOutcome outcome;
         TRY(predict_on(job, exp2(power), &outcome, error));
         if (outcome.result.prediction.fits) {
             *base = point_of(job, exp2(power), &outcome.result);
@@ -364,22 +364,22 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
 }
 
 static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *error) {
-    static const Column extra[] = {{"ranks", NULL, SHOW_COUNT},
-                                   {"network_seconds", NULL, SHOW_SECONDS},
-                                   {NULL, "network", SHOW_PERCENT},
-                                   {"efficiency", "efficiency", SHOW_PERCENT}};
-    static const Column columns[] = {{"model", NULL, SHOW_TEXT},
-                                     {"device", NULL, SHOW_TEXT},
-                                     {"n", NULL, SHOW_COUNT},
-                                     {"fewest_that_fit", NULL, SHOW_COUNT},
-                                     {"fewest_in_time", NULL, SHOW_COUNT},
-                                     {"most_that_pay", NULL, SHOW_COUNT},
-                                     {"quickest", NULL, SHOW_COUNT}};
+    static const ResultColumn extra[] = {{"ranks", NULL, SHOW_COUNT},
+                                         {"network_seconds", NULL, SHOW_SECONDS},
+                                         {NULL, "network", SHOW_PERCENT},
+                                         {"efficiency", "efficiency", SHOW_PERCENT}};
+    static const ResultColumn columns[] = {{"model", NULL, SHOW_TEXT},
+                                           {"device", NULL, SHOW_TEXT},
+                                           {"n", NULL, SHOW_COUNT},
+                                           {"fewest_that_fit", NULL, SHOW_COUNT},
+                                           {"fewest_in_time", NULL, SHOW_COUNT},
+                                           {"most_that_pay", NULL, SHOW_COUNT},
+                                           {"quickest", NULL, SHOW_COUNT}};
     prediction_rows_init(&answer->rows, plan->candidates, plan->count, extra, COUNT_OF(extra));
     /* People read the ranks first; programs find the released fields where they were. */
     Results *table = &answer->rows.table;
-    memmove(table->columns + 1, table->columns, table->column_count++ * sizeof(Column));
-    table->columns[0] = (Column){NULL, "ranks", SHOW_COUNT};
+    memmove(table->columns + 1, table->columns, table->column_count++ * sizeof(ResultColumn));
+    table->columns[0] = (ResultColumn){NULL, "ranks", SHOW_COUNT};
     Results *limits = answer_add_table(answer, "scaling", columns, COUNT_OF(columns));
     limits->shown = false;
     Tender tender = {0};

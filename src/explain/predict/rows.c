@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static const Column common_columns[] = {
+static const ResultColumn common_columns[] = {
     {"model", "model", SHOW_TEXT},
     {"device", "device", SHOW_TEXT},
     {"n", "n", SHOW_COUNT},
@@ -34,19 +34,19 @@ static const Column common_columns[] = {
     {NULL, "limiter", SHOW_TEXT},
 };
 
-static const Column cost_columns[] = {
+static const ResultColumn cost_columns[] = {
     {"cost", "cost", SHOW_MONEY}, {"cost_low", NULL, SHOW_MONEY}, {"cost_high", NULL, SHOW_MONEY}};
 
 static void hide_column(PredictionRows *rows, const char *field) {
     for (size_t i = 0; i < rows->table.column_count; i++) {
-        Column *column = &rows->table.columns[i];
+        ResultColumn *column = &rows->table.columns[i];
         if (column->field && strcmp(column->field, field) == 0)
             column->heading = NULL;
     }
 }
 
 void prediction_rows_init(PredictionRows *rows, const Candidate *candidates, size_t count,
-                          const Column *extra, size_t extra_count) {
+                          const ResultColumn *extra, size_t extra_count) {
     bool models_differ = false, devices_differ = false;
     for (size_t i = 0; i < count; i++) {
         rows->sparse |= model_parameter(candidates[i].scenario.model, "nnz") != NULL;
@@ -57,10 +57,10 @@ void prediction_rows_init(PredictionRows *rows, const Candidate *candidates, siz
     Results *table = &rows->table;
     results_init(table, common_columns, COUNT_OF(common_columns));
     if (rows->sparse)
-        table->columns[table->column_count++] = (Column){"nnz", NULL, SHOW_COUNT};
+        table->columns[table->column_count++] = (ResultColumn){"nnz", NULL, SHOW_COUNT};
     for (size_t i = 0; i < extra_count; i++)
         table->columns[table->column_count++] = extra[i];
-    table->columns[table->column_count++] = (Column){"basis", "basis", SHOW_TEXT};
+    table->columns[table->column_count++] = (ResultColumn){"basis", "basis", SHOW_TEXT};
     for (size_t i = 0; i < COUNT_OF(cost_columns) && rows->priced; i++)
         table->columns[table->column_count++] = cost_columns[i];
     if (!models_differ)
@@ -142,7 +142,7 @@ void prediction_rows_end(PredictionRows *rows, const Prediction *prediction) {
 
 static void change_heading(PredictionRows *rows, const char *from, const char *to) {
     for (size_t i = 0; i < rows->table.column_count; i++) {
-        Column *column = &rows->table.columns[i];
+        ResultColumn *column = &rows->table.columns[i];
         if (column->heading && strcmp(column->heading, from) == 0)
             column->heading = to;
     }

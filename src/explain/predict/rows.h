@@ -24,7 +24,7 @@ typedef struct {
 
 /* The caller adds the cells of the `extra` columns between each prediction_rows_add and its end. */
 void prediction_rows_init(PredictionRows *rows, const Candidate *candidates, size_t count,
-                          const Column *extra, size_t extra_count);
+                          const ResultColumn *extra, size_t extra_count);
 /* A size that does not fit keeps its counts, and has no times. */
 void prediction_rows_add(PredictionRows *rows, const Candidate *candidate,
                          const Prediction *prediction);

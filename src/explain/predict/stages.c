@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const Column columns[] = {
+static const ResultColumn columns[] = {
     {"job", NULL, SHOW_TEXT},         {"device", NULL, SHOW_TEXT},
     {NULL, "on", SHOW_TEXT},          {"stage", "stage", SHOW_TEXT},
     {"model", "model", SHOW_TEXT},    {"n", "n", SHOW_COUNT},

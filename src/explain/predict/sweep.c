@@ -122,10 +122,10 @@ static void say_range(const Plan *plan, const Prediction *first, const Predictio
 }
 
 static void add_causes(const Candidate *candidate, const Prediction *prediction, Answer *answer) {
-    static const Column columns[] = {{"cause", "cause", SHOW_TEXT},
-                                     {"seconds", "an operation", SHOW_SECONDS},
-                                     {"total_seconds", "whole job", SHOW_SECONDS},
-                                     {"share", "share", SHOW_PERCENT}};
+    static const ResultColumn columns[] = {{"cause", "cause", SHOW_TEXT},
+                                           {"seconds", "an operation", SHOW_SECONDS},
+                                           {"total_seconds", "whole job", SHOW_SECONDS},
+                                           {"share", "share", SHOW_PERCENT}};
     Results *table = answer_add_table(answer, "causes", columns, COUNT_OF(columns));
     bool job = candidate_is_job(candidate);
     const Split *shared = job ? &prediction->total_split : &prediction->split;
@@ -147,9 +147,9 @@ typedef struct {
     const char *name;
     double times, bytes;
     Split split;
-} Part;
+} SweepPart;
 
-static void add_part(Results *table, const Part *part, double seconds, Chart *chart) {
+static void add_part(Results *table, const SweepPart *part, double seconds, Chart *chart) {
     results_text(table, part->name);
     results_number(table, part->times);
     results_number(table, part->bytes);
@@ -162,7 +162,7 @@ static void add_part(Results *table, const Part *part, double seconds, Chart *ch
 
 /* Steps of one name, such as a solver's read-backs, share a row. */
 static size_t gather_parts(const Model *model, const Counts *counts, const Split *steps,
-                           Part *parts) {
+                           SweepPart *parts) {
     size_t count = 0;
     for (size_t i = 0; i < model->step_count; i++) {
         double times = counts->steps[i].clauses[CLAUSE_TIMES] * counts->steps[i].passes;
@@ -172,7 +172,7 @@ static size_t gather_parts(const Model *model, const Counts *counts, const Split
         while (place < count && strcmp(parts[place].name, model->steps[i].name) != 0)
             place++;
         if (place == count)
-            parts[count++] = (Part){.name = model->steps[i].name};
+            parts[count++] = (SweepPart){.name = model->steps[i].name};
         parts[place].times += times;
         parts[place].bytes += times * counts->steps[i].traffic;
         split_add(&parts[place].split, &steps[i], 1);
@@ -181,19 +181,20 @@ static size_t gather_parts(const Model *model, const Counts *counts, const Split
 }
 
 static Status add_kernels(const Candidate *candidate, double n, Answer *answer, Error *error) {
-    static const Column columns[] = {
+    static const ResultColumn columns[] = {
         {"kernel", "step", SHOW_TEXT},    {"times", "times", SHOW_COUNT},
         {"bytes", "moves", SHOW_BYTES},   {"seconds", "time", SHOW_SECONDS},
         {"share", "share", SHOW_PERCENT}, {"limiter", "limiter", SHOW_TEXT}};
     Prediction prediction;
     Counts counts;
     Split steps[MODEL_MAX_STEPS];
-    Part parts[MODEL_MAX_STEPS];
+    SweepPart parts[MODEL_MAX_STEPS];
     TRY(predict_steps(&candidate->scenario, n, &prediction, &counts, steps, error));
     size_t count = gather_parts(candidate->scenario.model, &counts, steps, parts);
     Results *table = answer_add_table(answer, "kernels", columns, COUNT_OF(columns));
     table->shown = count > 1;
-    Part idle = {"(launches and waits)", NAN, NAN, {.seconds[CAUSE_OVERHEAD] = prediction.seconds}};
+    SweepPart idle = {
+        "(launches and waits)", NAN, NAN, {.seconds[CAUSE_OVERHEAD] = prediction.seconds}};
     for (size_t i = 0; i < count; i++) {
         add_part(table, &parts[i], prediction.seconds, answer->chart);
         idle.split.seconds[CAUSE_OVERHEAD] -= split_total(&parts[i].split);
@@ -205,10 +206,10 @@ static Status add_kernels(const Candidate *candidate, double n, Answer *answer, 
 }
 
 static Status add_padding(const Plan *plan, Answer *answer, Error *error) {
-    static const Column columns[] = {{"n", NULL, SHOW_COUNT},
-                                     {"length", NULL, SHOW_COUNT},
-                                     {"seconds", NULL, SHOW_SECONDS},
-                                     {"speedup", NULL, SHOW_FACTOR}};
+    static const ResultColumn columns[] = {{"n", NULL, SHOW_COUNT},
+                                           {"length", NULL, SHOW_COUNT},
+                                           {"seconds", NULL, SHOW_SECONDS},
+                                           {"speedup", NULL, SHOW_FACTOR}};
     const size_t few_sizes = 8;
     const double worth_it = 1.02;
     const Candidate *candidate = plan->candidates;

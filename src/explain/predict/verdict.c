@@ -155,10 +155,10 @@ void verdict_recommend(const Verdict *verdict, Text *text) {
 }
 
 static void add_cost_table(const Verdict *verdict, Answer *answer) {
-    static const Column columns[] = {{NULL, "", SHOW_TEXT},          {NULL, "an hour", SHOW_MONEY},
-                                     {NULL, "runs", SHOW_COUNT},     {NULL, "cost", SHOW_MONEY},
-                                     {NULL, "90% from", SHOW_MONEY}, {NULL, "to", SHOW_MONEY},
-                                     {NULL, "basis", SHOW_TEXT}};
+    static const ResultColumn columns[] = {
+        {NULL, "", SHOW_TEXT},      {NULL, "an hour", SHOW_MONEY},  {NULL, "runs", SHOW_COUNT},
+        {NULL, "cost", SHOW_MONEY}, {NULL, "90% from", SHOW_MONEY}, {NULL, "to", SHOW_MONEY},
+        {NULL, "basis", SHOW_TEXT}};
     Results *table = answer_add_table(answer, NULL, columns, COUNT_OF(columns));
     for (size_t place = 0; place < verdict->cost.count; place++) {
         size_t i = verdict->cost.order[place];

@@ -155,7 +155,7 @@ static void say_elsewhere(const Candidate *baseline, const Variant *variant, con
 static void add_list(const Outcomes *tried, Answer *answer) {
     bool job = any_job(tried);
     Basis basis = tried->outcomes->prediction.basis;
-    const Column columns[] = {
+    const ResultColumn columns[] = {
         {NULL, "what if", SHOW_TEXT},
         {NULL,
          basis >= BASIS_ESTIMATED ? say_basis(basis, false)
@@ -185,10 +185,10 @@ static void add_list(const Outcomes *tried, Answer *answer) {
 
 /* For people: a line for each size, with each change's speed-up. */
 static Results *add_grid(const Variant *variants, size_t count, Answer *answer) {
-    Column columns[2 + PLAN_MAX_VARIANTS] = {{NULL, "n", SHOW_COUNT},
-                                             {NULL, "baseline", SHOW_SECONDS}};
+    ResultColumn columns[2 + PLAN_MAX_VARIANTS] = {{NULL, "n", SHOW_COUNT},
+                                                   {NULL, "baseline", SHOW_SECONDS}};
     for (size_t i = 0; i < count; i++)
-        columns[2 + i] = (Column){NULL, variants[i].name, SHOW_FACTOR};
+        columns[2 + i] = (ResultColumn){NULL, variants[i].name, SHOW_FACTOR};
     return answer_add_table(answer, NULL, columns, 2 + count);
 }
 
@@ -218,7 +218,8 @@ static void draw_curves(const Plan *plan, const Variant *variants, size_t count,
 
 Status plan_what_if(const Plan *plan, const Variant *variants, size_t count, bool ranked,
                     Answer *answer, Error *error) {
-    static const Column extra[] = {{"what_if", NULL, SHOW_TEXT}, {"speedup", NULL, SHOW_FACTOR}};
+    static const ResultColumn extra[] = {{"what_if", NULL, SHOW_TEXT},
+                                         {"speedup", NULL, SHOW_FACTOR}};
     Results *table = &answer->rows.table;
     prediction_rows_init(&answer->rows, plan->candidates, 1, extra, COUNT_OF(extra));
     table->shown = false;

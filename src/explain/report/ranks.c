@@ -11,7 +11,7 @@
 enum { MOST_RUNS = 10000 };
 
 /* The released fields of a report come first. */
-static const Column columns[] = {
+static const ResultColumn columns[] = {
     {"series", "series", SHOW_TEXT},
     {"n", "n", SHOW_COUNT},
     {NULL, "ranks", SHOW_COUNT},

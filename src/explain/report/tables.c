@@ -7,7 +7,7 @@
 
 enum { MOST_TEXT_ROWS = 60, PREDICTED_COLUMN = 3 };
 
-static const Column size_columns[] = {
+static const ResultColumn size_columns[] = {
     {"series", "series", SHOW_TEXT},
     {"n", "n", SHOW_COUNT},
     {"measured", "measured", SHOW_SECONDS},
@@ -128,10 +128,10 @@ static void add_crossover(Results *results, const Study *study, const Pairing *p
 }
 
 static void start_fields(Results *results, const char *name, const char *const *fields) {
-    Column columns[RESULTS_MAX_COLUMNS];
+    ResultColumn columns[RESULTS_MAX_COLUMNS];
     size_t count = 0;
     for (; fields[count]; count++)
-        columns[count] = (Column){.field = fields[count]};
+        columns[count] = (ResultColumn){.field = fields[count]};
     results_init(results, columns, count);
     results->name = name;
 }

@@ -65,7 +65,7 @@ static void draw_kernels(Page *page, const Trace *trace) {
                 summary_show_name(trace->kernels[0].name).text);
     for (size_t i = 0; i < trace->kernel_count && i < MOST_BARS; i++) {
         const TraceKernel *kernel = &trace->kernels[i];
-        Verdict verdict = kernel_verdict(trace, kernel);
+        KernelVerdict verdict = kernel_verdict(trace, kernel);
         bool known = verdict.limiter < CAUSE_COUNT;
         if (kernel->values[FIELD_DEVICE_TIME] > 0)
             chart_bar(&chart, kernel->name, kernel->values[FIELD_DEVICE_TIME],

@@ -63,15 +63,15 @@ void summary_say_source(Results *results, const Trace *trace) {
 }
 
 void summary_add_roofline(Results *results, const Trace *trace, size_t most) {
-    static const Column columns[] = {{"kernel", NULL, SHOW_TEXT},
-                                     {NULL, "on the roofline", SHOW_TEXT},
-                                     {"bytes", "bytes", SHOW_BYTES},
-                                     {"flops", NULL, SHOW_COUNT},
-                                     {"bytes_per_second", "bandwidth", SHOW_BANDWIDTH},
-                                     {"flops_per_second", "flop rate", SHOW_FLOP_RATE},
-                                     {"memory_share", "memory", SHOW_PERCENT},
-                                     {"cache_share", "caches", SHOW_PERCENT},
-                                     {"compute_share", "compute", SHOW_PERCENT}};
+    static const ResultColumn columns[] = {{"kernel", NULL, SHOW_TEXT},
+                                           {NULL, "on the roofline", SHOW_TEXT},
+                                           {"bytes", "bytes", SHOW_BYTES},
+                                           {"flops", NULL, SHOW_COUNT},
+                                           {"bytes_per_second", "bandwidth", SHOW_BANDWIDTH},
+                                           {"flops_per_second", "flop rate", SHOW_FLOP_RATE},
+                                           {"memory_share", "memory", SHOW_PERCENT},
+                                           {"cache_share", "caches", SHOW_PERCENT},
+                                           {"compute_share", "compute", SHOW_PERCENT}};
     results_init(results, columns, COUNT_OF(columns));
     bool has_flops = false, has_both = false;
     for (size_t i = 0; i < trace->kernel_count && i < most && trace->kernels[i].counted; i++) {

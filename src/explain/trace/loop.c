@@ -58,14 +58,14 @@ void summary_say_loop(Results *results, const Trace *trace, const Analysis *anal
 }
 
 void summary_add_loop(Results *results, const Trace *trace, Format format) {
-    static const Column columns[] = {{"action", NULL, SHOW_TEXT},
-                                     {"kernel", NULL, SHOW_TEXT},
-                                     {NULL, "a turn of the loop", SHOW_TEXT},
-                                     {"times", NULL, SHOW_COUNT},
-                                     {"host_seconds", "host", SHOW_SECONDS},
-                                     {"blocked_seconds", "blocked", SHOW_SECONDS},
-                                     {"device_seconds", "device", SHOW_SECONDS},
-                                     {"bytes", "bytes", SHOW_BYTES}};
+    static const ResultColumn columns[] = {{"action", NULL, SHOW_TEXT},
+                                           {"kernel", NULL, SHOW_TEXT},
+                                           {NULL, "a turn of the loop", SHOW_TEXT},
+                                           {"times", NULL, SHOW_COUNT},
+                                           {"host_seconds", "host", SHOW_SECONDS},
+                                           {"blocked_seconds", "blocked", SHOW_SECONDS},
+                                           {"device_seconds", "device", SHOW_SECONDS},
+                                           {"bytes", "bytes", SHOW_BYTES}};
     const Loop *loop = &trace->loop;
     results_init(results, columns, COUNT_OF(columns));
     results->name = "loop";

@@ -68,16 +68,16 @@ static void say_finding(Results *results, const Trace *trace, const Analysis *an
 
 static void add_time(Results *results, const Trace *trace, const Analysis *analysis) {
     bool looped = analysis->turn.seconds > 0, called = !trace->unseen[UNSEEN_CALLS];
-    const Column columns[] = {{"part", NULL, SHOW_TEXT},
-                              {NULL, "part", SHOW_TEXT},
-                              {"turn_seconds", looped ? "a turn" : NULL, SHOW_SECONDS},
-                              {"turn_share", looped ? "share" : NULL, SHOW_PERCENT},
-                              {"seconds",
-                               !called  ? NULL
-                               : looped ? "the run"
-                                        : "time",
-                               SHOW_SECONDS},
-                              {"share", called ? "share" : NULL, SHOW_PERCENT}};
+    const ResultColumn columns[] = {{"part", NULL, SHOW_TEXT},
+                                    {NULL, "part", SHOW_TEXT},
+                                    {"turn_seconds", looped ? "a turn" : NULL, SHOW_SECONDS},
+                                    {"turn_share", looped ? "share" : NULL, SHOW_PERCENT},
+                                    {"seconds",
+                                     !called  ? NULL
+                                     : looped ? "the run"
+                                              : "time",
+                                     SHOW_SECONDS},
+                                    {"share", called ? "share" : NULL, SHOW_PERCENT}};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "time";
     if (trace_has_work(trace)) {
@@ -108,11 +108,11 @@ static void add_time(Results *results, const Trace *trace, const Analysis *analy
 }
 
 static void add_habits(Results *results, const Trace *trace, const Analysis *analysis) {
-    static const Column columns[] = {{"habit", NULL, SHOW_TEXT},
-                                     {"description", "habit", SHOW_TEXT},
-                                     {"count", "count", SHOW_COUNT},
-                                     {"saving_seconds", "saving", SHOW_SECONDS},
-                                     {"cure", "cure", SHOW_TEXT}};
+    static const ResultColumn columns[] = {{"habit", NULL, SHOW_TEXT},
+                                           {"description", "habit", SHOW_TEXT},
+                                           {"count", "count", SHOW_COUNT},
+                                           {"saving_seconds", "saving", SHOW_SECONDS},
+                                           {"cure", "cure", SHOW_TEXT}};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "habits";
     const char *which = analysis->habit_count > 1 ? "these habits together" : "this habit";
@@ -162,7 +162,7 @@ static void add_kernel(Results *results, const Trace *trace, const TraceKernel *
     static const char *const remarks[2][2] = {
         {"", "too small to fill the device"},
         {"shorter than a launch", "shorter than a launch, too small to fill the device"}};
-    Verdict verdict = kernel_verdict(trace, kernel);
+    KernelVerdict verdict = kernel_verdict(trace, kernel);
     bool guessed =
         !kernel->counted && verdict.limiter >= CAUSE_CACHE && verdict.limiter < CAUSE_COUNT;
     char shown[32];
@@ -192,17 +192,18 @@ static bool uses_several_devices(const Trace *trace) {
 }
 
 static void add_kernels(Results *results, const Trace *trace, size_t most) {
-    const Column columns[] = {{"kernel", NULL, SHOW_TEXT},
-                              {NULL, "kernel", SHOW_TEXT},
-                              {"launches", "launches", SHOW_COUNT},
-                              {"device_seconds", "device time", SHOW_SECONDS},
-                              {"mean_seconds", "each", SHOW_SECONDS},
-                              {"work_items", "work-items", SHOW_COUNT},
-                              {"limiter", NULL, SHOW_TEXT},
-                              {NULL, "limiter", SHOW_TEXT},
-                              {"flags", NULL, SHOW_TEXT},
-                              {NULL, "", SHOW_TEXT},
-                              {"device", uses_several_devices(trace) ? "device" : NULL, SHOW_TEXT}};
+    const ResultColumn columns[] = {
+        {"kernel", NULL, SHOW_TEXT},
+        {NULL, "kernel", SHOW_TEXT},
+        {"launches", "launches", SHOW_COUNT},
+        {"device_seconds", "device time", SHOW_SECONDS},
+        {"mean_seconds", "each", SHOW_SECONDS},
+        {"work_items", "work-items", SHOW_COUNT},
+        {"limiter", NULL, SHOW_TEXT},
+        {NULL, "limiter", SHOW_TEXT},
+        {"flags", NULL, SHOW_TEXT},
+        {NULL, "", SHOW_TEXT},
+        {"device", uses_several_devices(trace) ? "device" : NULL, SHOW_TEXT}};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "kernels";
     for (size_t i = 0; i < trace->kernel_count && i < most; i++)
@@ -215,11 +216,11 @@ static void add_kernels(Results *results, const Trace *trace, size_t most) {
 
 static void add_calls(Results *results, const Trace *trace) {
     const double *totals = trace->totals;
-    static const Column columns[] = {{"call", "call", SHOW_TEXT},
-                                     {"count", "count", SHOW_COUNT},
-                                     {"blocking", "blocking", SHOW_COUNT},
-                                     {"bytes", "bytes", SHOW_BYTES},
-                                     {"seconds", "host time", SHOW_SECONDS}};
+    static const ResultColumn columns[] = {{"call", "call", SHOW_TEXT},
+                                           {"count", "count", SHOW_COUNT},
+                                           {"blocking", "blocking", SHOW_COUNT},
+                                           {"bytes", "bytes", SHOW_BYTES},
+                                           {"seconds", "host time", SHOW_SECONDS}};
     enum { NONE = TOTAL_COUNT };
     static const struct {
         const char *name;
@@ -293,7 +294,8 @@ static bool waits_for_the_host(const Turn *turn) {
 }
 
 static void add_notes(Results *results, const Trace *trace, const Analysis *analysis) {
-    static const Column columns[] = {{"name", NULL, SHOW_TEXT}, {"seconds", NULL, SHOW_SECONDS}};
+    static const ResultColumn columns[] = {{"name", NULL, SHOW_TEXT},
+                                           {"seconds", NULL, SHOW_SECONDS}};
     const struct {
         const char *name;
         double seconds;

@@ -22,7 +22,7 @@ typedef struct {
     Profile *profile;
     const char *section;
     size_t devices;
-} Reader;
+} ClpeakReader;
 
 bool clpeak_is(const char *text) {
     if (!strstr(text, "Device") || (!strstr(text, "Platform") && !strcasestr(text, "Backend")))
@@ -33,7 +33,7 @@ bool clpeak_is(const char *text) {
     return false;
 }
 
-static Status read_rate(Reader *reader, Metric metric, const char *label, const char *value,
+static Status read_rate(ClpeakReader *reader, Metric metric, const char *label, const char *value,
                         Error *error) {
     double rate = 0;
     if (!number_parse(value, &rate)) {
@@ -69,7 +69,7 @@ static bool is_heading(const char *label, const char *word) {
     return at && !at[strlen(word) + strspn(at + strlen(word), " 0123456789")];
 }
 
-static Status read_line(Reader *reader, char *line, Error *error) {
+static Status read_line(ClpeakReader *reader, char *line, Error *error) {
     Profile *profile = reader->profile;
     char *value = strchr(line, ':');
     if (value)
@@ -108,7 +108,7 @@ Status clpeak_parse(const char *source, const char *text, Profile *profile, Erro
     char *copy = strdup(text), *cursor = copy;
     if (!copy)
         return FAIL_MEMORY(error);
-    Reader reader = {.profile = profile, .section = ""};
+    ClpeakReader reader = {.profile = profile, .section = ""};
     Status status = STATUS_OK;
     size_t number = 0;
     for (char *line; status == STATUS_OK && (line = string_next_line(&cursor)); number++)

@@ -22,7 +22,7 @@ typedef struct {
     size_t count, capacity;
     Error *error;
     char line[MATRIX_MARKET_MAX_LINE + 2];
-} Reader;
+} MatrixReader;
 
 #define REFUSE(reader, ...) FAIL((reader)->error, STATUS_BAD_INPUT, __VA_ARGS__)
 
@@ -33,7 +33,7 @@ static const char *skip_space(const char *at) {
 }
 
 /* Sets *text to the next line that is not blank, or to NULL at the end of the file. */
-static Status next_line(Reader *reader, const char **text) {
+static Status next_line(MatrixReader *reader, const char **text) {
     do {
         *text = NULL;
         if (!fgets(reader->line, sizeof reader->line, reader->stream))
@@ -50,14 +50,14 @@ static Status next_line(Reader *reader, const char **text) {
     return STATUS_OK;
 }
 
-static Status next_data_line(Reader *reader, const char **text) {
+static Status next_data_line(MatrixReader *reader, const char **text) {
     do
         TRY(next_line(reader, text));
     while (*text && **text == '%');
     return STATUS_OK;
 }
 
-static Status read_banner(Reader *reader) {
+static Status read_banner(MatrixReader *reader) {
     const char *text = NULL;
     char words[5][32] = {""};
     TRY(next_line(reader, &text));
@@ -99,7 +99,7 @@ static int word_length(const char *at) {
     return length < 40 ? (int)length : 40;
 }
 
-static Status read_whole(Reader *reader, const char **at, const char *what, size_t least,
+static Status read_whole(MatrixReader *reader, const char **at, const char *what, size_t least,
                          size_t most, size_t *number) {
     const char *start = skip_space(*at), *end = start;
     uint64_t value = 0;
@@ -115,7 +115,7 @@ static Status read_whole(Reader *reader, const char **at, const char *what, size
     return STATUS_OK;
 }
 
-static Status read_value(Reader *reader, const char **at, double *value) {
+static Status read_value(MatrixReader *reader, const char **at, double *value) {
     const char *start = skip_space(*at);
     if (!*start)
         return REFUSE(reader, "the entry's value is missing");
@@ -130,14 +130,14 @@ static Status read_value(Reader *reader, const char **at, double *value) {
     return STATUS_OK;
 }
 
-static Status expect_end(Reader *reader, const char *at) {
+static Status expect_end(MatrixReader *reader, const char *at) {
     at = skip_space(at);
     return *at && *at != '%'
                ? REFUSE(reader, "'%.*s' is more than the first line announces", word_length(at), at)
                : STATUS_OK;
 }
 
-static Status read_dimensions(Reader *reader) {
+static Status read_dimensions(MatrixReader *reader) {
     const char *at = NULL;
     TRY(next_data_line(reader, &at));
     if (!at)
@@ -157,7 +157,7 @@ static Status read_dimensions(Reader *reader) {
     return expect_end(reader, at);
 }
 
-static Status read_entry(Reader *reader, const char *at) {
+static Status read_entry(MatrixReader *reader, const char *at) {
     size_t row = 0, column = 0;
     double values[2] = {1, 0};
     if (reader->count == reader->promised)
@@ -172,7 +172,7 @@ static Status read_entry(Reader *reader, const char *at) {
     return added ? STATUS_OK : FAIL_MEMORY(reader->error);
 }
 
-static Status read_all(Reader *reader, Matrix *matrix) {
+static Status read_all(MatrixReader *reader, Matrix *matrix) {
     TRY(read_banner(reader));
     TRY(read_dimensions(reader));
     for (;;) {
@@ -194,7 +194,7 @@ static Status read_all(Reader *reader, Matrix *matrix) {
 }
 
 Status matrix_market_parse(const char *source, FILE *stream, Matrix *matrix, Error *error) {
-    Reader *reader = calloc(1, sizeof *reader);
+    MatrixReader *reader = calloc(1, sizeof *reader);
     if (!reader)
         return FAIL_MEMORY(error);
     reader->stream = stream;

@@ -94,13 +94,13 @@ Status nvbench_fill_from_json(const char *text, Table *table, Error *error) {
 typedef struct {
     char benchmark[COLUMN_NAME_SIZE], device[8], device_name[COLUMN_NAME_SIZE];
     Splitter names, cells;
-} Headings;
+} MarkdownHeadings;
 
 static bool holds(const Line *line, const char *word) {
     return memmem(line->start, line->length, word, strlen(word)) != NULL;
 }
 
-static int read_markdown_line(Headings *above, Line line, json_t *records) {
+static int read_markdown_line(MarkdownHeadings *above, Line line, json_t *records) {
     const char *at = line.start + strspn(line.start, "# [");
     Error ignored;
     if (string_starts_with(line.start, "## ")) {
@@ -132,7 +132,7 @@ static int read_markdown_line(Headings *above, Line line, json_t *records) {
 }
 
 Status nvbench_fill_from_markdown(const char *text, Table *table, Error *error) {
-    Headings above = {0};
+    MarkdownHeadings above = {0};
     json_t *records = json_array();
     int failed = 0;
     for (Line line = {.next = text}; !failed && line_advance(&line);)

@@ -16,10 +16,10 @@ enum { LABEL, THREADS, ROW, COLUMN, TIME, CELL_COUNT };
 typedef struct {
     Text cells[CELL_COUNT], heading;
     char unit[8];
-} Reader;
+} CompareReader;
 
 /* Empties the cell. */
-static Text *start_cell(Reader *reader, size_t index) {
+static Text *start_cell(CompareReader *reader, size_t index) {
     reader->cells[index].length = 0;
     text_add(&reader->cells[index], "");
     return &reader->cells[index];
@@ -30,7 +30,8 @@ static const char *next_cell(const char *at) {
     return at + (*at == '|');
 }
 
-static Status add_times(Reader *reader, const char *at, size_t line, Table *table, Error *error) {
+static Status add_times(CompareReader *reader, const char *at, size_t line, Table *table,
+                        Error *error) {
     const char *names = text_string(&reader->heading), *cells[CELL_COUNT];
     names_add_words(start_cell(reader, ROW), at, strcspn(at, "|"));
     while (*(at = next_cell(at))) {
@@ -49,7 +50,7 @@ static Status add_times(Reader *reader, const char *at, size_t line, Table *tabl
     return STATUS_OK;
 }
 
-static Status read_table(Reader *reader, Line *line, const char *footer, Table *table,
+static Status read_table(CompareReader *reader, Line *line, const char *footer, Table *table,
                          Error *error) {
     const char *unit = footer + strcspn(footer, "(\r\n");
     if (*unit++ != '(' || !string_next_item(&unit, ")", reader->unit, sizeof reader->unit))
@@ -84,7 +85,7 @@ static Status fill(const char *text, Table *table, Error *error) {
     for (size_t i = 0; i < CELL_COUNT; i++)
         table_add_column(table, names[i])->meaning.role = i == TIME ? ROLE_TIME : ROLE_UNKNOWN;
     table_end_columns(table);
-    Reader reader = {0};
+    CompareReader reader = {0};
     Line line = {.next = text};
     Status status = STATUS_OK;
     for (const char *footer = text; status == STATUS_OK && (footer = strstr(footer, FOOTER));)

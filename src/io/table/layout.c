@@ -15,27 +15,27 @@ typedef struct {
     Line line; /* without any comment sign */
     bool comment;
     size_t count, filled, numbers;
-} Sample;
+} SampledLine;
 
 /* The text's first lines that are not empty, as one delimiter cuts them. */
 typedef struct {
-    Sample samples[TABLE_MAX_PREAMBLE];
+    SampledLine samples[TABLE_MAX_PREAMBLE];
     size_t count, first_row;
     Splitter splitter;
     Layout layout;
     Error refusal; /* why a line could not be split, if one could not */
-} Trial;
+} LayoutTrial;
 
-static bool split(Trial *trial, const Sample *sample, char delimiter) {
+static bool split(LayoutTrial *trial, const SampledLine *sample, char delimiter) {
     Line line = sample->line;
     return splitter_split(&trial->splitter, &line, delimiter, false, &trial->refusal) == STATUS_OK;
 }
 
-static void take_samples(Trial *trial, const char *text) {
+static void take_samples(LayoutTrial *trial, const char *text) {
     trial->count = 0;
     for (Line line = {.next = text}; trial->count < TABLE_MAX_PREAMBLE &&
                                      line.next - text < SAMPLE_BYTES && line_advance(&line);) {
-        Sample sample = {.line = line};
+        SampledLine sample = {.line = line};
         sample.comment = line_uncomment(&sample.line, trial->layout.delimiter);
         if (line_is_empty(&sample.line))
             continue;
@@ -51,7 +51,7 @@ static void take_samples(Trial *trial, const char *text) {
 
 /* The table's width is the one whose lines hold the most numbers. Returns how many lines have it.
  */
-static size_t find_rows(Trial *trial) {
+static size_t find_rows(LayoutTrial *trial) {
     size_t votes[TABLE_MAX_COLUMNS + 1] = {0}, width = 0, rows = 0, most = 0;
     for (size_t i = 0; i < trial->count; i++)
         if (trial->samples[i].filled >= 2)
@@ -60,7 +60,7 @@ static size_t find_rows(Trial *trial) {
         if (votes[count] > 0 && votes[count] >= votes[width])
             width = count;
     for (size_t i = 0; i < trial->count && width > 0; i++) {
-        const Sample *sample = &trial->samples[i];
+        const SampledLine *sample = &trial->samples[i];
         if (sample->count != width || sample->numbers == 0)
             continue;
         rows++;
@@ -75,21 +75,21 @@ static size_t find_rows(Trial *trial) {
 }
 
 /* pandas prints no name above its index, so the names start to the right of it. */
-static bool lacks_index(const Trial *trial, const Sample *sample) {
-    const Sample *row = &trial->samples[trial->first_row];
+static bool lacks_index(const LayoutTrial *trial, const SampledLine *sample) {
+    const SampledLine *row = &trial->samples[trial->first_row];
     size_t margin = strspn(row->line.start, " ");
     return delimiter_is_space(trial->layout.delimiter) && !sample->comment &&
            trial->splitter.count + 1 == row->count &&
            strspn(sample->line.start, " ") > margin + strcspn(row->line.start + margin, " ");
 }
 
-static bool fits_rows(const Trial *trial) {
-    const Sample *row = &trial->samples[trial->first_row];
+static bool fits_rows(const LayoutTrial *trial) {
+    const SampledLine *row = &trial->samples[trial->first_row];
     return trial->splitter.count >= row->filled && trial->splitter.filled <= row->count;
 }
 
 /* 0 if the line cannot be the column names; more, the likelier it is. */
-static int rate_header(Trial *trial, const Sample *sample, char delimiter) {
+static int rate_header(LayoutTrial *trial, const SampledLine *sample, char delimiter) {
     const Splitter *splitter = &trial->splitter;
     if (!split(trial, sample, delimiter) || splitter->filled + lacks_index(trial, sample) < 2)
         return 0;
@@ -109,7 +109,7 @@ static int rate_header(Trial *trial, const Sample *sample, char delimiter) {
 }
 
 /* Among spaces, a column with no unit leaves no cell: then each unit must be in brackets. */
-static bool is_units_row(Trial *trial, const Sample *sample) {
+static bool is_units_row(LayoutTrial *trial, const SampledLine *sample) {
     const Splitter *splitter = &trial->splitter;
     if (!split(trial, sample, trial->layout.delimiter) || splitter_count_numbers(splitter) > 0)
         return false;
@@ -126,9 +126,9 @@ static bool is_units_row(Trial *trial, const Sample *sample) {
 
 /* Numbers are names only if a word beside them heads the numbers below ("n,0.1,0.5"), or if they
  * are sizes ("library,1024,2048,4096"). */
-static bool first_row_is_header(Trial *trial) {
+static bool first_row_is_header(LayoutTrial *trial) {
     const Splitter *splitter = &trial->splitter;
-    const Sample *row = &trial->samples[trial->first_row];
+    const SampledLine *row = &trial->samples[trial->first_row];
     if (!split(trial, row, trial->layout.delimiter) || cell_is_number(splitter->cells[0]))
         return false;
     bool known = splitter_count_known(splitter) > 0;
@@ -148,7 +148,7 @@ static bool first_row_is_header(Trial *trial) {
 }
 
 /* Returns its rating, and sets *place. */
-static int find_header(Trial *trial, size_t *place) {
+static int find_header(LayoutTrial *trial, size_t *place) {
     Layout *layout = &trial->layout;
     int best = 0;
     for (size_t i = trial->first_row; i-- > 0 && trial->first_row - i <= HEADER_REACH;) {
@@ -173,7 +173,7 @@ static int find_header(Trial *trial, size_t *place) {
 }
 
 /* Fills trial->layout, and returns how well it explains the text; 0 if not at all. */
-static size_t try_delimiter(Trial *trial, const char *text, char delimiter) {
+static size_t try_delimiter(LayoutTrial *trial, const char *text, char delimiter) {
     Layout *layout = &trial->layout;
     *layout = (Layout){.delimiter = delimiter};
     take_samples(trial, text);
@@ -200,12 +200,12 @@ static size_t try_delimiter(Trial *trial, const char *text, char delimiter) {
 }
 
 /* Where every run failed no row holds a number, and the names of the columns are all there is. */
-static bool find_bare_header(Trial *trial, const char *text, Layout *layout) {
+static bool find_bare_header(LayoutTrial *trial, const char *text, Layout *layout) {
     bool failures = strcasestr(text, "error") || strcasestr(text, "fail");
     for (size_t i = 0; i < sizeof delimiters && failures; i++) {
         trial->layout = (Layout){.delimiter = delimiters[i], .header_delimiter = delimiters[i]};
         take_samples(trial, text);
-        for (const Sample *sample = trial->samples; sample + 1 < trial->samples + trial->count;
+        for (const SampledLine *sample = trial->samples; sample + 1 < trial->samples + trial->count;
              sample++)
             if (sample->filled >= 2 && sample->numbers == 0 &&
                 split(trial, sample, delimiters[i]) && splitter_count_known(&trial->splitter) > 0) {
@@ -220,10 +220,10 @@ static bool find_bare_header(Trial *trial, const char *text, Layout *layout) {
 
 /* pandas prints the names of such an index on a line of their own, to the left of the others, and
  * leaves its repeated values out. Returns that line's number, or 0. */
-static size_t find_index_levels(Trial *trial, const char *text) {
+static size_t find_index_levels(LayoutTrial *trial, const char *text) {
     trial->layout = (Layout){.delimiter = DELIMITER_SPACE};
     take_samples(trial, text);
-    for (const Sample *at = trial->samples; at + 2 < trial->samples + trial->count; at++) {
+    for (const SampledLine *at = trial->samples; at + 2 < trial->samples + trial->count; at++) {
         size_t end = at[1].line.length;
         while (end > 0 && at[1].line.start[end - 1] == ' ')
             end--;
@@ -235,7 +235,7 @@ static size_t find_index_levels(Trial *trial, const char *text) {
 }
 
 Status layout_find(const char *text, Layout *layout, Error *error) {
-    Trial *trial = calloc(1, sizeof *trial);
+    LayoutTrial *trial = calloc(1, sizeof *trial);
     if (!trial)
         return FAIL_MEMORY(error);
     size_t best = 0;

@@ -131,17 +131,17 @@ static bool are_totals(const Columns *columns, const Column *count) {
 
 typedef struct {
     double least, most;
-} Range;
+} Extremes;
 
-static void range_add(Range *range, double value) {
-    *range = (Range){fmin(range->least, value), fmax(range->most, value)};
+static void range_add(Extremes *range, double value) {
+    *range = (Extremes){fmin(range->least, value), fmax(range->most, value)};
 }
 
 /* How a count moves from row to row, which shows what kind it is. */
 typedef struct {
-    double growth;                 /* from the smallest size to the largest, as a factor */
-    Range counts, times, products; /* the last is of count times time */
-    bool round;                    /* every count is a multiple of ten */
+    double growth;                    /* from the smallest size to the largest, as a factor */
+    Extremes counts, times, products; /* the last is of count times time */
+    bool round;                       /* every count is a multiple of ten */
 } CountPattern;
 
 static double read_cell(const Row *row, const Column *column) {
@@ -152,9 +152,9 @@ static double read_cell(const Row *row, const Column *column) {
 }
 
 static CountPattern survey_count(const Table *table, const Columns *columns, const Column *column) {
-    const Range empty = {INFINITY, 0};
+    const Extremes empty = {INFINITY, 0};
     CountPattern pattern = {1, empty, empty, empty, true};
-    Range sizes = empty;
+    Extremes sizes = empty;
     double at_smallest = 1, at_largest = 1;
     for (Row row = {0}; table_next(table, table->count, &row);) {
         double count = read_cell(&row, column), time = read_cell(&row, column_at(columns, 0));
@@ -174,7 +174,7 @@ static CountPattern survey_count(const Table *table, const Columns *columns, con
 }
 
 /* A benchmark that runs each case for a set time keeps that level while its counts vary. */
-static bool is_level_beside(Range range, Range counts) {
+static bool is_level_beside(Extremes range, Extremes counts) {
     return pow(range.most / range.least, 2) < counts.most / counts.least;
 }
 

@@ -9,11 +9,11 @@
 /* One is enough to fail a gate. */
 enum { MOST_FAILURES = 10000 };
 
-static bool is_label(const Plan *plan, const Column *column) {
+static bool is_label(const ReadingPlan *plan, const Column *column) {
     return !column->hidden && !plan->columns.used[column->place];
 }
 
-static void add_channel(const Plan *plan, size_t channel, Identity *identity) {
+static void add_channel(const ReadingPlan *plan, size_t channel, Identity *identity) {
     bool several = false;
     for (size_t i = 0; i < plan->columns.channel_count; i++)
         several |= plan->columns.channels[i].group > 0;
@@ -22,7 +22,7 @@ static void add_channel(const Plan *plan, size_t channel, Identity *identity) {
     identity_add(identity, "", label, several);
 }
 
-Status identities_write(const Plan *plan, const Samples *samples, const Grouping *grouping,
+Status identities_write(const ReadingPlan *plan, const Samples *samples, const Grouping *grouping,
                         Timings *timings, Error *error) {
     const Table *table = &plan->source.table;
     timings->identities = calloc(timings->series_count + 1, sizeof *timings->identities);
@@ -63,8 +63,8 @@ static Failure *add_failure(Timings *timings, double n) {
     return &grown[timings->failure_count++];
 }
 
-static Status add_failed_cell(const Plan *plan, const Row *row, const Channel *channel, double n,
-                              Timings *timings, Error *error) {
+static Status add_failed_cell(const ReadingPlan *plan, const Row *row, const Channel *channel,
+                              double n, Timings *timings, Error *error) {
     const Table *table = &plan->source.table;
     Failure *failure = add_failure(timings, n);
     if (!failure)
@@ -81,7 +81,7 @@ static Status add_failed_cell(const Plan *plan, const Row *row, const Channel *c
     return identity_status(&failure->identity, error);
 }
 
-static Status collect_row(const Plan *plan, const Row *row, Timings *timings, Error *error) {
+static Status collect_row(const ReadingPlan *plan, const Row *row, Timings *timings, Error *error) {
     const Columns *columns = &plan->columns;
     Omission omission = OMIT_NONE;
     TRY(filters_screen(&plan->filters, row, &omission, error));
@@ -101,7 +101,7 @@ static Status collect_row(const Plan *plan, const Row *row, Timings *timings, Er
     return STATUS_OK;
 }
 
-Status failures_collect(const Plan *plan, Timings *timings, Error *error) {
+Status failures_collect(const ReadingPlan *plan, Timings *timings, Error *error) {
     const Table *table = &plan->source.table;
     const Header *header = &timings->runs.header;
     for (size_t i = 0; i < header->count; i++) {

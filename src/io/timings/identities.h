@@ -5,9 +5,9 @@
 #include "io/timings/series.h"
 
 /* Gives each of the timings' series its identity. */
-Status identities_write(const Plan *plan, const Samples *samples, const Grouping *grouping,
+Status identities_write(const ReadingPlan *plan, const Samples *samples, const Grouping *grouping,
                         Timings *timings, Error *error);
 /* Adds the failures that the rows, or the header of a runs file, tell of. */
-Status failures_collect(const Plan *plan, Timings *timings, Error *error);
+Status failures_collect(const ReadingPlan *plan, Timings *timings, Error *error);
 
 #endif

@@ -91,7 +91,7 @@ static void settle(const Votes *votes, Votes *settled) {
             settled->of[setting] = votes->of[setting];
 }
 
-static Votes read_shared(const Plan *plan) {
+static Votes read_shared(const ReadingPlan *plan) {
     const Table *table = &plan->source.table;
     Votes cells = {0}, file = {0};
     for (const Column *column = table->columns; column < table->columns + table->count; column++)
@@ -102,7 +102,7 @@ static Votes read_shared(const Plan *plan) {
     return cells;
 }
 
-void implied_read(const Plan *plan, const Samples *samples, const Grouping *grouping,
+void implied_read(const ReadingPlan *plan, const Samples *samples, const Grouping *grouping,
                   const TimingsOptions *options, Timings *timings) {
     /* A runs file states its settings. */
     Votes shared = timings->is_runs ? (Votes){0} : read_shared(plan);

@@ -6,7 +6,7 @@
 
 /* Fills each series' `implied`: by its own words, then those that all rows share, then the file's
  * name. What --set gives is left alone. */
-void implied_read(const Plan *plan, const Samples *samples, const Grouping *grouping,
+void implied_read(const ReadingPlan *plan, const Samples *samples, const Grouping *grouping,
                   const TimingsOptions *options, Timings *timings);
 
 #endif

@@ -14,19 +14,19 @@ typedef struct {
     Settings settings;
     Unit unit;
     double n;
-} Question;
+} WorkQuestion;
 
 static Status ask(const TimingsOptions *options, const Series *series, size_t index, Unit unit,
-                  Question *question, Error *error) {
+                  WorkQuestion *question, Error *error) {
     *question =
-        (Question){.model = options->model, .unit = unit, .n = series_point(series, index).n};
+        (WorkQuestion){.model = options->model, .unit = unit, .n = series_point(series, index).n};
     if (!options->model)
         return STATUS_OK;
     question->settings = options->settings ? *options->settings : settings_default(options->model);
     return series_apply(series, index, options->model, &question->settings, error);
 }
 
-static Status count_work(const Question *question, double *work, Error *error) {
+static Status count_work(const WorkQuestion *question, double *work, Error *error) {
     Counts counts = {.bytes = question->n};
     if (question->model)
         TRY(counts_evaluate(question->model, &question->settings, NULL, question->n, &counts,
@@ -41,7 +41,7 @@ static const char *noun_of(Unit unit) {
 
 static Status convert(const TimingsOptions *options, const Series *series, size_t index, Unit unit,
                       SeriesStore *store, Error *error) {
-    Question question;
+    WorkQuestion question;
     double work = 0;
     TRY(ask(options, series, index, unit, &question, error));
     TRY(count_work(&question, &work, error));
@@ -69,7 +69,7 @@ static Status convert_all(const TimingsOptions *options, Unit unit, Timings *tim
          series++)
         for (size_t i = 0; i < series->count; i++)
             TRY(convert(options, series, i, unit, timings->store, error));
-    Question question;
+    WorkQuestion question;
     double work = 0;
     TRY(ask(options, timings->series, 0, unit, &question, error));
     TRY(count_work(&question, &work, error));
@@ -81,16 +81,16 @@ static Status convert_all(const TimingsOptions *options, Unit unit, Timings *tim
     return STATUS_OK;
 }
 
-static bool agrees(const Question *question, double stated) {
+static bool agrees(const WorkQuestion *question, double stated) {
     double work = 0;
     return count_work(question, &work, &(Error){0}) == STATUS_OK &&
            fabs(stated / work - 1) < agreement;
 }
 
 /* Each cause is named only if it makes the model's count the file's. */
-static void add_cause(const Question *asked, double stated, double ratio, const Column *size,
+static void add_cause(const WorkQuestion *asked, double stated, double ratio, const Column *size,
                       Text *note) {
-    Question question = *asked;
+    WorkQuestion question = *asked;
     double element = (double)precision_info[asked->settings.precision].bytes;
     question.n = round(asked->n / element);
     bool in_bytes = size && agrees(&question, stated);
@@ -117,13 +117,13 @@ static void add_cause(const Question *asked, double stated, double ratio, const 
 }
 
 /* The largest size has the most digits in both its time and its rate. */
-static bool check_series(const Plan *plan, const Samples *samples, const TimingsOptions *options,
-                         const Series *series, Text *notes) {
+static bool check_series(const ReadingPlan *plan, const Samples *samples,
+                         const TimingsOptions *options, const Series *series, Text *notes) {
     const Column *column = plan->columns.stated_rate;
     const StoredPoint *point = &series->store->points[series->first + series->count - 1];
     double work = 0,
            stated = samples->rates[point->row] * series->store->samples[point->first_sample];
-    Question question;
+    WorkQuestion question;
     Error ignored; /* the caller meets it again, and knows which series to blame */
     if (ask(options, series, series->count - 1, column_rate(column).unit, &question, &ignored) !=
             STATUS_OK ||
@@ -158,7 +158,7 @@ static bool looks_like_rates(const Series *series) {
     return early > 0.25 && late < 0.8 * fmin(early, 1);
 }
 
-Status rates_apply(const Plan *plan, const Samples *samples, const TimingsOptions *options,
+Status rates_apply(const ReadingPlan *plan, const Samples *samples, const TimingsOptions *options,
                    Timings *timings, Error *error) {
     const Columns *columns = &plan->columns;
     if (columns->channels->rate.scale > 0 && timings->series_count > 0) {

@@ -5,7 +5,7 @@
 #include "io/timings/samples.h"
 
 /* Until now a sample of a rate is the time of one byte or flop. Adds to the timings' notes. */
-Status rates_apply(const Plan *plan, const Samples *samples, const TimingsOptions *options,
+Status rates_apply(const ReadingPlan *plan, const Samples *samples, const TimingsOptions *options,
                    Timings *timings, Error *error);
 
 #endif

@@ -12,7 +12,7 @@
 enum { MOST_BYTES_PER_ELEMENT = 512, LEAST_PLAIN_SIZE = 4096 };
 
 typedef struct {
-    const Plan *plan;
+    const ReadingPlan *plan;
     const Columns *columns;
     bool unit_given;
     Samples *samples;
@@ -311,7 +311,7 @@ static Status settle_unit_by_rate(Collector *collector, Error *error) {
                                &collector->columns->channels->formula, error);
 }
 
-Status samples_collect(const Plan *plan, const TimingsOptions *options, Samples *samples,
+Status samples_collect(const ReadingPlan *plan, const TimingsOptions *options, Samples *samples,
                        SeriesStore *store, Error *error) {
     const Table *table = &plan->source.table;
     const Columns *columns = &plan->columns;
@@ -351,7 +351,7 @@ Status samples_collect(const Plan *plan, const TimingsOptions *options, Samples 
                                                       : STATUS_OK;
 }
 
-Status samples_row_size(const Plan *plan, const Row *row, double *n, Error *error) {
+Status samples_row_size(const ReadingPlan *plan, const Row *row, double *n, Error *error) {
     Collector collector = {.plan = plan, .columns = &plan->columns};
     return read_size(&collector, row, n, error);
 }
@@ -362,7 +362,7 @@ void samples_free(Samples *samples) {
     free(samples->rates);
 }
 
-double sample_factor(const Plan *plan, const Samples *samples, const SeriesStore *store,
+double sample_factor(const ReadingPlan *plan, const Samples *samples, const SeriesStore *store,
                      const Factor *factor, const Sample *sample) {
     return factor->by_value
                ? store->values[sample->row * store->stride + factor->place]

@@ -13,7 +13,7 @@ typedef struct {
     Filters filters;
     Factors factors;
     bool to_compare; /* as in the options */
-} Plan;
+} ReadingPlan;
 
 typedef struct {
     double n, seconds;
@@ -34,12 +34,12 @@ typedef struct {
 } Samples;
 
 /* Also fills the store's parameters, extras and values. Free the samples whatever the status. */
-Status samples_collect(const Plan *plan, const TimingsOptions *options, Samples *samples,
+Status samples_collect(const ReadingPlan *plan, const TimingsOptions *options, Samples *samples,
                        SeriesStore *store, Error *error);
-Status samples_row_size(const Plan *plan, const Row *row, double *n, Error *error);
+Status samples_row_size(const ReadingPlan *plan, const Row *row, double *n, Error *error);
 void samples_free(Samples *samples);
 /* A parameter's value (NaN if it has none), or else the code of the cell in its dictionary. */
-double sample_factor(const Plan *plan, const Samples *samples, const SeriesStore *store,
+double sample_factor(const ReadingPlan *plan, const Samples *samples, const SeriesStore *store,
                      const Factor *factor, const Sample *sample);
 
 #endif

@@ -14,7 +14,7 @@
     "block tile threads warps stages unroll radix workgroup wg chunk streams order degree"
 
 typedef struct {
-    const Plan *plan;
+    const ReadingPlan *plan;
     Samples *samples;
     Grouping *grouping;
     Timings *timings;
@@ -290,7 +290,7 @@ static Status store_points(Sorter *sorter, size_t count) {
     return STATUS_OK;
 }
 
-Status series_group(const Plan *plan, Samples *samples, Grouping *grouping, Timings *timings,
+Status series_group(const ReadingPlan *plan, Samples *samples, Grouping *grouping, Timings *timings,
                     Error *error) {
     Sorter sorter = {plan, samples, grouping, timings, error};
     size_t count = 0, numbers[COLUMNS_MAX_TIMES] = {0};

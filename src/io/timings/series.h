@@ -12,7 +12,7 @@ typedef struct {
 
 /* Reorders the samples, of which there is at least one. Fills the timings' series, unnamed, and
  * their store's points, and adds to their notes. */
-Status series_group(const Plan *plan, Samples *samples, Grouping *grouping, Timings *timings,
+Status series_group(const ReadingPlan *plan, Samples *samples, Grouping *grouping, Timings *timings,
                     Error *error);
 
 #endif

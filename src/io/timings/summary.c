@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    const Plan *plan;
+    const ReadingPlan *plan;
     const Table *table;
     const Columns *columns;
     const Samples *samples;
@@ -309,7 +309,7 @@ static void note_size(const Facts *facts) {
                       size->name, size->name, size->name);
 }
 
-Status summary_write(const Plan *plan, const Samples *samples, const Grouping *grouping,
+Status summary_write(const ReadingPlan *plan, const Samples *samples, const Grouping *grouping,
                      const TimingsOptions *options, Timings *timings, Error *error) {
     Facts facts = {plan, &plan->source.table, &plan->columns, samples, grouping, options, timings};
     note_omissions(&facts);

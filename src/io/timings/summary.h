@@ -5,7 +5,7 @@
 #include "io/timings/series.h"
 
 /* Completes the timings. With no samples it fails, and the message gives the notes as the cause. */
-Status summary_write(const Plan *plan, const Samples *samples, const Grouping *grouping,
+Status summary_write(const ReadingPlan *plan, const Samples *samples, const Grouping *grouping,
                      const TimingsOptions *options, Timings *timings, Error *error);
 
 #endif

@@ -13,7 +13,7 @@
 /* `storage` holds the text if it is ours. It, and then the rows, are freed as soon as they are done
  * with, since the next stage needs their memory. */
 static Status run_stages(const char *source, const char *text, Text *storage,
-                         const TimingsOptions *options, Plan *plan, Samples *samples,
+                         const TimingsOptions *options, ReadingPlan *plan, Samples *samples,
                          Timings *timings, Error *error) {
     Table *table = &plan->source.table;
     Text *notes = &timings->notes;
@@ -50,7 +50,7 @@ static Status read_text(const char *source, const char *text, Text *storage,
     timings->store = calloc(1, sizeof *timings->store);
     if (!timings->store)
         return FAIL_MEMORY(error);
-    Plan plan = {.to_compare = options->to_compare};
+    ReadingPlan plan = {.to_compare = options->to_compare};
     Samples samples = {0};
     /* The text itself does not outlast the first stage. */
     Text start = {0};

@@ -6,6 +6,7 @@
 #include "analysis/compare/identity.h"
 #include "analysis/series.h"
 #include "io/runs_file.h"
+#include "io/table/table.h"
 
 enum { TIMINGS_MAX_FILE_BYTES = 256000000, TIMINGS_MAX_SERIES = 1000, TIMINGS_MAX_CONDITIONS = 32 };
 
@@ -40,8 +41,8 @@ typedef struct {
 
 /* Beside a count of iterations, a time may be of one of them or of all. */
 typedef struct {
-    char per[128]; /* --per for the reading that was not taken; "" if there is none */
-    char count[128];
+    char per[COLUMN_NAME_SIZE]; /* --per for the reading that was not taken; "" if there is none */
+    char count[COLUMN_NAME_SIZE];
     bool is_solve; /* the count is an outcome, so that both readings are true and matter */
 } OtherReading;
 

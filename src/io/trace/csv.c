@@ -157,7 +157,7 @@ static Status build_header(const Trace *trace, const Analysis *analysis, Header 
 }
 
 static void add_row(const Trace *trace, const TraceKernel *kernel, Text *text) {
-    Verdict verdict = kernel_verdict(trace, kernel);
+    KernelVerdict verdict = kernel_verdict(trace, kernel);
     Label numbers[FIELD_COUNT];
     const char *cells[COLUMN_COUNT] = {
         kernel->name, [COLUMN_LIMITER] = verdict_limiter(verdict),

@@ -150,7 +150,7 @@ static json_t *habit_object(const Habit *habit) {
 }
 
 static void put_kernel(json_t *object, const Trace *trace, const TraceKernel *kernel, Text *text) {
-    Verdict verdict = kernel_verdict(trace, kernel);
+    KernelVerdict verdict = kernel_verdict(trace, kernel);
     put(object, "kernel", string(kernel->name), text);
     put(object, "device", string(kernel->device), text);
     put(object, "limiter", string(verdict_limiter(verdict)), text);

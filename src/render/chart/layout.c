@@ -12,18 +12,18 @@ static const Paper wide_paper = {860, 380, 20, 14, 19}, narrow_paper = {360, 270
 /* Bold letters are wider. */
 #define BOLD 1.08
 
-Spot layout_spot(const Layout *layout, double x, double y) {
+Spot layout_spot(const ChartLayout *layout, double x, double y) {
     Box plot = layout->plot;
     return (Spot){plot.left + range_place(layout->view.x, x) * (plot.right - plot.left),
                   plot.bottom - range_place(layout->view.y, y) * (plot.bottom - plot.top)};
 }
 
 /* A bar's name has a line of its own above it, where there is room for a long one. */
-static double bar_pitch(const Layout *layout) {
+static double bar_pitch(const ChartLayout *layout) {
     return 3.2 * layout->font;
 }
 
-Box layout_mark_box(const Layout *layout, const Mark *mark) {
+Box layout_mark_box(const ChartLayout *layout, const Mark *mark) {
     Range range = layout->view.x;
     Box box = layout->plot;
     box.left = layout_spot(layout, range_clamp(range, mark->x), 1).x;
@@ -35,19 +35,20 @@ Box layout_mark_box(const Layout *layout, const Mark *mark) {
     return box;
 }
 
-Box layout_caption_box(const Layout *layout, const Caption *caption) {
+Box layout_caption_box(const ChartLayout *layout, const Caption *caption) {
     double size = caption->is_title ? layout->title_font : layout->font;
     double width = lettering_width(caption->line.text, caption->is_title ? BOLD * size : size);
     double left = caption->at.x - width * (double)caption->align / 2;
     return (Box){left, caption->at.y - 0.55 * size, left + width, caption->at.y + 0.55 * size};
 }
 
-void layout_add(Layout *layout, const Caption *caption) {
+void layout_add(ChartLayout *layout, const Caption *caption) {
     layout->failed |=
         !ARRAY_ADD(layout->captions, layout->caption_count, layout->caption_capacity, *caption);
 }
 
-static void add_text(Layout *layout, const char *text, double room, Spot at, Align align, Ink ink) {
+static void add_text(ChartLayout *layout, const char *text, double room, Spot at, Align align,
+                     Ink ink) {
     Caption caption = {
         .line = lettering_shorten(text, layout->font, room), .at = at, .align = align, .ink = ink};
     if (*text)
@@ -55,7 +56,8 @@ static void add_text(Layout *layout, const char *text, double room, Spot at, Ali
 }
 
 /* This and the next two lay out downwards from layout->height, and add to it. */
-static void add_paragraph(Layout *layout, const Paper *paper, const char *text, bool is_title) {
+static void add_paragraph(ChartLayout *layout, const Paper *paper, const char *text,
+                          bool is_title) {
     double size = is_title ? paper->title_font : paper->font;
     while (*text) {
         Caption caption = {.line = lettering_wrap(&text, is_title ? BOLD * size : size,
@@ -69,7 +71,7 @@ static void add_paragraph(Layout *layout, const Paper *paper, const char *text, 
     layout->height += 4;
 }
 
-static void add_legend(Layout *layout, const Paper *paper) {
+static void add_legend(ChartLayout *layout, const Paper *paper) {
     double sample = LAYOUT_SAMPLE_WIDTH + 6, gap = 1.2 * paper->font, x = INFINITY;
     double right = paper->width - paper->margin, room = right - paper->margin - sample;
     double widest = 0, total = 0;
@@ -96,7 +98,7 @@ static void add_legend(Layout *layout, const Paper *paper) {
 
 /* A level title above the plot is easier to read than a turned one beside it, and costs no width.
  */
-static void add_plot(Layout *layout, const Paper *paper, const char *title, double height) {
+static void add_plot(ChartLayout *layout, const Paper *paper, const char *title, double height) {
     add_text(layout, title, paper->width - 2 * paper->margin,
              (Spot){paper->margin, layout->height + 0.5 * paper->font}, ALIGN_LEFT, INK_MUTED);
     layout->height += (*title ? 2 : 0.4) * paper->font;
@@ -111,7 +113,7 @@ static double widest_label(const Ticks *ticks, double font) {
     return widest;
 }
 
-static bool x_ticks_fit(const Layout *layout) {
+static bool x_ticks_fit(const ChartLayout *layout) {
     double used = 0;
     for (size_t i = 0; i < layout->x_ticks.count; i++) {
         double half = lettering_width(layout->x_ticks.labels[i].text, layout->font) / 2;
@@ -135,7 +137,7 @@ static Range ticked_range(const View *view, const Paper *paper) {
     return range;
 }
 
-static void choose_ticks(Layout *layout, const Paper *paper) {
+static void choose_ticks(ChartLayout *layout, const Paper *paper) {
     const View *view = &layout->view;
     layout->y_ticks = range_ticks(ticked_range(view, paper), &view->chart->y, 8);
     layout->plot.left += widest_label(&layout->y_ticks, paper->font) + 0.9 * paper->font;
@@ -149,13 +151,13 @@ static void choose_ticks(Layout *layout, const Paper *paper) {
     layout->plot.right -= fmax(end + 2 - paper->width, 0);
 }
 
-static bool has_room_for_name(const Layout *layout, const Mark *regime) {
+static bool has_room_for_name(const ChartLayout *layout, const Mark *regime) {
     Box box = layout_mark_box(layout, regime);
     return lettering_width(regime->text, layout->font) + 4 <= box.right - box.left;
 }
 
 /* A regime too narrow for its name is named in the legend, unless a wider one of its kind is. */
-static void add_regime_keys(Layout *layout) {
+static void add_regime_keys(ChartLayout *layout) {
     const Chart *chart = layout->view.chart;
     for (const Mark *mark = chart->marks; mark != chart->marks + chart->mark_count; mark++) {
         if (mark->kind != MARK_REGIME)
@@ -170,7 +172,7 @@ static void add_regime_keys(Layout *layout) {
     }
 }
 
-static void lay_out_axes(Layout *layout, const Paper *paper) {
+static void lay_out_axes(ChartLayout *layout, const Paper *paper) {
     const Chart *chart = layout->view.chart;
     double font = paper->font, room = paper->width - 2 * paper->margin;
     choose_ticks(layout, paper);
@@ -193,7 +195,7 @@ static void lay_out_axes(Layout *layout, const Paper *paper) {
     layout_place_notes(layout);
 }
 
-static void lay_out_bars(Layout *layout, const Paper *paper) {
+static void lay_out_bars(ChartLayout *layout, const Paper *paper) {
     const Chart *chart = layout->view.chart;
     double font = paper->font, room = paper->width - 2 * paper->margin, widest = 0;
     for (size_t i = 0; i < chart->mark_count; i++)
@@ -215,13 +217,13 @@ static void lay_out_bars(Layout *layout, const Paper *paper) {
     add_paragraph(layout, paper, view_bars_left_out(&layout->view).text, false);
 }
 
-Status layout_prepare(Layout *layout, const Chart *chart, bool narrow, Error *error) {
+Status layout_prepare(ChartLayout *layout, const Chart *chart, bool narrow, Error *error) {
     const Paper *paper = narrow ? &narrow_paper : &wide_paper;
-    *layout = (Layout){.width = paper->width,
-                       .height = 0.8 * paper->margin,
-                       .font = paper->font,
-                       .title_font = paper->title_font,
-                       .plot = {.left = paper->margin, .right = paper->width - paper->margin}};
+    *layout = (ChartLayout){.width = paper->width,
+                            .height = 0.8 * paper->margin,
+                            .font = paper->font,
+                            .title_font = paper->title_font,
+                            .plot = {.left = paper->margin, .right = paper->width - paper->margin}};
     TRY(view_prepare(&layout->view, chart, (size_t)paper->width, (size_t)paper->plot_height,
                      error));
     add_paragraph(layout, paper, chart->title, true);
@@ -240,8 +242,8 @@ Status layout_prepare(Layout *layout, const Chart *chart, bool narrow, Error *er
     return layout->failed ? FAIL_MEMORY(error) : STATUS_OK;
 }
 
-void layout_free(Layout *layout) {
+void layout_free(ChartLayout *layout) {
     view_free(&layout->view);
     free(layout->captions);
-    *layout = (Layout){0};
+    *layout = (ChartLayout){0};
 }

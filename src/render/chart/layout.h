@@ -17,7 +17,7 @@ typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Align;
 
 /* One line of text. `at` is halfway up it. */
 typedef struct {
-    Line line;
+    LetteredLine line;
     Spot at;
     Align align;
     Ink ink;
@@ -36,20 +36,20 @@ typedef struct {
     Caption *captions;
     size_t caption_count, caption_capacity;
     bool failed;
-} Layout;
+} ChartLayout;
 
 enum { LAYOUT_SAMPLE_WIDTH = 24 };
 
 /* Free the layout whatever the status. */
-Status layout_prepare(Layout *layout, const Chart *chart, bool narrow, Error *error);
-void layout_free(Layout *layout);
-Spot layout_spot(const Layout *layout, double x, double y);
+Status layout_prepare(ChartLayout *layout, const Chart *chart, bool narrow, Error *error);
+void layout_free(ChartLayout *layout);
+Spot layout_spot(const ChartLayout *layout, double x, double y);
 /* The stretch of the plot's width that a regime or a bar covers, and a bar's height. */
-Box layout_mark_box(const Layout *layout, const Mark *mark);
-Box layout_caption_box(const Layout *layout, const Caption *caption);
-void layout_add(Layout *layout, const Caption *caption);
+Box layout_mark_box(const ChartLayout *layout, const Mark *mark);
+Box layout_caption_box(const ChartLayout *layout, const Caption *caption);
+void layout_add(ChartLayout *layout, const Caption *caption);
 
 /* Finds room among the data and the captions for the text of rules and notes. */
-void layout_place_notes(Layout *layout);
+void layout_place_notes(ChartLayout *layout);
 
 #endif

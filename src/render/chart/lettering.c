@@ -41,8 +41,8 @@ static size_t fitting(const char *string, double size, double width) {
     return length;
 }
 
-Line lettering_shorten(const char *string, double size, double width) {
-    Line line;
+LetteredLine lettering_shorten(const char *string, double size, double width) {
+    LetteredLine line;
     string_copy(line.text, sizeof line.text, string);
     if (lettering_width(string, size) <= width)
         return line;
@@ -63,7 +63,7 @@ static bool follows_number(const char *string, size_t space) {
            (word == 0 || strchr(" (", string[word - 1]));
 }
 
-Line lettering_wrap(const char **cursor, double size, double width) {
+LetteredLine lettering_wrap(const char **cursor, double size, double width) {
     const char *start = *cursor;
     size_t length = fitting(start, size, width), space = length;
     /* A number stays with its unit. */
@@ -71,7 +71,7 @@ Line lettering_wrap(const char **cursor, double size, double width) {
         space--;
     if (space > 0)
         length = space;
-    Line line;
+    LetteredLine line;
     string_format(line.text, sizeof line.text, "%.*s", (int)length, start);
     *cursor = start + length + strspn(start + length, " ");
     return line;

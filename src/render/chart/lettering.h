@@ -7,12 +7,12 @@
 
 typedef struct {
     char text[CHART_TITLE_SIZE + 4];
-} Line;
+} LetteredLine;
 
 double lettering_width(const char *string, double size);
 /* Takes out the middle if it is too wide: names that differ often do so at one end. */
-Line lettering_shorten(const char *string, double size, double width);
+LetteredLine lettering_shorten(const char *string, double size, double width);
 /* The next line of a paragraph, broken at a space where it can be. Advances the cursor. */
-Line lettering_wrap(const char **cursor, double size, double width);
+LetteredLine lettering_wrap(const char **cursor, double size, double width);
 
 #endif

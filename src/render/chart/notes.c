@@ -20,13 +20,13 @@ static const Demands demands[] = {{DATA | WORDS | FAINT, DATA | WORDS, 56},
                                   {DATA | WORDS, WORDS, 130}};
 
 typedef struct {
-    Layout *layout;
+    ChartLayout *layout;
     unsigned char *cells;
     long columns, rows;
-} Room;
+} NoteRoom;
 
 /* Adds `flag` to the cells under the box, and returns the flags that were there. */
-static unsigned cover(Room *room, Box box, unsigned flag) {
+static unsigned cover(NoteRoom *room, Box box, unsigned flag) {
     Box plot = room->layout->plot;
     if (box.right < plot.left || box.left > plot.right || box.bottom < plot.top ||
         box.top > plot.bottom)
@@ -49,7 +49,7 @@ static Box around(Spot spot, double radius) {
     return (Box){spot.x - radius, spot.y - radius, spot.x + radius, spot.y + radius};
 }
 
-static unsigned cover_line(Room *room, Spot from, Spot to, unsigned flag) {
+static unsigned cover_line(NoteRoom *room, Spot from, Spot to, unsigned flag) {
     /* The cap bounds the work for a line that ends far outside the plot. */
     int steps = (int)fmin(hypot(to.x - from.x, to.y - from.y) / CELL, 1e4) + 1;
     unsigned found = FREE;
@@ -61,8 +61,8 @@ static unsigned cover_line(Room *room, Spot from, Spot to, unsigned flag) {
     return found;
 }
 
-static void cover_band(Room *room, const Layer *layer) {
-    const Layout *layout = room->layout;
+static void cover_band(NoteRoom *room, const Layer *layer) {
+    const ChartLayout *layout = room->layout;
     for (size_t i = 1; i < layer->count; i++) {
         ChartPoint from = layer->points[i - 1], to = layer->points[i];
         cover_line(room, layout_spot(layout, from.x, from.y), layout_spot(layout, to.x, to.y),
@@ -72,7 +72,7 @@ static void cover_band(Room *room, const Layer *layer) {
     }
 }
 
-static void cover_layer(Room *room, const Layer *layer) {
+static void cover_layer(NoteRoom *room, const Layer *layer) {
     Spot before = {0};
     if (layer->kind == LAYER_BAND)
         cover_band(room, layer);
@@ -86,21 +86,21 @@ static void cover_layer(Room *room, const Layer *layer) {
     }
 }
 
-static bool is_free(Room *room, Box box, unsigned avoided) {
+static bool is_free(NoteRoom *room, Box box, unsigned avoided) {
     Box plot = room->layout->plot;
     return box.left > plot.left + 3 && box.right < plot.right - 3 && box.top > plot.top + 3 &&
            box.bottom < plot.bottom - 3 &&
            !(cover(room, (Box){box.left - 3, box.top, box.right + 3, box.bottom}, FREE) & avoided);
 }
 
-static void take(Room *room, const Caption *caption) {
+static void take(NoteRoom *room, const Caption *caption) {
     Box box = layout_caption_box(room->layout, caption);
     cover(room, (Box){box.left - 6, box.top - 1, box.right + 6, box.bottom + 1}, WORDS);
     if (caption->has_leader)
         cover_line(room, caption->from, caption->to, DATA);
 }
 
-static bool try_caption(Room *room, const Caption *caption, Demands wanted) {
+static bool try_caption(NoteRoom *room, const Caption *caption, Demands wanted) {
     if (!is_free(room, layout_caption_box(room->layout, caption), wanted.text_avoids) ||
         (caption->has_leader &&
          (cover_line(room, caption->from, caption->to, FREE) & wanted.leader_avoids)))
@@ -110,13 +110,13 @@ static bool try_caption(Room *room, const Caption *caption, Demands wanted) {
     return true;
 }
 
-static Caption caption_for(const Layout *layout, const Mark *mark) {
+static Caption caption_for(const ChartLayout *layout, const Mark *mark) {
     double room = layout->plot.right - layout->plot.left - 10;
     return (Caption){.line = lettering_shorten(mark->text, layout->font, room), .ink = mark->ink};
 }
 
-static void place_rule(Room *room, const Mark *mark) {
-    const Layout *layout = room->layout;
+static void place_rule(NoteRoom *room, const Mark *mark) {
+    const ChartLayout *layout = room->layout;
     Caption caption = caption_for(layout, mark);
     double x = layout_spot(layout, mark->x, 1).x;
     for (long row = room->rows; row > 0; row -= 2)
@@ -128,12 +128,12 @@ static void place_rule(Room *room, const Mark *mark) {
         }
 }
 
-static bool place_note_at(Room *room, Caption caption, Spot target, double distance,
+static bool place_note_at(NoteRoom *room, Caption caption, Spot target, double distance,
                           Demands wanted) {
     static const Spot directions[] = {{0, -1},       {-1, 0},      {1, 0},      {-0.7, -0.7},
                                       {0.7, -0.7},   {0, 1},       {0.7, 0.7},  {-0.7, 0.7},
                                       {-0.3, -0.95}, {0.3, -0.95}, {0.3, 0.95}, {-0.3, 0.95}};
-    const Layout *layout = room->layout;
+    const ChartLayout *layout = room->layout;
     double half = lettering_width(caption.line.text, layout->font) / 2 + 4;
     for (size_t i = 0; i < COUNT_OF(directions); i++) {
         Spot way = directions[i];
@@ -151,7 +151,7 @@ static bool place_note_at(Room *room, Caption caption, Spot target, double dista
     return false;
 }
 
-static void place_note(Room *room, const Mark *mark) {
+static void place_note(NoteRoom *room, const Mark *mark) {
     static const double distances[] = {6, 10, 14, 28, 40, 56, 76, 100, 130};
     Caption caption = caption_for(room->layout, mark);
     Spot target = layout_spot(room->layout, mark->x, mark->y);
@@ -161,12 +161,12 @@ static void place_note(Room *room, const Mark *mark) {
                 return;
 }
 
-void layout_place_notes(Layout *layout) {
+void layout_place_notes(ChartLayout *layout) {
     const View *view = &layout->view;
     const Mark *marks = view->chart->marks;
     Box plot = layout->plot;
-    Room room = {layout, NULL, (long)((plot.right - plot.left) / CELL) + 1,
-                 (long)((plot.bottom - plot.top) / CELL) + 1};
+    NoteRoom room = {layout, NULL, (long)((plot.right - plot.left) / CELL) + 1,
+                     (long)((plot.bottom - plot.top) / CELL) + 1};
     room.cells = calloc((size_t)(room.columns * room.rows), 1);
     if (!room.cells) {
         layout->failed = true;

@@ -12,7 +12,7 @@
 typedef struct {
     Text *text;
     PictureKind kind;
-    const Layout *layout;
+    const ChartLayout *layout;
     double top, height; /* of this panel, and of the whole picture */
     size_t panel;
 } Script;
@@ -57,7 +57,7 @@ static Label screen(const Script *script, Spot spot) {
 }
 
 /* The terminals disagree on the size of a point and the width of a line. */
-static void add_terminal(Script *script, Picture picture, const Layout *layout) {
+static void add_terminal(Script *script, Picture picture, const ChartLayout *layout) {
     double width = layout->width, height = script->height;
     Text *text = script->text;
     if (picture.kind == PICTURE_SVG)
@@ -82,7 +82,7 @@ static void add_terminal(Script *script, Picture picture, const Layout *layout) 
     }
 }
 
-static void add_preamble(Script *script, Picture picture, const Layout *layout) {
+static void add_preamble(Script *script, Picture picture, const ChartLayout *layout) {
     text_add(script->text,
              GNUPLOT_SIGNATURE " Change what you like, then run gnuplot on "
                                "this file, in its folder.\nset encoding utf8\nface = \"Arial\"\n");
@@ -135,7 +135,7 @@ static void add_axis(Script *script, char name, Range range, const Ticks *ticks)
 }
 
 static void add_frame(Script *script) {
-    const Layout *layout = script->layout;
+    const ChartLayout *layout = script->layout;
     text_printf(script->text,
                 "set lmargin at screen %.4f\nset rmargin at screen %.4f\n"
                 "set tmargin at screen %.4f\nset bmargin at screen %.4f\n",
@@ -196,7 +196,7 @@ static void add_key(Script *script, Key key, Spot left) {
 }
 
 static void add_marks(Script *script) {
-    const Layout *layout = script->layout;
+    const ChartLayout *layout = script->layout;
     const Chart *chart = layout->view.chart;
     for (size_t i = 0; i < chart->mark_count; i++) {
         const Mark *mark = &chart->marks[i];
@@ -249,7 +249,7 @@ static void add_layer(Script *script, const Layer *layer) {
 }
 
 static void add_panel(Script *script) {
-    const Layout *layout = script->layout;
+    const ChartLayout *layout = script->layout;
     text_printf(script->text, "\n# Panel %zu\nunset label\nunset arrow\nunset object\n",
                 script->panel);
     add_frame(script);
@@ -267,7 +267,7 @@ static void add_panel(Script *script) {
     text_add(script->text, "\n");
 }
 
-static void add_panels(Script *script, const Layout *layouts, size_t count,
+static void add_panels(Script *script, const ChartLayout *layouts, size_t count,
                        void (*add)(Script *script)) {
     script->top = 0;
     for (size_t i = 0; i < count; i++) {
@@ -282,7 +282,7 @@ Status gnuplot_script(const Chart *chart, Picture picture, Text *script, Error *
     size_t count = 1;
     for (const Chart *panel = chart->below; panel; panel = panel->below)
         count++;
-    Layout *layouts = calloc(count, sizeof *layouts);
+    ChartLayout *layouts = calloc(count, sizeof *layouts);
     if (!layouts)
         return FAIL_MEMORY(error);
     Script writer = {.text = script, .kind = picture.kind};

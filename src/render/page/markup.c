@@ -156,7 +156,7 @@ static void add_row(Text *html, Text *markdown, const Results *results, size_t r
 }
 
 void markup_table(Text *html, Text *markdown, const Results *results, size_t shown) {
-    const Column *columns = results->columns;
+    const ResultColumn *columns = results->columns;
     text_add(html, "<div class=\"table\" tabindex=\"0\"><table>\n<thead><tr>");
     text_add(markdown, "|");
     for (size_t i = 0; i < results->column_count; i++)

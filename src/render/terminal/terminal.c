@@ -64,7 +64,7 @@ static void add_regimes(Screen *screen) {
             continue;
         int inside = end - first - 1;
         const char *name = mark->text;
-        Line line = inside > 0 ? lettering_wrap(&name, 0, inside) : (Line){""};
+        LetteredLine line = inside > 0 ? lettering_wrap(&name, 0, inside) : (LetteredLine){""};
         int slack = inside - (int)string_width(line.text);
         add_repeated(screen, " ", first - used, INK_DARK);
         add_inked(screen, first == used ? "┼" : "├", mark->ink);
@@ -116,7 +116,7 @@ static void add_x_axis(Screen *screen) {
         used = start + width;
     }
     end_line(screen);
-    Line title = lettering_shorten(axis->title, 0, screen->canvas.columns);
+    LetteredLine title = lettering_shorten(axis->title, 0, screen->canvas.columns);
     add_repeated(screen, " ",
                  screen->margin + (screen->canvas.columns - (int)string_width(title.text)) / 2,
                  INK_DARK);
@@ -144,7 +144,7 @@ static void add_legend(Screen *screen) {
         const char *sample = key_sample(&screen->view, key);
         if (!sample)
             continue;
-        Line name = lettering_shorten(key.name, 0, screen->width - 3);
+        LetteredLine name = lettering_shorten(key.name, 0, screen->width - 3);
         int width = (int)(string_width(sample) + 1 + string_width(name.text));
         if (used + width > screen->width) {
             end_line(screen);
@@ -204,7 +204,7 @@ static void add_bars(Screen *screen) {
     for (size_t i = 0; i < chart->mark_count; i++) {
         const Mark *mark = &chart->marks[i];
         if (i == 0 || view_ends_bar(&screen->view, i - 1)) {
-            Line name = lettering_shorten(mark->row, 0, names);
+            LetteredLine name = lettering_shorten(mark->row, 0, names);
             text_add(&screen->text, name.text);
             add_repeated(screen, " ", (int)names + 1 - (int)string_width(name.text), INK_DARK);
         }

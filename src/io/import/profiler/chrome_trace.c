@@ -14,7 +14,7 @@ typedef struct {
     Input *input;
     Import *import;
     double origin; /* the first stamp; NaN before it */
-} Reader;
+} ChromeReader;
 
 bool chrome_trace_is(const char *start) {
     char first = start[strspn(start, SPACE)];
@@ -87,7 +87,7 @@ static bool describe(Import *import, const json_t *object, Event *event) {
     return true;
 }
 
-static Status take_event(Reader *reader, const json_t *object, Error *error) {
+static Status take_event(ChromeReader *reader, const json_t *object, Error *error) {
     Event event;
     if (!json_is_object(object))
         return FAIL(error, STATUS_BAD_INPUT, "an event is not an object");
@@ -104,7 +104,7 @@ static Status take_event(Reader *reader, const json_t *object, Error *error) {
                      number_of(json_object_get(object, "args"), "device"), error);
 }
 
-static Status take_device(Reader *reader, const json_t *object, Error *error) {
+static Status take_device(ChromeReader *reader, const json_t *object, Error *error) {
     (void)error;
     spool_name_device(&reader->import->spool, number_of(object, "id"), text_of(object, "name"));
     return STATUS_OK;
@@ -143,10 +143,10 @@ static Status read_value(Input *input, json_t **value, Error *error) {
                                               : "a value is longer than 4 MiB");
 }
 
-typedef Status (*Take)(Reader *reader, const json_t *value, Error *error);
+typedef Status (*Take)(ChromeReader *reader, const json_t *value, Error *error);
 
 /* `take` may be NULL. */
-static Status read_item(Reader *reader, Take take, Error *error) {
+static Status read_item(ChromeReader *reader, Take take, Error *error) {
     size_t line = reader->input->line;
     json_t *value = NULL;
     Status status = read_value(reader->input, &value, error);
@@ -156,7 +156,7 @@ static Status read_item(Reader *reader, Take take, Error *error) {
     return status;
 }
 
-static Status read_list(Reader *reader, Take take, Error *error) {
+static Status read_list(ChromeReader *reader, Take take, Error *error) {
     Input *input = reader->input;
     TRY(pass_mark(input, "'['", error));
     while (*input->at != ']') {
@@ -167,7 +167,7 @@ static Status read_list(Reader *reader, Take take, Error *error) {
     return pass(input, 1, error);
 }
 
-static Status read_members(Reader *reader, Error *error) {
+static Status read_members(ChromeReader *reader, Error *error) {
     Input *input = reader->input;
     TRY(pass_mark(input, "'{'", error));
     while (*input->at != '}') {
@@ -184,7 +184,7 @@ static Status read_members(Reader *reader, Error *error) {
 }
 
 Status chrome_trace_read(Input *input, Import *import, Error *error) {
-    Reader reader = {input, import, NAN};
+    ChromeReader reader = {input, import, NAN};
     import->profiler = "PyTorch's profiler";
     TRY(pass(input, 0, error));
     TRY(*input->at == '[' ? read_list(&reader, take_event, error) : read_members(&reader, error));

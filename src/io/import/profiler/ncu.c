@@ -92,7 +92,7 @@ typedef struct {
     double figures[COLUMN_COUNT]; /* in base units; NaN if not measured */
     char units[COLUMN_COUNT][32]; /* of the raw page */
     bool has_units;
-} Launch;
+} CountedLaunch;
 
 /* Base units in a word such as "Mbyte", "usecond", "us" or "Ghz"; NaN if it is not known. */
 static double word_scale(const char *word) {
@@ -130,7 +130,7 @@ static double shape_volume(const char *shape) {
     return volume > 0 && volume <= TRACE_MAX_VALUE ? volume : NAN;
 }
 
-static void start_launch(Launch *launch, const char *const *cells) {
+static void start_launch(CountedLaunch *launch, const char *const *cells) {
     launch->open = true;
     string_copy(launch->id, sizeof launch->id, cells[ID]);
     string_copy(launch->process, sizeof launch->process, cells[PROCESS]);
@@ -168,8 +168,8 @@ static double cache_share(const double *figures) {
     return either(figures[CACHE_SHARE], tells ? busier : NAN);
 }
 
-static Status end_launch(Record *record, Error *error) {
-    Launch *launch = record->state;
+static Status end_launch(CsvRecord *record, Error *error) {
+    CountedLaunch *launch = record->state;
     const double *figures = launch->figures, seconds = figures[DURATION];
     if (!launch->open)
         return STATUS_OK;
@@ -199,8 +199,8 @@ static Status end_launch(Record *record, Error *error) {
     return import_sum_kernel(record->import, launch->name, launch->device, kernel, error);
 }
 
-static Status take_launch(Record *record, Error *error) {
-    Launch *launch = record->state;
+static Status take_launch(CsvRecord *record, Error *error) {
+    CountedLaunch *launch = record->state;
     if (!*record->cells[ID]) {
         for (size_t i = DURATION; i < COLUMN_COUNT; i++)
             string_copy(launch->units[i], sizeof launch->units[i], record->cells[i]);
@@ -220,7 +220,7 @@ const RecordLayout ncu_raw_layout = {.profiler = "Nsight Compute",
                                      .columns = columns,
                                      .column_count = COLUMN_COUNT,
                                      .required = NAME + 1,
-                                     .state_size = sizeof(Launch),
+                                     .state_size = sizeof(CountedLaunch),
                                      .has_units = true,
                                      .take = take_launch};
 
@@ -240,16 +240,16 @@ static const char *const detail_columns[DETAIL_COUNT] = {
 
 /* `--print-details all` puts sentences, and tables of the machine's links and NUMA nodes, between
  * the metrics. A launch's row starts with its number and that of its process. */
-static bool is_aside(const Record *record, bool whole) {
-    const Launch *launch = record->state;
+static bool is_aside(const CsvRecord *record, bool whole) {
+    const CountedLaunch *launch = record->state;
     const char *const *cells = record->cells;
     if (launch->open && *cells[PROCESS] && strcmp(cells[PROCESS], launch->process) == 0)
         return false;
     return !whole || !isdigit((unsigned char)*cells[ID]);
 }
 
-static Status take_metric(Record *record, Error *error) {
-    Launch *launch = record->state;
+static Status take_metric(CsvRecord *record, Error *error) {
+    CountedLaunch *launch = record->state;
     const char *const *cells = record->cells, *unit = cells[METRIC_UNIT];
     if (!launch->open || strcmp(launch->id, cells[ID]) != 0) {
         TRY(end_launch(record, error));
@@ -281,7 +281,7 @@ const RecordLayout ncu_details_layout = {.profiler = "Nsight Compute",
                                          .column_count = DETAIL_COUNT,
                                          .required = METRIC_VALUE + 1,
                                          .ragged = true,
-                                         .state_size = sizeof(Launch),
+                                         .state_size = sizeof(CountedLaunch),
                                          .name = NAME,
                                          .is_aside = is_aside,
                                          .take = take_metric,

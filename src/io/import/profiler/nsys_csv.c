@@ -11,7 +11,7 @@ static const char *const trace_columns[] = {
     "BlkY",  "BlkZ",     "Bytes", "Throughput|Thru", "Device"};
 
 /* Sizes are rounded to the kilobyte, so a smaller one is worked out from its rate. */
-static Status read_bytes(const Record *record, double seconds, double *bytes, Error *error) {
+static Status read_bytes(const CsvRecord *record, double seconds, double *bytes, Error *error) {
     double rate = 0;
     if (record_has(record, BYTES))
         TRY(record_quantity(record, BYTES, UNIT_BYTES, "B", bytes, error));
@@ -22,7 +22,7 @@ static Status read_bytes(const Record *record, double seconds, double *bytes, Er
     return STATUS_OK;
 }
 
-static Status take_work(Record *record, Error *error) {
+static Status take_work(CsvRecord *record, Error *error) {
     const char *name = record->cells[NAME];
     bool is_copy = string_starts_with(name, "[CUDA") && string_contains(name, "mem");
     char device[TRACE_NAME_SIZE];
@@ -58,12 +58,12 @@ static const char *const kernel_columns[] = {"Total Time", "Instances", "Name", 
                                              "Source"};
 static const char *const call_columns[] = {"Total Time", "Num Calls|Calls", "Name", "Time(%)"};
 
-static Status read_sum(const Record *record, double *count, double *seconds, Error *error) {
+static Status read_sum(const CsvRecord *record, double *count, double *seconds, Error *error) {
     TRY(record_count(record, SUM_COUNT, count, error));
     return record_quantity(record, SUM_TIME, UNIT_SECONDS, "ns", seconds, error);
 }
 
-static Status take_kernel(Record *record, Error *error) {
+static Status take_kernel(CsvRecord *record, Error *error) {
     TraceKernel kernel = {0};
     /* The summary of MPI's calls has the same columns, and this one more. */
     if (*record->titles[SUM_SOURCE])
@@ -72,7 +72,7 @@ static Status take_kernel(Record *record, Error *error) {
     return import_sum_kernel(record->import, record->cells[SUM_NAME], "", kernel, error);
 }
 
-static Status take_call(Record *record, Error *error) {
+static Status take_call(CsvRecord *record, Error *error) {
     double count = 0, seconds = 0;
     TRY(read_sum(record, &count, &seconds, error));
     import_sum_call(record->import, record->cells[SUM_NAME], count, seconds);

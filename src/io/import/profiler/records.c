@@ -23,8 +23,8 @@ typedef struct {
     char delimiter;
     const RecordLayout *layout; /* NULL outside a table */
     size_t width, places[RECORDS_MOST_COLUMNS];
-    Record record;
-} Reader;
+    CsvRecord record;
+} CsvReader;
 
 bool record_title_is(const char *title, const char *names) {
     for (const char *name = names;; name += strcspn(name, "|") + 1) {
@@ -44,7 +44,7 @@ bool record_title_is(const char *title, const char *names) {
     }
 }
 
-bool record_has(const Record *record, size_t column) {
+bool record_has(const CsvRecord *record, size_t column) {
     return !cell_is_blank(record->cells[column]);
 }
 
@@ -60,11 +60,11 @@ Status record_parse(const char *what, const char *text, bool whole, double *valu
     return STATUS_OK;
 }
 
-Status record_count(const Record *record, size_t column, double *count, Error *error) {
+Status record_count(const CsvRecord *record, size_t column, double *count, Error *error) {
     return record_parse(record->titles[column], record->cells[column], true, count, error);
 }
 
-Status record_quantity(const Record *record, size_t column, Unit unit, const char *usual,
+Status record_quantity(const CsvRecord *record, size_t column, Unit unit, const char *usual,
                        double *value, Error *error) {
     const char *title = record->titles[column], *bracket = strchr(title, '(');
     const char *start = bracket ? bracket + 1 : usual;
@@ -79,7 +79,7 @@ Status record_quantity(const Record *record, size_t column, Unit unit, const cha
     return STATUS_OK;
 }
 
-Status record_volume(const Record *record, size_t first, double *volume, Error *error) {
+Status record_volume(const CsvRecord *record, size_t first, double *volume, Error *error) {
     *volume = record_has(record, first);
     for (size_t column = first; column < first + 3; column++) {
         double side = 1;
@@ -91,7 +91,7 @@ Status record_volume(const Record *record, size_t first, double *volume, Error *
 }
 
 static void add_cell(void *bytes, size_t length, void *context) {
-    Reader *reader = context;
+    CsvReader *reader = context;
     text_append(&reader->storage, length > 0 ? bytes : "", length);
     text_append(&reader->storage, "", 1);
     reader->count++;
@@ -101,7 +101,7 @@ static void add_cell(void *bytes, size_t length, void *context) {
 
 static void end_row(int terminator, void *context) {
     (void)terminator;
-    ((Reader *)context)->ended = true;
+    ((CsvReader *)context)->ended = true;
 }
 
 static size_t line_length(const char *text) {
@@ -110,7 +110,7 @@ static size_t line_length(const char *text) {
 }
 
 /* Splits a line, and in a table those that a quoted cell runs on to. Returns the bytes used. */
-static size_t split(Reader *reader, const char *text, char delimiter) {
+static size_t split(CsvReader *reader, const char *text, char delimiter) {
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)delimiter);
@@ -128,7 +128,7 @@ static size_t split(Reader *reader, const char *text, char delimiter) {
     return used;
 }
 
-static size_t find_column(const Reader *reader, const char *names, const char **title) {
+static size_t find_column(const CsvReader *reader, const char *names, const char **title) {
     *title = reader->storage.data;
     for (size_t place = 0; place < reader->count; place++, *title += strlen(*title) + 1)
         if (record_title_is(*title, names))
@@ -138,7 +138,7 @@ static size_t find_column(const Reader *reader, const char *names, const char **
 }
 
 /* The layout whose header the split line is; NULL if none. */
-static const RecordLayout *find_layout(const Reader *reader) {
+static const RecordLayout *find_layout(const CsvReader *reader) {
     const char *title = NULL;
     for (size_t i = 0; i < COUNT_OF(layouts) && !reader->has_number; i++) {
         size_t found = 0;
@@ -152,7 +152,7 @@ static const RecordLayout *find_layout(const Reader *reader) {
 }
 
 /* The same outside a table, where the delimiter is found by trial. */
-static const RecordLayout *try_header(Reader *reader, const char *text) {
+static const RecordLayout *try_header(CsvReader *reader, const char *text) {
     for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
         split(reader, text, reader->delimiter = *delimiter);
         const RecordLayout *layout = find_layout(reader);
@@ -163,7 +163,7 @@ static const RecordLayout *try_header(Reader *reader, const char *text) {
 }
 
 bool records_are_known(const char *start) {
-    Reader reader = {0};
+    CsvReader reader = {0};
     bool known = false;
     for (size_t line = 0; line < FIRST_LINES && *start && !known; line++) {
         known = string_starts_with(start, NCU_LINE) || try_header(&reader, start);
@@ -173,14 +173,14 @@ bool records_are_known(const char *start) {
     return known;
 }
 
-static Status end_table(Reader *reader, Error *error) {
+static Status end_table(CsvReader *reader, Error *error) {
     const RecordLayout *layout = reader->layout;
     reader->layout = NULL;
     return layout && layout->finish ? layout->finish(&reader->record, error) : STATUS_OK;
 }
 
-static Status start_table(Reader *reader, const RecordLayout *layout, Error *error) {
-    Record *record = &reader->record;
+static Status start_table(CsvReader *reader, const RecordLayout *layout, Error *error) {
+    CsvRecord *record = &reader->record;
     TRY(end_table(reader, error));
     free(record->state);
     if (!(record->state = calloc(1, layout->state_size + 1)))
@@ -199,7 +199,7 @@ static Status start_table(Reader *reader, const RecordLayout *layout, Error *err
     return STATUS_OK;
 }
 
-static Status take_row(Reader *reader, Error *error) {
+static Status take_row(CsvReader *reader, Error *error) {
     const RecordLayout *layout = reader->layout;
     for (size_t column = 0; column < layout->column_count; column++)
         reader->record.cells[column] = "";
@@ -228,7 +228,7 @@ static bool starts_report(const char *line) {
            string_starts_with(line, " ** ");
 }
 
-static Status read_line(Reader *reader, const char *text, size_t *used, Error *error) {
+static Status read_line(CsvReader *reader, const char *text, size_t *used, Error *error) {
     *used = line_length(text);
     if (starts_report(text))
         return end_table(reader, error);
@@ -244,7 +244,7 @@ static Status read_line(Reader *reader, const char *text, size_t *used, Error *e
     return in_table && (reader->filled > 0 || !reader->ended) ? take_row(reader, error) : STATUS_OK;
 }
 
-static Status read_lines(Reader *reader, Input *input, Error *error) {
+static Status read_lines(CsvReader *reader, Input *input, Error *error) {
     while (*input->at) {
         size_t used = 0;
         Status status = read_line(reader, input->at, &used, error);
@@ -259,7 +259,7 @@ static Status read_lines(Reader *reader, Input *input, Error *error) {
 }
 
 Status records_read(Input *input, Import *import, Error *error) {
-    Reader reader = {.record = {.path = input->path, .import = import}};
+    CsvReader reader = {.record = {.path = input->path, .import = import}};
     Status status = read_lines(&reader, input, error);
     free(reader.record.state);
     text_free(&reader.storage);

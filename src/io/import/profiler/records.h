@@ -13,7 +13,7 @@ typedef struct {
     void *state;                           /* the layout's own, zero at first */
     const char *path;
     Import *import;
-} Record;
+} CsvRecord;
 
 typedef struct {
     const char *profiler;
@@ -26,10 +26,10 @@ typedef struct {
     bool ragged;    /* a row may end after the last required column */
     size_t state_size;
     /* Whether a line, which is `whole` or has too few cells, is other output. May be NULL. */
-    bool (*is_aside)(const Record *record, bool whole);
+    bool (*is_aside)(const CsvRecord *record, bool whole);
     /* The file and line are put before a failure's message. */
-    Status (*take)(Record *record, Error *error);
-    Status (*finish)(Record *record, Error *error); /* may be NULL */
+    Status (*take)(CsvRecord *record, Error *error);
+    Status (*finish)(CsvRecord *record, Error *error); /* may be NULL */
 } RecordLayout;
 
 extern const RecordLayout nsys_trace_layout, nsys_kernels_layout, nsys_calls_layout,
@@ -38,15 +38,15 @@ extern const RecordLayout nsys_trace_layout, nsys_kernels_layout, nsys_calls_lay
 /* Whether `title` is one of a column's names. */
 bool record_title_is(const char *title, const char *names);
 /* Whether the cell holds anything but a sign that it is empty, such as "None". */
-bool record_has(const Record *record, size_t column);
+bool record_has(const CsvRecord *record, size_t column);
 /* Reads a number from 0 to TRACE_MAX_VALUE, in any locale. A figure that is `whole`, such as one in
  * nanoseconds, never has three decimals, so "1.234" is then in thousands. */
 Status record_parse(const char *what, const char *text, bool whole, double *value, Error *error);
-Status record_count(const Record *record, size_t column, double *count, Error *error);
+Status record_count(const CsvRecord *record, size_t column, double *count, Error *error);
 /* In base units, by the unit in the column's title, or else by `usual`. */
-Status record_quantity(const Record *record, size_t column, Unit unit, const char *usual,
+Status record_quantity(const CsvRecord *record, size_t column, Unit unit, const char *usual,
                        double *value, Error *error);
 /* The product of those of three columns in a row that have a number; 0 if none has. */
-Status record_volume(const Record *record, size_t first, double *volume, Error *error);
+Status record_volume(const CsvRecord *record, size_t first, double *volume, Error *error);
 
 #endif

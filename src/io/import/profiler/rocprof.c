@@ -25,7 +25,7 @@ typedef struct {
 } Stamps;
 
 /* They pass 2^53, so they are subtracted as integers. */
-static Status read_stamp(const Record *record, size_t column, uint64_t *stamp, Error *error) {
+static Status read_stamp(const CsvRecord *record, size_t column, uint64_t *stamp, Error *error) {
     const char *text = record->cells[column];
     if (!*record->titles[column])
         return FAIL(error, STATUS_BAD_INPUT,
@@ -50,7 +50,7 @@ static const char *plain_name(const char *name, char *plain, size_t size) {
     return string_trim(plain);
 }
 
-static Status take_dispatch(Record *record, Error *error) {
+static Status take_dispatch(CsvRecord *record, Error *error) {
     Stamps *stamps = record->state;
     uint64_t start = 0, end = 0;
     TRY(read_stamp(record, START, &start, error));
@@ -86,7 +86,7 @@ enum { STATS_NAME, STATS_CALLS, STATS_TIME, STATS_SHARE };
 static const char *const stats_columns[] = {"Name", "Calls", "TotalDurationNs", "Percentage"};
 
 /* A kernel may be called Total too, but does not then take all of the time. */
-static bool is_total(const Record *record) {
+static bool is_total(const CsvRecord *record) {
     const double all = 99.99;
     double share = 0;
     return record_title_is(record->cells[STATS_NAME], "Total") &&
@@ -133,7 +133,7 @@ static bool is_other(const char *name, const char *path) {
 }
 
 /* All statistics have the same columns, whatever they are of. */
-static Status take_statistic(Record *record, Error *error) {
+static Status take_statistic(CsvRecord *record, Error *error) {
     Import *import = record->import;
     TraceKernel kernel = {0};
     double *count = &kernel.values[FIELD_LAUNCHES], *seconds = &kernel.values[FIELD_DEVICE_TIME];
