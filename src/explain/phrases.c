@@ -2,46 +2,6 @@
 
 #include "base/text.h"
 
-#include <math.h>
-
-/* Below this a size is written as it is typed. */
-#define LONG_SIZE 1e5
-
-Label say_size(double n) {
-    return n < LONG_SIZE ? number_format(n) : count_format(n);
-}
-
-Label say_about(double n) {
-    int exponent = 0;
-    bool familiar = n < LONG_SIZE / 10 || (n < LONG_SIZE && frexp(n, &exponent) == 0.5);
-    return familiar ? number_format(n) : quantity_format(n, UNIT_COUNT);
-}
-
-Label say_seconds(double seconds) {
-    return quantity_format(seconds, UNIT_SECONDS);
-}
-
-Label say_factor(double factor) {
-    Label label;
-    if (factor < 9.95)
-        string_format(label.text, sizeof label.text, "%.1f×", factor);
-    else
-        string_format(label.text, sizeof label.text, "%s×",
-                      count_format(round(number_round(factor, 3))).text);
-    return label;
-}
-
-Label say_percent(double fraction) {
-    Label label;
-    if (fraction < 0.0995)
-        string_format(label.text, sizeof label.text, "%.*f%%", fraction < 0.00095 ? 2 : 1,
-                      100 * fraction);
-    else
-        string_format(label.text, sizeof label.text, "%s%%",
-                      count_format(round(100 * fraction)).text);
-    return label;
-}
-
 const char *say_basis(Basis basis, bool fitted) {
     return basis == BASIS_BOUND       ? "at least"
            : basis == BASIS_ESTIMATED ? "estimated"

@@ -1,5 +1,7 @@
 #include "explain/scaling_chart.h"
 
+#include "render/findings.h"
+
 #include "analysis/scaling.h"
 
 #include <math.h>
@@ -10,13 +12,6 @@ size_t scaling_last_paying(const ScalingPoint *points, size_t count) {
         if (points[i].efficiency >= SCALING_PAYS)
             last = i;
     return last;
-}
-
-Label say_ranks(double ranks) {
-    Label label;
-    string_format(label.text, sizeof label.text, "%s rank%s", count_format(ranks).text,
-                  ranks == 1 ? "" : "s");
-    return label;
 }
 
 static double time_of(const ScalingPoint *point) {

@@ -25,7 +25,5 @@ typedef struct {
 void scaling_chart_add(Chart *chart, const ScalingCurve *curve, size_t index);
 /* The point with the most ranks that still pay, or else the first. */
 size_t scaling_last_paying(const ScalingPoint *points, size_t count);
-/* "1 rank", "4,096 ranks" */
-Label say_ranks(double ranks);
 
 #endif

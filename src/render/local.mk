@@ -1,3 +1,4 @@
+libperfmodel_a_SOURCES += src/render/findings.c src/render/findings.h
 libperfmodel_a_SOURCES += src/render/results.c src/render/results.h
 libperfmodel_a_SOURCES += src/render/chart/chart.c src/render/chart/chart.h
 libperfmodel_a_SOURCES += src/render/chart/file.c

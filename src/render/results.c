@@ -41,6 +41,7 @@ void results_say(Results *results, const char *format, ...) {
 void results_free(Results *results) {
     free(results->cells);
     text_free(&results->strings);
+    findings_free(&results->findings);
     text_free(&results->summary);
     *results = (Results){0};
 }
@@ -142,10 +143,34 @@ static void write_text_table(const Results *results, ResultStream *output) {
     text_free(&scratch);
 }
 
+/* A line for each finding. Unless `indented`, each line of an outline starts with its subject. */
+static void add_lines(const Results *results, bool indented, Text *lines) {
+    const Findings *findings = &results->findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->items[i];
+        bool heads = finding->rank == FINDING_HEADLINE;
+        bool inside = findings->outline && finding->rank != FINDING_COMPARISON;
+        if (indented && inside && finding->section >= findings->outline)
+            continue;
+        if (indented && findings->outline && i > 0 &&
+            (heads || (!inside && finding[-1].rank != FINDING_COMPARISON)))
+            text_add(lines, "\n");
+        if (inside && indented && !heads)
+            text_add(lines, finding->rank == FINDING_FAULT ? "  ! " : "  - ");
+        else if (inside)
+            text_printf(lines, "%s: ", findings_subject(findings, i));
+        text_add_printable(lines, findings_sentence(findings, i));
+        text_add(lines, "\n");
+    }
+    text_add(lines, text_string(&results->summary));
+}
+
 static void write_text(const Results *results, ResultStream *output) {
     bool started = false;
     for (; results; results = results->next) {
-        const char *summary = text_string(&results->summary);
+        Text lines = {0};
+        add_lines(results, true, &lines);
+        const char *summary = text_string(&lines);
         if (*summary) {
             int headline = (int)strcspn(summary, "\n");
             if (started)
@@ -157,6 +182,8 @@ static void write_text(const Results *results, ResultStream *output) {
                 text_add(&output->text, summary);
             started = true;
         }
+        output->text.failed |= lines.failed;
+        text_free(&lines);
         if (!results->shown || results_row_count(results) == 0)
             continue;
         if (started)
@@ -224,7 +251,18 @@ static void add_json_string(Text *text, const char *string, size_t length) {
     json_decref(value);
 }
 
-/* Numbers are spelled as in CSV, which Jansson cannot do. */
+/* The string, or for want of one the number: spelled as in CSV, which Jansson cannot do. */
+static void add_json_field(Text *text, const char *before, const char *field, const char *string,
+                           double number) {
+    text_add(text, before);
+    add_json_string(text, field, strlen(field));
+    text_add(text, ": ");
+    if (string)
+        add_json_string(text, string, strlen(string));
+    else
+        text_add(text, isfinite(number) ? number_format(number).text : "null");
+}
+
 static void write_json_row(const Results *results, size_t row, Text *text) {
     const char *separator = "";
     text_add(text, "    {");
@@ -233,28 +271,69 @@ static void write_json_row(const Results *results, size_t row, Text *text) {
         if (!field)
             continue;
         ResultCell cell = cell_at(results, row, column);
-        const char *string = cell_text(results, cell);
-        text_add(text, separator);
+        add_json_field(text, separator, field, cell_text(results, cell), cell.number);
         separator = ", ";
-        add_json_string(text, field, strlen(field));
-        text_add(text, ": ");
-        if (string)
-            add_json_string(text, string, strlen(string));
-        else
-            text_add(text, isfinite(cell.number) ? number_format(cell.number).text : "null");
     }
     text_add(text, "}");
 }
 
+static void add_json_values(const Findings *findings, size_t index, bool strings, Text *text) {
+    const Finding *finding = &findings->items[index];
+    const char *separator = "";
+    text_add(text, strings ? ", \"names\": {" : ", \"figures\": {");
+    for (size_t i = 0; i < finding->value_count; i++) {
+        const FindingValue *value = &findings->values[finding->first_value + i];
+        if ((value->string > 0) != strings || strcmp(value->name, "subject") == 0)
+            continue;
+        add_json_field(text, separator, value->name,
+                       strings ? findings->strings.data + value->string - 1 : NULL, value->number);
+        separator = ", ";
+    }
+    text_add(text, "}");
+}
+
+static void add_json_finding(const Findings *findings, size_t index, Text *text) {
+    static const char *const kinds[] = {
+        [FINDING_HEADLINE] = "headline", [FINDING_WARNING] = "detail",
+        [FINDING_FAULT] = "fault",       [FINDING_COMPARISON] = "comparison",
+        [FINDING_ADVICE] = "advice",     [FINDING_DETAIL] = "detail"};
+    const Finding *finding = &findings->items[index];
+    Text sentence = {0};
+    text_add_printable(&sentence, findings_sentence(findings, index));
+    add_json_field(text, "{", "id", finding->id, 0);
+    add_json_field(text, ", ", "rank", NULL, finding->rank + 1);
+    add_json_field(text, ", ", "kind", kinds[finding->rank], 0);
+    add_json_field(text, ", ", "subject", findings_subject(findings, index), NAN);
+    if (findings->outline)
+        add_json_field(text, ", ", "series", findings_subject(findings, index), NAN);
+    add_json_field(text, ", ", "text", text_string(&sentence), 0);
+    add_json_values(findings, index, false, text);
+    add_json_values(findings, index, true, text);
+    text_add(text, "}");
+    text->failed |= sentence.failed;
+    text_free(&sentence);
+}
+
 static void write_json(const Results *first, ResultStream *output) {
     const char *separator = "\n    ";
-    text_add(&output->text, "{\n  \"summary\": [");
+    Text lines = {0};
     for (const Results *results = first; results; results = results->next)
-        for (const char *line = text_string(&results->summary); *line; separator = ",\n    ") {
-            size_t length = strcspn(line, "\n");
+        add_lines(results, false, &lines);
+    text_add(&output->text, "{\n  \"summary\": [");
+    for (const char *line = text_string(&lines); *line; separator = ",\n    ") {
+        size_t length = strcspn(line, "\n");
+        text_add(&output->text, separator);
+        add_json_string(&output->text, line, length);
+        line += length + (line[length] != '\0');
+    }
+    output->text.failed |= lines.failed;
+    text_free(&lines);
+    text_add(&output->text, "\n  ],\n  \"findings\": [");
+    separator = "\n    ";
+    for (const Results *results = first; results; results = results->next)
+        for (size_t i = 0; i < results->findings.count; i++, separator = ",\n    ") {
             text_add(&output->text, separator);
-            add_json_string(&output->text, line, length);
-            line += length + (line[length] != '\0');
+            add_json_finding(&results->findings, i, &output->text);
         }
     text_add(&output->text, "\n  ]");
     for (const Results *results = first; results; results = results->next) {
@@ -272,7 +351,7 @@ Status results_write(const Results *results, Format format, bool colour, FILE *s
     static void (*const writers[])(const Results *, ResultStream *) = {write_text, write_csv,
                                                                        write_json};
     for (const Results *table = results; table; table = table->next)
-        if (table->strings.failed || table->summary.failed)
+        if (table->strings.failed || table->findings.sentences.failed || table->summary.failed)
             return FAIL_MEMORY(error);
     ResultStream output = {.stream = stream, .colour = colour};
     writers[format](results, &output);

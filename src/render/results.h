@@ -2,8 +2,7 @@
 #ifndef PERFMODEL_RENDER_RESULTS_H
 #define PERFMODEL_RENDER_RESULTS_H
 
-#include "base/text.h"
-#include "base/units.h"
+#include "render/findings.h"
 
 #include <stdio.h>
 
@@ -43,7 +42,8 @@ typedef struct Results {
     ResultCell *cells; /* row by row */
     size_t cell_count, capacity;
     Text strings;
-    Text summary;         /* the findings, a line each: above the text table, "summary" in JSON */
+    Findings findings;    /* above the text table */
+    Text summary;         /* lines with no id, told after the findings */
     const char *name;     /* of its list in JSON: "rows" unless changed; NULL leaves it out */
     bool shown;           /* false leaves the table out of the text; true unless changed */
     struct Results *next; /* a further table, for text and JSON; CSV has only the first */
@@ -67,7 +67,8 @@ void results_free(Results *results);
 size_t results_row_count(const Results *results);
 /* Appends a cell as people see it, made printable. */
 void results_show_cell(const Results *results, size_t row, size_t column, Text *text);
-/* JSON is one object: "summary", a list of sentences, and a list of row objects for each table. */
+/* JSON is one object: "summary", a list of sentences; "findings", the same as objects; and a list
+ * of row objects for each table. */
 Status results_write(const Results *results, Format format, bool colour, FILE *stream,
                      Error *error);
 

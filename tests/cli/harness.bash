@@ -68,6 +68,26 @@ field() {
         }' out
 }
 
+# finding ID [VALUE] [KEY=TEXT]...: of each such finding in the JSON in `out`, its id or that value:
+# a figure, a name, `subject`, `rank` or `text`. ID may be a shell pattern.
+finding() {
+    python3 -c '
+import fnmatch, json, sys
+tests = [word.split("=", 1) for word in sys.argv[2:] if "=" in word]
+wanted = ([word for word in sys.argv[2:] if "=" not in word] + ["id"])[0]
+for found in json.load(open("out"), parse_int=str, parse_float=str)["findings"]:
+    values = {**found, **found["figures"], **found["names"]}
+    if fnmatch.fnmatchcase(found["id"], sys.argv[1]) and all(values.get(k) == v for k, v in tests):
+        print(values.get(wanted, "no value " + wanted))' "$@"
+}
+
+# finds ID [KEY=TEXT]..., finds_no ID [KEY=TEXT]...
+finds() { [ -n "$(finding "$@")" ] || fail "no finding $*"; }
+finds_no() {
+    local found
+    found=$(finding "$@") && [ -z "$found" ] || fail "no JSON, or a finding $*"
+}
+
 wait_until() {
     for _ in $(seq 1200); do
         ! "$@" || return 0

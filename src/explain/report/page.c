@@ -15,26 +15,26 @@ static size_t shown_count(const Study *study) {
 }
 
 static void add_finding(const Study *study, const Finding *finding, bool named, Page *page) {
-    Tone tone = finding->kind == FINDING_FAULT    ? TONE_FAULT
-                : finding->kind == FINDING_ADVICE ? TONE_ADVICE
+    Tone tone = finding->rank == FINDING_FAULT    ? TONE_FAULT
+                : finding->rank == FINDING_ADVICE ? TONE_ADVICE
                                                   : TONE_PLAIN;
-    page_finding(page, tone, named ? study->subjects[finding->subject].name : NULL, "%s",
-                 study_sentence(study, finding));
+    page_finding(page, tone, named ? study->subjects[finding->section].name : NULL, "%s",
+                 findings_sentence(&study->findings, (size_t)(finding - study->findings.items)));
 }
 
 /* A lone series has all its findings here. Of several, the details wait for their sections. */
 static bool is_leading(const Study *study, const Finding *finding) {
-    return study->count == 1 || finding->kind == FINDING_HEADLINE ||
-           finding->kind == FINDING_COMPARISON ||
-           (finding->kind == FINDING_FAULT && study->count <= MOST_IN_FULL);
+    return study->count == 1 || finding->rank == FINDING_HEADLINE ||
+           finding->rank == FINDING_COMPARISON ||
+           (finding->rank == FINDING_FAULT && study->count <= MOST_IN_FULL);
 }
 
 static void add_findings(const Study *study, Page *page) {
     page_heading(page, 1, "Findings");
-    for (size_t i = 0; i < study->finding_count; i++) {
-        const Finding *finding = &study->findings[i];
-        bool compares = finding->kind == FINDING_COMPARISON;
-        if (is_leading(study, finding) && (compares || finding->subject < STUDY_MOST_SHOWN))
+    for (size_t i = 0; i < study->findings.count; i++) {
+        const Finding *finding = &study->findings.items[i];
+        bool compares = finding->rank == FINDING_COMPARISON;
+        if (is_leading(study, finding) && (compares || finding->section < STUDY_MOST_SHOWN))
             add_finding(study, finding, !compares && (study->count > 1 || i == 0), page);
     }
     if (study->count > STUDY_MOST_SHOWN)
@@ -105,9 +105,10 @@ static Status add_series(const Study *study, size_t index, Page *page, Error *er
     if (!plot)
         return FAIL_MEMORY(error);
     page_heading(page, 1, "%s", subject->name);
-    for (size_t i = 0; i < study->finding_count; i++)
-        if (study->findings[i].subject == index && !is_leading(study, &study->findings[i]))
-            add_finding(study, &study->findings[i], false, page);
+    for (size_t i = 0; i < study->findings.count; i++)
+        if (study->findings.items[i].section == index &&
+            !is_leading(study, &study->findings.items[i]))
+            add_finding(study, &study->findings.items[i], false, page);
     Chart chart = {0};
     study_figure_time(study, plot, &chart);
     add_chart(page, subject->name, "time", &chart);

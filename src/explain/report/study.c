@@ -15,16 +15,11 @@ Subject *study_add(Study *study) {
     return &grown[study->count++];
 }
 
-const char *study_sentence(const Study *study, const Finding *finding) {
-    return study->sentences.data + finding->text;
-}
-
 void study_free(Study *study) {
     for (size_t i = 0; i < study->count; i++)
         diagnosis_free(&study->subjects[i].diagnosis);
     free(study->subjects);
-    free(study->findings);
-    text_free(&study->sentences);
+    findings_free(&study->findings);
     *study = (Study){0};
 }
 

@@ -3,6 +3,7 @@
 #define PERFMODEL_EXPLAIN_REPORT_STUDY_H
 
 #include "analysis/diagnosis/diagnosis.h"
+#include "render/findings.h"
 
 enum { SERIES_NAME_SIZE = 256 };
 
@@ -18,20 +19,6 @@ typedef struct {
     Diagnosis diagnosis;
 } Subject;
 
-typedef enum {
-    FINDING_HEADLINE, /* a series has exactly one, before its others */
-    FINDING_DETAIL,
-    FINDING_FAULT,
-    FINDING_ADVICE,
-    FINDING_COMPARISON /* these come after those of all series */
-} FindingKind;
-
-typedef struct {
-    FindingKind kind;
-    size_t subject;
-    size_t text; /* its place in the study's `sentences` */
-} Finding;
-
 /* Two subjects, by which of them ends ahead. Ratios are the slower one's time over the faster's. */
 typedef struct {
     size_t slower, faster;
@@ -44,21 +31,18 @@ typedef struct {
 /* Only so many series are compared with each other. */
 enum { STUDY_MOST_COMPARED = 64 };
 
-/* Starts as {0}. A failed allocation is remembered in `sentences`. */
+/* Starts as {0}. */
 typedef struct {
     Subject *subjects;
     size_t count, capacity;
     const Machine *host; /* to weigh each series against, or NULL; borrowed */
-    Finding *findings;
-    size_t finding_count, finding_capacity;
-    Text sentences;
+    Findings findings;   /* a section for each series, led by its one headline; then comparisons */
     Pairing comparisons[2 * STUDY_MOST_COMPARED];
     size_t comparison_count;
 } Study;
 
 /* Adds a series that is all zero. It moves when the next is added. NULL if memory ran out. */
 Subject *study_add(Study *study);
-const char *study_sentence(const Study *study, const Finding *finding);
 void study_free(Study *study);
 
 /* Whether both are of one model, or of none. */

@@ -137,7 +137,6 @@ static void start_fields(Results *results, const char *name, const char *const *
 }
 
 static void add_json_tables(const Study *study, StudyTables *tables) {
-    static const char *const kinds[] = {"headline", "detail", "fault", "advice", "comparison"};
     start_fields(&tables->series, "series",
                  (const char *const[]){"series", "model", "device", "basis", "flags",
                                        "median_error", "worst_error", "roof_share", "fixed",
@@ -149,44 +148,15 @@ static void add_json_tables(const Study *study, StudyTables *tables) {
     start_fields(&tables->crossovers, "crossovers",
                  (const char *const[]){"faster", "slower", "n", "low", "high", "last_n",
                                        "last_factor", NULL});
-    start_fields(&tables->findings, "findings",
-                 (const char *const[]){"series", "kind", "text", NULL});
     for (size_t i = 0; i < study->count; i++) {
         add_series(&tables->series, &study->subjects[i]);
         add_knees(&tables->knees, &study->subjects[i]);
     }
     for (size_t i = 0; i < study->comparison_count; i++)
         add_crossover(&tables->crossovers, study, &study->comparisons[i]);
-    for (size_t i = 0; i < study->finding_count; i++) {
-        const Finding *finding = &study->findings[i];
-        results_text(&tables->findings, study->subjects[finding->subject].name);
-        results_text(&tables->findings, kinds[finding->kind]);
-        results_text(&tables->findings, study_sentence(study, finding));
-    }
     tables->sizes.next = &tables->series;
     tables->series.next = &tables->knees;
     tables->knees.next = &tables->crossovers;
-    tables->crossovers.next = &tables->findings;
-}
-
-/* In text a series' further findings are indented under its headline. */
-static void add_summary(const Study *study, bool text, Results *results) {
-    for (size_t i = 0; i < study->finding_count; i++) {
-        const Finding *finding = &study->findings[i];
-        const char *sentence = study_sentence(study, finding);
-        bool compares = finding->kind == FINDING_COMPARISON;
-        bool heads = finding->kind == FINDING_HEADLINE;
-        if (text && !compares && finding->subject >= STUDY_MOST_SHOWN)
-            continue;
-        if (text && i > 0 && (heads || (compares && finding[-1].kind != FINDING_COMPARISON)))
-            results_say(results, "%s", "");
-        if (compares)
-            results_say(results, "%s", sentence);
-        else if (text && !heads)
-            results_say(results, "  %s %s", finding->kind == FINDING_FAULT ? "!" : "-", sentence);
-        else
-            results_say(results, "%s: %s", study->subjects[finding->subject].name, sentence);
-    }
 }
 
 static void add_text_table(const Study *study, StudyTables *tables) {
@@ -217,7 +187,8 @@ static void add_text_table(const Study *study, StudyTables *tables) {
 Status study_tables(const Study *study, Format format, StudyTables *tables, Error *error) {
     *tables = (StudyTables){.study = study};
     results_init(&tables->sizes, size_columns, COUNT_OF(size_columns));
-    add_summary(study, format == FORMAT_TEXT, &tables->sizes);
+    tables->sizes.findings = study->findings;
+    tables->sizes.findings.outline = STUDY_MOST_SHOWN;
     if (format == FORMAT_TEXT) {
         add_text_table(study, tables);
         return STATUS_OK;
@@ -236,10 +207,10 @@ Status study_tables(const Study *study, Format format, StudyTables *tables, Erro
 }
 
 void study_tables_free(StudyTables *tables) {
+    tables->sizes.findings = (Findings){0}; /* they are the study's */
     results_free(&tables->sizes);
     results_free(&tables->series);
     results_free(&tables->knees);
     results_free(&tables->crossovers);
-    results_free(&tables->findings);
     free(tables->first_rows);
 }

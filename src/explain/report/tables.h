@@ -10,7 +10,7 @@ enum { STUDY_MOST_SHOWN = 24 };
 
 /* Borrows the study, and must stay where it is until it is freed. `sizes` heads the chain. */
 typedef struct {
-    Results sizes, series, knees, crossovers, findings;
+    Results sizes, series, knees, crossovers;
     const Study *study;
     size_t *first_rows; /* of each series among all sizes */
 } StudyTables;

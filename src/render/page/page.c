@@ -88,6 +88,15 @@ void page_finding(Page *page, Tone tone, const char *subject, const char *format
     add_markup(page, "</li>\n", "\n");
 }
 
+void page_findings(Page *page, const Findings *findings, bool listed) {
+    page->html.failed |= findings->sentences.failed;
+    for (size_t i = 0; i < findings->count; i++)
+        if (listed)
+            page_finding(page, TONE_PLAIN, NULL, "%s", findings_sentence(findings, i));
+        else
+            page_paragraph(page, "%s", findings_sentence(findings, i));
+}
+
 void page_fact(Page *page, const char *key, const char *format, ...) {
     char line[LINE_SIZE];
     FORMAT_LINE(line, format);

@@ -38,7 +38,9 @@ void page_paragraph(Page *page, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Findings that follow one another make one list. `subject`, in bold before it, may be NULL. */
 void page_finding(Page *page, Tone tone, const char *subject, const char *format, ...)
     PRINTF_LIKE(4, 5);
-/* So do facts. One with an empty value is left out. */
+/* Adds each as a paragraph, or all as such a list. */
+void page_findings(Page *page, const Findings *findings, bool listed);
+/* Facts also make one list. One with an empty value is left out. */
 void page_fact(Page *page, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
 /* The columns that have a heading, without the summary or `next`. */
 void page_table(Page *page, const Results *results);

@@ -132,7 +132,7 @@ static void explain_prediction(Study *study, const Subject *subject) {
     MetricSet missing = diagnosis->missing & ~METRIC_BIT(METRIC_LIBRARY_LAUNCH);
     if (missing) {
         finding_start(study, subject, FINDING_DETAIL, "The device gives no figure for ");
-        predict_name_missing(missing, ", ", &study->sentences);
+        predict_name_missing(missing, ", ", &study->findings.sentences);
         finding_add(study, ", so that is left out.");
     }
     Settings shared;
@@ -144,7 +144,7 @@ static void explain_prediction(Study *study, const Subject *subject) {
     if (diagnosis->typical) {
         finding_start(study, subject, FINDING_DETAIL,
                       "These figures are typical of such a device, and were not measured on it: ");
-        predict_name_missing(diagnosis->typical, ", ", &study->sentences);
+        predict_name_missing(diagnosis->typical, ", ", &study->findings.sentences);
         finding_add(study, ".");
     }
 }

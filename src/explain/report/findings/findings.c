@@ -22,5 +22,5 @@ Status study_explain(Study *study, Error *error) {
         findings_advice(study, subject);
     }
     findings_comparisons(study);
-    return text_status(&study->sentences, error);
+    return text_status(&study->findings.sentences, error);
 }

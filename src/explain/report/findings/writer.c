@@ -1,23 +1,10 @@
 #include "explain/report/findings/writer.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-void finding_start(Study *study, const Subject *subject, FindingKind kind, const char *format,
-                   ...) {
-    Finding *grown =
-        array_grow(study->findings, &study->finding_capacity, study->finding_count, sizeof *grown);
-    if (!grown) {
-        study->sentences.failed = true;
-        return;
-    }
-    study->findings = grown;
-    text_append(&study->sentences, "", 1);
-    grown[study->finding_count++] =
-        (Finding){kind, (size_t)(subject - study->subjects), study->sentences.length};
-    char start[2048];
-    FORMAT_LINE(start, format);
-    text_add(&study->sentences, start);
+void finding_about(Study *study, const Subject *subject) {
+    Findings *findings = &study->findings;
+    findings_name(findings, "subject", subject->name);
+    if (!findings->sentences.failed)
+        findings->items[findings->count - 1].section = (size_t)(subject - study->subjects);
 }
 
 void finding_add_sizes(Study *study, const Diagnosis *diagnosis, Flag flag) {

@@ -5,10 +5,11 @@
 #include "explain/phrases.h"
 #include "explain/report/study.h"
 
-/* Starts a finding, and adds to the one last started. */
-void finding_start(Study *study, const Subject *subject, FindingKind kind, const char *format, ...)
-    PRINTF_LIKE(4, 5);
-#define finding_add(study, ...) text_printf(&(study)->sentences, __VA_ARGS__)
+/* findings_add for a finding about a series, and findings_more. */
+#define finding_start(study, subject, rank, ...)                                                   \
+    (findings_add(&(study)->findings, rank, "", __VA_ARGS__), finding_about(study, subject))
+#define finding_add(study, ...) findings_more(&(study)->findings, __VA_ARGS__)
+void finding_about(Study *study, const Subject *subject);
 
 /* Adds "at n = 512", "at n = 512 and 4096", or "at 7 sizes from 512 to 65536". */
 void finding_add_sizes(Study *study, const Diagnosis *diagnosis, Flag flag);
