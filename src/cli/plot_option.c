@@ -43,6 +43,6 @@ Status plot_option_draw(const CommandArguments *arguments, const Chart *chart, E
 
 Status plot_option_save(const CommandArguments *arguments, const Results *results, Chart *chart,
                         Error *error) {
-    chart_title_from(chart, text_string(&results->summary));
+    chart_title_from(chart, findings_sentence(&results->findings, 0));
     return plot_option_draw(arguments, chart, error);
 }

@@ -15,7 +15,7 @@ static Status count_work(const Problem *problem, const Runs *runs, const Run *ru
     return counts_evaluate(problem->model, &settings, &runs->profile, run->n, counts, error);
 }
 
-Status runs_print(const Problem *problem, const Runs *runs, const char *device, const Text *summary,
+Status runs_print(const Problem *problem, const Runs *runs, const char *device, Findings *findings,
                   Format format, Error *error) {
     bool is_job = problem->settings.repeat > 1 || problem->settings.transfers;
     bool has_series = runs->rows[0].series != NULL;
@@ -36,8 +36,9 @@ Status runs_print(const Problem *problem, const Runs *runs, const char *device, 
     };
     Results results;
     results_init(&results, columns, COUNT_OF(columns));
-    text_add(&results.summary, text_string(summary));
-    Status status = text_status(summary, error);
+    results.findings = *findings;
+    *findings = (Findings){0};
+    Status status = STATUS_OK;
     for (size_t i = 0; status == STATUS_OK && i < runs->count; i++) {
         const Run *run = &runs->rows[i];
         Counts counts = {.bytes = NAN};

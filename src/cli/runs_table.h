@@ -6,9 +6,9 @@
 #include "cli/problem.h"
 #include "io/runs_file.h"
 
-/* Prints the runs, of which there is at least one, under the lines of `summary`. The problem's
- * model may be NULL, and then there are no rates. */
-Status runs_print(const Problem *problem, const Runs *runs, const char *device, const Text *summary,
+/* Prints the runs, of which there is at least one, under the findings, which it frees. The
+ * problem's model may be NULL, and then there are no rates. */
+Status runs_print(const Problem *problem, const Runs *runs, const char *device, Findings *findings,
                   Format format, Error *error);
 /* As output_save. Nothing is written without a path or a row. */
 Status runs_save(const CommandArguments *arguments, const char *path, const Runs *runs,

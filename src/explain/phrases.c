@@ -21,6 +21,13 @@ Label say_hedged(double seconds, Basis basis) {
     return label;
 }
 
+const char *assumption_id(Assumption assumption) {
+    static const char *const ids[] = {[ASSUMES_TUNED_CALLS] = "libraries-not-probed",
+                                      [ASSUMES_PLAN] = "fft-plan-unknown",
+                                      [ASSUMES_VECTOR_ROOF] = "vector-roof-assumed"};
+    return ids[assumption];
+}
+
 const char *say_assumption(Assumption assumption) {
     static const char *const sentences[] = {
         [ASSUMES_TUNED_CALLS] =

@@ -14,6 +14,8 @@ const char *say_hedge(Basis basis);
 Label say_hedged(double seconds, Basis basis);
 /* A whole sentence; NULL if the prediction assumes nothing. */
 const char *say_assumption(Assumption assumption);
+/* The id of that sentence's finding. */
+const char *assumption_id(Assumption assumption);
 
 /* Of a rate above the roof, where perfmodel did the timing and the kernels are a user's. */
 #define SAY_OVERCOUNTED                                                                            \

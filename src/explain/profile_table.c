@@ -39,14 +39,21 @@ static Label shown(const Profile *profile, Metric metric) {
 }
 
 void profile_table_add(Results *results, const Profile *profile, bool curves) {
-    results_say(results,
-                "%s reaches %s from memory, %s in f32 and %s in f64; a launch and wait costs %s.",
-                profile_name(profile), shown(profile, METRIC_BANDWIDTH).text,
-                shown(profile, METRIC_FLOPS_F32).text, shown(profile, METRIC_FLOPS_F64).text,
-                shown(profile, METRIC_LAUNCH).text);
+    findings_add(
+        &results->findings, FINDING_HEADLINE, "profile",
+        "%s{subject} reaches %s from memory, %s in f32 and %s in f64; a launch and wait costs %s.",
+        profile_name(profile), shown(profile, METRIC_BANDWIDTH).text,
+        shown(profile, METRIC_FLOPS_F32).text, shown(profile, METRIC_FLOPS_F64).text,
+        shown(profile, METRIC_LAUNCH).text);
+    const Metric named[] = {METRIC_BANDWIDTH, METRIC_FLOPS_F32, METRIC_FLOPS_F64, METRIC_LAUNCH};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (profile->figures[named[i]].known)
+            findings_figure(&results->findings, metric_info[named[i]].name,
+                            profile->figures[named[i]].value);
     if (profile->figures[METRIC_LIBRARY_LAUNCH].known)
-        results_say(results, "Each routine of NVIDIA's libraries was timed at three sizes, for its "
-                             "fixed cost and its efficiency.");
+        findings_add(&results->findings, FINDING_DETAIL, "libraries-timed",
+                     "Each routine of NVIDIA's libraries was timed at three sizes, for its fixed "
+                     "cost and its efficiency.");
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         const Figure *figure = &profile->figures[metric];
         if (figure->known || *figure->note)

@@ -109,11 +109,13 @@ static Status print_network(const World *world, const Network *network, Format f
             results_number(&table, last->at / last->value);
         }
     double ranks = (double)world->team.size;
-    results_say(&table, "A sum over %s on %zu node%s takes %s.", say_ranks(ranks).text,
-                world->nodes, world->nodes == 1 ? "" : "s",
-                say_seconds(network_allreduce(network, ranks, sizeof(double)).seconds).text);
+    findings_add(&table.findings, FINDING_HEADLINE, "network",
+                 "A sum over %g{ranks:ranks} on %zu{nodes} node%s takes %g{seconds:time}.", ranks,
+                 world->nodes, world->nodes == 1 ? "" : "s",
+                 network_allreduce(network, ranks, sizeof(double)).seconds);
     if (world->nodes == 1)
-        results_say(&table, "Nothing was timed between nodes; for that, start it on two or more.");
+        findings_add(&table.findings, FINDING_WARNING, "untimed-between-nodes",
+                     "Nothing was timed between nodes; for that, start it on two or more.");
     Status status = console_results(&table, format, error);
     results_free(&table);
     return status;

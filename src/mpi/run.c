@@ -163,16 +163,16 @@ static Status print_runs(const RankRun *launch, Format format, Error *error) {
     const Runs *runs = &launch->runs;
     const Run *last = &runs->rows[runs->count - 1];
     const char *device = profile_name(&runs->profile);
-    Text summary = {0};
-    text_add_line(&summary, "%s on %s of %s takes %s at n = %s; %s with the serial solution.",
-                  launch->problem.model->name, say_ranks(runs->ranks).text, device,
-                  say_seconds(last->seconds).text, count_format(last->n).text,
-                  runs->count > 1 ? "every result agrees" : "its result agrees");
-    text_add_line(&summary, "Times are the slowest rank's, for one iteration, with %s.",
-                  header_get(&runs->header, "settings"));
-    Status status = runs_print(&launch->problem, runs, device, &summary, format, error);
-    text_free(&summary);
-    return status;
+    Findings findings = {0};
+    findings_add(&findings, FINDING_HEADLINE, "checked-times",
+                 "%s{model} on %g{ranks:ranks} of %s{subject} takes %g{seconds:time} at n = "
+                 "%g{n:count}; %s with the serial solution.",
+                 launch->problem.model->name, (double)runs->ranks, device, last->seconds, last->n,
+                 runs->count > 1 ? "every result agrees" : "its result agrees");
+    findings_add(&findings, FINDING_DETAIL, "settings",
+                 "Times are the slowest rank's, for one iteration, with %s{settings}.",
+                 header_get(&runs->header, "settings"));
+    return runs_print(&launch->problem, runs, device, &findings, format, error);
 }
 
 static Status publish(const CommandArguments *arguments, const RankRun *launch,

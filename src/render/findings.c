@@ -125,11 +125,12 @@ static void add_formatted(Findings *findings, const char *format, va_list argume
         char *style = strchr(name, ':');
         if (style)
             *style++ = '\0';
+        bool said = !style || strcmp(style, "unsaid") != 0;
         if (type == '%') {
             text_add(text, "%");
         } else if (type == 's') {
             const char *string = va_arg(arguments, const char *);
-            text_printf(text, conversion, string);
+            text_printf(text, conversion, said ? string : "");
             if (*name)
                 findings_name(findings, name, string);
         } else {
@@ -137,7 +138,7 @@ static void add_formatted(Findings *findings, const char *format, va_list argume
                             : type == 'u' ? (double)va_arg(arguments, size_t)
                                           : va_arg(arguments, double);
             if (style)
-                text_add(text, say_styled(style, number).text);
+                text_add(text, said ? say_styled(style, number).text : "");
             else
                 text_printf(text, type == 'd' || type == 'u' ? "%.0f" : conversion, number);
             findings_figure(findings, name, number);

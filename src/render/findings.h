@@ -9,8 +9,9 @@
  * A figure is a number in base units, with a share as a fraction. %g{name:style} shows it as the
  * say_ function below does (time, size, about, factor, percent, ranks), as a count, as bytes, or as
  * a share in whole percent. A string is kept as a name; "subject" is the series, device or kernel
- * that the finding is about. Scripts rely on ids and these names: they stay when the words change.
- */
+ * that the finding is about. The style "unsaid" keeps either without showing it.
+ *
+ * Scripts rely on ids and on these names: they stay when the words change. */
 #ifndef PERFMODEL_RENDER_FINDINGS_H
 #define PERFMODEL_RENDER_FINDINGS_H
 

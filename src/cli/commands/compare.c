@@ -355,8 +355,9 @@ static Status show(const CommandArguments *arguments, const Inputs *inputs,
                                         arguments_value(arguments, "all") != NULL, &tables,
                                         arguments_value(arguments, "plot") ? &chart : NULL, error);
     if (inputs->unreadable > 0)
-        results_say(&tables.rows, "Profiles that could not be read, and are left out: %zu.",
-                    inputs->unreadable);
+        findings_add(&tables.rows.findings, FINDING_WARNING, "unreadable-profiles",
+                     "Profiles that could not be read, and are left out: %zu{count}.",
+                     inputs->unreadable);
     if (status == STATUS_OK)
         status = console_results(&tables.rows, arguments->format, error);
     if (status == STATUS_OK)

@@ -68,7 +68,8 @@ static void say_what_cuda_lacks(Results *results, const DeviceList *devices) {
     Label version;
     Error cause;
     if (!devices->has_cuda_driver)
-        results_say(results, "There is no CUDA device: %s.", devices->cuda_advice);
+        findings_add(&results->findings, FINDING_DETAIL, "no-cuda-device",
+                     "There is no CUDA device: %s.", devices->cuda_advice);
     else if (*devices->cuda_advice)
         console_note("a CUDA device is left out: %s", devices->cuda_advice);
     else if (last->is_cuda && workload_fft_version(last, &version, &cause) != STATUS_OK)
@@ -83,10 +84,10 @@ static Status list_devices(const CommandArguments *arguments, Error *error) {
     device_list_cuda(&devices);
     results_init(&results, columns, COUNT_OF(columns));
     Status status = store_list(&store, error);
-    results_say(
-        &results,
-        "%zu devices are here, and the default is %s; -d also takes the other profiles below.",
-        devices.count, device_default(&devices)->name);
+    findings_add(&results.findings, FINDING_HEADLINE, "devices",
+                 "%zu{count} devices are here, and the default is %s{default}; -d also takes the "
+                 "other profiles below.",
+                 devices.count, device_default(&devices)->name);
     say_what_cuda_lacks(&results, &devices);
     for (size_t i = 0; i < devices.count; i++)
         add_live(&results, &devices, i, &store);

@@ -30,8 +30,9 @@ static Status list_models(Format format, Error *error) {
         text_free(&parameters);
         model_free(model);
     }
-    results_say(&results, "%zu models are built in; 'perfmodel models MODEL' shows one's counts.",
-                results_row_count(&results));
+    findings_add(&results.findings, FINDING_HEADLINE, "models",
+                 "%zu{count} models are built in; 'perfmodel models MODEL' shows one's counts.",
+                 results_row_count(&results));
     if (status == STATUS_OK)
         status = console_results(&results, format, error);
     results_free(&results);
@@ -88,8 +89,8 @@ static void add_formulas(Results *steps, const Model *model, Steps shown) {
                                            {"bytes", "bytes", SHOW_TEXT},
                                            {"flops", "flops", SHOW_TEXT}};
     results_init(steps, columns, COUNT_OF(columns));
-    results_say(steps, "%s: %s.", model->name,
-                *model->summary ? model->summary : "a model of your own");
+    findings_add(&steps->findings, FINDING_HEADLINE, "model", "%s{subject}: %s.", model->name,
+                 *model->summary ? model->summary : "a model of your own");
     for (const Step *step = shown.first; step < shown.end; step++) {
         results_text(steps, step->name);
         add_times_formula(steps, step);
@@ -103,7 +104,8 @@ static void add_stage_lines(Results *stages, const Model *job) {
                                            {"model", "model", SHOW_TEXT},
                                            {"settings", "settings", SHOW_TEXT}};
     results_init(stages, columns, COUNT_OF(columns));
-    results_say(stages, "%s: %s.", job->name, *job->summary ? job->summary : "a job of your own");
+    findings_add(&stages->findings, FINDING_HEADLINE, "model", "%s{subject}: %s.", job->name,
+                 *job->summary ? job->summary : "a job of your own");
     for (const Stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
         Text settings = {0};
         for (size_t i = 0; i < stage->binding_count; i++)
@@ -192,14 +194,14 @@ static Status add_numbers(Results *steps, const Problem *problem, const Profile 
         add_count_row(steps, n, "total", counts.launches, counts.bytes, counts.flops);
         if (size + 1 < problem->sizes.count)
             continue;
-        results_say(steps,
-                    "%s in %s at n = %s moves %s and does %s, with launches: %g, waits: %g; its "
-                    "arrays hold %s.",
-                    model->name,
-                    model->stage_count > 0 ? "all" : settings_precision(&problem->settings),
-                    count_format(n).text, quantity_format(counts.bytes, UNIT_BYTES).text,
-                    quantity_format(counts.flops, UNIT_FLOPS).text, counts.launches, counts.syncs,
-                    quantity_format(counts.footprint, UNIT_BYTES).text);
+        findings_add(&steps->findings, FINDING_HEADLINE, "counts",
+                     "%s{subject} in %s at n = %g{n:count} moves %g{bytes:bytes} and does %s, with "
+                     "launches: %g{launches}, waits: %g{syncs}; its arrays hold "
+                     "%g{footprint:bytes}.%g{flops:unsaid}",
+                     model->name,
+                     model->stage_count > 0 ? "all" : settings_precision(&problem->settings), n,
+                     counts.bytes, quantity_format(counts.flops, UNIT_FLOPS).text, counts.launches,
+                     counts.syncs, counts.footprint, counts.flops);
     }
     return STATUS_OK;
 }
@@ -218,8 +220,8 @@ static Status show_models(const CommandArguments *arguments, Error *error) {
     if (status == STATUS_OK && problem.sizes.count > 0) {
         status = add_numbers(&steps, &problem, &profile, error);
         if (!device && problem.model->is_fft)
-            results_say(
-                &steps,
+            findings_add(
+                &steps.findings, FINDING_DETAIL, "one-pass",
                 "That is for one pass; with -d, the device's on-chip memory sets the passes.");
     } else if (status == STATUS_OK) {
         if (problem.model->stage_count > 0)

@@ -6,27 +6,28 @@
 #include "explain/phrases.h"
 #include "io/timings/timings.h"
 
-static void say_finding(Text *summary, const Problem *problem, const Runs *runs) {
+static void say_times(Findings *findings, const Problem *problem, const Runs *runs) {
     const Run *first = &runs->rows[0], *last = &runs->rows[runs->count - 1];
     const char *name = problem->model->name, *device = profile_name(&runs->profile);
     bool checked = !problem->model->kernel_file;
+    findings_add(findings, FINDING_HEADLINE, checked ? "checked-times" : "times",
+                 "%s{model} on %s{subject} takes ", name, device);
     if (runs->count > 1)
-        text_add_line(summary, "%s on %s takes from %s at n = %s to %s at n = %s%s.", name, device,
-                      quantity_format(first->seconds, UNIT_SECONDS).text,
-                      count_format(first->n).text,
-                      quantity_format(last->seconds, UNIT_SECONDS).text, count_format(last->n).text,
-                      checked ? "; every result was checked" : "");
-    else
-        text_add_line(summary, "%s on %s takes %s at n = %s%s.", name, device,
-                      quantity_format(first->seconds, UNIT_SECONDS).text,
-                      count_format(first->n).text, checked ? ", and its result is right" : "");
+        findings_more(findings, "from %g{first_seconds:time} at n = %g{first_n:count} to ",
+                      first->seconds, first->n);
+    findings_more(findings, "%g{seconds:time} at n = %g{n:count}%s.", last->seconds, last->n,
+                  !checked          ? ""
+                  : runs->count > 1 ? "; every result was checked"
+                                    : ", and its result is right");
     if (!checked)
-        text_add_line(summary, SAY_UNCHECKED);
-    text_add_line(summary, "Times are for one operation, with %s.",
-                  header_get(&runs->header, "settings"));
+        findings_add(findings, FINDING_WARNING, "values-unchecked", SAY_UNCHECKED);
+    findings_add(findings, FINDING_DETAIL, "settings",
+                 "Times are for one operation, with %s{settings}.",
+                 header_get(&runs->header, "settings"));
     if (*header_get(&runs->header, "kernel"))
-        text_add_line(summary, "This is a plain kernel, well short of the tuned one that the model "
-                               "predicts; on CUDA, --set library=vendor runs NVIDIA's.");
+        findings_add(findings, FINDING_WARNING, "plain-kernel",
+                     "This is a plain kernel, well short of the tuned one that the model predicts; "
+                     "on CUDA, --set library=vendor runs NVIDIA's.");
 }
 
 /* Diagnoses the runs as `report` would their file. */
@@ -53,18 +54,21 @@ static Status diagnose_runs(const Problem *problem, const Runs *runs, Diagnosis 
     return status;
 }
 
-static void say_too_fast(Text *text, const Problem *problem, const Runs *runs) {
+static void say_too_fast(Findings *findings, const Problem *problem, const Runs *runs) {
     Diagnosis diagnosis = {0};
     Error cause;
     if (diagnose_runs(problem, runs, &diagnosis, &cause) != STATUS_OK) {
         console_note("cannot hold the rates against the device's roof: %s", cause.message);
     } else if (diagnosis.flags & FLAG_BIT(FLAG_TOO_FAST)) {
         const Point *point = &diagnosis.points[diagnosis_flagged(&diagnosis, FLAG_TOO_FAST).last];
-        text_printf(text, "too-fast: at n = %s the rate is %s above this device's roof. %s",
-                    count_format(point->n).text, say_factor(point->least / point->measured).text,
-                    problem->model->kernel_file
-                        ? SAY_OVERCOUNTED
-                        : "Its profile may be out of date: run 'perfmodel probe'.");
+        findings_add(findings, FINDING_FAULT, "too-fast",
+                     "too-fast: at n = %g{to:count} the rate is %g{factor:factor} above this "
+                     "device's roof. %s%s{cause:unsaid}",
+                     point->n, point->least / point->measured,
+                     problem->model->kernel_file
+                         ? SAY_OVERCOUNTED
+                         : "Its profile may be out of date: run 'perfmodel probe'.",
+                     problem->model->kernel_file ? "miscount" : "device");
     }
     diagnosis_free(&diagnosis);
 }
@@ -72,19 +76,18 @@ static void say_too_fast(Text *text, const Problem *problem, const Runs *runs) {
 /* CSV and a saved file have no room for a sentence, so there the doubt is a note. */
 static Status print_runs(const CommandArguments *arguments, const Problem *problem,
                          const Runs *runs, Error *error) {
-    Text summary = {0}, doubt = {0};
-    say_finding(&summary, problem, runs);
-    say_too_fast(&doubt, problem, runs);
-    if (doubt.length > 0 && (output_is_standard(arguments) || arguments->format == FORMAT_CSV))
-        console_note("%s", doubt.data);
-    else if (doubt.length > 0)
-        text_add_line(&summary, "%s", doubt.data);
+    Findings findings = {0};
+    say_times(&findings, problem, runs);
+    size_t doubt = findings.count;
+    say_too_fast(&findings, problem, runs);
+    if (findings.count > doubt &&
+        (output_is_standard(arguments) || arguments->format == FORMAT_CSV))
+        console_note("%s", findings_sentence(&findings, doubt));
     Status status = output_is_standard(arguments)
                         ? STATUS_OK
-                        : runs_print(problem, runs, profile_name(&runs->profile), &summary,
+                        : runs_print(problem, runs, profile_name(&runs->profile), &findings,
                                      arguments->format, error);
-    text_free(&summary);
-    text_free(&doubt);
+    findings_free(&findings);
     return status;
 }
 

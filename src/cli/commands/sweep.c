@@ -186,13 +186,13 @@ static Status publish(SweepJob *job, Error *error) {
         return STATUS_OK;
     if (writes_page(job) && !interrupt_pending())
         return command_report.run(&job->report, error);
-    Text summary = {0};
-    text_add_line(&summary, "Times of %s%s.", child_describe(job->arguments->operands).text,
-                  job->rounds.reading.match ? "" : "; " WALL_TIME_CAVEAT);
-    Status status = runs_print(&job->problem, &job->runs, device ? device : "", &summary,
-                               job->arguments->format, error);
-    text_free(&summary);
-    return status;
+    Findings findings = {0};
+    bool whole = !job->rounds.reading.match;
+    findings_add(&findings, FINDING_HEADLINE, whole ? "wall-times" : "printed-times",
+                 "Times of %s{subject}%s.", child_describe(job->arguments->operands).text,
+                 whole ? "; " WALL_TIME_CAVEAT : "");
+    return runs_print(&job->problem, &job->runs, device ? device : "", &findings,
+                      job->arguments->format, error);
 }
 
 static Status do_job(SweepJob *job, Error *error) {

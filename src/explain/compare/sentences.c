@@ -96,9 +96,15 @@ VerdictTally *comparison_tally(const Comparison *comparison, const Differences *
 }
 
 static void describe_values(const Comparison *comparison, const Difference *difference,
-                            Text *text) {
+                            Findings *findings) {
+    Text *text = &findings->sentences;
     const Topic *topic = &comparison->topics[difference->topic];
     const Judgement *judgement = &difference->judgement;
+    findings_more(findings,
+                  "%s{subject:unsaid}%s{metric:unsaid}%g{value:unsaid}%g{baseline_value:unsaid}%g{"
+                  "change:unsaid}",
+                  comparison->members[difference->member].file, topic->name, difference->value,
+                  difference->baseline, judgement->change);
     if (judgement->verdict == VERDICT_FAILED && comparison->kind == OF_TRACES)
         text_add(text, "the program");
     else
@@ -111,14 +117,15 @@ static void describe_values(const Comparison *comparison, const Difference *diff
                 topic_format(topic, difference->baseline).text);
 }
 
-static void describe(const Comparison *comparison, const Difference *difference, Text *text) {
-    describe_values(comparison, difference, text);
+static void describe(const Comparison *comparison, const Difference *difference,
+                     Findings *findings) {
+    describe_values(comparison, difference, findings);
     if (isfinite(difference->judgement.change))
-        text_printf(text, " (%+.1f%%)", 100 * difference->judgement.change);
+        findings_more(findings, " (%+.1f%%)", 100 * difference->judgement.change);
 }
 
 static void describe_doubt(const Comparison *comparison, const Differences *differences,
-                           const VerdictTally *tally, Reason reason, Text *text) {
+                           const VerdictTally *tally, Reason reason, Findings *findings) {
     static const char *const hiders[REASON_COUNT] = {[REASON_NOISE] = "noise",
                                                      [REASON_ROUNDING] = "rounding",
                                                      [REASON_NO_REPEATS] = "the lack of repeats"};
@@ -127,19 +134,20 @@ static void describe_doubt(const Comparison *comparison, const Differences *diff
     double threshold = differences->question.threshold;
     bool suspect = looks_worse(comparison, difference, threshold);
     if (reason == REASON_MISSING)
-        text_printf(text, "%zu %s not there to compare: ", tally->reasons[reason],
-                    tally->reasons[reason] == 1 ? "is" : "are");
+        findings_more(findings, "%zu{count} %s not there to compare: ", tally->reasons[reason],
+                      tally->reasons[reason] == 1 ? "is" : "are");
     else
-        text_printf(text, "in %zu, %s could %s a change of %g%%: ", tally->reasons[reason],
-                    hiders[reason], suspect ? "hide or mimic" : "hide", 100 * threshold);
-    describe_values(comparison, difference, text);
+        findings_more(findings, "in %zu{count}, %s could %s a change of %g%%: %g{threshold:unsaid}",
+                      tally->reasons[reason], hiders[reason], suspect ? "hide or mimic" : "hide",
+                      100 * threshold, threshold);
+    describe_values(comparison, difference, findings);
     if (suspect)
-        text_printf(text, " (%+.1f%%, but chance is not ruled out)", 100 * judgement->change);
+        findings_more(findings, " (%+.1f%%, but chance is not ruled out)", 100 * judgement->change);
     else if (reason != REASON_MISSING)
-        text_printf(text, " (anything from %+.1f%% to %+.1f%%)", 100 * judgement->low,
-                    100 * judgement->high);
+        findings_more(findings, " (anything from %+.1f%% to %+.1f%%)%g{low:unsaid}%g{high:unsaid}",
+                      100 * judgement->low, 100 * judgement->high, judgement->low, judgement->high);
     if (comparison->member_count > 2 || reason == REASON_MISSING)
-        text_printf(text, " in %s", comparison->members[difference->member].file);
+        findings_more(findings, " in %s", comparison->members[difference->member].file);
 }
 
 static void say_doubts(const Comparison *comparison, const Differences *differences,
@@ -150,12 +158,11 @@ static void say_doubts(const Comparison *comparison, const Differences *differen
     for (Reason reason = REASON_NOISE; reason < REASON_COUNT; reason++) {
         if (tally->reasons[reason] == 0)
             continue;
-        Text line = {0};
-        describe_doubt(comparison, differences, tally, reason, &line);
-        results_say(results, "Unclear: %s.%s", text_string(&line),
-                    comparison->kind == OF_TIMINGS && cures[reason] ? cures[reason] : "");
-        results->summary.failed |= line.failed;
-        text_free(&line);
+        findings_add(&results->findings, FINDING_WARNING, "unclear", "Unclear: %s{reason:unsaid}",
+                     reason_names[reason]);
+        describe_doubt(comparison, differences, tally, reason, &results->findings);
+        findings_more(&results->findings, ".%s",
+                      comparison->kind == OF_TIMINGS && cures[reason] ? cures[reason] : "");
     }
 }
 
@@ -167,30 +174,32 @@ static void say_member(const Comparison *comparison, const VerdictTally *tally, 
     for (ChangeVerdict verdict = 0; verdict < VERDICT_MISSING; verdict++)
         compared += verdicts[verdict];
     if (!tally->chief && unclear == 0) {
-        results_say(results, "%s does not differ from %s beyond their spread (%s compared: %zu).",
-                    file, first, things, compared);
+        findings_add(&results->findings, FINDING_HEADLINE, "same",
+                     "%s{subject} does not differ from %s{baseline} beyond their spread (%s "
+                     "compared: %zu{compared}).",
+                     file, first, things, compared);
         return;
     }
     if (!tally->chief) {
-        results_say(results,
-                    "Whether %s is worse than %s is unclear in %zu of %zu %s; otherwise it does "
-                    "not differ.",
-                    file, first, unclear, compared, things);
+        findings_add(&results->findings, FINDING_HEADLINE, "maybe-worse",
+                     "Whether %s{subject} is worse than %s{baseline} is unclear in %zu{unclear} of "
+                     "%zu{compared} %s; otherwise it does not differ.",
+                     file, first, unclear, compared, things);
         return;
     }
-    Text line = {0};
+    Findings *findings = &results->findings;
+    findings_add(findings, FINDING_HEADLINE, "differs", "Against %s{baseline}, %s ", first, file);
     if (verdicts[VERDICT_FAILED] > 0)
-        text_printf(&line, "failed in %zu of %zu %s, is worse in %zu", verdicts[VERDICT_FAILED],
-                    compared, things, verdicts[VERDICT_WORSE]);
+        findings_more(findings, "failed in %zu{failed} of %zu{compared} %s, is worse in %zu{worse}",
+                      verdicts[VERDICT_FAILED], compared, things, verdicts[VERDICT_WORSE]);
     else
-        text_printf(&line, "is worse in %zu of %zu %s", verdicts[VERDICT_WORSE], compared, things);
+        findings_more(findings, "is worse in %zu{worse} of %zu{compared} %s",
+                      verdicts[VERDICT_WORSE], compared, things);
     if (unclear > 0)
-        text_printf(&line, ", unclear in %zu", unclear);
-    text_printf(&line, " and better in %zu; ", verdicts[VERDICT_BETTER]);
-    describe(comparison, tally->chief, &line);
-    results_say(results, "Against %s, %s %s.", first, file, text_string(&line));
-    results->summary.failed |= line.failed;
-    text_free(&line);
+        findings_more(findings, ", unclear in %zu{unclear}", unclear);
+    findings_more(findings, " and better in %zu{better}; ", verdicts[VERDICT_BETTER]);
+    describe(comparison, tally->chief, findings);
+    findings_more(findings, ".");
 }
 
 /* Names each series that gave its verdict to sizes that had none alone. */
@@ -212,12 +221,13 @@ static void say_series(const Comparison *comparison, const Differences *differen
         }
         bool named = comparison->topic_count > 1;
         if (pooled > 0)
-            results_say(results,
-                        "The series%s%s as a whole is %s in %s, at %zu of %zu sizes: too noisy to "
-                        "tell alone in %zu, but together beyond chance.",
-                        named ? " " : "", named ? comparison->topics[first->topic].name : "",
-                        verdict_names[verdict], comparison->members[member].file, verdicts[verdict],
-                        sizes, pooled);
+            findings_add(&results->findings, FINDING_DETAIL, "series-changed",
+                         "The series%s%s{series} as a whole is %s{verdict} in %s{subject}, at "
+                         "%zu{changed} of %zu{sizes} sizes: too noisy to tell alone in "
+                         "%zu{pooled}, but together beyond chance.",
+                         named ? " " : "", named ? comparison->topics[first->topic].name : "",
+                         verdict_names[verdict], comparison->members[member].file,
+                         verdicts[verdict], sizes, pooled);
     }
 }
 
@@ -228,26 +238,27 @@ static void say_crowd(const Comparison *comparison, const VerdictTally *ranked, 
     while (outliers < comparison->member_count && ranked[outliers].chief)
         outliers++;
     if (outliers == 0) {
-        results_say(results, "None of the %zu %s stands out from the rest.",
-                    comparison->member_count, kind);
+        findings_add(&results->findings, FINDING_HEADLINE, "no-outlier",
+                     "None of the %zu{members} %s stands out from the rest.",
+                     comparison->member_count, kind);
         return;
     }
-    Text line = {0};
+    Findings *findings = &results->findings;
     for (size_t i = 0; i < outliers && i < most_named; i++) {
         const Member *member = &comparison->members[ranked[i].member];
-        line.length = 0;
         if (i == 0)
-            text_printf(&line, "%zu of %zu %s %s out%s: ", outliers, comparison->member_count, kind,
-                        outliers == 1 ? "stands" : "stand", outliers == 1 ? "" : ", and this most");
-        text_add(&line, member->file);
+            findings_add(findings, FINDING_HEADLINE, "outlier",
+                         "%zu{outliers} of %zu{members} %s %s out%s: %s", outliers,
+                         comparison->member_count, kind, outliers == 1 ? "stands" : "stand",
+                         outliers == 1 ? "" : ", and this most", member->file);
+        else
+            findings_add(findings, FINDING_COMPARISON, "further-outlier", "Also %s", member->file);
         if (*member->host && !string_contains(member->file, member->host))
-            text_printf(&line, " (%s)", member->host);
-        text_add(&line, ", where ");
-        describe(comparison, ranked[i].chief, &line);
-        results_say(results, "%s%s.", i > 0 ? "Also " : "", text_string(&line));
+            findings_more(findings, " (%s)", member->host);
+        findings_more(findings, ", where ");
+        describe(comparison, ranked[i].chief, findings);
+        findings_more(findings, ".");
     }
-    results->summary.failed |= line.failed;
-    text_free(&line);
 }
 
 /* The kernels that only the member has, or only the baseline. */
@@ -267,10 +278,12 @@ static void say_lone_kernels(const Comparison *comparison, const Differences *di
     if (count > most_named)
         text_printf(&names, " and %zu more", count - most_named);
     if (count > 0)
-        results_say(results, "%s that %s %s: %s.", count == 1 ? "A kernel" : "Kernels",
-                    appeared ? "appeared in" : "vanished from", comparison->members[member].file,
-                    text_string(&names));
-    results->summary.failed |= names.failed;
+        findings_add(
+            &results->findings, FINDING_DETAIL, appeared ? "kernels-appeared" : "kernels-vanished",
+            "%s that %s %s{subject}: %s{kernels}.%g{count:unsaid}",
+            count == 1 ? "A kernel" : "Kernels", appeared ? "appeared in" : "vanished from",
+            comparison->members[member].file, text_string(&names), (double)count);
+    results->findings.sentences.failed |= names.failed;
     text_free(&names);
 }
 
@@ -294,19 +307,21 @@ void comparison_say(const Comparison *comparison, const Differences *differences
     say_doubts(comparison, differences, &total, results);
     size_t lone = total.verdicts[VERDICT_MISSING] + total.verdicts[VERDICT_NEW];
     if (lone > 0)
-        results_say(results, "On one side only, and so not compared: %zu%s.", lone,
-                    all ? "" : " (--all lists them)");
+        findings_add(&results->findings, FINDING_WARNING, "one-side-only",
+                     "On one side only, and so not compared: %zu{count}%s.", lone,
+                     all ? "" : " (--all lists them)");
     if (differences->unrepeated > 0 && comparison->kind == OF_TRACES)
-        results_say(results,
-                    "A trace is one run, so the noise of its times is not known. A change counts "
-                    "from a factor of %.2g on the device and %.2g on the host; a busy machine can "
-                    "vary by more.",
-                    exp(MOST_DRIFT), exp(WILD_LEAST_OF_TWO));
+        findings_add(&results->findings, FINDING_WARNING, "single-trace",
+                     "A trace is one run, so the noise of its times is not known. A change counts "
+                     "from a factor of %.2g{device_factor} on the device and %.2g{host_factor} on "
+                     "the host; a busy machine can vary by more.",
+                     exp(MOST_DRIFT), exp(WILD_LEAST_OF_TWO));
     else if (differences->unrepeated > 0)
-        results_say(results,
-                    "Timed only once on each side: %zu. Their noise is judged from the other "
-                    "times, or else taken to be %g%%; a busy machine varies by far more.",
-                    differences->unrepeated, 100 * ASSUMED_NOISE);
+        findings_add(
+            &results->findings, FINDING_WARNING, "timed-once",
+            "Timed only once on each side: %zu{count}. Their noise is judged from the other times, "
+            "or else taken to be %g{noise:share}; a busy machine varies by far more.",
+            differences->unrepeated, ASSUMED_NOISE);
 }
 
 static void add_way_out(const Comparison *comparison, const Differences *differences,
@@ -333,20 +348,22 @@ Status comparison_check_worse(const Comparison *comparison, const Differences *d
             worst = &differences->items[i];
     if (!worst)
         return STATUS_OK;
-    Text line = {0};
+    Findings line = {0};
+    findings_add(&line, FINDING_FAULT, "above-threshold",
+                 "%s: ", comparison->members[worst->member].file);
     if (isfinite(worst->judgement.change)) {
-        difference_name(comparison, worst, &line);
-        text_printf(&line, " is %.1f%% worse, which is above %g%%",
-                    100 * fabs(worst->judgement.change), 100 * threshold);
+        difference_name(comparison, worst, &line.sentences);
+        findings_more(&line, " is %.1f%% worse, which is above %g%%",
+                      100 * fabs(worst->judgement.change), 100 * threshold);
         if (worst->judgement.reason == REASON_SERIES)
-            text_add(&line, ", as is the series as a whole");
+            findings_more(&line, ", as is the series as a whole");
     } else {
         describe(comparison, worst, &line);
     }
     if (worst->judgement.reason == REASON_MISSING)
-        add_way_out(comparison, differences, worst, &line);
-    error_format(error, "%s: %s", comparison->members[worst->member].file, text_string(&line));
-    text_free(&line);
+        add_way_out(comparison, differences, worst, &line.sentences);
+    error_format(error, "%s", findings_sentence(&line, 0));
+    findings_free(&line);
     return STATUS_THRESHOLD;
 }
 
@@ -359,10 +376,11 @@ Status comparison_check_unclear(const Comparison *comparison, const Differences 
             commonest = reason;
     if (total.reasons[commonest] == 0)
         return STATUS_OK;
-    Text line = {0};
+    Findings line = {0};
+    findings_add(&line, FINDING_WARNING, "unclear", "%zu unclear; ",
+                 total.verdicts[VERDICT_UNCLEAR]);
     describe_doubt(comparison, differences, &total, commonest, &line);
-    error_format(error, "--fail-unclear: %zu unclear; %s", total.verdicts[VERDICT_UNCLEAR],
-                 text_string(&line));
-    text_free(&line);
+    error_format(error, "--fail-unclear: %s", findings_sentence(&line, 0));
+    findings_free(&line);
     return STATUS_THRESHOLD;
 }

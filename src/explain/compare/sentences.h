@@ -15,7 +15,7 @@ typedef struct {
 
 /* One for each member, the worst first. The caller frees them. NULL if memory ran out. */
 VerdictTally *comparison_tally(const Comparison *comparison, const Differences *differences);
-/* Adds the findings to the summary of `results`. */
+/* Adds the findings to `results`. */
 void comparison_say(const Comparison *comparison, const Differences *differences,
                     const VerdictTally *ranked, bool all, Results *results);
 /* STATUS_THRESHOLD, with the cause, if anything failed or is worse by more than the threshold; and

@@ -22,8 +22,10 @@ static Status say_none(const Plan *plan, const Candidate *candidate, double dead
         string_format(reason, sizeof reason, ": n = %s takes %s, limited by %s%s",
                       count_format(n).text, say_hedged(smallest.total_seconds, smallest.basis).text,
                       cause_names[smallest.limiter], plan_of_known(&smallest));
-    results_say(table, "No size %sof %s meets %s on %s%s.", plan->sizes_given ? "given " : "",
-                model->name, say_seconds(deadline).text, candidate->device, reason);
+    findings_add(&table->findings, FINDING_HEADLINE, "deadline-missed",
+                 "No size %sof %s{model} meets %g{deadline:time} on %s{subject}%s.",
+                 plan->sizes_given ? "given " : "", model->name, deadline, candidate->device,
+                 reason);
     return STATUS_OK;
 }
 
@@ -43,16 +45,19 @@ static void say_largest(const Plan *plan, const Candidate *candidate, double dea
         string_copy(reason, sizeof reason,
                     plan->sizes_given ? "that is the largest size given"
                                       : "nothing in the profile sets a limit");
-    results_say(table, "Within %s, %s on %s reaches %s%s %s, in %s%s; %s.",
-                say_seconds(deadline).text, model->name, candidate->device,
-                prediction->basis == BASIS_BOUND       ? "at most "
-                : prediction->basis == BASIS_ESTIMATED ? "an estimated "
-                                                       : "",
-                count_format(prediction->n).text, model->noun,
-                say_hedged(prediction->total_seconds,
-                           prediction->basis == BASIS_BOUND ? BASIS_BOUND : BASIS_PROBED)
-                    .text,
-                plan_interval(prediction, true).text, reason);
+    findings_add(&table->findings, FINDING_HEADLINE, "largest-size",
+                 "Within %g{deadline:time}, %s{model} on %s{subject} reaches %s%g{n:count} %s, in "
+                 "%s%s; %s.%s{limit:unsaid}",
+                 deadline, model->name, candidate->device,
+                 prediction->basis == BASIS_BOUND       ? "at most "
+                 : prediction->basis == BASIS_ESTIMATED ? "an estimated "
+                                                        : "",
+                 prediction->n, model->noun,
+                 say_hedged(prediction->total_seconds,
+                            prediction->basis == BASIS_BOUND ? BASIS_BOUND : BASIS_PROBED)
+                     .text,
+                 plan_interval(prediction, true).text, reason, bound_names[bound]);
+    plan_keep_time(&table->findings, prediction, true);
 }
 
 static void draw(const Plan *plan, double deadline, const double *sizes, const bool *bounds,

@@ -13,15 +13,6 @@
 
 enum { MOST_WITH_WHAT_IFS = 4, BEST_WHAT_IFS = 3 };
 
-static void add_lines(Page *page, const Text *lines) {
-    page->html.failed |= lines->failed;
-    for (const char *line = text_string(lines); *line;) {
-        size_t length = strcspn(line, "\n");
-        page_finding(page, TONE_PLAIN, NULL, "%.*s", (int)length, line);
-        line += length + (line[length] != '\0');
-    }
-}
-
 /* These two free what they add. */
 static void add_table(Page *page, Results *table) {
     page_table(page, table);
@@ -161,7 +152,7 @@ static Status add_stages(const Verdict *verdict, Page *page, Error *error) {
     Status status = stages_tabulate(verdict->plan, verdict->n, &table, &said, &chart, error);
     if (results_row_count(&table) > 0)
         page_heading(page, 1, "By stage");
-    add_lines(page, &said.summary);
+    page_findings(page, &said.findings, true);
     chart_title(&chart, "Each stage's time with %s %s", count_format(verdict->n).text,
                 noun_of(verdict->plan));
     add_chart(page, verdict->plan, "stages", &chart);
@@ -287,7 +278,7 @@ static Status add_what_if(const Plan *one, Changes *changes, bool *converge_apar
         Results best = answer.tables[0];
         if (results_row_count(&best) > 1 + BEST_WHAT_IFS)
             best.cell_count = (1 + BEST_WHAT_IFS) * best.column_count;
-        add_lines(page, &answer.rows.table.summary);
+        page_findings(page, &answer.rows.table.findings, true);
         page_table(page, &best);
         *converge_apart |= answer.converge_apart;
     }
@@ -347,7 +338,7 @@ static void add_grounds(const Verdict *verdict, Page *page) {
     for (Basis basis = 0; basis < BASIS_COUNT; basis++)
         if (occurs[basis])
             page_fact(page, basis_names[basis], "%s", meanings[basis]);
-    add_lines(page, &notes.rows.table.summary);
+    page_findings(page, &notes.rows.table.findings, true);
     answer_free(&notes);
 }
 
@@ -399,8 +390,8 @@ Status plan_page(const Plan *plan, const Answer *answer, const char *folder, Pag
 Status plan_page_of_answer(const Plan *plan, const Answer *answer, const char *folder, Page *page,
                            Error *error) {
     TRY(start(plan, folder, page, error));
-    add_lines(page, &answer->rows.table.summary);
-    chart_title_from(answer->chart, text_string(&answer->rows.table.summary));
+    page_findings(page, &answer->rows.table.findings, true);
+    chart_title_from(answer->chart, findings_sentence(&answer->rows.table.findings, 0));
     page_chart(page, "answer", answer->chart);
     for (const Results *table = &answer->rows.table; table; table = table->next)
         if (table->shown)

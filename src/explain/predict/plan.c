@@ -18,6 +18,17 @@ Label plan_interval(const Prediction *prediction, bool job) {
     return label;
 }
 
+void plan_keep_time(Findings *findings, const Prediction *prediction, bool job) {
+    bool bound = prediction->basis == BASIS_BOUND;
+    findings_figure(findings, "seconds", job ? prediction->total_seconds : prediction->seconds);
+    findings_figure(findings, "low", bound ? NAN : job ? prediction->total_low : prediction->low);
+    findings_figure(findings, "high",
+                    bound ? NAN
+                    : job ? prediction->total_high
+                          : prediction->high);
+    findings_name(findings, "basis", basis_names[prediction->basis]);
+}
+
 const char *plan_of_known(const Prediction *prediction) {
     return prediction_lacks_much(prediction) ? " (of the costs that are known)" : "";
 }
@@ -34,27 +45,30 @@ Results *answer_add_table(Answer *answer, const char *name, const ResultColumn *
 /* What casts doubt on the headline goes straight after that, and a doubt of the device before. */
 static void say_doubt(Results *table, const Candidate *candidate) {
     const Calibration *fit = candidate->calibration;
-    Text said = table->summary;
-    const char *all = text_string(&said), *rest = all + strcspn(all, "\n");
-    table->summary = (Text){.failed = said.failed};
-    if (calibration_doubts_device(fit))
-        results_say(table,
-                    "These runs may not be from %s: they reach %.2g%% of its speed. If they are "
-                    "not, give the device that ran as the first -d.",
-                    fit->device, 100 * fit->efficiency);
-    results_say(table, "%.*s", (int)(rest - all), all);
-    if (fit->shape != SHAPE_USUAL)
-        results_say(
-            table,
-            "But one curve does not describe these runs: %s. 'perfmodel report' on them says more.",
-            shape_descriptions[fit->shape]);
-    if (fit->beats_roof)
-        results_say(table,
-                    "But the runs are faster than the roof of %s allows, so the code does less "
-                    "than %s counts; say what it does with --set, or --bytes and --flops.",
-                    fit->device, candidate->scenario.model->name);
-    text_printf(&table->summary, "%s", rest + (*rest != '\0'));
-    text_free(&said);
+    size_t place = 1;
+    if (calibration_doubts_device(fit)) {
+        findings_add(&table->findings, FINDING_WARNING, "other-device",
+                     "These runs may not be from %s{subject}: they reach %.2g%% of its speed. If "
+                     "they are not, give the device that ran as the first -d.%g{efficiency:unsaid}",
+                     fit->device, 100 * fit->efficiency, fit->efficiency);
+        findings_move(&table->findings, 0);
+        place++;
+    }
+    if (fit->shape != SHAPE_USUAL) {
+        findings_add(&table->findings, FINDING_WARNING, "irregular-runs",
+                     "But one curve does not describe these runs: %s{shape}. 'perfmodel report' on "
+                     "them says more.",
+                     shape_descriptions[fit->shape]);
+        findings_move(&table->findings, place++);
+    }
+    if (fit->beats_roof) {
+        findings_add(
+            &table->findings, FINDING_WARNING, "runs-beat-roof",
+            "But the runs are faster than the roof of %s{subject} allows, so the code does less "
+            "than %s counts; say what it does with --set, or --bytes and --flops.",
+            fit->device, candidate->scenario.model->name);
+        findings_move(&table->findings, place);
+    }
 }
 
 static void say_fit(Results *table, const Candidate *candidate) {
@@ -68,32 +82,39 @@ static void say_fit(Results *table, const Candidate *candidate) {
         string_format(efficiency, sizeof efficiency,
                       ", and %g%% of the profile's speed at the largest",
                       number_round(100 * fit->efficiency, fit->efficiency < 1 ? 2 : 3));
-    results_say(table, "This is a fit to %zu sizes from %s to %s on %s: a fixed cost of %s%s%s.",
-                fit->observed.count, count_format(fit->smallest_n).text,
-                count_format(fit->largest_n).text, fit->device,
-                say_seconds(fit->fixed_seconds).text, extra, efficiency);
+    findings_add(&table->findings, FINDING_DETAIL, "calibration",
+                 "This is a fit to %zu{sizes} sizes from %g{from:count} to %g{to:count} on "
+                 "%s{subject}: a fixed cost of %g{fixed:time}%s%s.%g{efficiency:unsaid}",
+                 fit->observed.count, fit->smallest_n, fit->largest_n, fit->device,
+                 fit->fixed_seconds, extra, efficiency, *efficiency ? fit->efficiency : NAN);
     say_doubt(table, candidate);
     if (fit->observed.rated && fit->least_slowdown > CALIBRATION_MANY_TIMES)
-        results_say(table,
-                    "Every run takes over %s as long as a tuned %s. Either the code is that slow, "
-                    "or each time covers many operations: then say how many with --per.",
-                    say_factor(floor(fit->least_slowdown)).text, candidate->scenario.model->name);
+        findings_add(
+            &table->findings, FINDING_WARNING, "runs-far-slower",
+            "Every run takes over %g{factor:factor} as long as a tuned %s. Either the code is that "
+            "slow, or each time covers many operations: then say how many with --per.",
+            floor(fit->least_slowdown), candidate->scenario.model->name);
     if (fit->work_share < CALIBRATION_VISIBLE_SHARE)
-        results_say(table, "Every run is nearly all fixed cost, so the efficiency is a guess: time "
-                           "a larger size.");
+        findings_add(&table->findings, FINDING_WARNING, "efficiency-uncertain",
+                     "Every run is nearly all fixed cost, so the efficiency is a guess: time a "
+                     "larger size.");
     else if (fit->above_roof > 0)
-        results_say(table, "The runs beat the profile's roof, so they were probably served by a "
-                           "cache; larger sizes are slowed to the roof.");
+        findings_add(&table->findings, FINDING_WARNING, "runs-cached",
+                     "The runs beat the profile's roof, so they were probably served by a cache; "
+                     "larger sizes are slowed to the roof.");
     else if (fit->cached > 0)
-        results_say(table, "The largest run may still have gained from a cache, so the interval "
-                           "beyond it is wider.");
+        findings_add(&table->findings, FINDING_WARNING, "largest-run-cached",
+                     "The largest run may still have gained from a cache, so the interval beyond "
+                     "it is wider.");
     if (fit->fixed_seconds < CALIBRATION_VISIBLE_SHARE * fit->observed.runs->seconds)
-        results_say(table, "No run is small enough to show the fixed cost well.");
+        findings_add(&table->findings, FINDING_WARNING, "fixed-cost-uncertain",
+                     "No run is small enough to show the fixed cost well.");
     const double poor_fit = 0.15;
     if (fit->noise > poor_fit)
-        results_say(table,
-                    "The runs lie about %.0f%% off the fitted curve: check that %s is their model.",
-                    100 * expm1(fit->noise), candidate->scenario.model->name);
+        findings_add(&table->findings, FINDING_WARNING, "runs-off-curve",
+                     "The runs lie about %g{error:share} off the fitted curve: check that %s is "
+                     "their model.",
+                     expm1(fit->noise), candidate->scenario.model->name);
 }
 
 static void add_fits(Answer *answer, const Plan *plan) {
@@ -111,10 +132,10 @@ static void add_fits(Answer *answer, const Plan *plan) {
         const Candidate *candidate = &plan->candidates[i];
         const Calibration *fit = candidate->calibration;
         if (!fit && plan->candidates->calibration)
-            results_say(
-                &answer->rows.table,
-                "%s has no runs of its own, so its times are those of a tuned implementation.",
-                candidate->key);
+            findings_add(&answer->rows.table.findings, FINDING_DETAIL, "not-calibrated",
+                         "%s{subject} has no runs of its own, so its times are those of a tuned "
+                         "implementation.",
+                         candidate->key);
         if (!fit)
             continue;
         if (!fits)
@@ -133,21 +154,24 @@ static void add_fits(Answer *answer, const Plan *plan) {
         if (first == i)
             say_fit(&answer->rows.table, candidate);
         if (calibration_is_carried(fit, candidate->scenario.machine))
-            results_say(
-                &answer->rows.table,
-                "It is carried to %s as if the code kept its share of the device's speed and its "
-                "own fixed cost there; the interval is wider for that.",
+            findings_add(
+                &answer->rows.table.findings, FINDING_WARNING, "calibration-carried",
+                "It is carried to %s{subject} as if the code kept its share of the device's speed "
+                "and its own fixed cost there; the interval is wider for that.",
                 candidate->device);
     }
 }
 
-static void say_figures(Results *table, MetricSet figures, const char *before, const char *device,
+static void say_figures(Results *table, const char *id, const Candidate *candidate,
+                        MetricSet figures, const char *before, const char *device,
                         const char *after, const char *caveat) {
     Text names = {0};
     predict_name_missing(figures, ", ", &names);
     if (figures)
-        results_say(table, "%s%s%s: %s.%s", before, device, after, text_string(&names), caveat);
-    table->summary.failed |= names.failed;
+        findings_add(&table->findings, FINDING_WARNING, id,
+                     "%s%s%s: %s{metrics}.%s%s{subject:unsaid}", before, device, after,
+                     text_string(&names), caveat, candidate->device);
+    table->findings.sentences.failed |= names.failed;
     text_free(&names);
 }
 
@@ -165,18 +189,20 @@ static void say_missing(Answer *answer, const Plan *plan, const Candidate *candi
             typical |= answer->rows.typical & METRIC_BIT(metric);
     }
     say_figures(
-        &answer->rows.table, missing & ~METRIC_BIT(METRIC_LIBRARY_LAUNCH),
+        &answer->rows.table, "missing-figures", candidate,
+        missing & ~METRIC_BIT(METRIC_LIBRARY_LAUNCH),
         plan->count > 1 ? "Missing from the profile of " : "Missing from the profile",
         plan->count > 1 ? candidate->device : "",
         fitted ? ", and left to the fit" : ", and counted as no cost",
         answer->rows.may_cache && !fitted && missing != predict_lacking(missing)
             ? " Data that fits in a cache may take less time than is given, even as \"at least\"."
             : "");
-    say_figures(&answer->rows.table, typical, "Typical of its kind, and not measured on ",
-                candidate->device, "", "");
+    say_figures(&answer->rows.table, "typical-figures", candidate, typical,
+                "Typical of its kind, and not measured on ", candidate->device, "", "");
     for (Assumption each = ASSUMES_NOTHING + 1; each < ASSUMPTION_COUNT && !fitted; each++)
         if (predict_assumes(&candidate->scenario, each))
-            results_say(&answer->rows.table, "%s", say_assumption(each));
+            findings_add(&answer->rows.table.findings, FINDING_WARNING, assumption_id(each), "%s",
+                         say_assumption(each));
 }
 
 void answer_finish(Answer *answer, const Plan *plan) {
@@ -186,11 +212,13 @@ void answer_finish(Answer *answer, const Plan *plan) {
     for (size_t i = 1; i < plan->count; i++)
         answer->converge_apart |= candidates_converge_apart(plan->candidates, &plan->candidates[i]);
     if (answer->converge_apart)
-        results_say(table, PLAN_CONVERGENCE_UNKNOWN);
+        findings_add(&table->findings, FINDING_WARNING, "convergence-unknown",
+                     PLAN_CONVERGENCE_UNKNOWN);
     if (answer->rows.may_scatter)
-        results_say(table, "The matrix is known by its counts alone, so the time is for columns "
-                           "near each other, and the interval reaches to wholly scattered ones; "
-                           "--matrix or --set scatter settles it.");
+        findings_add(&table->findings, FINDING_WARNING, "scatter-unknown",
+                     "The matrix is known by its counts alone, so the time is for columns near "
+                     "each other, and the interval reaches to wholly scattered ones; --matrix or "
+                     "--set scatter settles it.");
     for (size_t i = 0; i < plan->count; i++) {
         size_t first = 0;
         while (plan->candidates[first].scenario.machine != plan->candidates[i].scenario.machine)

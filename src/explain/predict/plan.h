@@ -54,6 +54,8 @@ Status plan_what_if(const Plan *plan, const Variant *variants, size_t count, boo
 Label plan_about(double n);
 /* " (90%: 1 µs to 2 µs)"; "" for a bound, which has no upper end. */
 Label plan_interval(const Prediction *prediction, bool job);
+/* Gives the latest finding the figures seconds, low and high, and the name basis. */
+void plan_keep_time(Findings *findings, const Prediction *prediction, bool job);
 /* What follows the name of its limiter: "" unless it lacks much. */
 const char *plan_of_known(const Prediction *prediction);
 

@@ -122,47 +122,56 @@ static Status add_sizes(const Plan *plan, Answer *answer, Results *side, Podium 
 
 static void say_podium(const Plan *plan, double n, const Podium *podium, Results *table) {
     const char *noun = plan->candidates->scenario.model->noun;
-    Label size = count_format(n), time = say_hedged(podium->seconds, podium->basis);
+    Label time = say_hedged(podium->seconds, podium->basis);
     Basis weaker = podium->basis > podium->second_basis ? podium->basis : podium->second_basis;
     if (!podium->fastest)
-        results_say(table, "With %s %s, none fits in memory.", size.text, noun);
+        findings_add(&table->findings, FINDING_HEADLINE, "none-fits",
+                     "With %g{n:count} %s, none fits in memory.", n, noun);
     else if (!podium->second)
-        results_say(table, "With %s %s, only %s fits in memory, and takes %s.", size.text, noun,
-                    podium->fastest->name, time.text);
+        findings_add(&table->findings, FINDING_HEADLINE, "one-fits",
+                     "With %g{n:count} %s, only %s{subject} fits in memory, and takes %s.", n, noun,
+                     podium->fastest->name, time.text);
     else if (podium->by_cache)
-        results_say(table,
-                    "With %s %s, %s takes %s, and cannot be ranked: it leads only by its cache, "
-                    "and the profile of %s describes none.",
-                    size.text, noun, podium->fastest->name, time.text, podium->unranked->name);
+        findings_add(&table->findings, FINDING_HEADLINE, "unranked-by-cache",
+                     "With %g{n:count} %s, %s{subject} takes %s, and cannot be ranked: it leads "
+                     "only by its cache, and the profile of %s{other} describes none.",
+                     n, noun, podium->fastest->name, time.text, podium->unranked->name);
     else if (podium->unranked)
-        results_say(table,
-                    "With %s %s, %s takes %s, and cannot be ranked against %s, since a bound "
-                    "lacks a cost.",
-                    size.text, noun, podium->fastest->name, time.text, podium->unranked->name);
+        findings_add(&table->findings, FINDING_HEADLINE, "unranked-by-bound",
+                     "With %g{n:count} %s, %s{subject} takes %s, and cannot be ranked against "
+                     "%s{other}, since a bound lacks a cost.",
+                     n, noun, podium->fastest->name, time.text, podium->unranked->name);
     else if (is_tie(podium) && weaker == BASIS_BOUND)
-        results_say(
-            table,
-            "With %s %s, %s and %s each take %s; the costs that are known do not tell them apart.",
-            size.text, noun, podium->fastest->name, podium->second->name,
-            say_hedged(podium->seconds, weaker).text);
+        findings_add(&table->findings, FINDING_HEADLINE, "tie",
+                     "With %g{n:count} %s, %s{subject} and %s{other} each take %s; the costs that "
+                     "are known do not tell them apart.",
+                     n, noun, podium->fastest->name, podium->second->name,
+                     say_hedged(podium->seconds, weaker).text);
     else if (is_tie(podium))
-        results_say(table, "With %s %s, %s and %s tie at %s.", size.text, noun,
-                    podium->fastest->name, podium->second->name,
-                    say_hedged(podium->seconds, weaker).text);
+        findings_add(&table->findings, FINDING_HEADLINE, "tie",
+                     "With %g{n:count} %s, %s{subject} and %s{other} tie at %s.", n, noun,
+                     podium->fastest->name, podium->second->name,
+                     say_hedged(podium->seconds, weaker).text);
     else if (podium->unsure)
-        results_say(table,
-                    "With %s %s, %s takes %s and %s %s: too close to call, since an estimate's "
-                    "interval overlaps the other's.",
-                    size.text, noun, podium->fastest->name, time.text, podium->second->name,
-                    say_hedged(podium->second_seconds, podium->second_basis).text);
+        findings_add(
+            &table->findings, FINDING_HEADLINE, "too-close",
+            "With %g{n:count} %s, %s{subject} takes %s and %s{other} %s%g{other_seconds:time}: too "
+            "close to call, since an estimate's interval overlaps the other's.",
+            n, noun, podium->fastest->name, time.text, podium->second->name,
+            say_hedge(podium->second_basis), podium->second_seconds);
     else
-        results_say(table, "With %s %s, %s takes %s, and is %s%.2f times as fast as %s%s.",
-                    size.text, noun, podium->fastest->name, time.text,
-                    weaker == BASIS_BOUND && podium->basis != BASIS_BOUND ? "at least " : "",
-                    podium->second_seconds / podium->seconds, podium->second->name,
-                    podium->basis == BASIS_BOUND ? " by the costs that are known"
-                    : weaker > podium->basis && weaker == BASIS_ESTIMATED ? " is estimated to be"
-                                                                          : "");
+        findings_add(&table->findings, FINDING_HEADLINE, "fastest",
+                     "With %g{n:count} %s, %s{subject} takes %s, and is %s%.2f{speedup} times as "
+                     "fast as %s{other}%s.",
+                     n, noun, podium->fastest->name, time.text,
+                     weaker == BASIS_BOUND && podium->basis != BASIS_BOUND ? "at least " : "",
+                     podium->second_seconds / podium->seconds, podium->second->name,
+                     podium->basis == BASIS_BOUND ? " by the costs that are known"
+                     : weaker > podium->basis && weaker == BASIS_ESTIMATED ? " is estimated to be"
+                                                                           : "");
+    if (podium->fastest)
+        findings_more(&table->findings, "%g{seconds:unsaid}%s{basis:unsaid}", podium->seconds,
+                      basis_names[podium->basis]);
 }
 
 /* What a race between two candidates rests on. */
@@ -207,29 +216,37 @@ static void say_race(const Race *race, Footing footing, const Candidate *a, cons
                                        : hedges[footing.basis];
     bool fft = a->scenario.model->pads || b->scenario.model->pads;
     if (!race->met)
-        results_say(table, "No size fits both %s and %s.", a->name, b->name);
+        findings_add(&table->findings, FINDING_COMPARISON, "no-common-size",
+                     "No size fits both %s{subject} and %s{other}.", a->name, b->name);
     else if (footing.favoured && race->count == 0)
-        results_say(table, "No crossover with %s can be found: the time of %s is only a bound.",
-                    (footing.favoured == a ? b : a)->name, footing.favoured->name);
+        findings_add(
+            &table->findings, FINDING_COMPARISON, "crossover-unknown",
+            "No crossover with %s{other} can be found: the time of %s{subject} is only a bound.",
+            (footing.favoured == a ? b : a)->name, footing.favoured->name);
     else if (!race->leader)
-        results_say(table, "%s and %s never differ by more than %.0f%%%s.", a->name, b->name,
-                    100 * (SEARCH_TIE - 1), hedge);
+        findings_add(&table->findings, FINDING_COMPARISON, "level",
+                     "%s{subject} and %s{other} never differ by more than %.0f%%%s.", a->name,
+                     b->name, 100 * (SEARCH_TIE - 1), hedge);
     else if (race->count == 0 && footing.basis == BASIS_ESTIMATED && footing.unsure)
-        results_say(table, "%s leads %s by an estimate, but %s.", race->leader->candidate->name,
-                    (race->leader->candidate == a ? b : a)->name,
-                    footing.sure ? "at some sizes it is too close to call"
-                                 : "at no size by more than their intervals");
+        findings_add(&table->findings, FINDING_COMPARISON, "lead-uncertain",
+                     "%s{faster} leads %s{slower} by an estimate, but %s.",
+                     race->leader->candidate->name, (race->leader->candidate == a ? b : a)->name,
+                     footing.sure ? "at some sizes it is too close to call"
+                                  : "at no size by more than their intervals");
     else if (race->count == 0)
-        results_say(table, "%s never overtakes %s%s%s.",
-                    (race->leader->candidate == a ? b : a)->name, race->leader->candidate->name,
-                    fft ? " at a power of two" : "", hedge);
+        findings_add(&table->findings, FINDING_COMPARISON, "never-overtakes",
+                     "%s{slower} never overtakes %s{faster}%s%s.",
+                     (race->leader->candidate == a ? b : a)->name, race->leader->candidate->name,
+                     fft ? " at a power of two" : "", hedge);
     for (size_t i = 0; i < race->count; i++) {
         const Crossover *crossover = &race->crossovers[i];
-        results_say(table, "%s overtakes %s %s%s %s %s%s%s.", crossover->faster->candidate->name,
-                    crossover->slower->candidate->name, i > 0 ? "again " : "",
-                    fft ? "at" : "at about",
-                    (fft ? count_format(crossover->n) : plan_about(crossover->n)).text, noun,
-                    fft ? ", among powers of two" : "", footing.favoured ? ", or sooner" : hedge);
+        findings_add(&table->findings, FINDING_COMPARISON, "overtakes",
+                     "%s{faster} overtakes %s{slower} %s%s %s %s%s%s.%g{n:unsaid}",
+                     crossover->faster->candidate->name, crossover->slower->candidate->name,
+                     i > 0 ? "again " : "", fft ? "at" : "at about",
+                     (fft ? count_format(crossover->n) : plan_about(crossover->n)).text, noun,
+                     fft ? ", among powers of two" : "", footing.favoured ? ", or sooner" : hedge,
+                     crossover->n);
     }
 }
 
@@ -357,7 +374,8 @@ Status plan_race(const Plan *plan, Answer *answer, Error *error) {
     if (sizes->count == 1)
         TRY(stages_add(plan, sizes->values[0], answer, NULL, error));
     if (settings->repeat > 1 || settings->transfers)
-        results_say(table, "Times are for the whole job: repeat=%.0f, transfers=%d.",
-                    settings->repeat, settings->transfers);
+        findings_add(&table->findings, FINDING_DETAIL, "whole-job",
+                     "Times are for the whole job: repeat=%.0f{repeat}, transfers=%d{transfers}.",
+                     settings->repeat, settings->transfers);
     return verdict_add_costs(plan, answer, error);
 }

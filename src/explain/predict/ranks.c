@@ -161,18 +161,22 @@ static Label say_time(const Job *job, size_t index) {
 }
 
 static void say_deadline(const Job *job, Results *table) {
-    Label deadline = say_seconds(job->question->deadline);
     if (job->timely == job->count) {
-        results_say(table, "No number of ranks given lets %s meet %s; the quickest is %s, with %s.",
-                    job->name, deadline.text, say_ranks(job->points[job->fastest].ranks).text,
-                    say_time(job, job->fastest).text);
+        findings_add(&table->findings, FINDING_HEADLINE, "deadline-missed",
+                     "No number of ranks given lets %s{subject} meet %g{deadline:time}; the "
+                     "quickest is %g{ranks:ranks}, with %s.%g{seconds:unsaid}",
+                     job->name, job->question->deadline, job->points[job->fastest].ranks,
+                     say_time(job, job->fastest).text, job->points[job->fastest].predicted);
         return;
     }
     const Prediction *whole = &job->outcomes[job->timely].result.prediction;
-    results_say(table, "To meet %s, %s needs %s%s of those given; it then takes %s%s.",
-                deadline.text, job->name, whole->basis == BASIS_BOUND ? "at least " : "",
-                say_ranks(job->points[job->timely].ranks).text, say_time(job, job->timely).text,
-                plan_interval(whole, true).text);
+    findings_add(&table->findings, FINDING_HEADLINE, "ranks-needed",
+                 "To meet %g{deadline:time}, %s{subject} needs %s%g{ranks:ranks} of those given; "
+                 "it then takes %s%s.",
+                 job->question->deadline, job->name, whole->basis == BASIS_BOUND ? "at least " : "",
+                 job->points[job->timely].ranks, say_time(job, job->timely).text,
+                 plan_interval(whole, true).text);
+    plan_keep_time(&table->findings, whole, true);
 }
 
 static void say_scaling(const Job *job, Results *table) {
@@ -181,55 +185,64 @@ static void say_scaling(const Job *job, Results *table) {
     size_t shown = pays ? job->paying : job->fitting;
     const ScalingPoint *point = &job->points[shown];
     const Prediction *whole = &job->outcomes[shown].result.prediction;
-    results_say(table, "%s %s %s; there it takes %s%s, at %s efficiency, with %s in the network.",
-                job->name,
-                !pays                                         ? "does not pay on"
-                : point == last || isnan(point[1].efficiency) ? "still pays on"
-                : point->ranks == 1                           ? "pays on no more than"
-                                                              : "pays up to",
-                say_ranks(point->ranks).text, say_time(job, shown).text,
-                plan_interval(whole, candidate_is_job(job->candidate)).text,
-                say_percent(point->efficiency).text,
-                say_percent(point->network / point->predicted).text);
+    findings_add(&table->findings, FINDING_HEADLINE, "scaling",
+                 "%s{subject} %s %g{ranks:ranks}; there it takes %s%s, at %g{efficiency:percent} "
+                 "efficiency, with %g{network_share:percent} in the "
+                 "network.%g{seconds:unsaid}%g{paying_ranks:unsaid}",
+                 job->name,
+                 !pays                                         ? "does not pay on"
+                 : point == last || isnan(point[1].efficiency) ? "still pays on"
+                 : point->ranks == 1                           ? "pays on no more than"
+                                                               : "pays up to",
+                 point->ranks, say_time(job, shown).text,
+                 plan_interval(whole, candidate_is_job(job->candidate)).text, point->efficiency,
+                 point->network / point->predicted, point->predicted, pays ? point->ranks : NAN);
     if (point < last && !isnan(point[1].efficiency))
-        results_say(table, "On %s the efficiency falls below half, to %s, and the limiter is %s%s.",
-                    say_ranks(point[1].ranks).text, say_percent(point[1].efficiency).text,
-                    job->outcomes[shown + 1].limiter, plan_of_known(whole));
+        findings_add(&table->findings, FINDING_DETAIL, "efficiency-falls",
+                     "On %g{ranks:ranks} the efficiency falls below half, to "
+                     "%g{efficiency:percent}, and the limiter is %s{limiter}%s.",
+                     point[1].ranks, point[1].efficiency, job->outcomes[shown + 1].limiter,
+                     plan_of_known(whole));
     if (job->fastest != shown && job->unranked == job->count && !job->question->weak)
-        results_say(table, "It is quickest on %s%s, with %s.",
-                    say_ranks(job->points[job->fastest].ranks).text,
-                    job->fastest + 1 == job->count ? ", the most given" : "",
-                    say_time(job, job->fastest).text);
+        findings_add(&table->findings, FINDING_DETAIL, "quickest-ranks",
+                     "It is quickest on %g{ranks:ranks}%s, with %s.%g{seconds:unsaid}",
+                     job->points[job->fastest].ranks,
+                     job->fastest + 1 == job->count ? ", the most given" : "",
+                     say_time(job, job->fastest).text, job->points[job->fastest].predicted);
 }
 
 static void say(const Job *job, Results *table) {
     const Profile *profile = job->candidate->scenario.machine->profile;
     size_t index = job->fitting < job->count ? job->fitting : job->count - 1;
-    Label held = quantity_format(job->outcomes[index].result.prediction.footprint, UNIT_BYTES),
-          memory = quantity_format(profile_value(profile, METRIC_MEMORY), UNIT_BYTES),
-          ranks = say_ranks(job->points[index].ranks);
+    double held = job->outcomes[index].result.prediction.footprint,
+           memory = profile_value(profile, METRIC_MEMORY), ranks = job->points[index].ranks;
     if (job->fitting == job->count) {
-        results_say(table, "%s does not fit in memory; on %s, each would hold %s of %s.", job->name,
-                    ranks.text, held.text, memory.text);
+        findings_add(&table->findings, FINDING_HEADLINE, "does-not-fit",
+                     "%s{subject} does not fit in memory; on %g{ranks:ranks}, each would hold "
+                     "%g{footprint:bytes} of %g{memory:bytes}.",
+                     job->name, ranks, held, memory);
         return;
     }
     if (job->question->deadline > 0)
         say_deadline(job, table);
     if (job->unranked < job->count)
-        results_say(table, "How %s scales to %s is not known: there it takes %s.", job->name,
-                    say_ranks(job->points[job->unranked].ranks).text,
-                    say_time(job, job->unranked).text);
+        findings_add(&table->findings, FINDING_WARNING, "scaling-unknown",
+                     "How %s{subject} scales to %g{ranks:ranks} is not known: there it takes %s.",
+                     job->name, job->points[job->unranked].ranks,
+                     say_time(job, job->unranked).text);
     if (job->unranked == job->count || job->unranked > job->fitting + 1)
         say_scaling(job, table);
     if (job->base_ranks > 1)
-        results_say(table,
-                    "The fewest given that fit in memory are %s, each with %s of %s; efficiency "
-                    "is measured against %s.",
-                    ranks.text, held.text, memory.text, say_ranks(job->base_ranks).text);
+        findings_add(&table->findings, FINDING_DETAIL, "fewest-ranks",
+                     "The fewest given that fit in memory are %g{ranks:ranks}, each with "
+                     "%g{footprint:bytes} of %g{memory:bytes}; efficiency is measured against "
+                     "%g{base_ranks:ranks}.",
+                     ranks, held, memory, job->base_ranks);
     if (job->count < job->question->ranks->count)
-        results_say(table, "From %s on, some would have no work%s; those are left out.",
-                    say_ranks(job->question->ranks->values[job->count]).text,
-                    why_no_more(job->candidate->scenario.model));
+        findings_add(&table->findings, FINDING_DETAIL, "idle-ranks",
+                     "From %g{ranks:ranks} on, some would have no work%s; those are left out.",
+                     job->question->ranks->values[job->count],
+                     why_no_more(job->candidate->scenario.model));
 }
 
 static void add_rows(const Job *job, Answer *answer, Results *limits) {
@@ -308,20 +321,15 @@ static void say_cost(Tender *tender, double deadline, Results *table) {
     verdict_rank(&tender->verdict);
     if (tender->verdict.cost.count == 0)
         return;
-    Text clause = {0}, later = {0};
-    if (tender->plan.count > 1) {
-        later = table->summary;
-        table->summary = (Text){0};
-    }
-    verdict_describe(&tender->verdict, GOAL_COST, &clause);
     if (deadline > 0)
-        results_say(table, "Within %s, %s.", say_seconds(deadline).text, text_string(&clause));
+        findings_add(&table->findings, FINDING_HEADLINE, verdict_cost_id(&tender->verdict),
+                     "Within %g{deadline:time}, ", deadline);
     else
-        results_say(table, "With the fewest given that fit, %s.", text_string(&clause));
-    text_add(&table->summary, text_string(&later));
-    table->summary.failed |= clause.failed || later.failed;
-    text_free(&clause);
-    text_free(&later);
+        findings_add(&table->findings, FINDING_HEADLINE, verdict_cost_id(&tender->verdict),
+                     "With the fewest given that fit, ");
+    verdict_end_cost(&tender->verdict, &table->findings);
+    if (tender->plan.count > 1)
+        findings_move(&table->findings, 0);
 }
 
 static void say_caveats(const Plan *plan, const Job *job, Results *table) {
@@ -330,37 +338,38 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
         if (i > 0 && model == plan->candidates[i - 1].scenario.model)
             continue;
         if (model->stage_count > 0)
-            results_say(table,
-                        "Only the messages within each stage of %s are counted, as if each stage "
-                        "left the data on the ranks that the next needs it on.",
-                        model->name);
+            findings_add(&table->findings, FINDING_WARNING, "stage-messages-only",
+                         "Only the messages within each stage of %s are counted, as if each stage "
+                         "left the data on the ranks that the next needs it on.",
+                         model->name);
         else if (model->message_count == 0 && !model->is_fft)
-            results_say(table, "%s has no halo or allreduce, so its ranks send nothing.",
-                        model->name);
+            findings_add(&table->findings, FINDING_DETAIL, "no-messages",
+                         "%s has no halo or allreduce, so its ranks send nothing.", model->name);
     }
     if (job->estimated)
-        results_say(table,
-                    "Some of the network's times are estimates: they are worked out from "
-                    "another operation, or from other ranks, nodes or sizes than were timed.");
+        findings_add(&table->findings, FINDING_WARNING, "network-estimated",
+                     "Some of the network's times are estimates: they are worked out from another "
+                     "operation, or from other ranks, nodes or sizes than were timed.");
     const Sizes *ranks = job->question->ranks;
     double reach = network_reach(job->question->network);
     if (job->bound && ranks->values[ranks->count - 1] > reach)
-        results_say(table,
-                    "Nothing was timed between nodes, so past %s the times are only bounds; add a "
-                    "--network for the link.",
-                    say_ranks(reach).text);
+        findings_add(&table->findings, FINDING_WARNING, "untimed-between-nodes",
+                     "Nothing was timed between nodes, so past %g{ranks:ranks} the times are only "
+                     "bounds; add a --network for the link.",
+                     reach);
     else if (job->bound)
-        results_say(table,
-                    "The sizes that were timed on the network do not settle what these messages "
-                    "take. Time sizes from 8 bytes to many megabytes, or add the link's figures, "
-                    "as in --network latency=2us,bandwidth=25GB/s.");
+        findings_add(&table->findings, FINDING_WARNING, "untimed-message-sizes",
+                     "The sizes that were timed on the network do not settle what these messages "
+                     "take. Time sizes from 8 bytes to many megabytes, or add the link's figures, "
+                     "as in --network latency=2us,bandwidth=25GB/s.");
     if (!plan->candidates->scenario.machine->processor)
-        results_say(
-            table,
+        findings_add(
+            &table->findings, FINDING_WARNING, "network-modelled",
             "The messages' times come from a model: perfmodel has made no run on several GPUs.");
     if (job->uncrowded)
-        results_say(table, "Cores of one node share its memory bandwidth, which is counted as no "
-                           "cost; a file from 'perfmodel-mpi probe' has it.");
+        findings_add(&table->findings, FINDING_WARNING, "shared-memory-uncounted",
+                     "Cores of one node share its memory bandwidth, which is counted as no cost; a "
+                     "file from 'perfmodel-mpi probe' has it.");
 }
 
 static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *error) {

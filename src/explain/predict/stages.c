@@ -65,14 +65,18 @@ static void say(const Breakdown *job, Results *said) {
     if (!job->alone)
         string_format(place, sizeof place, "For %s, the", job->candidate->name);
     if (job->whole.fits)
-        results_say(said, "%s stage %s takes %s of the %s, and %s needs the most memory, %s.",
-                    place, job->longest->name, say_percent(job->seconds / job->whole.seconds).text,
-                    job->whole.basis == BASIS_BOUND ? "costs that are known" : "stages' time",
-                    job->largest == job->longest ? "it" : job->largest->name,
-                    quantity_format(job->bytes, UNIT_BYTES).text);
+        findings_add(&said->findings, FINDING_DETAIL, "longest-stage",
+                     "%s stage %s{stage} takes %g{share:percent} of the %s, and %s needs the most "
+                     "memory, %g{footprint:bytes}.%s{largest:unsaid}%s{subject:unsaid}",
+                     place, job->longest->name, job->seconds / job->whole.seconds,
+                     job->whole.basis == BASIS_BOUND ? "costs that are known" : "stages' time",
+                     job->largest == job->longest ? "it" : job->largest->name, job->bytes,
+                     job->largest->name, job->candidate->name);
     else
-        results_say(said, "%s stage %s needs the most memory, %s, and does not fit.", place,
-                    job->largest->name, quantity_format(job->bytes, UNIT_BYTES).text);
+        findings_add(&said->findings, FINDING_WARNING, "stage-does-not-fit",
+                     "%s stage %s{stage} needs the most memory, %g{footprint:bytes}, and does not "
+                     "fit.%s{subject:unsaid}",
+                     place, job->largest->name, job->bytes, job->candidate->name);
 }
 
 static Status break_down(Breakdown *job, double n, Results *table, Chart *chart, Error *error) {

@@ -67,10 +67,11 @@ static void say_too_large(const Plan *plan, const Prediction *prediction, Result
         string_format(
             most, sizeof most, ", enough for about %s",
             plan_about(predict_largest_fitting(&candidate->scenario, memory_of(candidate))).text);
-    results_say(table, "%s with %s %s does not fit: it needs %s, and %s has %s%s.", model->name,
-                count_format(prediction->n).text, model->noun,
-                bytes_label(prediction->footprint).text, candidate->device,
-                bytes_label(memory_of(candidate)).text, most);
+    findings_add(&table->findings, FINDING_HEADLINE, "does-not-fit",
+                 "%s{model} with %g{n:count} %s does not fit: it needs %g{footprint:bytes}, and "
+                 "%s{subject} has %g{memory:bytes}%s.",
+                 model->name, prediction->n, model->noun, prediction->footprint, candidate->device,
+                 memory_of(candidate), most);
 }
 
 static void say_one(const Plan *plan, const Prediction *prediction, Results *table) {
@@ -78,13 +79,16 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
     const Model *model = candidate->scenario.model;
     bool job = candidate_is_job(candidate), staged = model->stage_count > 0;
     char overhead[PHRASE_SIZE], what[PHRASE_SIZE];
-    describe_overhead(plan, prediction, overhead);
+    double limit = describe_overhead(plan, prediction, overhead);
     describe_job(&candidate->scenario, what);
-    results_say(table, "%s with %s %s takes %s%s%s on %s, limited by %s%s%s.", model->name,
-                count_format(prediction->n).text, model->noun,
-                say_hedged(candidate_seconds(candidate, prediction), prediction->basis).text,
-                plan_interval(prediction, job).text, what, candidate->device,
-                cause_names[prediction->limiter], plan_of_known(prediction), overhead);
+    findings_add(&table->findings, FINDING_HEADLINE, "prediction",
+                 "%s{model} with %g{n:count} %s takes %s%g{seconds:time}%s%s on %s{subject}, "
+                 "limited by %s{limiter}%s%s.%g{overhead_n:unsaid}",
+                 model->name, prediction->n, model->noun, say_hedge(prediction->basis),
+                 candidate_seconds(candidate, prediction), plan_interval(prediction, job).text,
+                 what, candidate->device, cause_names[prediction->limiter],
+                 plan_of_known(prediction), overhead, limit > 0 ? limit : NAN);
+    plan_keep_time(&table->findings, prediction, job);
     char room[PHRASE_SIZE] = "; the device's memory is not known";
     if (memory_of(candidate) > 0)
         string_format(room, sizeof room, " and fit in the device's %s",
@@ -95,13 +99,16 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
                       staged ? "At the peak, their" : "Its",
                       bytes_label(prediction->footprint).text, room);
     if (model->learned || model->has_learned_stage)
-        results_say(table, "%s bytes and flops are inferred from traced times, not counted.%s",
-                    staged ? "Some of its" : "Its", arrays);
+        findings_add(
+            &table->findings, FINDING_WARNING, "counts-inferred",
+            "%s bytes and flops are inferred from traced times, not counted.%s%g{footprint:unsaid}",
+            staged ? "Some of its" : "Its", arrays, prediction->footprint);
     else
-        results_say(table, "One %s moves %s bytes and does %s flops.%s",
-                    staged ? "pass through the stages" : "operation",
-                    count_format(prediction->bytes).text, count_format(prediction->flops).text,
-                    arrays);
+        findings_add(&table->findings, FINDING_DETAIL, "counts",
+                     "One %s moves %g{bytes:count} bytes and does %g{flops:count} "
+                     "flops.%s%g{footprint:unsaid}",
+                     staged ? "pass through the stages" : "operation", prediction->bytes,
+                     prediction->flops, arrays, prediction->footprint);
 }
 
 static void say_range(const Plan *plan, const Prediction *first, const Prediction *last,
@@ -109,16 +116,18 @@ static void say_range(const Plan *plan, const Prediction *first, const Predictio
     const Candidate *candidate = plan->candidates;
     const Model *model = candidate->scenario.model;
     char overhead[PHRASE_SIZE], what[PHRASE_SIZE];
-    describe_overhead(plan, last, overhead);
+    double limit = describe_overhead(plan, last, overhead);
     describe_job(&candidate->scenario, what);
-    results_say(
-        table,
-        "%s on %s%s takes %s with %s %s, limited by %s%s, and %s with %s, limited by %s%s%s.",
-        model->name, candidate->device, what,
-        say_hedged(candidate_seconds(candidate, first), first->basis).text,
-        count_format(first->n).text, model->noun, cause_names[first->limiter], plan_of_known(first),
-        say_hedged(candidate_seconds(candidate, last), last->basis).text,
-        count_format(last->n).text, cause_names[last->limiter], plan_of_known(last), overhead);
+    findings_add(&table->findings, FINDING_HEADLINE, "prediction-range",
+                 "%s{model} on %s{subject}%s takes %s%g{first_seconds:time} with %g{first_n:count} "
+                 "%s, limited by %s{first_limiter}%s, and %s%g{seconds:time} with %g{n:count}, "
+                 "limited by %s{limiter}%s%s.%g{overhead_n:unsaid}",
+                 model->name, candidate->device, what, say_hedge(first->basis),
+                 candidate_seconds(candidate, first), first->n, model->noun,
+                 cause_names[first->limiter], plan_of_known(first), say_hedge(last->basis),
+                 candidate_seconds(candidate, last), last->n, cause_names[last->limiter],
+                 plan_of_known(last), overhead, limit > 0 ? limit : NAN);
+    plan_keep_time(&table->findings, last, candidate_is_job(candidate));
 }
 
 static void add_causes(const Candidate *candidate, const Prediction *prediction, Answer *answer) {
@@ -235,11 +244,10 @@ static Status add_padding(const Plan *plan, Answer *answer, Error *error) {
         results_number(table, padded.seconds);
         results_number(table, speedup);
         if (speedup >= worth_it)
-            results_say(&answer->rows.table,
-                        "If you can pad %s, the fastest length from there up is %s: %s, %.2f times "
-                        "as fast.",
-                        count_format(asked.n).text, count_format(padded.n).text,
-                        say_hedged(seconds, padded.basis).text, speedup);
+            findings_add(&answer->rows.table.findings, FINDING_ADVICE, "try-padding",
+                         "If you can pad %g{n:count}, the fastest length from there up is "
+                         "%g{padded_n:count}: %s%g{seconds:time}, %.2f{speedup} times as fast.",
+                         asked.n, padded.n, say_hedge(padded.basis), seconds, speedup);
     }
     return STATUS_OK;
 }

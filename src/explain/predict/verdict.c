@@ -124,6 +124,22 @@ void verdict_describe(const Verdict *verdict, Goal goal, Text *text) {
     }
 }
 
+const char *verdict_cost_id(const Verdict *verdict) {
+    const Standing *cost = &verdict->cost;
+    if (cost->contenders <= 1)
+        return cost->count > 1 ? "cheapest" : "cost";
+    return verdict->predictions[cost->order[0]].basis == BASIS_BOUND ? "cost-unranked"
+                                                                     : "cost-too-close";
+}
+
+void verdict_end_cost(const Verdict *verdict, Findings *findings) {
+    size_t best = verdict->cost.order[0];
+    Score score = verdict->cost.scores[best];
+    verdict_describe(verdict, GOAL_COST, &findings->sentences);
+    findings_more(findings, ".%s{subject:unsaid}%g{cost:unsaid}%g{low:unsaid}%g{high:unsaid}",
+                  verdict->plan->candidates[best].name, score.value, score.low, score.high);
+}
+
 const char *verdict_winner(const Verdict *verdict, Goal goal) {
     const Standing *standing = standing_of(verdict, goal);
     size_t best = standing->order[0];
@@ -181,13 +197,11 @@ Status verdict_add_costs(const Plan *plan, Answer *answer, Error *error) {
     TRY(verdict_reach_largest(plan, &verdict, error));
     if (verdict.cost.count == 0)
         return STATUS_OK;
-    Text clause = {0};
-    verdict_describe(&verdict, GOAL_COST, &clause);
-    results_say(&answer->rows.table, "With %s %s, %s.", count_format(verdict.n).text,
-                plan->candidates->scenario.model->noun, text_string(&clause));
+    Findings *findings = &answer->rows.table.findings;
+    findings_add(findings, FINDING_COMPARISON, verdict_cost_id(&verdict), "With %g{n:count} %s, ",
+                 verdict.n, plan->candidates->scenario.model->noun);
+    verdict_end_cost(&verdict, findings);
     if (verdict.cost.count > 1)
         add_cost_table(&verdict, answer);
-    Status status = text_status(&clause, error);
-    text_free(&clause);
-    return status;
+    return STATUS_OK;
 }

@@ -21,6 +21,9 @@ Status verdict_reach_largest(const Plan *plan, Verdict *verdict, Error *error);
 /* Appends a clause, with no full stop: "A is fastest, at 1 s (90%: ...)". Some candidate has a
  * score. */
 void verdict_describe(const Verdict *verdict, Goal goal, Text *text);
+/* For a finding on cost: its id, and the end of its sentence, with the cheapest one's figures. */
+const char *verdict_cost_id(const Verdict *verdict);
+void verdict_end_cost(const Verdict *verdict, Findings *findings);
 /* Appends the advice in a clause, with no figures. At least two candidates fit. */
 void verdict_recommend(const Verdict *verdict, Text *text);
 /* For a cell: the winner's name, or why there is none. */

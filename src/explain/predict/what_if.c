@@ -92,36 +92,45 @@ static void say_best(const Candidate *baseline, const Outcomes *ranked, Results 
     string_format(subject, sizeof subject, "%s with %s %s on %s", model->name,
                   count_format(before->prediction.n).text, model->noun, baseline->device);
     if (!before->prediction.fits && best->prediction.fits)
-        results_say(table, "%s does not fit, but would with %s, and take %s.", subject, best->name,
-                    to.text);
+        findings_add(&table->findings, FINDING_HEADLINE, "change-fits",
+                     "%s does not fit, but would with %s{change}, and take %s.", subject,
+                     best->name, to.text);
     else if (!best->prediction.fits)
-        results_say(table, "%s does not fit after %s.", subject,
-                    ranked->count > 2 ? "any of these changes" : best->name);
+        findings_add(&table->findings, FINDING_HEADLINE, "no-change-fits",
+                     "%s does not fit after %s.", subject,
+                     ranked->count > 2 ? "any of these changes" : best->name);
     else if (best->unranked && before->prediction.basis == BASIS_BOUND && ranked->count > 2)
-        results_say(table,
-                    "What helps %s most is not known: it takes %s, and the profile lacks a cost "
-                    "that may be most of its time.",
-                    subject, from.text);
+        findings_add(&table->findings, FINDING_HEADLINE, "best-change-unknown",
+                     "What helps %s most is not known: it takes %s, and the profile lacks a cost "
+                     "that may be most of its time.",
+                     subject, from.text);
     else if (best->unranked)
-        results_say(table,
-                    "With %s, %s takes %s; without, %s. A bound lacks a cost, so the two cannot be "
-                    "compared.",
-                    best->name, subject, to.text, from.text);
+        findings_add(&table->findings, FINDING_HEADLINE, "change-unranked",
+                     "With %s{change}, %s takes %s; without, %s. A bound lacks a cost, so the two "
+                     "cannot be compared.",
+                     best->name, subject, to.text, from.text);
     else if (best->speedup > 1 + NOTICEABLE)
-        results_say(table, "%s %s %s %.2f times as fast%s: %s, down from %s.", best->name,
-                    ranked->count > 2 ? "helps most, and makes" : "makes", subject, best->speedup,
-                    known, to.text, from.text);
+        findings_add(&table->findings, FINDING_HEADLINE, "change-helps",
+                     "%s{change} %s %s %.2f{speedup} times as fast%s: %s, down from %s.",
+                     best->name, ranked->count > 2 ? "helps most, and makes" : "makes", subject,
+                     best->speedup, known, to.text, from.text);
     else if (ranked->count == 2 && best->speedup < 1 - NOTICEABLE)
-        results_say(table, "%s makes %s take %.2f times as long%s: %s, up from %s.", best->name,
-                    subject, 1 / best->speedup, known, to.text, from.text);
+        findings_add(&table->findings, FINDING_HEADLINE, "change-hurts",
+                     "%s{change} makes %s take %.2f{slowdown} times as long%s: %s, up from %s.",
+                     best->name, subject, 1 / best->speedup, known, to.text, from.text);
     else
-        results_say(table, "%s %s %s%s: it takes %s, limited by %s%s.",
-                    ranked->count == 2 ? best->name
-                    : ranked->outcomes[ranked->count - 1].unranked
-                        ? "No change that can be predicted"
-                        : "None of these changes",
-                    ranked->count > 2 ? "helps" : "does not help", subject, known, from.text,
-                    cause_names[before->prediction.limiter], plan_of_known(&before->prediction));
+        findings_add(&table->findings, FINDING_HEADLINE, "no-change-helps",
+                     "%s %s %s%s: it takes %s, limited by %s{limiter}%s.",
+                     ranked->count == 2 ? best->name
+                     : ranked->outcomes[ranked->count - 1].unranked
+                         ? "No change that can be predicted"
+                         : "None of these changes",
+                     ranked->count > 2 ? "helps" : "does not help", subject, known, from.text,
+                     cause_names[before->prediction.limiter], plan_of_known(&before->prediction));
+    plan_keep_time(&table->findings, &best->prediction, job);
+    findings_more(&table->findings, "%s{subject:unsaid}%g{n:unsaid}%g{baseline_seconds:unsaid}",
+                  baseline->device, before->prediction.n,
+                  job ? before->prediction.total_seconds : before->prediction.seconds);
 }
 
 /* A change that does nothing at this size may do something at another, or be misunderstood. */
@@ -129,8 +138,8 @@ static void say_elsewhere(const Candidate *baseline, const Variant *variant, con
                           Results *table) {
     const Profile *profile = baseline->scenario.machine->profile;
     if (profile_value(&variant->profile, METRIC_UNITS) != profile_value(profile, METRIC_UNITS))
-        results_say(
-            table,
+        findings_add(
+            &table->findings, FINDING_DETAIL, "units-only-spread",
             "units only spreads the work: for a larger chip, change bandwidth and the flops too.");
     if (!(fabs(here->speedup - 1) <= NOTICEABLE))
         return;
@@ -145,10 +154,13 @@ static void say_elsewhere(const Candidate *baseline, const Variant *variant, con
         }
     }
     if (at > 0)
-        results_say(table, "Among powers of two it helps most at n = %s: %.2f times as fast.",
-                    count_format(at).text, best);
+        findings_add(
+            &table->findings, FINDING_DETAIL, "helps-elsewhere",
+            "Among powers of two it helps most at n = %g{n:count}: %.2f{speedup} times as fast.",
+            at, best);
     else
-        results_say(table, "Nor is it faster at any power of two that fits.");
+        findings_add(&table->findings, FINDING_DETAIL, "helps-nowhere",
+                     "Nor is it faster at any power of two that fits.");
 }
 
 /* For people: a line for each change at one size. */

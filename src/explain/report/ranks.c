@@ -131,41 +131,42 @@ static void say_loss(Results *table, const RankedRun *first, const RankedRun *la
                      ScalingLoss loss) {
     const char *verb = last->efficiency < SCALING_PAYS ? "ends the scaling" : "costs more";
     if (loss.ending == ENDING_NETWORK || loss.ending == ENDING_FLOOR)
-        results_say(
-            table,
-            "The %s %s: of %s on %s, launches and latency explain %s, and the device's whole "
-            "share leaves %s for the network and any imbalance.%s",
-            loss.ending == ENDING_NETWORK ? "network" : "launch floor", verb,
-            say_seconds(last->measured).text, say_ranks(last->ranks).text,
-            say_seconds(loss.floor).text, say_seconds(loss.network).text,
-            first->ranks > 1 ? " With no run on one rank, code that is slower than its "
-                               "model would look the same."
-                             : "");
+        findings_add(&table->findings, FINDING_DETAIL,
+                     loss.ending == ENDING_NETWORK ? "network-limits" : "floor-limits",
+                     "The %s %s: of %g{seconds:time} on %g{ranks:ranks}, launches and latency "
+                     "explain %g{floor:time}, and the device's whole share leaves %g{network:time} "
+                     "for the network and any imbalance.%s%g{ends_scaling:unsaid}",
+                     loss.ending == ENDING_NETWORK ? "network" : "launch floor", verb,
+                     last->measured, last->ranks, loss.floor, loss.network,
+                     first->ranks > 1 ? " With no run on one rank, code that is slower than its "
+                                        "model would look the same."
+                                      : "",
+                     (double)(last->efficiency < SCALING_PAYS));
     else if (loss.ending == ENDING_NETWORK_OR_MEMORY)
-        results_say(table,
-                    "Of %s on %s, one core's share leaves %s for the network and for the memory "
-                    "bandwidth that the cores share; --network with a file from 'perfmodel-mpi "
-                    "probe' tells them apart.",
-                    say_seconds(last->measured).text, say_ranks(last->ranks).text,
-                    say_seconds(loss.network).text);
+        findings_add(&table->findings, FINDING_DETAIL, "network-or-memory",
+                     "Of %g{seconds:time} on %g{ranks:ranks}, one core's share leaves "
+                     "%g{rest:time} for the network and for the memory bandwidth that the cores "
+                     "share; --network with a file from 'perfmodel-mpi probe' tells them apart.",
+                     last->measured, last->ranks, loss.network);
     else if (loss.ending == ENDING_UNEXPLAINED)
-        results_say(table,
-                    "Of %s on %s, the device's share leaves %s, and on this network the messages "
-                    "take only %s; "
-                    "the rest may be imbalance, a busy machine, or messages that the model lacks.",
-                    say_seconds(last->measured).text, say_ranks(last->ranks).text,
-                    say_seconds(loss.network).text, say_seconds(last->messages.seconds).text);
+        findings_add(&table->findings, FINDING_DETAIL, "unexplained-loss",
+                     "Of %g{seconds:time} on %g{ranks:ranks}, the device's share leaves "
+                     "%g{rest:time}, and on this network the messages take only %g{messages:time}; "
+                     "the rest may be imbalance, a busy machine, or messages that the model lacks.",
+                     last->measured, last->ranks, loss.network, last->messages.seconds);
     else if (loss.ending != ENDING_UNKNOWN)
-        results_say(
-            table,
-            "The part that does not divide goes from %s to %s, %s; with -m and -d the report "
-            "can tell the network from the launch floor.",
-            say_seconds(loss.first_cost).text, say_seconds(loss.last_cost).text,
+        findings_add(
+            &table->findings, FINDING_DETAIL,
+            loss.ending == ENDING_GROWING_COST ? "growing-serial-cost" : "fixed-serial-cost",
+            "The part that does not divide goes from %g{first_seconds:time} to %g{seconds:time}, "
+            "%s; with -m and -d the report can tell the network from the launch floor.",
+            loss.first_cost, loss.last_cost,
             loss.ending == ENDING_GROWING_COST
                 ? "and a cost that grows with the ranks points to the network"
                 : "as a launch floor or a fixed latency would");
     else
-        results_say(table, "With -m and -d the report can say what that is lost to.");
+        findings_add(&table->findings, FINDING_DETAIL, "loss-unknown",
+                     "With -m and -d the report can say what that is lost to.");
 }
 
 static void say_job(const Scaling *scaling, const char *name, size_t count, ScalingLoss loss) {
@@ -174,23 +175,26 @@ static void say_job(const Scaling *scaling, const char *name, size_t count, Scal
     const RankedRun *paying = first + scaling_last_paying(scaling->points, count);
     Results *table = scaling->table;
     if (count == 1)
-        results_say(table, "%s takes %s on %s; its scaling needs a run on another number of ranks.",
-                    name, say_seconds(last->measured).text, say_ranks(last->ranks).text);
+        findings_add(&table->findings, FINDING_HEADLINE, "one-rank-count",
+                     "%s{subject} takes %g{seconds:time} on %g{ranks:ranks}; its scaling needs a "
+                     "run on another number of ranks.",
+                     name, last->measured, last->ranks);
     else
-        results_say(table, "%s has an efficiency of %s on %s, against %s; it %s %s.", name,
-                    say_percent(last->efficiency).text, say_ranks(last->ranks).text,
-                    say_ranks(first->ranks).text,
-                    paying == last    ? "still pays on"
-                    : paying == first ? "pays on no more than"
-                                      : "pays up to",
-                    say_ranks(paying->ranks).text);
+        findings_add(&table->findings, FINDING_HEADLINE, "scaling",
+                     "%s{subject} has an efficiency of %g{efficiency:percent} on %g{ranks:ranks}, "
+                     "against %g{base_ranks:ranks}; it %s %g{paying_ranks:ranks}.",
+                     name, last->efficiency, last->ranks, first->ranks,
+                     paying == last    ? "still pays on"
+                     : paying == first ? "pays on no more than"
+                                       : "pays up to",
+                     paying->ranks);
     for (const RankedRun *run = first; run <= last; run++)
         if (run->too_fast) {
-            results_say(
-                table,
-                "On %s it is faster than the roofs allow: check the model and the "
+            findings_add(
+                &table->findings, FINDING_FAULT, "too-fast",
+                "On %g{ranks:ranks} it is faster than the roofs allow: check the model and the "
                 "device, that a rank is one device, and that n is the size of the whole job.",
-                say_ranks(run->ranks).text);
+                run->ranks);
             return;
         }
     if (!(last->efficiency < little_lost))
@@ -198,12 +202,11 @@ static void say_job(const Scaling *scaling, const char *name, size_t count, Scal
     say_loss(table, first, last, loss);
     if (loss.ending == ENDING_NETWORK && loss.pace > FAULT_FACTOR &&
         2 * loss.pace * loss.floor > loss.network + loss.floor)
-        results_say(table,
-                    "But on one rank its work takes %s what a tuned one's would. If its launches "
-                    "are as slow, "
-                    "they are the larger part; a run on one rank at a small size would show what "
-                    "they cost.",
-                    say_factor(loss.pace).text);
+        findings_add(&table->findings, FINDING_WARNING, "slow-on-one-rank",
+                     "But on one rank its work takes %g{factor:factor} what a tuned one's would. "
+                     "If its launches are as slow, they are the larger part; a run on one rank at "
+                     "a small size would show what they cost.",
+                     loss.pace);
 }
 
 static void add_row(Results *table, const char *name, const RankedRun *run) {
@@ -279,9 +282,9 @@ Status study_scaling(Study *study, const Network *network, Results *table, Chart
         add_job(&scaling, scaling.all + start, length);
     }
     if (status == STATUS_OK && !network && !isnan(scaling.all->run.predicted))
-        results_say(table,
-                    "Without --network, the predicted times are those of the devices alone.");
-    const char *summary = text_string(&table->summary);
+        findings_add(&table->findings, FINDING_WARNING, "no-network",
+                     "Without --network, the predicted times are those of the devices alone.");
+    const char *summary = findings_sentence(&table->findings, 0);
     chart_title(chart, "%.*s", (int)strcspn(summary, ";\n"), summary);
     free(scaling.all);
     free(scaling.runs);
@@ -291,12 +294,8 @@ Status study_scaling(Study *study, const Network *network, Results *table, Chart
 
 Status scaling_page(const Results *table, const Chart *chart, const char *folder, Page *page,
                     Error *error) {
-    char line[1024];
     TRY(page_start(page, folder, "Scaling over ranks", NULL, error));
-    for (const char *at = text_string(&table->summary);
-         string_next_item(&at, "\n", line, sizeof line);)
-        if (*line)
-            page_paragraph(page, "%s", line);
+    page_findings(page, &table->findings, false);
     page_chart(page, "scaling", chart);
     page_table(page, table);
     return page_finish(page, error);

@@ -175,13 +175,14 @@ static void add_text_table(const Study *study, StudyTables *tables) {
         blind > 0 && blind < shown ? "model or fit" : say_basis(basis, blind == 0);
     tables->sizes.next = &tables->series;
     if (left_out > 0)
-        results_say(&tables->series, "%s sizes are not shown; --format csv gives them all.",
-                    count_format((double)left_out).text);
+        findings_add(&tables->series.findings, FINDING_DETAIL, "sizes-not-shown",
+                     "%g{sizes:count} sizes are not shown; --format csv gives them all.",
+                     (double)left_out);
     if (shown < study->count)
-        results_say(&tables->series,
-                    "%zu more series are not shown; --where chooses some, and --format json gives "
-                    "them all.",
-                    study->count - shown);
+        findings_add(&tables->series.findings, FINDING_DETAIL, "series-not-shown",
+                     "%zu{series} more series are not shown; --where chooses some, and --format "
+                     "json gives them all.",
+                     study->count - shown);
 }
 
 Status study_tables(const Study *study, Format format, StudyTables *tables, Error *error) {

@@ -22,7 +22,7 @@ static void add_strays(Study *study, const Diagnosis *diagnosis) {
     for (size_t i = 0; i < diagnosis->count; i++)
         strays += diagnosis->points[i].stray;
     if (strays > 0)
-        finding_add(study, ", not counting %s %s from the rest", count_format((double)strays).text,
+        finding_add(study, ", not counting %g{strays:count} %s from the rest", (double)strays,
                     strays == 1 ? "size that strays" : "sizes that stray");
 }
 
@@ -30,20 +30,20 @@ static void add_errors(Study *study, const Subject *subject) {
     Accuracy accuracy = diagnosis_accuracy(&subject->diagnosis);
     const Point *worst = &subject->diagnosis.points[accuracy.worst];
     if (subject->diagnosis.count == 1) {
-        finding_add(study, "is %s, ", say_seconds(worst->predicted).text);
+        finding_add(study, "is %g{predicted:time}, ", worst->predicted);
         add_error(study, worst);
         return;
     }
-    finding_add(study, "is off by %s at the median, and at worst ",
-                say_percent(accuracy.median).text);
+    finding_add(study, "is off by %g{median_error:percent} at the median, and at worst ",
+                accuracy.median);
     add_error(study, worst);
-    finding_add(study, ", at n = %s", say_size(worst->n).text);
+    finding_add(study, ", at n = %g{worst_n:size}%g{worst_error:unsaid}", worst->n,
+                worst->predicted / worst->measured - 1);
     if (subject->diagnosis.basis == BASIS_BOUND)
         return;
     if (subject->diagnosis.blind)
-        finding_add(study, "; %s of %s sizes lie in its 90%% interval",
-                    count_format((double)accuracy.inside).text,
-                    count_format((double)subject->diagnosis.count).text);
+        finding_add(study, "; %g{inside:count} of %g{sizes:count} sizes lie in its 90%% interval",
+                    (double)accuracy.inside, (double)subject->diagnosis.count);
     else
         add_strays(study, &subject->diagnosis);
 }
@@ -66,14 +66,14 @@ static void explain_library(Study *study, const Subject *subject) {
     /* One size in twenty lies above a 90% interval by chance. */
     const double by_chance = 0.1;
     if ((double)slower <= by_chance * (double)diagnosis->count)
-        finding_start(study, subject, FINDING_DETAIL,
+        finding_start(study, subject, FINDING_DETAIL, "as-fast-as-library",
                       "So it is as fast as those calls to NVIDIA's libraries can be.");
     else
         finding_start(
-            study, subject, FINDING_DETAIL,
-            "At %zu of %zu sizes it is slower than those calls to NVIDIA's libraries need "
-            "be. Candidates: work between the calls (an interpreter, an allocation), a "
-            "slower host, or a size at which the library picks a poor kernel.",
+            study, subject, FINDING_DETAIL, "slower-than-library",
+            "At %zu{slower} of %zu{sizes} sizes it is slower than those calls to NVIDIA's "
+            "libraries need be. Candidates: work between the calls (an interpreter, an "
+            "allocation), a slower host, or a size at which the library picks a poor kernel.",
             slower, diagnosis->count);
 }
 
@@ -87,22 +87,25 @@ static void explain_rival(Study *study, const Subject *subject) {
         if (point->measured * most->predicted > most->measured * point->predicted)
             most = point;
     }
-    finding_start(study, subject, FINDING_DETAIL, "Yours takes %s %s %s %s %s on %s at n = %s",
-                  say_ratio(least).text,
-                  diagnosis->basis == BASIS_BOUND ? "the least that" : "what",
-                  subject_calls_vendor(subject) ? "the libraries'" : "a tuned",
-                  subject->experiment.model->name,
-                  diagnosis->basis == BASIS_BOUND       ? "could take"
-                  : diagnosis->basis == BASIS_ESTIMATED ? "is estimated to take"
-                                                        : "would",
-                  profile_name(subject_profile(subject)), say_size(least->n).text);
+    finding_start(
+        study, subject, FINDING_DETAIL, "against-tuned",
+        "Yours takes %s %s %s %s{model} %s on %s{device} at n = "
+        "%g{least_n:size}%g{least_factor:unsaid}",
+        say_ratio(least).text, diagnosis->basis == BASIS_BOUND ? "the least that" : "what",
+        subject_calls_vendor(subject) ? "the libraries'" : "a tuned",
+        subject->experiment.model->name,
+        diagnosis->basis == BASIS_BOUND       ? "could take"
+        : diagnosis->basis == BASIS_ESTIMATED ? "is estimated to take"
+                                              : "would",
+        profile_name(subject_profile(subject)), least->n, least->measured / least->predicted);
     if (most != least)
-        finding_add(study, ", and up to %s, at n = %s", say_ratio(most).text,
-                    say_size(most->n).text);
+        finding_add(study, ", and up to %s, at n = %g{most_n:size}%g{most_factor:unsaid}",
+                    say_ratio(most).text, most->n, most->measured / most->predicted);
     if (most != least && diagnosis->basis != BASIS_BOUND)
-        finding_add(study, "; at %s of %s sizes the two agree within the 90%% interval",
-                    count_format((double)diagnosis_accuracy(diagnosis).inside).text,
-                    count_format((double)diagnosis->count).text);
+        finding_add(
+            study,
+            "; at %g{inside:count} of %g{sizes:count} sizes the two agree within the 90%% interval",
+            (double)diagnosis_accuracy(diagnosis).inside, (double)diagnosis->count);
     finding_add(study, ".");
     if (subject_calls_vendor(subject) && diagnosis->basis != BASIS_BOUND)
         explain_library(study, subject);
@@ -116,33 +119,36 @@ static void explain_prediction(Study *study, const Subject *subject) {
         if (!(diagnosis->flags & FLAG_BIT(FLAG_TOO_FAST)))
             explain_rival(study, subject);
     } else if (first->predicted > 0) {
-        finding_start(study, subject, FINDING_DETAIL, "The %s for %s ",
+        finding_start(study, subject, FINDING_DETAIL, "prediction-error",
+                      "The %s for %s{device} %s{basis:unsaid}",
                       diagnosis->basis == BASIS_BOUND       ? "lower bound"
                       : diagnosis->basis == BASIS_ESTIMATED ? "estimate"
                                                             : "blind prediction",
-                      profile_name(subject_profile(subject)));
+                      profile_name(subject_profile(subject)), basis_names[diagnosis->basis]);
         add_errors(study, subject);
         finding_add(study, ".");
     }
     if (subject->origin && *header_get(subject->origin, "drift"))
-        finding_start(study, subject, FINDING_DETAIL,
+        finding_start(study, subject, FINDING_WARNING, "device-drifted",
                       "The device changed speed between its probe and these runs: %s. The profile "
                       "that the runs carry follows that.",
                       header_get(subject->origin, "drift"));
     MetricSet missing = diagnosis->missing & ~METRIC_BIT(METRIC_LIBRARY_LAUNCH);
     if (missing) {
-        finding_start(study, subject, FINDING_DETAIL, "The device gives no figure for ");
+        finding_start(study, subject, FINDING_WARNING, "missing-figures",
+                      "The device gives no figure for ");
         predict_name_missing(missing, ", ", &study->findings.sentences);
         finding_add(study, ", so that is left out.");
     }
     Settings shared;
     experiment_is_uniform(&subject->experiment, &shared);
-    const char *assumption = say_assumption(predict_assumption(
-        &(Scenario){subject->experiment.model, &shared, subject->experiment.machine}));
-    if (assumption)
-        finding_start(study, subject, FINDING_DETAIL, "%s", assumption);
+    Assumption assumption = predict_assumption(
+        &(Scenario){subject->experiment.model, &shared, subject->experiment.machine});
+    if (assumption != ASSUMES_NOTHING)
+        finding_start(study, subject, FINDING_WARNING, assumption_id(assumption), "%s",
+                      say_assumption(assumption));
     if (diagnosis->typical) {
-        finding_start(study, subject, FINDING_DETAIL,
+        finding_start(study, subject, FINDING_WARNING, "typical-figures",
                       "These figures are typical of such a device, and were not measured on it: ");
         predict_name_missing(diagnosis->typical, ", ", &study->findings.sentences);
         finding_add(study, ".");
@@ -164,23 +170,29 @@ static void explain_floor(Study *study, const Subject *subject) {
         (seen ? diagnosis->floor : fit_fixed(&diagnosis->fit).low) > differs * first->fixed;
     if (!higher && first->fixed <= differs * (seen ? diagnosis->floor : first->measured))
         return;
-    finding_start(study, subject, FINDING_DETAIL,
-                  "Its %sfloor is %s, where the model's launches and waits would take %s.",
-                  seen ? "" : "fitted ", say_seconds(diagnosis->floor).text,
-                  say_seconds(first->fixed).text);
+    finding_start(study, subject, FINDING_DETAIL, "floor-differs",
+                  "Its %sfloor is %g{floor:time}, where the model's launches and waits would take "
+                  "%g{predicted:time}.",
+                  seen ? "" : "fitted ", diagnosis->floor, first->fixed);
     if (finding_add_own_causes(study, subject))
         return;
     finding_add(study, " Candidates: ");
     if (diagnosis->floor > many_times * first->fixed)
-        finding_add(study, "each time covers many operations (say how many with --per), ");
+        finding_add(study,
+                    "each time covers many operations (say how many with --per), %s{hint:unsaid}",
+                    "per");
     if (higher)
-        finding_add(study, "the code launches or waits more often, or an interpreter or other work "
-                           "adds to each call");
+        finding_add(study,
+                    "the code launches or waits more often, or an interpreter or other work "
+                    "adds to each call%s{cause:unsaid}",
+                    "more-calls");
     else if (experiment->fused)
-        finding_add(study, "its kernels are fused already (hold it against -m %s)",
-                    experiment->fused->name);
+        finding_add(
+            study,
+            "its kernels are fused already (hold it against -m %s{fused_model})%s{cause:unsaid}",
+            experiment->fused->name, "fused");
     else
-        finding_add(study, "the code launches or waits less often%s",
+        finding_add(study, "the code launches or waits less often%s{cause:unsaid}%s", "fewer-calls",
                     steps_always_wait(model_steps(experiment->model, experiment->settings.vendor))
                         ? ""
                         : " (see --set wait_every)");
@@ -202,16 +214,19 @@ static void explain_fit(Study *study, const Subject *subject) {
     const Fit *fit = &subject->diagnosis.fit;
     Estimate fixed = fit_fixed(fit), rate = fit_rate(fit, fit->knee_count);
     bool has_fixed = fixed.low > 0, has_rate = isfinite(rate.high);
-    finding_start(study, subject, FINDING_DETAIL, "A fit to these runs, with 90%% intervals: ");
+    finding_start(study, subject, FINDING_DETAIL, "fit",
+                  "A fit to these runs, with 90%% intervals: "
+                  "%g{throughput:unsaid}%g{throughput_low:unsaid}%g{throughput_high:unsaid}",
+                  has_rate ? rate.value : NAN, rate.low, rate.high);
     if (has_fixed)
-        finding_add(study, "%s (%s to %s)", say_seconds(fixed.value).text,
-                    say_seconds(fixed.low).text, say_seconds(fixed.high).text);
+        finding_add(study, "%g{fixed:time} (%g{fixed_low:time} to %g{fixed_high:time})",
+                    fixed.value, fixed.low, fixed.high);
     if (has_fixed && has_rate)
         finding_add(study, fit->overlap == OVERLAP_NONE ? " + " : ", overlapping with ");
     if (has_rate)
         add_throughput(study, subject, rate);
     if (has_rate && fit->knee_count > 0)
-        finding_add(study, " from n = %s", say_about(fit->knees[fit->knee_count - 1].to).text);
+        finding_add(study, " from n = %g{from_n:about}", fit->knees[fit->knee_count - 1].to);
     if (!has_fixed && !has_rate)
         finding_add(study, "they scatter too much to settle a fixed cost or a throughput");
     else if (!has_rate)
@@ -230,20 +245,27 @@ static const Point *point_at(const Diagnosis *diagnosis, double n) {
     return &diagnosis->points[index < diagnosis->count ? index : index - 1];
 }
 
-static const char *knee_causes(const Subject *subject, Knee knee) {
+static void add_knee_causes(Study *study, const Subject *subject, Knee knee) {
     /* Data has left a cache long before it is this many times too large. */
     const double gradual = 8;
     const Point *before = point_at(&subject->diagnosis, knee.from);
     if (!subject->experiment.counted && knee.to >= gradual * knee.from)
-        return "Candidates: the data outgrows a cache, or the work grows a little faster than n; "
-               "for n log n, say --flops 'n*log2(n)'";
-    if (subject->experiment.counted && before->footprint > ANY_CACHE_BYTES)
-        return "No cache is that large. Candidates: the data outgrows the device's memory or what "
-               "its TLB covers, or the code takes another path";
-    if (before->flops > USUAL_RIDGE * before->bytes)
-        return "Candidates: another kernel, a wave of work-groups that is part empty, or the data "
-               "outgrows a cache";
-    return "Candidate: the data outgrows a cache";
+        finding_add(study,
+                    ". Candidates: the data outgrows a cache, or the work grows a little faster "
+                    "than n; for n log n, say --flops 'n*log2(n)'.%s{cause:unsaid}",
+                    "cache-or-n-log-n");
+    else if (subject->experiment.counted && before->footprint > ANY_CACHE_BYTES)
+        finding_add(study,
+                    ". No cache is that large. Candidates: the data outgrows the device's memory "
+                    "or what its TLB covers, or the code takes another path.%s{cause:unsaid}",
+                    "memory-or-path");
+    else if (before->flops > USUAL_RIDGE * before->bytes)
+        finding_add(study,
+                    ". Candidates: another kernel, a wave of work-groups that is part empty, or "
+                    "the data outgrows a cache.%s{cause:unsaid}",
+                    "kernel-or-cache");
+    else
+        finding_add(study, ". Candidate: the data outgrows a cache.%s{cause:unsaid}", "cache");
 }
 
 static void explain_knee(Study *study, const Subject *subject, size_t index) {
@@ -257,33 +279,40 @@ static void explain_knee(Study *study, const Subject *subject, size_t index) {
     double rounding = 1 + 2 * point_at(diagnosis, knee.from)->rounded;
     if (after.value * rounding > before.value)
         return;
-    finding_start(study, subject, FINDING_DETAIL, "A knee between n = %s and %s",
-                  say_about(knee.from).text, say_about(knee.to).text);
+    finding_start(study, subject, FINDING_DETAIL, "knee",
+                  "A knee between n = %g{from:about} and %g{to:about}", knee.from, knee.to);
     if (subject->experiment.counted && !diagnosis->fit.narrow)
-        finding_add(study, " (%s to %s of data)",
-                    quantity_format(point_at(diagnosis, knee.from)->footprint, UNIT_BYTES).text,
-                    quantity_format(point_at(diagnosis, knee.to)->footprint, UNIT_BYTES).text);
+        finding_add(study, " (%g{from_bytes:bytes} to %g{to_bytes:bytes} of data)",
+                    point_at(diagnosis, knee.from)->footprint,
+                    point_at(diagnosis, knee.to)->footprint);
     if (before.high < settled * before.low)
-        finding_add(study, ": the work costs %s as much after it, from %s to %s",
-                    say_factor(before.value / after.value).text,
+        finding_add(study, ": the work costs %g{factor:factor} as much after it, from %s to %s",
+                    before.value / after.value,
                     say_rate(subject, diagnosis->fit_work, before.value).text,
                     say_rate(subject, diagnosis->fit_work, after.value).text);
     if (!subject->experiment.model->is_fft)
-        finding_add(study, ". %s.", knee_causes(subject, knee));
+        add_knee_causes(study, subject, knee);
     else if (before.value < least_pass * after.value)
-        finding_add(study, ". Candidate: a less efficient kernel for those lengths.");
+        finding_add(study,
+                    ". Candidate: a less efficient kernel for those lengths.%s{cause:unsaid}",
+                    "kernel");
     else if (diagnosis->fit.narrow)
-        finding_add(study, ". Candidate: the transform outgrows on-chip memory, and adds a pass.");
+        finding_add(
+            study,
+            ". Candidate: the transform outgrows on-chip memory, and adds a pass.%s{cause:unsaid}",
+            "pass");
     else
         finding_add(study,
-                    ". Candidates: an added pass over memory, or the data outgrows a cache.");
+                    ". Candidates: an added pass over memory, or the data outgrows a "
+                    "cache.%s{cause:unsaid}",
+                    "pass-or-cache");
 }
 
 static void explain_latency(Study *study, const Subject *subject) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     if (!(diagnosis->flags & FLAG_BIT(FLAG_LATENCY)))
         return;
-    finding_start(study, subject, FINDING_DETAIL, "%s a quarter of the time or more ",
+    finding_start(study, subject, FINDING_DETAIL, "latency", "%s a quarter of the time or more ",
                   diagnosis->blind ? "Latency is" : "What looks like latency is");
     finding_add_sizes(study, diagnosis, FLAG_LATENCY);
     finding_add(study,
@@ -305,14 +334,14 @@ void findings_accuracy(Study *study, const Subject *subject) {
     const Point *last = &diagnosis->points[diagnosis->count - 1];
     if (diagnosis->fitted && diagnosis->fit_work != diagnosis->counted && !subject->own &&
         last->flops > USUAL_RIDGE * last->bytes)
-        finding_start(study, subject, FINDING_DETAIL,
-                      "The time follows the bytes, although the flops should dominate. Candidates: "
-                      "transfers or "
-                      "an allocation in the timed region, or sizes too small to fill the device.");
+        finding_start(
+            study, subject, FINDING_WARNING, "follows-bytes",
+            "The time follows the bytes, although the flops should dominate. Candidates: transfers "
+            "or an allocation in the timed region, or sizes too small to fill the device.");
     if (diagnosis->law_is_rival) {
-        finding_start(study, subject, FINDING_DETAIL,
-                      "A time that grows like n^%.1f fits as well as a change of throughput does. "
-                      "To tell them apart, time a size four times the largest.",
+        finding_start(study, subject, FINDING_WARNING, "power-law-possible",
+                      "A time that grows like n^%.1f{exponent} fits as well as a change of "
+                      "throughput does. To tell them apart, time a size four times the largest.",
                       diagnosis->power_law.exponent.value);
         finding_add_growing_solve(study, subject);
     }

@@ -16,31 +16,36 @@
 /* A long series is weighed against the host at MOST_SIZES sizes. */
 enum { MOST_PIECES = 3, MOST_SIZES = 256 };
 
+/* At the size n, the measured time would fall by the factor `gain`: NaN if that is not known. */
+typedef struct {
+    const char *id;
+    double n, measured, gain;
+    char text[512];
+} AdvicePiece;
+
 typedef struct {
     const Study *study;
     const Subject *subject;
-    struct {
-        double gain;
-        char text[512];
-    } pieces[MOST_PIECES + 1]; /* the largest gain first */
+    AdvicePiece pieces[MOST_PIECES + 1]; /* the largest gain first */
     size_t count;
 } Adviser;
 
-/* A gain of 1 stands for one that is not known. */
-static PRINTF_LIKE(3, 4) void offer(Adviser *adviser, double gain, const char *format, ...) {
+static PRINTF_LIKE(5, 6) void offer(Adviser *adviser, const char *id, const Point *point,
+                                    double gain, const char *format, ...) {
     size_t place = adviser->count;
-    for (; place > 0 && adviser->pieces[place - 1].gain < gain; place--)
+    for (; place > 0 && fmax(adviser->pieces[place - 1].gain, 1) < gain; place--)
         adviser->pieces[place] = adviser->pieces[place - 1];
     adviser->count += adviser->count < MOST_PIECES;
-    adviser->pieces[place].gain = gain;
+    adviser->pieces[place] = (AdvicePiece){id, point->n, point->measured, gain, ""};
     FORMAT_LINE(adviser->pieces[place].text, format);
 }
 
-static void offer_time(Adviser *adviser, size_t index, double after, const char *change) {
+static void offer_time(Adviser *adviser, const char *id, size_t index, double after,
+                       const char *change) {
     const Diagnosis *diagnosis = &adviser->subject->diagnosis;
     const Point *point = &diagnosis->points[index];
     if (after > 0 && after <= WORTHWHILE * point->measured)
-        offer(adviser, point->measured / after,
+        offer(adviser, id, point, point->measured / after,
               "Try %s: at n = %s, %s would become about %s, %s faster%s.", change,
               say_size(point->n).text, say_seconds(point->measured).text, say_seconds(after).text,
               say_factor(point->measured / after).text,
@@ -102,7 +107,7 @@ static void advise_waiting(Adviser *adviser, size_t index) {
     const Subject *subject = adviser->subject;
     double after = own_seconds(subject, index, "wait_every=100");
     if (!isnan(after))
-        offer_time(adviser, index,
+        offer_time(adviser, "try-waiting-less", index,
                    fmax(after, measured_with(adviser, index, subject->experiment.model, true)),
                    "waiting once in 100 operations (wait_every=100)");
 }
@@ -111,7 +116,7 @@ static void advise_graph(Adviser *adviser, size_t index) {
     const Subject *subject = adviser->subject;
     if (!subject->diagnosis.blind || !model_fits_a_graph(subject->experiment.model))
         return;
-    offer_time(adviser, index, own_seconds(subject, index, "graph=1"),
+    offer_time(adviser, "try-graph", index, own_seconds(subject, index, "graph=1"),
                subject->experiment.machine->profile->figures[METRIC_LAUNCH_GRAPH].typical
                    ? "a CUDA graph (graph=1), at its typical cost, if the code uses CUDA"
                    : "replaying the launches as a CUDA graph (graph=1)");
@@ -155,7 +160,7 @@ static void advise_batch(Adviser *adviser, size_t index) {
     char change[64];
     string_format(change, sizeof change, "a batch of %.0f independent problems in one call",
                   problems);
-    offer_time(adviser, index, after, change);
+    offer_time(adviser, "try-batch", index, after, change);
 }
 
 /* Fusing replaces the code, so it ends at the tuned time: at the size where that gains the most. */
@@ -178,7 +183,8 @@ static void advise_fusing(Adviser *adviser, size_t small) {
     double after = tuned_seconds(subject, index, "model=fused");
     bool bound = diagnosis->blind && fused.basis == BASIS_BOUND;
     if ((!diagnosis->blind || bound) && small <= index)
-        offer(adviser, 1, "Try %s, unless the code does already; %s predicts the gain.", change,
+        offer(adviser, "try-fusing", &diagnosis->points[small], NAN,
+              "Try %s, unless the code does already; %s predicts the gain.", change,
               bound ? "a probed profile" : "-d");
     if (isnan(after) || bound)
         return;
@@ -192,8 +198,8 @@ static void advise_fusing(Adviser *adviser, size_t small) {
     const double far_behind = 4;
     double calls = fmax(diagnosis->floor - diagnosis->points->fixed, 0);
     if (diagnosis->points[index].measured - calls < far_behind * diagnosis->points[index].predicted)
-        offer_time(adviser, index, fmax(after, measured_with(adviser, index, model, false)),
-                   change);
+        offer_time(adviser, "try-fusing", index,
+                   fmax(after, measured_with(adviser, index, model, false)), change);
 }
 
 /* A solver has its fused form, and a product or a transform is not for anyone to write. */
@@ -202,7 +208,7 @@ static void advise_own_kernel(Adviser *adviser, size_t index) {
     const Model *model = subject->experiment.model;
     if (subject_calls_vendor(subject) && !subject->experiment.fused && !model->is_fft &&
         steps_code(model_steps(model, true)) != CODE_MATRIX)
-        offer_time(adviser, index, own_seconds(subject, index, "library=none"),
+        offer_time(adviser, "try-own-kernel", index, own_seconds(subject, index, "library=none"),
                    "one kernel of your own in place of the library's (library=none)");
 }
 
@@ -227,9 +233,10 @@ static void advise_padding(Adviser *adviser) {
                   "padding %.0f, which has the prime factor %.0f, to %.0f if the length is free",
                   point->n, fft_largest_factor(point->n), smooth);
     if (diagnosis->blind)
-        offer_time(adviser, index, own_seconds(adviser->subject, index, size), change);
+        offer_time(adviser, "try-padding", index, own_seconds(adviser->subject, index, size),
+                   change);
     else
-        offer(adviser, 1, "Try %s; -d predicts the gain.", change);
+        offer(adviser, "try-padding", point, NAN, "Try %s; -d predicts the gain.", change);
 }
 
 static void advise_host(Adviser *adviser, Study *study) {
@@ -252,18 +259,18 @@ static void advise_host(Adviser *adviser, Study *study) {
     const char *name = profile_name(study->host->profile);
     const char *reach = lost ? "up to" : "at every size to";
     if (bound)
-        offer(adviser, 1,
+        offer(adviser, "try-host", won, NAN,
               "Try staying on the host %s n = %s, and time it: the profile of %s gives only a "
               "bound, so whether it is faster is not known.",
               reach, say_size(won->n).text, name);
     else if (won)
-        offer(adviser, best,
+        offer(adviser, "try-host", won, best,
               "Try staying on the host %s n = %s: a tuned one on %s would be up to %s faster.",
               reach, say_size(won->n).text, name, say_factor(best).text);
     else if (lost)
-        finding_start(study, adviser->subject, FINDING_DETAIL,
-                      "The host (%s) would be no faster even at n = %s.", name,
-                      say_size(lost->n).text);
+        finding_start(study, adviser->subject, FINDING_DETAIL, "host-no-faster",
+                      "The host (%s{host}) would be no faster even at n = %g{n:size}.", name,
+                      lost->n);
 }
 
 void findings_advice(Study *study, const Subject *subject) {
@@ -275,7 +282,7 @@ void findings_advice(Study *study, const Subject *subject) {
         return;
     Adviser adviser = {.study = study, .subject = subject};
     size_t small = typical_small_size(diagnosis), last = diagnosis->count - 1;
-    offer_time(&adviser, last, own_seconds(subject, last, "transfers=0"),
+    offer_time(&adviser, "try-keeping-data", last, own_seconds(subject, last, "transfers=0"),
                "keeping the data on the device");
     advise_fusing(&adviser, small);
     if (small <= last) {
@@ -287,6 +294,8 @@ void findings_advice(Study *study, const Subject *subject) {
     advise_padding(&adviser);
     if (study->host && subject->experiment.counted)
         advise_host(&adviser, study);
-    for (size_t i = 0; i < adviser.count; i++)
-        finding_start(study, subject, FINDING_ADVICE, "%s", adviser.pieces[i].text);
+    for (const AdvicePiece *piece = adviser.pieces; piece < adviser.pieces + adviser.count; piece++)
+        finding_start(study, subject, FINDING_ADVICE, piece->id,
+                      "%s%g{n:unsaid}%g{seconds:unsaid}%g{speedup:unsaid}", piece->text, piece->n,
+                      piece->measured, piece->gain);
 }

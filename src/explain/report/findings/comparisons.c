@@ -34,7 +34,9 @@ static void add_standing(Study *study, double ratio, double n) {
 
 static void add_never(Study *study, const Subject *winner, const Subject *loser,
                       const Pairing *found) {
-    finding_add(study, "%s never overtakes %s in this range: it ", loser->name, winner->name);
+    finding_start(study, winner, FINDING_COMPARISON, "never-overtakes",
+                  "%s{slower} never overtakes %s{faster} in this range: it ", loser->name,
+                  winner->name);
     add_standing(study, found->first_ratio, found->first_n);
     finding_add(study,
                 found->first_n < found->last_n ? ", and " : ", the one size that they share");
@@ -45,14 +47,17 @@ static void add_never(Study *study, const Subject *winner, const Subject *loser,
 
 static void add_change(Study *study, const Subject *winner, const Subject *loser,
                        const Pairing *found) {
-    finding_add(study, "%s overtakes %s between n = %s and %s, at about %s", winner->name,
-                loser->name, say_size(found->at.low).text, say_size(found->at.high).text,
-                say_about(round(number_round(found->at.value, 2))).text);
+    finding_start(study, winner, FINDING_COMPARISON, "overtakes",
+                  "%s{faster} overtakes %s{slower} between n = %g{low:size} and %g{high:size}, at "
+                  "about %g{n:about}",
+                  winner->name, loser->name, found->at.low, found->at.high,
+                  round(number_round(found->at.value, 2)));
     if (found->last_ratio > SEARCH_TIE)
         finding_add(study, ", and is %s faster at %s", say_factor(found->last_ratio).text,
                     say_size(found->last_n).text);
     if (found->changes > 1)
-        finding_add(study, ". That is the last of %zu changes of the lead", found->changes);
+        finding_add(study, ". That is the last of %zu{changes} changes of the lead",
+                    found->changes);
     else if (found->first_ratio * SEARCH_TIE < 1)
         finding_add(study, ". Below that, stay %s %s: it is %s faster at %s",
                     is_host(loser) ? "on the host, with" : "with", loser->name,
@@ -93,18 +98,23 @@ static void compare(Study *study, size_t a, size_t b) {
     study->comparison_count++;
     const Subject *loser = &study->subjects[found->slower],
                   *winner = &study->subjects[found->faster];
-    finding_start(study, winner, FINDING_COMPARISON, "%s", "");
     if (found->level && found->first_n == found->last_n)
-        finding_add(study, "%s and %s are level at n = %s, the one size that they share.",
-                    loser->name, winner->name, say_size(found->last_n).text);
+        finding_start(
+            study, winner, FINDING_COMPARISON, "level",
+            "%s{slower} and %s{faster} are level at n = %s, the one size that they share.",
+            loser->name, winner->name, say_size(found->last_n).text);
     else if (found->level)
-        finding_add(study, "%s and %s are level, to within %.0f%%, from n = %s to %s.", loser->name,
-                    winner->name, 100 * (SEARCH_TIE - 1), say_size(found->first_n).text,
-                    say_size(found->last_n).text);
+        finding_start(study, winner, FINDING_COMPARISON, "level",
+                      "%s{slower} and %s{faster} are level, to within %.0f%%, from n = %s to %s.",
+                      loser->name, winner->name, 100 * (SEARCH_TIE - 1),
+                      say_size(found->first_n).text, say_size(found->last_n).text);
     else if (found->changes == 0)
         add_never(study, winner, loser, found);
     else
         add_change(study, winner, loser, found);
+    finding_add(study,
+                "%g{first_n:unsaid}%g{first_factor:unsaid}%g{last_n:unsaid}%g{last_factor:unsaid}",
+                found->first_n, found->first_ratio, found->last_n, found->last_ratio);
 }
 
 static double last_ratio(const Subject *a, const Subject *b) {
@@ -139,6 +149,7 @@ void findings_comparisons(Study *study) {
     for (size_t i = 0; i < count; i++)
         compare_with_rivals(study, i, count);
     if (count < study->count)
-        finding_start(study, study->subjects, FINDING_COMPARISON,
-                      "Only the first %zu series were compared; --where chooses others.", count);
+        finding_start(study, study->subjects, FINDING_COMPARISON, "not-all-compared",
+                      "Only the first %zu{compared} series were compared; --where chooses others.",
+                      count);
 }

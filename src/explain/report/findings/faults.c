@@ -11,11 +11,11 @@ enum { MOST_JUMPS_NAMED = 8 };
 static void explain_unit(Study *study, const Subject *subject) {
     const Point *first = subject->diagnosis.points;
     if (first->measured < SHORTEST_CALL && !subject->own)
-        finding_start(study, subject, FINDING_FAULT,
-                      "%s is too short for one call, so the unit or a batch divisor is in doubt: "
-                      "check the unit, and whether the time was divided by a batch or a number of "
-                      "repeats. Growth factors hold either way; rates do not.",
-                      say_seconds(first->measured).text);
+        finding_start(study, subject, FINDING_FAULT, "unit-uncertain",
+                      "%g{seconds:time} is too short for one call, so the unit or a batch divisor "
+                      "is in doubt: check the unit, and whether the time was divided by a batch or "
+                      "a number of repeats. Growth factors hold either way; rates do not.",
+                      first->measured);
 }
 
 static void explain_low_rate(Study *study, const Subject *subject) {
@@ -25,50 +25,54 @@ static void explain_low_rate(Study *study, const Subject *subject) {
     if (subject->experiment.counted && !subject->own && last->limiter > CAUSE_LATENCY &&
         last->limiter < CAUSE_TRANSFER && last->bytes < SLOWEST_MEMORY * last->measured &&
         last->flops < slowest_arithmetic * last->measured)
-        finding_start(
-            study, subject, FINDING_DETAIL,
-            "These rates are below any device's. If each timing covers many operations, %s.",
-            model_parameter(subject->experiment.model, "batch") ? "say so with --set batch=N"
-                                                                : "say how many with --per");
+        finding_start(study, subject, FINDING_WARNING, "low-rate",
+                      "These rates are below any device's. If each timing covers many operations, "
+                      "%s.%s{hint:unsaid}",
+                      model_parameter(subject->experiment.model, "batch")
+                          ? "say so with --set batch=N"
+                          : "say how many with --per",
+                      model_parameter(subject->experiment.model, "batch") ? "batch" : "per");
 }
 
 static void explain_too_fast(Study *study, const Subject *subject, Flagged flagged) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     const Point *point = &diagnosis->points[flagged.last];
-    finding_start(study, subject, FINDING_FAULT, "too-fast ");
+    finding_start(study, subject, FINDING_FAULT, "too-fast", "too-fast ");
     finding_add_sizes(study, diagnosis, FLAG_TOO_FAST);
-    finding_add(study, ": %s is a rate %s above %s, cache included.",
-                say_seconds(point->measured).text, say_factor(point->least / point->measured).text,
+    finding_add(study, ": %g{seconds:time} is a rate %g{factor:factor} above %s, cache included.",
+                point->measured, point->least / point->measured,
                 diagnosis->blind ? "this device's roof" : "any device's roof");
     if (finding_add_own_causes(study, subject))
         return;
     /* perfmodel's own clock stops only when the work is done. */
     if (subject->origin || subject->has_start_up) {
-        finding_add(study, " " SAY_OVERCOUNTED);
+        finding_add(study, " " SAY_OVERCOUNTED "%s{cause:unsaid}", "miscount");
         return;
     }
     /* Missing a wait hides the work whole. A small excess is more likely a miscount. */
     const double far_beyond = 10;
-    finding_add(
-        study, " %s",
-        point->least > far_beyond * point->measured
-            ? "Probably only the enqueue was timed: wait for the device (clFinish, "
-              "cudaDeviceSynchronize) before stopping the clock. Other candidates: a launch "
-              "that failed, work that the compiler removed, or a wrong unit."
-            : "Candidates: the code does less than the model counts (check -m and --set "
-              "precision), it ran on other hardware, or the clock stops before the device "
-              "has finished.");
+    finding_add(study, " %s%s{cause:unsaid}",
+                point->least > far_beyond * point->measured
+                    ? "Probably only the enqueue was timed: wait for the device (clFinish, "
+                      "cudaDeviceSynchronize) before stopping the clock. Other candidates: a "
+                      "launch that failed, work that the compiler removed, or a wrong unit."
+                    : "Candidates: the code does less than the model counts (check -m and --set "
+                      "precision), it ran on other hardware, or the clock stops before the device "
+                      "has finished.",
+                point->least > far_beyond * point->measured ? "no-wait" : "miscount");
 }
 
 static void explain_fixed_cost(Study *study, const Subject *subject, Flagged flagged) {
     const Diagnosis *diagnosis = &subject->diagnosis;
-    finding_start(
-        study, subject, FINDING_FAULT,
-        "fixed-cost: %s goes by whatever the size, and is most of the time up to n = %s. ",
-        say_seconds(diagnosis->floor).text, say_size(diagnosis->points[flagged.last].n).text);
+    finding_start(study, subject, FINDING_FAULT, "fixed-cost",
+                  "fixed-cost: %g{seconds:time} goes by whatever the size, and is most of the time "
+                  "up to n = %g{to:size}. ",
+                  diagnosis->floor, diagnosis->points[flagged.last].n);
     if (diagnosis->points[0].fixed > 0 && diagnosis->blind)
-        finding_add(study, "That is far beyond this device's launches and waits, which take %s.",
-                    say_seconds(diagnosis->points[0].fixed).text);
+        finding_add(
+            study,
+            "That is far beyond this device's launches and waits, which take %g{predicted:time}.",
+            diagnosis->points[0].fixed);
     else
         finding_add(study, "That is far beyond any launch.");
     if (finding_add_own_causes(study, subject))
@@ -76,16 +80,19 @@ static void explain_fixed_cost(Study *study, const Subject *subject, Flagged fla
     const char *iterations = subject->experiment.series->store->iterations;
     if (*iterations) {
         finding_add(study,
-                    " Most likely each time covers all of its row's iterations: add --per %s.",
-                    iterations);
+                    " Most likely each time covers all of its row's iterations: add --per "
+                    "%s{column}.%s{cause:unsaid}",
+                    iterations, "iterations");
         return;
     }
     if (subject_may_be_solve(subject))
-        finding_add(study, " Most likely each time is of a whole solve, where the model is of one "
-                           "iteration: say how many "
-                           "iterations it covers with --per. Otherwise look");
+        finding_add(
+            study,
+            " Most likely each time is of a whole solve, where the model is of one iteration: say "
+            "how many iterations it covers with --per. Otherwise look%s{cause:unsaid}",
+            "whole-solve");
     else
-        finding_add(study, " Look");
+        finding_add(study, " Look%s{cause:unsaid}", "set-up");
     finding_add(study, " in the timed region for a program build, a plan, an allocation or a "
                        "process start, and time it apart.");
     if (!subject_may_be_solve(subject))
@@ -98,34 +105,36 @@ static void explain_awkward_length(Study *study, const Subject *subject, size_t 
     /* The sizes around a jump were measured with the user's own library, so they know best. */
     double padded = point->trend * smooth / point->n;
     if (factor == point->n)
-        finding_add(study, " %.0f is prime", factor);
+        finding_add(study, " %.0f{prime_factor} is prime", factor);
     else
-        finding_add(study, " It has the prime factor %.0f", factor);
+        finding_add(study, " It has the prime factor %.0f{prime_factor}", factor);
     finding_add(study,
-                ", the likely cause. If the length is free, pad to %.0f: about %s, %s faster.",
-                smooth, say_seconds(padded).text, say_factor(point->measured / padded).text);
+                ", the likely cause. If the length is free, pad to %.0f{padded_n}: about "
+                "%g{padded_seconds:time}, %g{speedup:factor} faster.",
+                smooth, padded, point->measured / padded);
 }
 
 static void explain_jump(Study *study, const Subject *subject, size_t index) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     const Point *point = &diagnosis->points[index];
-    finding_start(study, subject, FINDING_FAULT, "jump at n = %s: %s is %s the %s that %s.",
-                  say_size(point->n).text, say_seconds(point->measured).text,
-                  say_factor(point->measured / point->trend).text, say_seconds(point->trend).text,
-                  point->stray ? "the sizes around it suggest" : "the size before suggests");
+    finding_start(study, subject, FINDING_FAULT, "jump",
+                  "jump at n = %g{n:size}: %g{seconds:time} is %g{factor:factor} the "
+                  "%g{expected:time} that %s.%s{against:unsaid}",
+                  point->n, point->measured, point->measured / point->trend, point->trend,
+                  point->stray ? "the sizes around it suggest" : "the size before suggests",
+                  point->stray ? "neighbours" : "previous");
     if (point->awkward)
         explain_awkward_length(study, subject, index);
     else if (!point[-1].stray && diagnosis_actual_factor(diagnosis, index) >
                                      diagnosis_expected_factor(diagnosis, index))
-        finding_add(study, " The time grew %.2f× where the work grew %.2f×.",
-                    diagnosis_actual_factor(diagnosis, index),
-                    diagnosis_expected_factor(diagnosis, index));
+        finding_add(
+            study, " The time grew %.2f{time_growth}× where the work grew %.2f{work_growth}×.",
+            diagnosis_actual_factor(diagnosis, index), diagnosis_expected_factor(diagnosis, index));
 }
 
 static void offer_jump_causes(Study *study, const Subject *subject, const Point *point) {
-    finding_start(
-        study, subject, FINDING_DETAIL,
-        "These timings cannot show why n = %s jumps. Candidates: ", say_size(point->n).text);
+    finding_start(study, subject, FINDING_DETAIL, "jump-causes",
+                  "These timings cannot show why n = %g{n:size} jumps. Candidates: ", point->n);
     if (subject->experiment.model->is_fft)
         finding_add(
             study,
@@ -159,10 +168,10 @@ static void explain_jumps(Study *study, const Subject *subject, Flagged flagged)
             unexplained = &points[i];
     }
     if (named > MOST_JUMPS_NAMED)
-        finding_start(study, subject, FINDING_FAULT,
-                      "%s more sizes jump, up to n = %s; --format csv flags each.",
-                      count_format((double)(named - MOST_JUMPS_NAMED)).text,
-                      say_size(points[flagged.last].n).text);
+        finding_start(
+            study, subject, FINDING_FAULT, "more-jumps",
+            "%g{sizes:count} more sizes jump, up to n = %g{to:size}; --format csv flags each.",
+            (double)(named - MOST_JUMPS_NAMED), points[flagged.last].n);
     if (unexplained)
         offer_jump_causes(study, subject, unexplained);
 }
@@ -172,8 +181,9 @@ static void add_fused_share(Study *study, const Subject *subject, size_t index) 
     if (what_if_measured(&subject->experiment, index, "model=fused", &fused) &&
         fused.roofline_seconds > 0)
         finding_add(
-            study, " By a fused iteration's count it reaches %s of the roof.",
-            say_percent(fused.roofline_seconds / subject->diagnosis.points[index].measured).text);
+            study,
+            " By a fused iteration's count it reaches %g{fused_roof_share:percent} of the roof.",
+            fused.roofline_seconds / subject->diagnosis.points[index].measured);
 }
 
 static const char *slow_causes(const Subject *subject, const Point *point) {
@@ -215,18 +225,20 @@ static bool is_slow_throughout(const Subject *subject) {
 static void explain_slow(Study *study, const Subject *subject, Flagged flagged) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     const Point *point = &diagnosis->points[flagged.last];
-    finding_start(study, subject, FINDING_FAULT, "slow ");
+    finding_start(study, subject, FINDING_FAULT, "slow", "slow ");
     finding_add_sizes(study, diagnosis, FLAG_SLOW);
-    finding_add(study, ": %s takes %s %s, which leaves %s unexplained.",
-                flagged.count > 1 ? "the largest" : "it",
-                say_factor(point->measured / point->predicted).text, say_standard(subject),
-                say_seconds(point->measured - point->predicted).text);
+    finding_add(study,
+                ": %s takes %g{factor:factor} %s, which leaves %g{unexplained:time} unexplained.",
+                flagged.count > 1 ? "the largest" : "it", point->measured / point->predicted,
+                say_standard(subject), point->measured - point->predicted);
     add_fused_share(study, subject, flagged.last);
     if (finding_add_own_causes(study, subject))
         return;
     if (is_slow_throughout(subject))
-        finding_add(study, " Every size is many times slower, so each time may cover many "
-                           "operations: say how many with --per. Other candidates:");
+        finding_add(study,
+                    " Every size is many times slower, so each time may cover many operations: say "
+                    "how many with --per. Other candidates:%s{hint:unsaid}",
+                    "per");
     else
         finding_add(study, " Candidates:");
     finding_add(study, " %s.", slow_causes(subject, point));
@@ -234,17 +246,19 @@ static void explain_slow(Study *study, const Subject *subject, Flagged flagged) 
 
 static void explain_warm_up(Study *study, const Subject *subject, Flagged flagged) {
     const Point *points = subject->diagnosis.points, *point = &points[flagged.first];
-    finding_start(study, subject, FINDING_FAULT, "warm-up ");
+    finding_start(study, subject, FINDING_FAULT, "warm-up", "warm-up ");
     finding_add_sizes(study, &subject->diagnosis, FLAG_WARM_UP);
     if (point->warm_up > 0)
-        finding_add(study, ": %sthe first sample took %s against %s for the rest, and is left out.",
-                    flagged.count > 1 ? "at the first of these, " : "",
-                    say_seconds(point->warm_up).text, say_seconds(point->measured).text);
+        finding_add(study,
+                    ": %sthe first sample took %g{first_sample:time} against %g{seconds:time} for "
+                    "the rest, and is left out.",
+                    flagged.count > 1 ? "at the first of these, " : "", point->warm_up,
+                    point->measured);
     else
         finding_add(study,
-                    ": it was run first, took %s, longer than larger sizes, and is left out "
-                    "of the fit.",
-                    say_seconds(point->measured).text);
+                    ": it was run first, took %g{seconds:time}, longer than larger sizes, and is "
+                    "left out of the fit.",
+                    point->measured);
     if (!finding_add_own_causes(study, subject))
         finding_add(study,
                     " Candidates: a kernel build, first use of memory, or clocks ramping up. Run "
@@ -256,7 +270,7 @@ static void explain_noise(Study *study, const Subject *subject, Flagged flagged)
     for (size_t i = flagged.first; i <= flagged.last; i++)
         if (point_has(&points[i], FLAG_NOISY) && points[i].spread > worst->spread)
             worst = &points[i];
-    finding_start(study, subject, FINDING_FAULT, "noisy ");
+    finding_start(study, subject, FINDING_FAULT, "noisy", "noisy %g{spread:unsaid}", worst->spread);
     finding_add_sizes(study, &subject->diagnosis, FLAG_NOISY);
     const char *most = flagged.count > 1 ? "up to " : "";
     /* No time is 100% below another, so a wide spread is a factor. */
@@ -274,10 +288,12 @@ static void explain_no_fit(Study *study, const Subject *subject, Flagged flagged
     const Diagnosis *diagnosis = &subject->diagnosis;
     if (diagnosis_count_regular(diagnosis) < FIT_LEAST_POINTS) {
         finding_start(
-            study, subject, FINDING_FAULT, "no-fit: a fit needs %d sizes%s. Time more, or name %s.",
+            study, subject, FINDING_FAULT, "too-few-sizes",
+            "no-fit: a fit needs %d{needed} sizes%s. Time more, or name %s.%s{needs:unsaid}",
             FIT_LEAST_POINTS, flagged.count < FIT_LEAST_POINTS ? "" : " that do not stray",
             subject->experiment.counted ? "the device with -d"
-                                        : "both the model and the device, with -m and -d");
+                                        : "both the model and the device, with -m and -d",
+            subject->experiment.counted ? "device" : "model,device");
         return;
     }
     size_t last = flagged.last, from = diagnosis_find(diagnosis, diagnosis->points[last].n / 1.5);
@@ -288,11 +304,11 @@ static void explain_no_fit(Study *study, const Subject *subject, Flagged flagged
     while (before > diagnosis->points && before->stray != top->stray)
         before--;
     double work = point_work(top, diagnosis->counted) / point_work(before, diagnosis->counted);
-    finding_start(study, subject, FINDING_FAULT,
-                  "no-fit: no fixed cost and throughput match these times. From n = %s to %s the "
-                  "time grows %s and the work %s, like n^%.1f.",
-                  say_size(before->n).text, say_size(top->n).text,
-                  say_factor(top->measured / before->measured).text, say_factor(work).text,
+    finding_start(study, subject, FINDING_FAULT, "no-fit",
+                  "no-fit: no fixed cost and throughput match these times. From n = %g{from:size} "
+                  "to %g{to:size} the time grows %g{time_growth:factor} and the work "
+                  "%g{work_growth:factor}, like n^%.1f{exponent}.",
+                  before->n, top->n, top->measured / before->measured, work,
                   log(top->measured / before->measured) / log(top->n / before->n));
     if (!finding_add_own_causes(study, subject))
         finding_add(study, " Check the size column, and %s.",

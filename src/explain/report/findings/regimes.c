@@ -20,24 +20,26 @@ static void add_floor(Study *study, const Subject *subject, size_t end) {
     size_t by_latency = 0;
     for (size_t i = 0; i < end; i++)
         by_latency += diagnosis->points[i].limiter == CAUSE_LATENCY;
-    finding_add(study, "%s-bound", first->limiter == CAUSE_LATENCY ? "latency" : "overhead");
+    finding_add(study, "%s{floor_limiter}-bound",
+                first->limiter == CAUSE_LATENCY ? "latency" : "overhead");
     if (diagnosis_sits_on_floor(diagnosis) || diagnosis->floor == 0)
-        finding_add(study, " at %s", say_seconds(floor).text);
+        finding_add(study, " at %g{floor:time}", floor);
     else
-        finding_add(study, " (n = %s takes %s, and a fit puts the fixed cost at %s)",
-                    say_about(first->n).text, say_seconds(first->measured).text,
-                    say_seconds(floor).text);
+        finding_add(study,
+                    " (n = %g{first_n:about} takes %g{first_seconds:time}, and a fit puts the "
+                    "fixed cost at %g{fitted_floor:time})",
+                    first->n, first->measured, floor);
     finding_add(study, by_latency > 0 && first->limiter != CAUSE_LATENCY
                            ? ", and in part latency-bound, "
                            : " ");
     if (diagnosis->count == 1)
-        finding_add(study, "for %s %s", say_about(first->n).text, say_noun(subject));
+        finding_add(study, "for %g{floor_to:about} %s", first->n, say_noun(subject));
     else if (end == diagnosis->count)
-        finding_add(study, "all the way to %s %s", say_about(diagnosis->points[end - 1].n).text,
+        finding_add(study, "all the way to %g{floor_to:about} %s", diagnosis->points[end - 1].n,
                     say_noun(subject));
     else
-        finding_add(study, "up to about %s %s",
-                    say_about(diagnosis_floor_end(diagnosis, &end)).text, say_noun(subject));
+        finding_add(study, "up to about %g{floor_to:about} %s",
+                    diagnosis_floor_end(diagnosis, &end), say_noun(subject));
     /* The limiters are the prediction's, and runs of other code may leave its floor far sooner. */
     const double far_above = 5;
     const Point *last = &diagnosis->points[end - 1];
@@ -50,15 +52,16 @@ static void add_floor(Study *study, const Subject *subject, size_t end) {
 static void add_rate(Study *study, const Subject *subject, size_t index) {
     const Point *point = &subject->diagnosis.points[index];
     Work work = point->limiter == CAUSE_COMPUTE || point->bytes == 0 ? WORK_FLOPS : WORK_BYTES;
-    finding_add(study, "%s",
-                say_rate(subject, work, point_work(point, work) / point->measured).text);
+    finding_add(study, "%s%g{throughput:unsaid}",
+                say_rate(subject, work, point_work(point, work) / point->measured).text,
+                point_work(point, work) / point->measured);
     if (!subject->experiment.counted && !subject->in_bytes)
         finding_add(study, ", or %s a second",
                     quantity_format(point->n / point->measured, UNIT_COUNT).text);
     double roof = subject_roof_seconds(subject, index, point);
     if (roof == 0 || point->limiter == CAUSE_TRANSFER)
         return;
-    finding_add(study, ", %s of the %s", say_percent(roof / point->measured).text,
+    finding_add(study, ", %g{roof_share:percent} of the %s", roof / point->measured,
                 point->limiter == CAUSE_CACHE ? "roof of memory" : "roof");
     const double above = 1.05;
     if (roof > above * point->measured && point->limiter == CAUSE_MEMORY &&
@@ -77,11 +80,10 @@ static void add_passes(Study *study, const Subject *subject, size_t index) {
         return;
     if (experiment->machine && what_if_measured(experiment, index, "", &prediction) &&
         prediction.launches > 1 && prediction.roofline_seconds > 0)
-        finding_add(
-            study, " (%s if it takes the model's %g passes)",
-            say_percent(prediction.roofline_seconds / subject->diagnosis.points[index].measured)
-                .text,
-            prediction.launches);
+        finding_add(study,
+                    " (%g{passes_roof_share:percent} if it takes the model's %g{passes} passes)",
+                    prediction.roofline_seconds / subject->diagnosis.points[index].measured,
+                    prediction.launches);
     else if (!experiment->machine)
         finding_add(study, ", counting one pass");
 }
@@ -98,12 +100,12 @@ static void add_top(Study *study, const Subject *subject, size_t after_floor) {
     else if (!subject->experiment.counted)
         finding_add(study, "the time %s", after_floor ? "then grows with n" : "grows with n");
     else
-        finding_add(study, "%s%s-bound", diagnosis->blind ? "" : "probably ",
+        finding_add(study, "%s%s{limiter}-bound", diagnosis->blind ? "" : "probably ",
                     cause_names[top->limiter]);
     if (subject->experiment.counted && top->limiter != CAUSE_UNKNOWN && from > 0 && from < last)
-        finding_add(study, " from %s", say_about(diagnosis->points[from].n).text);
-    finding_add(study, "; n = %s takes %s, which is ", say_about(top->n).text,
-                say_seconds(top->measured).text);
+        finding_add(study, " from %g{from:about}", diagnosis->points[from].n);
+    finding_add(study, "; n = %g{n:about} takes %g{seconds:time}, which is ", top->n,
+                top->measured);
     add_rate(study, subject, last);
     add_passes(study, subject, last);
 }
@@ -113,18 +115,21 @@ static void add_level_work(Study *study, const Subject *subject) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     const Fit *fit = &diagnosis->fit;
     size_t first = (size_t)(diagnosis_first_regular(diagnosis) - diagnosis->points);
-    finding_add(study, "the work is about the same at every size, and the time is flat at %s",
-                say_seconds(diagnosis->points[first].measured).text);
+    finding_add(
+        study,
+        "the work is about the same at every size, and the time is flat at %g{flat_seconds:time}",
+        diagnosis->points[first].measured);
     if (subject->experiment.counted) {
         finding_add(study, " (");
         add_rate(study, subject, first);
         finding_add(study, ")");
     }
     if (fit->knee_count > 0)
-        finding_add(study, " up to %s %s, then steps to %s by %s",
-                    say_about(fit->knees[0].from).text, say_noun(subject),
-                    say_seconds(diagnosis->points[last_regular(diagnosis)].measured).text,
-                    say_about(fit->knees[fit->knee_count - 1].to).text);
+        finding_add(study,
+                    " up to %g{flat_to:about} %s, then steps to %g{seconds:time} by %g{n:about}",
+                    fit->knees[0].from, say_noun(subject),
+                    diagnosis->points[last_regular(diagnosis)].measured,
+                    fit->knees[fit->knee_count - 1].to);
     else if (diagnosis->flags & FLAG_BIT(FLAG_JUMP))
         finding_add(study, " but for its jumps");
 }
@@ -132,6 +137,7 @@ static void add_level_work(Study *study, const Subject *subject) {
 static void add_regimes(Study *study, const Subject *subject) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     size_t end = 0;
+    finding_start(study, subject, FINDING_HEADLINE, "regimes", "%s", "");
     diagnosis_floor_end(diagnosis, &end);
     if (end == 0 && diagnosis->fitted && diagnosis->fit.narrow) {
         add_level_work(study, subject);
@@ -150,22 +156,23 @@ static void add_regimes(Study *study, const Subject *subject) {
 void findings_regimes(Study *study, const Subject *subject) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     const Point *last = &diagnosis->points[diagnosis->count - 1];
-    finding_start(study, subject, FINDING_HEADLINE, "%s", "");
     if (point_has(last, FLAG_TOO_FAST))
-        finding_add(study, "too fast to be true: n = %s took %s, and needs at least %s",
-                    say_size(last->n).text, say_seconds(last->measured).text,
-                    say_seconds(last->least).text);
+        finding_start(study, subject, FINDING_HEADLINE, "below-least-time",
+                      "too fast to be true: n = %g{n:size} took %g{seconds:time}, and needs at "
+                      "least %g{least:time}",
+                      last->n, last->measured, last->least);
     else if (point_has(last, FLAG_NO_FIT) &&
              diagnosis_count_regular(diagnosis) < FIT_LEAST_POINTS) {
-        finding_add(study, "n = %s takes %s, which is ", say_size(last->n).text,
-                    say_seconds(last->measured).text);
+        finding_start(study, subject, FINDING_HEADLINE, "one-size",
+                      "n = %g{n:size} takes %g{seconds:time}, which is ", last->n, last->measured);
         add_rate(study, subject, diagnosis->count - 1);
     } else if (point_has(last, FLAG_NO_FIT))
-        finding_add(study, "the time does not follow %s: it goes from %s at n = %s to %s at %s",
-                    subject->experiment.counted ? "the model's work" : "n",
-                    say_seconds(diagnosis->points[0].measured).text,
-                    say_size(diagnosis->points[0].n).text, say_seconds(last->measured).text,
-                    say_size(last->n).text);
+        finding_start(study, subject, FINDING_HEADLINE, "irregular",
+                      "the time does not follow %s: it goes from %g{first_seconds:time} at n = "
+                      "%g{first_n:size} to %g{seconds:time} at %g{n:size}",
+                      subject->experiment.counted ? "the model's work" : "n",
+                      diagnosis->points[0].measured, diagnosis->points[0].n, last->measured,
+                      last->n);
     else
         add_regimes(study, subject);
     finding_add(study, ".");

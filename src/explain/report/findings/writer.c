@@ -11,6 +11,8 @@ void finding_add_sizes(Study *study, const Diagnosis *diagnosis, Flag flag) {
     Flagged flagged = diagnosis_flagged(diagnosis, flag);
     Label first = say_size(diagnosis->points[flagged.first].n);
     Label last = say_size(diagnosis->points[flagged.last].n);
+    finding_add(study, "%zu{sizes:unsaid}%g{from:unsaid}%g{to:unsaid}", flagged.count,
+                diagnosis->points[flagged.first].n, diagnosis->points[flagged.last].n);
     if (flagged.count == 1)
         finding_add(study, "at n = %s", first.text);
     else if (flagged.count == 2)
@@ -28,14 +30,17 @@ bool finding_add_own_causes(Study *study, const Subject *subject) {
                     " These are perfmodel's own runs, so the calls and the counts are known. "
                     "Candidates: the device was disturbed, or is not as its profile has it; "
                     "or it has a cost that the model lacks. To tell, probe and run again "
-                    "on an idle machine.");
+                    "on an idle machine.%s{cause:unsaid}",
+                    "device");
     return subject->own;
 }
 
 void finding_add_growing_solve(Study *study, const Subject *subject) {
     if (subject_may_be_solve(subject))
-        finding_add(study, " If each time is of a whole solve, which takes more iterations as n "
-                           "grows, give their column with --per.");
+        finding_add(study,
+                    " If each time is of a whole solve, which takes more iterations as n "
+                    "grows, give their column with --per.%s{cause:unsaid}",
+                    "growing-solve");
 }
 
 Label say_rate(const Subject *subject, Work work, double rate) {

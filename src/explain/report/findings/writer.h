@@ -7,11 +7,12 @@
 
 /* findings_add for a finding about a series, and findings_more. */
 #define finding_start(study, subject, rank, ...)                                                   \
-    (findings_add(&(study)->findings, rank, "", __VA_ARGS__), finding_about(study, subject))
+    (findings_add(&(study)->findings, rank, __VA_ARGS__), finding_about(study, subject))
 #define finding_add(study, ...) findings_more(&(study)->findings, __VA_ARGS__)
 void finding_about(Study *study, const Subject *subject);
 
-/* Adds "at n = 512", "at n = 512 and 4096", or "at 7 sizes from 512 to 65536". */
+/* Adds "at n = 512", "at n = 512 and 4096", or "at 7 sizes from 512 to 65536", and the
+ * figures sizes, from and to. */
 void finding_add_sizes(Study *study, const Diagnosis *diagnosis, Flag flag);
 
 /* The causes that a user's code may have do not apply to perfmodel's own runs. For those it adds a
