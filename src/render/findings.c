@@ -115,8 +115,9 @@ static void add_formatted(Findings *findings, const char *format, va_list argume
     for (const char *at; (at = strchr(format, '%'));) {
         char conversion[16], name[48] = "";
         text_append(text, format, (size_t)(at - format));
-        format = at + 1 + strcspn(at + 1, "%sdufg");
+        format = at + 1 + strspn(at + 1, "+-.0123456789z");
         char type = *format++;
+        assert(type && strchr("%sdufg", type));
         string_format(conversion, sizeof conversion, "%.*s", (int)(format - at), at);
         if (*format == '{') {
             format++;

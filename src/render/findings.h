@@ -1,6 +1,6 @@
 /* Findings: what a command has to say, as values. Text, the page and JSON all render these.
  *
- * A sentence is written with printf's formats (%s, %d, %zu and those of doubles). A conversion
+ * A sentence is written with printf's %s, %d, %zu, %f and %g, with no * in them. A conversion
  * followed by {name} is also kept under that name, so that words and figures cannot disagree:
  *
  *     findings_add(findings, FINDING_HEADLINE, "busy", "%s{subject} is busy for %g{seconds:time}.",

@@ -21,19 +21,19 @@ test_a_time_that_lacks_a_cost_is_a_bound() {
 }
 
 test_nothing_is_ranked_on_a_cost_that_one_side_lacks() {
-    predict axpy -d $lacking,launch=5us -d "$card" -n 10M --set transfers=1
-    has out "cannot be ranked"
-    lacks out "times as fast"
-    lacks out overtakes
+    predict axpy -d $lacking,launch=5us -d "$card" -n 10M --set transfers=1 --format json
+    finds 'unranked-*'
+    finds_no fastest
+    finds_no '*overtakes'
 }
 
 test_estimates_that_overlap_name_no_winner() {
-    predict axpy -d a100 -d h100 -n 10M --set transfers=1
-    has out "too close to call"
-    lacks out "times as fast"
-    lacks out "never overtakes"
-    predict axpy -d v100 -d h100 -n 100M
-    has out "times as fast"
+    predict axpy -d a100 -d h100 -n 10M --set transfers=1 --format json
+    finds too-close
+    finds_no fastest
+    finds_no never-overtakes
+    predict axpy -d v100 -d h100 -n 100M --format json
+    finds fastest
 }
 
 test_a_matrix_known_by_its_counts_may_be_scattered() {
@@ -44,29 +44,30 @@ test_a_matrix_known_by_its_counts_may_be_scattered() {
     predict spmv -d h100 -n 50M --set nnz=420M --format csv
     equal "$(field seconds)" "$near_by"
     near "$(field high)" "$scattered" 0.05
-    predict spmv -d h100 -n 50M --set nnz=420M
-    has out "known by its counts alone"
-    predict spmv -d h100 -n 1000000 --set nnz=4996000
-    lacks out "known by its counts alone"
+    predict spmv -d h100 -n 50M --set nnz=420M --format json
+    finds scatter-unknown
+    predict spmv -d h100 -n 1000000 --set nnz=4996000 --format json
+    finds_no scatter-unknown
 }
 
 test_a_cheaper_iteration_is_no_promise_of_a_quicker_solve() {
-    local caveat="Convergence is not predicted" change
-    predict cg,gmres -d h100 -n 1M
-    has out "$caveat"
+    local caveat change
+    predict cg,gmres -d h100 -n 1M --format json
+    finds convergence-unknown
     for change in restart=10 jacobi=1 precision=f32; do
-        predict gmres -d h100 -n 1M --what-if "$change"
-        has out "$caveat"
+        predict gmres -d h100 -n 1M --what-if "$change" --format json
+        finds convergence-unknown
     done
+    caveat=$(finding convergence-unknown text)
     printf 'stage solve cg repeat=100\n' >job.model
     predict job.model -d h100 -n 1M -o plan
     has plan/index.html "$caveat"
-    predict cg-fused,cg -d h100 -d a100 -n 1M --set jacobi=1
-    lacks out "$caveat"
-    predict cg -d h100 -n 1M --set jacobi=1 --what-if model=fused --what-if bandwidth=2x
-    lacks out "$caveat"
-    predict spmv -d h100 -n 1M --what-if precision=f32
-    lacks out "$caveat"
+    predict cg-fused,cg -d h100 -d a100 -n 1M --set jacobi=1 --format json
+    finds_no convergence-unknown
+    predict cg -d h100 -n 1M --set jacobi=1 --what-if model=fused --what-if bandwidth=2x --format json
+    finds_no convergence-unknown
+    predict spmv -d h100 -n 1M --what-if precision=f32 --format json
+    finds_no convergence-unknown
 }
 
 test_a_setting_with_no_effect_is_refused() {
@@ -129,9 +130,9 @@ test_a_runs_file_is_fitted_on_the_device_that_ran() {
 }
 
 test_a_what_if_is_not_ranked_on_a_cost_that_the_baseline_lacks() {
-    predict gemm -d bandwidth=2TB/s,launch=5us -n 8192 --what-if flops_f64=30TFLOP/s
-    has out "at least 36.7 ms"
-    lacks out "times as"
+    predict gemm -d bandwidth=2TB/s,launch=5us -n 8192 --what-if flops_f64=30TFLOP/s --format json
+    near "$(finding change-unranked seconds basis=bound)" 36.7e-3 0.0014
+    finds_no 'change-h*'
     predict cg -d bandwidth=2TB/s -n 10k --what-if launch=2us --format csv
     equal "$(field speedup what_if=launch=2us)" ""
     near "$(field seconds what_if=launch=2us)" 4.88e-6 0.01
@@ -146,8 +147,8 @@ test_a_baseline_that_lacks_much_has_no_best_change() {
     equal "$(field speedup | xargs)" 1
     predict cg -d bandwidth=2TB/s -n 10k
     has out "limited by memory (of the costs that are known)"
-    predict add -d bandwidth=100GB/s,launch=100us -n 100k --what-if all
-    has out "launch=0.5x helps most"
+    predict add -d bandwidth=100GB/s,launch=100us -n 100k --what-if all --format json
+    finds change-helps change=launch=0.5x
 }
 
 test_a_what_if_takes_the_profile_that_the_setting_would() {
@@ -177,8 +178,8 @@ test_a_bound_yields_no_speed_up() {
 
 test_a_bound_is_overtaken_but_never_leads() {
     need jq
-    predict axpy -d bandwidth=9TB/s,launch=50us -d h100 -n 1G
-    lacks out "times as fast"
+    predict axpy -d bandwidth=9TB/s,launch=50us -d h100 -n 1G --format json
+    finds_no fastest
     predict axpy -d bandwidth=9TB/s,launch=50us -d h100 --format json
     equal "$(jq -c '[.crossovers, .unranked[0].lacking]' out)" '[[],"bandwidth=9TB/s,launch=50us"]'
     predict axpy -d bandwidth=20GB/s,launch=0 -d h100 --format json
@@ -221,13 +222,12 @@ test_a_carried_fit_is_no_faster_than_the_profile() {
 
 test_very_slow_runs_lead_with_a_doubt_of_their_device() {
     table '24 * n / 3e9' 100000 1000000 10000000 40000000 >slow.csv
-    predict add -d bandwidth=10GB/s --calibrate slow.csv -n 100M
-    lacks out "may not be from"
+    predict add -d bandwidth=10GB/s --calibrate slow.csv -n 100M --format json
+    finds_no other-device
     predict add -d h100 --calibrate slow.csv -n 100M --format csv
     has err "very slow for"
-    predict add -d h100 --calibrate slow.csv -n 100M
-    head -n 1 out >first
-    has first "may not be from"
+    predict add -d h100 --calibrate slow.csv -n 100M --format json
+    equal "$(finding '*' | head -n 1)" other-device
 }
 
 test_runs_that_cannot_be_from_the_device_are_refused() {
@@ -237,9 +237,9 @@ test_runs_that_cannot_be_from_the_device_are_refused() {
     add_runs
     expect 2 perfmodel predict add -d v100 -d h100 --calibrate mine.csv -n 100M
     has err "faster than the roof"
-    predict add -d h100 -d v100 --calibrate mine.csv -n 100M
-    lacks out roof
-    lacks out --per
+    predict add -d h100 -d v100 --calibrate mine.csv -n 100M --format json
+    finds_no 'runs-*'
+    finds_no runs-far-slower
 }
 
 test_fitted_code_is_told_from_a_tuned_model() {
@@ -262,11 +262,11 @@ test_a_fit_that_misses_its_runs_is_refused() {
 
 test_runs_of_whole_solves_are_pointed_to_per() {
     table '0.012 + 2e-8 * n' 4096 16384 65536 262144 1048576 4194304 >solve.csv
-    predict cg -d h100 --calibrate solve.csv -n 16M
-    has out "and 0.29% of the profile's speed"
-    has out "say how many with --per"
-    predict cg -d h100 --calibrate solve.csv --per 200 -n 16M
-    lacks out --per
+    predict cg -d h100 --calibrate solve.csv -n 16M --format json
+    near "$(finding calibration efficiency)" 0.0029 0.017
+    finds runs-far-slower
+    predict cg -d h100 --calibrate solve.csv --per 200 -n 16M --format json
+    finds_no runs-far-slower
 }
 
 test_a_bound_shows_no_upper_end() {
@@ -281,31 +281,30 @@ test_a_bound_shows_no_upper_end() {
 }
 
 test_a_cache_that_only_one_side_knows_decides_nothing() {
-    predict add -d bandwidth=3.05TB/s,launch=10.7us -d h100 -n 1M
-    has out "cannot be ranked: it leads only by its cache"
-    has out "Data that fits in a cache may take less"
-    lacks out "times as fast"
-    lacks out overtakes
-    predict add -d bandwidth=300GB/s,launch=10.7us -d h100 -n 1M
-    has out "times as fast"
-    predict add -d bandwidth=3.05TB/s,launch=10.7us -n 1G
-    lacks out "fits in a cache"
+    predict add -d bandwidth=3.05TB/s,launch=10.7us -d h100 -n 1M --format json
+    finds unranked-by-cache
+    finds missing-figures cause=cache
+    finds_no fastest
+    finds_no '*overtakes'
+    predict add -d bandwidth=300GB/s,launch=10.7us -d h100 -n 1M --format json
+    finds fastest
+    predict add -d bandwidth=3.05TB/s,launch=10.7us -n 1G --format json
+    finds_no missing-figures cause=cache
 }
 
 test_doubt_that_both_sides_share_does_not_hide_a_lead() {
-    predict cg,cg-fused -d a100 -n 10k
-    has out "times as fast as cg"
-    predict add -d a100 -d a100,bandwidth=1.3x -n 100M
-    has out "1.30 times as fast"
-    predict add -d a100 -d a100,launch=9us -n 1k
-    has out "too close to call"
+    predict cg,cg-fused -d a100 -n 10k --format json
+    finds fastest other=cg
+    predict add -d a100 -d a100,bandwidth=1.3x -n 100M --format json
+    near "$(finding fastest speedup)" 1.3 0.004
+    predict add -d a100 -d a100,launch=9us -n 1k --format json
+    finds too-close
 }
 
 test_rows_that_are_all_too_close_lead_with_that() {
-    predict add -d h200 -d h100 -n 1k,10k
-    head -n 1 out >first
-    has first "too close to call"
-    lacks out "never overtakes"
+    predict add -d h200 -d h100 -n 1k,10k --format json
+    equal "$(finding '*' | head -n 1)" too-close
+    finds_no never-overtakes
 }
 
 # idle CHANGE MESSAGE ARGUMENT...

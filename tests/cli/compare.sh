@@ -52,8 +52,9 @@ test_runs_fail_only_when_slower() {
     equal "$(field n verdict=worse)" 1000000
     near "$(field change verdict=worse)" 0.3 1e-4
     expect 0 perfmodel compare slower.runs before.runs --fail-above 10%
-    expect 0 perfmodel compare before.runs noise.runs --fail-above 0%
-    has out "does not differ"
+    expect 0 perfmodel compare before.runs noise.runs --fail-above 0% --format json
+    finds maybe-worse
+    finds_no differs
 }
 
 test_samples_are_reduced_as_report_reduces_them() {
@@ -76,23 +77,23 @@ test_outliers_among_hundreds_of_two_kinds() {
     need jq
     fleet 300 big 1
     fleet 40 small 0.3
-    expect 0 perfmodel compare nodes --fail-above 5%
-    has out "None of the 340 profiles stands out"
+    expect 0 perfmodel compare nodes --fail-above 5% --format json
+    finds no-outlier members=340
     sed -i 's/^bandwidth,[^,]*/bandwidth,2.4e12/' nodes/big001.profile
     sed -i 's/^launch,[^,]*/launch,20e-6/' nodes/small017.profile
     echo notes >nodes/README
     expect 4 perfmodel compare nodes --format json --fail-above 10%
     equal "$(jq -r '[.outliers[] | .host + " " + .metric] | join(", ")' out)" "small017 launch, big001 bandwidth"
-    expect 0 perfmodel compare nodes/*.profile
-    has out "2 of 340 profiles stand out"
+    expect 0 perfmodel compare nodes/*.profile --format json
+    finds outlier outliers=2 members=340
 }
 
 test_a_damaged_profile_in_a_folder_is_named_and_cannot_pass() {
     fleet 6 big 1
     head -n 10 "$gpu" >nodes/cut.profile
-    expect 0 perfmodel compare nodes
+    expect 0 perfmodel compare nodes --format json
     has err cut.profile
-    has out "left out: 1"
+    finds unreadable-profiles count=1
     expect 2 perfmodel compare nodes --fail-above 10%
 }
 
@@ -140,8 +141,8 @@ mixed() {
 
 test_a_series_fails_as_a_whole() {
     for slow in 0 2 3; do mixed $slow >$slow.csv; done
-    expect 4 perfmodel compare 0.csv 3.csv --fail-above 10%
-    has out "The series as a whole is worse in 3.csv, at 10 of 10 sizes"
+    expect 4 perfmodel compare 0.csv 3.csv --fail-above 10% --format json
+    finds series-changed verdict=worse subject=3.csv changed=10 sizes=10
     has err "the series as a whole"
     expect 0 perfmodel compare 3.csv 0.csv --fail-above 10% --format csv
     equal "$(field verdict | sort -u) $(field reason | sort -u)" "better series"
@@ -153,15 +154,15 @@ test_a_series_fails_as_a_whole() {
 test_many_files_must_pass_against_the_first_too() {
     sweep 1 >a.csv
     sweep 2 >b.csv
-    expect 4 perfmodel compare a.csv a.csv a.csv b.csv b.csv b.csv --fail-above 10%
-    has out "Against a.csv, b.csv is worse in 3 of 3"
+    expect 4 perfmodel compare a.csv a.csv a.csv b.csv b.csv b.csv --fail-above 10% --format json
+    finds differs baseline=a.csv subject=b.csv worse=3 compared=3
     expect 4 perfmodel compare a.csv b.csv b.csv b.csv b.csv --fail-above 10%
-    expect 4 perfmodel compare b.csv a.csv a.csv a.csv a.csv --fail-above 10%
-    has out "1 of 5 files stands out"
+    expect 4 perfmodel compare b.csv a.csv a.csv a.csv a.csv --fail-above 10% --format json
+    finds outlier outliers=1 members=5
     expect 0 perfmodel compare a.csv a.csv a.csv a.csv a.csv --fail-above 10%
-    expect 0 perfmodel compare a.csv a.csv a.csv b.csv b.csv b.csv --fail-above 10% --against median
-    has out "(+33.3%, but chance is not ruled out)"
-    lacks out "anything from"
+    expect 0 perfmodel compare a.csv a.csv a.csv b.csv b.csv b.csv --fail-above 10% --against median --format json
+    near "$(finding unclear change)" 0.333 0.002
+    equal "$(finding unclear low)" "no value low"
     expect 0 perfmodel compare "$gpu" "$gpu" "$gpu" "$gpu" "$gpu" --fail-above 10%
     has err "held against their median"
 }
@@ -174,15 +175,15 @@ test_one_run_of_a_program_settles_only_large_changes() {
         equal "$(verdicts | cut -d' ' -f1)" "${case#* }"
     done
     sed 's/^increment,10000,0.02,/increment,10000,0.023,/' "$trace" >after.csv
-    expect 0 perfmodel compare "$trace" after.csv --fail-above 10%
-    has out "unclear (no-repeats)"
-    has out "A trace is one run"
+    expect 0 perfmodel compare "$trace" after.csv --fail-above 10% --format json
+    finds unclear reason=no-repeats
+    finds single-trace
 }
 
 test_rounding_and_noise_are_unclear_and_named() {
     faults=$fixtures/samples/faults
-    expect 0 perfmodel compare "$faults"/gate_round_{before,after}.csv --fail-above 10%
-    has out "rounding could hide a change of 10%"
+    expect 0 perfmodel compare "$faults"/gate_round_{before,after}.csv --fail-above 10% --format json
+    finds unclear reason=rounding threshold=0.1
     expect 4 perfmodel compare "$faults"/gate_round_{before,after}.csv --fail-unclear --format csv
     equal "$(field verdict n=10000) $(field reason n=10000)" "unclear rounding"
     has err rounding
@@ -300,10 +301,10 @@ test_traces_by_kernel_and_in_total() {
     expect 4 perfmodel compare "$trace" slower.csv --fail-above 10% --format csv
     equal "$(field metric verdict=worse | xargs)" "device_seconds $kernel"
     sed "s/^$kernel,/fused,/; s/^# waits: .*/# waits: 10/" "$trace" >fused.csv
-    expect 0 perfmodel compare "$trace" fused.csv --fail-above 10%
-    has out "vanished from fused.csv: $kernel"
-    has out "appeared in fused.csv: fused"
-    has out "waits is 10 against 10,000"
+    expect 0 perfmodel compare "$trace" fused.csv --fail-above 10% --format json
+    [[ $(finding kernels-vanished kernels subject=fused.csv) == "$kernel "* ]]
+    [[ $(finding kernels-appeared kernels subject=fused.csv) == "fused "* ]]
+    finds differs metric=waits value=10 baseline_value=10000
     sed 's/^# readbacks: 0/# readbacks: 500/' "$trace" >reads.csv
     expect 4 perfmodel compare "$trace" reads.csv --fail-above 10%
     has err "readbacks is 500 against 0"

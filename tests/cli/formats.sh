@@ -60,8 +60,8 @@ test_a_size_in_bytes_gives_a_bandwidth() {
 }
 
 test_the_worst_miss_is_the_largest_ratio_and_a_read_back_is_no_transfer() {
-    expect 0 perfmodel report "$fixtures/samples/h100/eigen_bicgstab.csv" -m bicgstab -d "$fixtures/profile-1.profile"
-    has out "up to 277×, at n = 2,096,704"
+    expect 0 perfmodel report "$fixtures/samples/h100/eigen_bicgstab.csv" -m bicgstab -d "$fixtures/profile-1.profile" --format json
+    near "$(finding against-tuned most_factor most_n=2096704)" 277 0.002
     lacks out transfer
 }
 

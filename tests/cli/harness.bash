@@ -82,9 +82,11 @@ for found in json.load(open("out"), parse_int=str, parse_float=str)["findings"]:
 }
 
 # finds ID [KEY=TEXT]..., finds_no ID [KEY=TEXT]...
+# An id that the product lacks is never found, so finds_no refuses it.
 finds() { [ -n "$(finding "$@")" ] || fail "no finding $*"; }
 finds_no() {
     local found
+    grep -rqE -- "\"${1//\*/[a-z-]*}\"" "$source_dir/src" || fail "no finding has the id $1"
     found=$(finding "$@") && [ -z "$found" ] || fail "no JSON, or a finding $*"
 }
 

@@ -32,7 +32,7 @@ test_a_job_is_the_sum_of_its_stages_and_its_footprint_their_peak() {
     near "$(value total_seconds "$job" -n 64 --set repeat=7)" "$(calculate "7 * $(value seconds "$job" -n 64)")" 1e-5
     expect 0 perfmodel predict "$job" -d "$gpu" -n 64 --format json
     has out '"stage": "solve", "model": "bicgstab", "n": 262144, "repeat": 300'
-    has out "The stage solve takes"
+    finds longest-stage stage=solve
     expect 0 perfmodel models "$job" -n 64 --format csv
     equal "$(field times kernel=solve)" 3300
     expect 0 perfmodel models "$job"
@@ -59,8 +59,8 @@ test_a_learned_stage_keeps_its_precision() {
     printf 'kind learned\nkernel k bytes n * real\n' >mine.model
     printf 'stage a mine.model\nstage b copy\n' >job.model
     equal "$(value bytes job.model -n 10 --set precision=f32)" 160
-    expect 0 perfmodel predict job.model -d "$gpu" -n 10
-    has out "Some of its bytes and flops are inferred"
+    expect 0 perfmodel predict job.model -d "$gpu" -n 10 --format json
+    finds counts-inferred
     refused 'stage a mine.model precision=f32' "mine was learned from times"
 }
 
@@ -68,10 +68,10 @@ test_kept_arrays_set_up_time_and_skipped_stages() {
     printf 'param twice = 0\narray kept = 100 * n\nsetup 2\nstage a copy\nstage b add n=4*n repeat=twice\n' >job.model
     equal "$(value footprint job.model -n 1000)" 116000
     equal "$(value footprint job.model -n 1000 --set twice=1)" 196000
-    expect 0 perfmodel predict job.model -d "$gpu" -n 1000
-    has out "takes 2 s"
-    expect 0 perfmodel predict job.model -d "$gpu,memory=150kB" -n 1000 --set twice=1
-    has out "The stage b needs the most memory, 196 kB, and does not fit."
+    expect 0 perfmodel predict job.model -d "$gpu" -n 1000 --format json
+    near "$(finding prediction seconds)" 2 0.0025
+    expect 0 perfmodel predict job.model -d "$gpu,memory=150kB" -n 1000 --set twice=1 --format json
+    finds stage-does-not-fit stage=b footprint=196000
 }
 
 test_jobs_nest_and_find_models_from_their_own_folder() {
@@ -93,8 +93,8 @@ test_every_question_works_on_a_job() {
     value what_if job.model -n 10M --what-if all >changes
     has changes bandwidth=2x
     lacks changes upload
-    expect 0 perfmodel predict job.model -d "$gpu,name=GPU" -d bandwidth=20GB/s,launch=0,flops_f64=1TFLOP/s,name=CPU
-    has out "GPU overtakes CPU at about"
+    expect 0 perfmodel predict job.model -d "$gpu,name=GPU" -d bandwidth=20GB/s,launch=0,flops_f64=1TFLOP/s,name=CPU --format json
+    finds overtakes faster=GPU slower=CPU
     expect 0 perfmodel predict job.model,cg -d "$gpu" -n 1M
     has out solve
     [ "$(value n job.model | wc -l)" -gt 5 ]
@@ -105,10 +105,10 @@ test_a_job_is_as_sure_as_its_least_sure_stage() {
     grep -v '^upload\|^download' "$gpu" >partial.profile
     expect 0 perfmodel predict job.model -d partial.profile -n 1M --format json
     grep -q '"stage": "a".*"basis": "probed"' out
-    has out "takes at least"
+    finds prediction basis=bound
     printf 'stage a fft\nstage b copy\n' >job.model
-    expect 0 perfmodel predict job.model -d h100-cuda -n 1024
-    has out "cuFFT's plan is not published"
+    expect 0 perfmodel predict job.model -d h100-cuda -n 1024 --format json
+    finds fft-plan-unknown
 }
 
 test_a_model_that_includes_itself_is_refused_by_name() {

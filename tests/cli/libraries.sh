@@ -48,9 +48,9 @@ test_a_routine_that_was_not_probed_gives_a_bound() {
     worked_profile
     predict add -d card.profile -n 1M --set library=vendor
     equal "$(field basis),$(field launches)" bound,2
-    expect 0 perfmodel predict cg -d a100 -n 1M --set library=vendor
-    has out "takes at least"
-    has out "were not probed"
+    expect 0 perfmodel predict cg -d a100 -n 1M --set library=vendor --format json
+    finds prediction basis=bound
+    finds libraries-not-probed
     expect 2 perfmodel predict axpy -d h100 --set library=vendor --set graph=1
     has err "does not go with graph=1"
     sed -i 's/_large,0.8/_large,0/' card.profile
@@ -68,12 +68,12 @@ test_the_shipped_card_is_taken_under_cuda_for_the_libraries() {
 test_another_programs_calls_are_as_fast_as_they_can_be() {
     expect 0 perfmodel report "$samples/h100/nvidia_libraries.csv" --where op=bicgstab -m bicgstab -d h100 \
         --set library=vendor --format json
-    has out "as fast as those calls"
-    has out "fusing the kernels"
+    finds as-fast-as-library
+    finds try-fusing
     awk -F, '$1 == "spmv" { print $2 "," 1.5 * $3 }' "$samples/h100/nvidia_libraries.csv" | sed '1i n,seconds' >slow.csv
     expect 0 perfmodel report slow.csv -m spmv -d h100 --set library=vendor --format json
-    has out "At 13 of 13 sizes it is slower"
-    has out "one kernel of your own"
+    finds slower-than-library slower=13 sizes=13
+    finds try-own-kernel
 }
 
 test_a_product_runs_under_the_roof_of_its_precision() {
@@ -105,7 +105,7 @@ test_no_product_is_too_fast_for_a_vector_roof() {
 
 test_a_column_of_types_sets_the_precision() {
     expect 0 perfmodel report "$samples/faults/type_column.md" -m add --format json
-    has out "1.57 TB/s"
+    near "$(finding regimes throughput)" 1.57e12 0.004
     sed '1s/dtype/kind/' "$samples/h100/torch_mm.csv" >kinds.csv
     expect 0 perfmodel report kinds.csv -m gemm --format csv
     has err "precision from 'kind'"
@@ -132,10 +132,10 @@ test_a_models_own_version_for_the_libraries() {
 
 test_our_plain_product_is_not_held_to_be_the_tuned_one() {
     pretend_probed "$(perfmodel devices --format csv 2>/dev/null | awk -F, '$2 == "host" { print $1 }')"
-    expect 0 perfmodel run gemm -d host -n 20,40 -o runs.csv
-    has out "plain kernel"
+    expect 0 perfmodel run gemm -d host -n 20,40 -o runs.csv --format json
+    finds plain-kernel
     expect 0 perfmodel report runs.csv --format json
-    has out "what a tuned gemm would"
+    finds against-tuned model=gemm
 }
 
 run_tests

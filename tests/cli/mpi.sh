@@ -68,9 +68,8 @@ test_the_solvers_agree_with_the_serial_ones() {
         expect 0 on 2 run $model -n 2,1001 --format csv
         equal "$(field n | xargs) $(field ranks | xargs)" "2 1001 2 2"
         # At n = 20, a rank has fewer rows than a plane.
-        expect 0 on 3 run $model -n 20,1000 --set nnz_per_row=27 --set jacobi=1 --set precision=f32
-        has out "on 3 ranks"
-        has out "every result agrees"
+        expect 0 on 3 run $model -n 20,1000 --set nnz_per_row=27 --set jacobi=1 --set precision=f32 --format json
+        finds checked-times ranks=3 n=1000
     done
 }
 
@@ -88,10 +87,10 @@ test_a_device_for_each_rank() {
     need_opencl
     pretend_probed 0
     scattered 400 5 >A.mtx
-    expect 0 on 2 run bicgstab -d 0 --matrix A.mtx
-    has out "its result agrees"
-    expect 0 on 3 run cg -d 0 -n 1000
-    has out "its result agrees"
+    expect 0 on 2 run bicgstab -d 0 --matrix A.mtx --format json
+    finds checked-times
+    expect 0 on 3 run cg -d 0 -n 1000 --format json
+    finds checked-times
 }
 
 test_report_joins_the_runs() {

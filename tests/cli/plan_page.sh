@@ -26,8 +26,8 @@ test_the_page_has_every_part_and_needs_no_other_file() {
 }
 
 test_overlapping_intervals_name_no_winner() {
-    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=1/h" -d "$gpu,name=B,bandwidth=1.08x,price=1/h" -o plan
-    has out "is 1.08 times as fast"
+    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=1/h" -d "$gpu,name=B,bandwidth=1.08x,price=1/h" -o plan --format json
+    near "$(finding fastest speedup)" 1.08 0.005
     has plan/index.md "none is surely the fastest, nor the cheapest."
     has plan/index.md "B and A are too close to call on time, since their intervals overlap"
     for claim in choose "is fastest" "is cheapest" overtakes; do lacks plan/index.md "$claim"; done

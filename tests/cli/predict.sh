@@ -14,11 +14,11 @@ test_the_worked_answer_for_add() {
     near "$(field memory_seconds)" 24e-6 1e-9
     near "$(field seconds)" 124e-6 1e-9
     equal "$(field missing)" "cache_size cache_bandwidth flops_f64 latency"
-    expect 0 perfmodel predict add -n 100000 -d $plain
-    head -n 1 out >first
-    has first "takes at least 124 µs"
-    has first "overhead is half the time at about 417,000 elements"
-    has out "counted as no cost: cache_size"
+    expect 0 perfmodel predict add -n 100000 -d $plain --format json
+    equal "$(finding '*' | head -n 1)" prediction
+    near "$(finding prediction seconds basis=bound)" 124e-6 1e-6
+    near "$(finding prediction overhead_n)" 417e3 0.0012
+    [[ $(finding missing-figures metrics) == cache_size* ]]
 }
 
 test_the_worked_answer_for_increment() {
@@ -30,8 +30,8 @@ test_the_worked_answer_for_increment() {
 }
 
 test_a_time_without_its_rate_is_only_a_bound() {
-    expect 0 perfmodel predict gemm -n 4096 -d $plain
-    has out "takes at least"
+    expect 0 perfmodel predict gemm -n 4096 -d $plain --format json
+    finds prediction basis=bound
 }
 
 test_formulas_stand_in_for_a_model() {
@@ -44,8 +44,8 @@ test_a_size_that_does_not_fit_is_not_timed() {
     equal "$(field fits n=1000000) $(field fits n=100000000)" "1 0"
     equal "$(field seconds n=100000000)$(field total_seconds n=100000000)" ""
     equal "$(field footprint n=100000000)" 2400000000
-    expect 0 perfmodel predict add -n 100M -d $plain,memory=1GB
-    has out "does not fit: it needs 2.4 GB"
+    expect 0 perfmodel predict add -n 100M -d $plain,memory=1GB --format json
+    near "$(finding does-not-fit footprint)" 2.4e9 1e-6
 }
 
 test_kernels_and_causes_add_up() {
@@ -63,8 +63,8 @@ test_deadline() {
     equal "$(field n) $(field limit)" "41666666 memory"
     expect 0 perfmodel predict add -d $plain --deadline 5ms -n 1M,10M,100M --format csv
     equal "$(field n)" 10000000
-    expect 0 perfmodel predict add -d $plain --deadline 1us
-    has out "No size of add meets 1 µs"
+    expect 0 perfmodel predict add -d $plain --deadline 1us --format json
+    near "$(finding deadline-missed deadline model=add)" 1e-6 1e-6
 }
 
 test_deadline_keeps_to_a_models_requirement() {
@@ -81,7 +81,7 @@ test_crossovers_lie_between_the_listed_sizes() {
     equal "$(jq '.rows | length' out)" 4
     expect 0 perfmodel predict add -d $host -d $plain,upload=5GB/s,download=5GB/s --set transfers=1 --format json
     equal "$(jq -c .crossovers out)" "[]"
-    has out "never overtakes"
+    finds never-overtakes
 }
 
 test_models_and_equal_names_side_by_side() {
@@ -89,8 +89,8 @@ test_models_and_equal_names_side_by_side() {
     below "$(field seconds model=bicgstab-fused)" "$(field seconds model=bicgstab)"
     cp "$gpu" a.profile
     cp "$gpu" b.profile
-    expect 0 perfmodel predict add -d a.profile -d b.profile
-    has out "a.profile and b.profile never differ"
+    expect 0 perfmodel predict add -d a.profile -d b.profile --format json
+    finds level subject=a.profile other=b.profile
 }
 
 test_what_if() {
@@ -98,8 +98,8 @@ test_what_if() {
     equal "$(field speedup what_if=baseline)" 1
     near "$(field seconds what_if=bandwidth=2x)" 112e-6 1e-9
     near "$(field speedup what_if=launch=2us)" 4.76923 1e-5
-    expect 0 perfmodel predict add -n 100M -d $plain,memory=2GB --what-if all
-    has out "does not fit, but would with precision=f32"
+    expect 0 perfmodel predict add -n 100M -d $plain,memory=2GB --what-if all --format json
+    finds change-fits change=precision=f32
 }
 
 test_what_if_all_is_ranked() {
@@ -115,8 +115,8 @@ test_a_prime_length_gets_a_faster_one() {
     need jq
     expect 0 perfmodel predict fft -n 16087 --set batch=1000 -d "$gpu" --format json
     equal "$(jq '.padding[0].length' out)" 16384
-    expect 0 perfmodel predict fft -n 16087 --set batch=1000 -d "$gpu" --what-if all
-    has out "n=16384 helps most"
+    expect 0 perfmodel predict fft -n 16087 --set batch=1000 -d "$gpu" --what-if all --format json
+    finds change-helps change=n=16384
 }
 
 # extrapolates MODEL DEVICE FILE N MEASURED TOLERANCE OPTION...
@@ -137,9 +137,9 @@ test_calibration_extrapolates_viennacl_sixteen_times() {
 }
 
 test_a_fixed_cost_is_not_held_against_a_launch_that_is_unknown() {
-    expect 0 perfmodel predict bicgstab -d "$samples/clpeak.log" --calibrate "$samples/viennacl_bicgstab.csv" -n 1k
-    has out "a fixed cost of 4"
-    lacks out "than the profile's"
+    expect 0 perfmodel predict bicgstab -d "$samples/clpeak.log" --calibrate "$samples/viennacl_bicgstab.csv" -n 1k --format json
+    near "$(finding calibration fixed)" 45e-6 0.111
+    finds calibration extra_fixed=None
 }
 
 test_calibration_on_other_samples() {
@@ -165,9 +165,9 @@ test_a_runs_file_brings_its_settings_and_its_profile() {
     near "$(field seconds)" 0.48 0.01
     expect 0 perfmodel predict add --calibrate mine.runs --deadline 24ms --format csv
     near "$(field n)" 1e8 0.01
-    expect 0 perfmodel predict add --calibrate mine.runs
-    has out "This is a fit to 6 sizes"
-    has out "50% of the profile's speed"
+    expect 0 perfmodel predict add --calibrate mine.runs --format json
+    finds calibration sizes=6
+    near "$(finding calibration efficiency)" 0.5 0.01
 }
 
 test_two_calibrations_cross_where_the_runs_do() {

@@ -34,21 +34,21 @@ test_no_cost_without_a_price_or_without_room() {
     expect 0 perfmodel predict add -n 1M -d "$gpu,name=A,price=1/h" -d "$gpu,name=B" \
         -d "$gpu,name=C,memory=1MB,price=1/h" --format csv
     equal "$(field cost device=B)$(field cost device=C)" ""
-    expect 0 perfmodel predict add -n 1M -d "$gpu,name=A,price=1/h" -d "$gpu,name=B"
-    has out "A alone has a price, and costs"
-    has out "runs."
+    expect 0 perfmodel predict add -n 1M -d "$gpu,name=A,price=1/h" -d "$gpu,name=B" --format json
+    finds cost subject=A
+    [ "$(finding cost lot)" -gt 1 ]
 }
 
 test_the_cheapest_is_named_only_clear_of_the_others() {
-    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=9/h" -d "$gpu,name=B,bandwidth=0.5x,price=1/h"
-    has out "B is cheapest, at"
-    expect 0 perfmodel predict add -n 100M -d a100,name=A,price=1.1/h -d a100,name=B,price=1/h
-    has out "B and A are too close to call on cost, since their intervals overlap"
-    lacks out cheapest
-    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=9/h" -d bandwidth=9TB/s,name=B,price=1/h
-    has out "none can be ranked on cost, since the lowest, that of B, is only a bound"
-    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=1/h" -d bandwidth=9GB/s,name=B,price=1/h
-    has out "A is cheapest"
+    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=9/h" -d "$gpu,name=B,bandwidth=0.5x,price=1/h" --format json
+    finds cheapest subject=B
+    expect 0 perfmodel predict add -n 100M -d a100,name=A,price=1.1/h -d a100,name=B,price=1/h --format json
+    finds cost-too-close subject=B contenders=2 overlap=1
+    finds_no cheapest
+    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=9/h" -d bandwidth=9TB/s,name=B,price=1/h --format json
+    finds cost-unranked subject=B
+    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=1/h" -d bandwidth=9GB/s,name=B,price=1/h --format json
+    finds cheapest subject=A
 }
 
 test_a_bad_price_is_refused() {

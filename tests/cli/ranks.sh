@@ -36,10 +36,10 @@ test_the_limits_of_memory_time_and_gain() {
     has out "perfect scaling"
     scale "${job[@]}" --deadline 5ms
     equal "$(field ranks)" "$timely"
-    expect 0 perfmodel predict "${job[@]}" --deadline 1us
-    has out "No number of ranks"
-    expect 0 perfmodel predict cg -d h100 -n 100G --ranks 1,2 --network $link
-    has out "does not fit in memory"
+    expect 0 perfmodel predict "${job[@]}" --deadline 1us --format json
+    finds deadline-missed
+    expect 0 perfmodel predict cg -d h100 -n 100G --ranks 1,2 --network $link --format json
+    finds does-not-fit
 }
 
 test_a_models_own_messages_and_weak_scaling() {
@@ -78,10 +78,10 @@ test_efficiency_does_not_depend_on_the_counts_given() {
 test_the_cheapest_way_to_meet_a_deadline_leads() {
     devices=(-d "h100,name=dear,price=40/s" -d "h100,bandwidth=0.5x,name=slow,price=1/s")
     # 24 GB take 7.8 ms on the first, and twice that on the second.
-    expect 0 perfmodel predict add "${devices[@]}" -n 1G --ranks 1:64:x2 --network $link --deadline 3ms
-    head -n 1 out >first
-    has first "Within 3 ms, slow on 8 ranks is cheapest, at 0.015"
-    has out "no run on several GPUs"
+    expect 0 perfmodel predict add "${devices[@]}" -n 1G --ranks 1:64:x2 --network $link --deadline 3ms --format json
+    equal "$(finding '*' | head -n 1)" cheapest
+    near "$(finding cheapest cost "subject=slow on 8 ranks" deadline=3e-03)" 0.0155 0.033
+    finds network-modelled
 }
 
 test_an_fft_scales_weakly_by_whole_factors() {
@@ -103,9 +103,9 @@ test_a_report_tells_two_weak_series_apart() {
 
 test_slow_work_does_not_make_launches_slow() {
     printf 'gpus,n,ms\n1,64000000,21\n8,64000000,2.9\n64,64000000,1\n' >slow.csv
-    expect 0 perfmodel report slow.csv -m bicgstab -d h100
-    has out "The network ends the scaling"
-    has out "If its launches are as slow"
+    expect 0 perfmodel report slow.csv -m bicgstab -d h100 --format json
+    finds network-limits ends_scaling=1
+    finds slow-on-one-rank
 }
 
 test_a_matrix_gives_its_own_halos() {
@@ -137,8 +137,8 @@ test_a_probes_file_is_followed_and_then_extended() {
     sed 's/^# end/stream,1,1,32768,1e-7,0\nstream,2,1,32768,2e-7,0\n&/' "$fixtures/network-1.csv" >threads.csv
     scale --flops "1000*n" --bytes n -d core.profile,flops_f64=1GFLOP/s -n 1M --ranks 2 --network threads.csv
     near "$(field seconds)" 1 0.03
-    expect 0 perfmodel predict add -d core.profile -n 100M --ranks 2 --network $link
-    has out "share its memory bandwidth"
+    expect 0 perfmodel predict add -d core.profile -n 100M --ranks 2 --network $link --format json
+    finds shared-memory-uncounted
 }
 
 test_an_odd_count_of_ranks_is_folded_by_mpi_and_not_by_nccl() {
@@ -182,8 +182,8 @@ test_logs_serve_as_networks() {
     # Two more rounds of 7 µs, and each crosses the link.
     equal "$(field network_seconds ranks=2)" 7e-06
     near "$(field network_seconds ranks=8)" 25.008e-6 0.001
-    expect 0 perfmodel predict dot -d h100 -n 1M --ranks 8 --network node.log,ranks=2,nodes=1
-    has out "Nothing was timed between nodes"
+    expect 0 perfmodel predict dot -d h100 -n 1M --ranks 8 --network node.log,ranks=2,nodes=1 --format json
+    finds untimed-between-nodes
     sed 's/^ \(.*\)/\x1b[32m\1\x1b[0m/' "$logs/nccl" >coloured.log
     scale dot -d h100 -n 1M --ranks 4 --network coloured.log
     equal "$(field network_seconds)" 2e-05
@@ -271,17 +271,18 @@ test_a_report_finds_the_network() {
     expect 0 perfmodel report "$timings" -m bicgstab -d h100 --format csv --fail-on too-fast
     equal "$(field flags | xargs)$(field efficiency ranks=64)" 0.21875
     equal "$(field limiter ranks=8) $(field limiter ranks=64) $(field basis ranks=64)" "memory network bound"
+    expect 0 perfmodel report "$timings" -m bicgstab -d h100 --format json
+    near "$(finding scaling efficiency ranks=64)" 0.21875 1e-5
+    finds scaling paying_ranks=16
+    finds network-limits ends_scaling=1
     expect 0 perfmodel report "$timings" -m bicgstab -d h100
-    has out "efficiency of 22% on 64 ranks"
-    has out "pays up to 16 ranks"
-    has out "The network ends the scaling"
-    has perfmodel-report/index.html "The network ends the scaling"
-    expect 0 perfmodel report "$timings" -m bicgstab -d h100 --network latency=5us,bandwidth=25GB/s
-    has out "The network ends the scaling"
-    expect 0 perfmodel report "$timings" -m bicgstab -d h100 --network latency=1us,bandwidth=200GB/s
-    has out "the messages take only"
-    expect 0 perfmodel report "$timings"
-    has out "grows with the ranks"
+    has perfmodel-report/index.html "$(sed -n 2p out)"
+    expect 0 perfmodel report "$timings" -m bicgstab -d h100 --network latency=5us,bandwidth=25GB/s --format json
+    finds network-limits ends_scaling=1
+    expect 0 perfmodel report "$timings" -m bicgstab -d h100 --network latency=1us,bandwidth=200GB/s --format json
+    finds unexplained-loss
+    expect 0 perfmodel report "$timings" --format json
+    finds growing-serial-cost
 }
 
 test_a_report_recovers_what_predict_put_in() {
@@ -292,8 +293,8 @@ test_a_report_recovers_what_predict_put_in() {
     expect 0 perfmodel report runs.csv -m cg "${job[@]}" --format csv
     near "$(field network_seconds ranks=64)" "$messages" 0.001
     near "$(field predicted ranks=64)" "$(field measured ranks=64)" 0.001
-    expect 0 perfmodel report runs.csv -m cg "${job[@]}"
-    has out "The launch floor ends the scaling"
+    expect 0 perfmodel report runs.csv -m cg "${job[@]}" --format json
+    finds floor-limits ends_scaling=1
 }
 
 test_a_report_joins_files_and_knows_weak_scaling() {
@@ -302,12 +303,12 @@ test_a_report_joins_files_and_knows_weak_scaling() {
     expect 0 perfmodel report one.csv four.csv -m cg -d $plain --format csv
     equal "$(field efficiency | xargs) $(field network_seconds ranks=4)" "1 0.8 1e-03"
     printf '# format: perfmodel-profile 1\n# type: host\nmetric,value\nbandwidth,1e11\nlaunch,0\nunits,1\n# end\n' >core.profile
-    expect 0 perfmodel report one.csv four.csv -m cg -d core.profile
-    has out "memory bandwidth that the cores share"
-    lacks out "The network"
+    expect 0 perfmodel report one.csv four.csv -m cg -d core.profile --format json
+    finds network-or-memory
+    finds_no network-limits
     printf 'ranks,n,seconds\n4,4000000,5e-5\n' >four.csv
-    expect 4 perfmodel report one.csv four.csv -m cg -d $plain --fail-on too-fast
-    has out "n is the size of the whole job"
+    expect 4 perfmodel report one.csv four.csv -m cg -d $plain --fail-on too-fast --format json
+    finds too-fast
 }
 
 test_ranks_are_found_in_other_layouts() {
@@ -324,13 +325,13 @@ test_ranks_are_found_in_other_layouts() {
 
 test_the_nodes_of_a_mesh_are_no_ranks() {
     printf 'nodes,n,seconds\n100,1000,1e-3\n200,2000,2e-3\n400,4000,4e-3\n' >mesh.csv
-    expect 0 perfmodel report mesh.csv
-    lacks out efficiency
+    expect 0 perfmodel report mesh.csv --format json
+    finds_no scaling
     expect 2 perfmodel report mesh.csv --network $link
     has err "a column of ranks"
     printf 'nodes,n,seconds\n512,1000,4e-3\n1024,1000,2.5e-3\n' >machine.csv
-    expect 0 perfmodel report machine.csv
-    has out "efficiency of 80% on 1,024 ranks"
+    expect 0 perfmodel report machine.csv --format json
+    finds scaling efficiency=0.8 ranks=1024
 }
 
 refused() {

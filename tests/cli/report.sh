@@ -32,33 +32,30 @@ test_an_fft_jumps_at_512_and_nowhere_else() {
         equal "$(flagged overhead)" "64 128"
         equal "$(flagged jump)" 512
         equal "$(field basis n=64)" fit
-        report "$cases/$file" -m fft
-        has out "Candidates: "
-        has out "To tell them apart"
-        has out "the size before suggests"
-        lacks out "Try "
-        has out "2.14 ns is too short for one call, so the unit or a batch divisor is in doubt"
+        report "$cases/$file" -m fft --format json
+        finds jump-causes n=512
+        finds jump against=previous
+        finds_no '*' kind=advice
+        near "$(finding unit-uncertain seconds)" 2.14e-9 0.003
     done
 }
 
 test_prime_lengths_are_named_with_a_length_to_pad_to() {
     csv "$cases/fft_primes.csv" -m fft
     equal "$(flagged jump)" "16070 16087 16090"
-    report "$cases/fft_primes.csv" -m fft
-    has out "prime factor 1607"
-    has out "16087 is prime"
-    has out "prime factor 1609"
-    has out "pad to 16128"
-    has out "--set batch=N"
+    report "$cases/fft_primes.csv" -m fft --format json
+    equal "$(finding jump prime_factor | xargs)" "1607 16087 1609"
+    finds jump padded_n=16128
+    finds low-rate hint=batch
 }
 
 test_a_missing_wait_is_too_fast() {
     set -- "$cases/gemm_no_wait.csv" -m gemm --set precision=f32
     csv "$@" -d flops_f32=6.5TFLOP/s,bandwidth=336GB/s
     equal "$(field flags)" too-fast
-    report "$@" -d flops_f32=6.5TFLOP/s,bandwidth=336GB/s
-    has out "needs at least 21.1 ms"
-    has out "Probably only the enqueue was timed"
+    report "$@" -d flops_f32=6.5TFLOP/s,bandwidth=336GB/s --format json
+    near "$(finding below-least-time least)" 21.1e-3 0.003
+    finds too-fast cause=no-wait
     csv "$@"
     equal "$(field flags),$(field predicted)" no-fit,
 }
@@ -68,9 +65,9 @@ test_a_build_in_each_call_is_a_fixed_cost() {
     equal "$(field flags | uniq)" "overhead fixed-cost"
     csv "$cases/add_rebuilt_each_call.csv" -m add
     equal "$(field flags | uniq)" "overhead fixed-cost"
-    report "$cases/add_rebuilt_each_call.csv" -m add
-    has out "151 ms"
-    has out "a program build, a plan, an allocation"
+    report "$cases/add_rebuilt_each_call.csv" -m add --format json
+    near "$(finding fixed-cost seconds)" 151e-3 0.004
+    finds fixed-cost cause=set-up
 }
 
 test_a_slow_first_call_is_left_out() {
@@ -80,8 +77,8 @@ test_a_slow_first_call_is_left_out() {
     near "$(jq '.rows[0].measured' out)" 9.2615e-6 0.001
     near "$(jq '.series[0].fixed' out)" 9.3e-6 0.01
     near "$(jq '.series[0].throughput' out)" 3e12 0.01
-    has out "164 ms"
-    has out "A fit to these runs"
+    near "$(finding warm-up first_sample)" 164e-3 0.004
+    finds fit
 }
 
 test_a_waited_add_leaves_its_floor_at_a_million_and_a_half() {
@@ -92,13 +89,14 @@ test_a_waited_add_leaves_its_floor_at_a_million_and_a_half() {
         equal "$(flagged overhead "add sync" | awk '{ print $NF }')" 1482752
         equal "$(flagged jump)$(flagged too-fast)$(flagged no-fit)$(flagged slow "add sync")" ""
     done
-    report "$h100/vector_ops.csv" -m add --where op=add --where mode=sync
-    has out "+ 3.07 TB/s"
-    has out "A knee between"
-    report "$h100/vector_ops.csv" -m add --where op=add --where mode=sync -d "$card"
-    has out "100% of the roof"
-    has out "Try waiting once in 100 operations"
-    has out "Try a batch of 100"
+    report "$h100/vector_ops.csv" -m add --where op=add --where mode=sync --format json
+    near "$(finding fit throughput overlap=0)" 3.07e12 0.002
+    finds knee
+    report "$h100/vector_ops.csv" -m add --where op=add --where mode=sync -d "$card" --format json
+    near "$(finding regimes roof_share)" 1 0.005
+    finds try-waiting-less
+    finds try-batch
+    has out "batch of 100 "
 }
 
 test_a_queued_series_is_predicted_as_queued() {
@@ -113,21 +111,21 @@ test_a_library_solver_is_slow_above_a_million() {
         equal "$(flagged slow | sed 's/^524176 //')" "1048576 2096704 4194304 8392609 16777216"
         equal "$(flagged jump)$(flagged too-fast)$(flagged fixed-cost)" ""
     done
-    report "$h100/viennacl_bicgstab.csv" -m bicgstab -d "$card"
-    has out "By a fused iteration's count it reaches 38% of the roof"
-    has out "fused already"
+    report "$h100/viennacl_bicgstab.csv" -m bicgstab -d "$card" --format json
+    near "$(finding slow fused_roof_share)" 0.38 0.013
+    finds floor-differs cause=fused
 }
 
 test_the_card_overtakes_the_host() {
-    report "$h100/viennacl_bicgstab.csv" "$h100/eigen_bicgstab.csv" -m bicgstab
-    has out "up to about 262 k unknowns"
-    has out "viennacl_bicgstab overtakes eigen_bicgstab between n = 2025 and 4096"
-    lacks out "slow at"
-    report "$h100/eigen_bicgstab.csv" -m bicgstab -d "$card"
+    report "$h100/viennacl_bicgstab.csv" "$h100/eigen_bicgstab.csv" -m bicgstab --format json
+    near "$(finding regimes floor_to subject=viennacl_bicgstab)" 262e3 0.002
+    finds overtakes faster=viennacl_bicgstab slower=eigen_bicgstab low=2025 high=4096
+    finds_no slow
+    report "$h100/eigen_bicgstab.csv" -m bicgstab -d "$card" --format json
     lacks out overhead
-    lacks out "Try fusing"
-    report "$h100/viennacl_bicgstab.csv" -m bicgstab --host bandwidth=23GB/s
-    has out "Try staying on the host up to n = 2025"
+    finds_no try-fusing
+    report "$h100/viennacl_bicgstab.csv" -m bicgstab --host bandwidth=23GB/s --format json
+    finds try-host n=2025
 }
 
 test_fft_libraries_have_a_floor_then_latency_then_memory() {
@@ -142,11 +140,11 @@ test_fft_libraries_have_a_floor_then_latency_then_memory() {
 
 test_a_fixed_total_steps_with_each_pass() {
     for device in "" "--device=$card"; do
-        report "$h100/vkfft.csv" -m fft --where series=fixed_total $device
-        has out "the time is flat at 192 µs"
-        has out "A knee between n = 16384 and 32768"
-        has out "A knee between n = 1.05 M and 2.1 M"
-        has out "adds a pass"
+        report "$h100/vkfft.csv" -m fft --where series=fixed_total $device --format json
+        near "$(finding regimes flat_seconds)" 192e-6 0.003
+        finds knee from=16384 to=32768
+        finds knee from=1048576 to=2097152
+        finds knee cause=pass
     done
 }
 
@@ -163,8 +161,8 @@ test_a_slow_fft_library() {
     csv "$h100/clfft.csv" -m fft -d "$card"
     [[ $(flagged slow) == *"1048576 2097152 4194304 8388608 16777216" ]] || fail "not slow"
     equal "$(field limiter n=1048576)" "$(field limiter n=1048576 | grep -v overhead)"
-    report "$h100/clfft.csv" "$h100/cufft.csv" -m fft
-    grep -q "^clfft never overtakes cufft single.* 15× as long at n = 16,777,216" out || fail "no comparison"
+    report "$h100/clfft.csv" "$h100/cufft.csv" -m fft --format json
+    near "$(finding never-overtakes last_factor slower=clfft "faster=cufft single sync" last_n=16777216)" 15 0.033
 }
 
 # table FILE EXPRESSION: seconds as an awk expression of n, at 16 sizes.
@@ -175,28 +173,28 @@ table() {
 test_with_no_model_the_work_is_n() {
     table card.csv "31e-6 + 1.8e-9 * n"
     table plain.csv "1.6e-9 * n"
-    report card.csv plain.csv -d "$card"
+    report card.csv plain.csv -d "$card" --format json
     has err "proportional to n and -d cannot apply"
-    has out "31 µs"
-    has out "1.8 ns per element"
-    has out "card never overtakes plain in this range"
-    lacks out "memory-bound"
+    near "$(finding fit fixed subject=card)" 31e-6 0.002
+    near "$(finding fit throughput subject=card)" 5.556e8 0.003
+    finds never-overtakes slower=card faster=plain
+    finds_no regimes limiter=memory
 }
 
 test_a_device_with_no_bandwidth_names_no_limit_for_the_work() {
     table t.csv "1e-5 + 1e-9 * n"
     csv t.csv -m add -d launch=10us
     equal "$(field limiter n=100),$(field limiter n=819200),$(flagged slow)" overhead,,
-    report t.csv -m add -d launch=10us
-    lacks out "Try a batch"
+    report t.csv -m add -d launch=10us --format json
+    finds_no try-batch
 }
 
 test_growth_that_no_throughput_explains() {
     table square.csv "1e-5 + 1e-11 * n * n"
     csv square.csv
     equal "$(flagged no-fit | wc -w) $(flagged jump)" "16 "
-    report square.csv
-    has out "like n^2.0"
+    report square.csv --format json
+    near "$(finding power-law exponent)" 2 0.025
     csv square.csv --flops "n^2"
     equal "$(flagged no-fit)" ""
 }
@@ -225,16 +223,25 @@ test_with_transfers_the_whole_job_is_compared() {
     near "$(field measured)" 1.55e-3 1e-6
     near "$(field predicted)" 1.54e-3 1e-6
     equal "$(field limiter)" transfer
-    report a.runs
-    has out "Try keeping the data on the device"
+    report a.runs --format json
+    finds try-keeping-data
+}
+
+test_findings_keep_their_fields_and_a_strangers_name_is_no_format() {
+    table '%s{n}%d.csv' "2e-5 + 1e-9 * n"
+    report '%s{n}%d.csv' -m add --format json
+    equal "$(finding regimes subject) $(finding regimes series)" '%s{n}%d %s{n}%d'
+    equal "$(finding regimes rank) $(finding regimes kind) $(finding fit kind)" "1 headline detail"
+    near "$(finding regimes seconds n=3276800)" 3.2968e-3 1e-6
+    has out "\"%s{n}%d: $(finding regimes text)\""
 }
 
 test_files_of_one_name_stay_apart() {
     mkdir old new
     table old/times.csv "2e-5 + 1e-9 * n"
     table new/times.csv "1e-5 + 2e-9 * n"
-    report old/times.csv new/times.csv
-    has out "overtakes new/times.csv between n = 6400 and 12800"
+    report old/times.csv new/times.csv --format json
+    finds overtakes slower=new/times.csv low=6400 high=12800
 }
 
 test_a_long_series_is_abridged_only_for_people() {

@@ -38,12 +38,12 @@ refused() {
 
 test_the_example_runs_and_its_runs_find_the_model_again() {
     set_up
-    expect 0 perfmodel run "$source_dir/examples/heat.model" -d 0 -n 50 -o runs.csv
-    has out "written and are finite"
-    lacks out "is right"
+    expect 0 perfmodel run "$source_dir/examples/heat.model" -d 0 -n 50 -o runs.csv --format json
+    finds values-unchecked
+    finds_no checked-times
     expect 0 perfmodel report runs.csv --format json
     has out '"model": "heat"'
-    has out "written and are finite"
+    finds values-unchecked
     expect 0 perfmodel report "$source_dir/examples/heat.model" -d 0 -n 50 --format csv
     equal "$(field n)" 50
 }
@@ -114,16 +114,16 @@ test_a_rate_above_the_roof_is_laid_to_the_model() {
     model "array x y = 4 * n" "kernel twice reads x writes y bytes 1e12 * n"
     for command in "run m.model -d 0 -n 64,128 -o runs.csv" "report runs.csv"; do
         # shellcheck disable=SC2086
-        expect 0 perfmodel $command
-        has out too-fast
-        has out "counts more"
-        lacks out clFinish
+        expect 0 perfmodel $command --format json
+        finds too-fast
+        finds too-fast cause=miscount
+        finds_no too-fast cause=no-wait
     done
     expect 0 perfmodel run m.model -d 0 -n 64 --format csv
     has err too-fast
     model "array x y = 4 * n" "kernel twice reads x writes y"
-    expect 0 perfmodel run m.model -d 0 -n 64,128
-    lacks out too-fast
+    expect 0 perfmodel run m.model -d 0 -n 64,128 --format json
+    finds_no too-fast
 }
 
 test_a_source_that_cannot_be_built() {

@@ -169,7 +169,10 @@ test_a_live_devices_threads_do_not_take_the_commands_end() {
 
 test_too_few_sizes_and_no_model_ask_for_both() {
     expect 0 perfmodel sweep -n 1,2 --rounds 1 -d h100 --match '{ms} ms' -- echo '{n} ms'
-    has out "both the model and the device"
+    mv out swept
+    expect 0 perfmodel report perfmodel-report/sweep.runs.csv -d h100 --format json
+    finds too-few-sizes needs=model,device
+    has swept "$(finding too-few-sizes text)"
 }
 
 run_tests

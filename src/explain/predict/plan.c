@@ -87,6 +87,7 @@ static void say_fit(Results *table, const Candidate *candidate) {
                  "%s{subject}: a fixed cost of %g{fixed:time}%s%s.%g{efficiency:unsaid}",
                  fit->observed.count, fit->smallest_n, fit->largest_n, fit->device,
                  fit->fixed_seconds, extra, efficiency, *efficiency ? fit->efficiency : NAN);
+    findings_figure(&table->findings, "extra_fixed", *extra ? fit->extra_seconds : NAN);
     say_doubt(table, candidate);
     if (fit->observed.rated && fit->least_slowdown > CALIBRATION_MANY_TIMES)
         findings_add(
@@ -171,6 +172,8 @@ static void say_figures(Results *table, const char *id, const Candidate *candida
         findings_add(&table->findings, FINDING_WARNING, id,
                      "%s%s%s: %s{metrics}.%s%s{subject:unsaid}", before, device, after,
                      text_string(&names), caveat, candidate->device);
+    if (figures && *caveat)
+        findings_name(&table->findings, "cause", "cache");
     table->findings.sentences.failed |= names.failed;
     text_free(&names);
 }

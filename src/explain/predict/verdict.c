@@ -138,6 +138,8 @@ void verdict_end_cost(const Verdict *verdict, Findings *findings) {
     verdict_describe(verdict, GOAL_COST, &findings->sentences);
     findings_more(findings, ".%s{subject:unsaid}%g{cost:unsaid}%g{low:unsaid}%g{high:unsaid}",
                   verdict->plan->candidates[best].name, score.value, score.low, score.high);
+    findings_more(findings, "%g{lot:unsaid}%zu{contenders:unsaid}%d{overlap:unsaid}", verdict->lot,
+                  verdict->cost.contenders, verdict->cost.overlap);
 }
 
 const char *verdict_winner(const Verdict *verdict, Goal goal) {

@@ -222,7 +222,9 @@ static void explain_fit(Study *study, const Subject *subject) {
         finding_add(study, "%g{fixed:time} (%g{fixed_low:time} to %g{fixed_high:time})",
                     fixed.value, fixed.low, fixed.high);
     if (has_fixed && has_rate)
-        finding_add(study, fit->overlap == OVERLAP_NONE ? " + " : ", overlapping with ");
+        finding_add(study, "%s%d{overlap:unsaid}",
+                    fit->overlap == OVERLAP_NONE ? " + " : ", overlapping with ",
+                    fit->overlap != OVERLAP_NONE);
     if (has_rate)
         add_throughput(study, subject, rate);
     if (has_rate && fit->knee_count > 0)
