@@ -77,6 +77,7 @@ tests = [word.split("=", 1) for word in sys.argv[2:] if "=" in word]
 wanted = ([word for word in sys.argv[2:] if "=" not in word] + ["id"])[0]
 for found in json.load(open("out"), parse_int=str, parse_float=str)["findings"]:
     values = {**found, **found["figures"], **found["names"]}
+    values = {key: "null" if value is None else value for key, value in values.items()}
     if fnmatch.fnmatchcase(found["id"], sys.argv[1]) and all(values.get(k) == v for k, v in tests):
         print(values.get(wanted, "no value " + wanted))' "$@"
 }

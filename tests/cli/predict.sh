@@ -139,7 +139,7 @@ test_calibration_extrapolates_viennacl_sixteen_times() {
 test_a_fixed_cost_is_not_held_against_a_launch_that_is_unknown() {
     expect 0 perfmodel predict bicgstab -d "$samples/clpeak.log" --calibrate "$samples/viennacl_bicgstab.csv" -n 1k --format json
     near "$(finding calibration fixed)" 45e-6 0.111
-    finds calibration extra_fixed=None
+    finds calibration extra_fixed=null
 }
 
 test_calibration_on_other_samples() {

@@ -150,7 +150,7 @@ test_advice_starts_from_the_measured_time() {
     near "$(finding try-fusing seconds)" 259.5e-6 0.038
     finds_no try-batch
     report "$h100/vector_ops.csv" -d "$card" --where op=add --where mode=sync --host bandwidth=20GB/s,launch=0 --format json
-    finding 'try-*' speedup | sed /None/d >gains
+    finding 'try-*' speedup | sed /null/d >gains
     [[ $(wc -l <gains) == [23] ]] || fail "not two or three pieces"
     sort -c -g -r gains
 }
@@ -224,7 +224,7 @@ test_a_calibration_heeds_the_shape_of_its_runs() {
     has err "one class of sizes is much slower"
     table 'n < 2 ^ 18 ? 1e-6 + 3e-10 * n : 2e-5 + 2e-11 * n' $(doublings 14 26) >t.csv
     predict dot -d a100 --calibrate t.csv -n 100M --format json
-    [[ $(finding irregular-runs shape) == *falls* ]]
+    finds irregular-runs shape=drop
 }
 
 test_a_what_if_that_does_nothing_says_why() {

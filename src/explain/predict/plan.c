@@ -55,10 +55,14 @@ static void say_doubt(Results *table, const Candidate *candidate) {
         place++;
     }
     if (fit->shape != SHAPE_USUAL) {
+        static const char *const shapes[] = {[SHAPE_POWER_LAW] = "power-law",
+                                             [SHAPE_CLASS] = "size-class",
+                                             [SHAPE_DROP] = "drop",
+                                             [SHAPE_SHELF] = "step"};
         findings_add(&table->findings, FINDING_WARNING, "irregular-runs",
-                     "But one curve does not describe these runs: %s{shape}. 'perfmodel report' on "
-                     "them says more.",
-                     shape_descriptions[fit->shape]);
+                     "But one curve does not describe these runs: %s. 'perfmodel report' on "
+                     "them says more.%s{shape:unsaid}",
+                     shape_descriptions[fit->shape], shapes[fit->shape]);
         findings_move(&table->findings, place++);
     }
     if (fit->beats_roof) {
@@ -133,7 +137,7 @@ static void add_fits(Answer *answer, const Plan *plan) {
         const Candidate *candidate = &plan->candidates[i];
         const Calibration *fit = candidate->calibration;
         if (!fit && plan->candidates->calibration)
-            findings_add(&answer->rows.table.findings, FINDING_DETAIL, "not-calibrated",
+            findings_add(&answer->rows.table.findings, FINDING_WARNING, "not-calibrated",
                          "%s{subject} has no runs of its own, so its times are those of a tuned "
                          "implementation.",
                          candidate->key);
