@@ -140,9 +140,10 @@ test_a_what_if_is_not_ranked_on_a_cost_that_the_baseline_lacks() {
 
 test_a_baseline_that_lacks_much_has_no_best_change() {
     predict cg -d bandwidth=2TB/s -n 10k --what-if all
-    has out "most is not known"
     has out "largest known cost"
-    lacks out "helps most"
+    predict cg -d bandwidth=2TB/s -n 10k --what-if all --format json
+    finds best-change-unknown
+    finds_no change-helps
     predict cg -d bandwidth=2TB/s -n 10k --what-if all --format csv
     equal "$(field speedup | xargs)" 1
     predict cg -d bandwidth=2TB/s -n 10k

@@ -28,8 +28,11 @@ fleet() {
 test_profiles_show_only_changes_beyond_the_spread() {
     sed 's/^bandwidth,3.07/bandwidth,2.5/; s/^launch,9.2/launch,9.5/; /^gather/d' "$gpu" >after.profile
     expect 0 perfmodel compare "$gpu" after.profile
-    has out "bandwidth is 2.5 TB/s against 3.07 TB/s (-18.6%)"
     lacks out launch
+    expect 0 perfmodel compare "$gpu" after.profile --format json
+    near "$(finding differs value metric=bandwidth)" 2.5e12 0.002
+    near "$(finding differs baseline_value)" 3.07e12 0.002
+    near "$(finding differs change)" -0.186 0.003
     expect 0 perfmodel compare "$gpu" after.profile --format csv
     equal "$(field verdict metric=bandwidth) $(field verdict metric=launch)" "worse same"
     equal "$(field verdict metric=gather)" missing

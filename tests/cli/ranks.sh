@@ -31,9 +31,10 @@ test_the_limits_of_memory_time_and_gain() {
     paying=$(paste <(field ranks) <(field efficiency) | awk '$2 >= 0.5 { last = $1 } END { print last }')
     timely=$(paste <(field ranks) <(field seconds) | awk '$2 && $2 <= 0.005 { print $1; exit }')
     expect 0 perfmodel predict "${job[@]}" --plot -
-    has out "pays up to $paying ranks"
-    has out "fit in memory are 4 ranks"
     has out "perfect scaling"
+    expect 0 perfmodel predict "${job[@]}" --format json
+    finds scaling paying_ranks="$paying"
+    finds fewest-ranks ranks=4
     scale "${job[@]}" --deadline 5ms
     equal "$(field ranks)" "$timely"
     expect 0 perfmodel predict "${job[@]}" --deadline 1us --format json

@@ -36,10 +36,10 @@ test_it_is_explained_as_report_would() {
 
 test_wall_time_says_that_start_up_is_in_it() {
     expect 0 perfmodel sweep -n 1,2 --rounds 1 -o runs.csv --format json -- echo 'took {n} ms'
-    has out start-up
+    finds wall-times
     has err "it prints 'took "
     expect 0 perfmodel report runs.csv --format json
-    has out start-up
+    finds includes-start-up
 }
 
 test_series_parameters_and_a_slow_first_run() {
