@@ -30,7 +30,8 @@ static double overhead_doubt(const Scenario *scenario, const Counts *counts, Met
 static void bound(const Split *split, double overhead_doubt, double *seconds, double *low,
                   double *high) {
     *seconds = split_total(split);
-    double doubt = split->doubt + split->seconds[CAUSE_OVERHEAD] * overhead_doubt;
+    double doubt = split->doubt +
+                   (split->seconds[CAUSE_OVERHEAD] + split->seconds[CAUSE_HOST]) * overhead_doubt;
     double factor = *seconds > 0 ? 1 + doubt / *seconds : 1;
     *low = *seconds / factor;
     *high = *seconds * factor;

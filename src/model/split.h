@@ -9,6 +9,7 @@ typedef enum {
     CAUSE_MEMORY,
     CAUSE_COMPUTE,
     CAUSE_TRANSFER,
+    CAUSE_HOST, /* the host's own computation, as against its launches and waits */
     CAUSE_COUNT
 } Cause;
 

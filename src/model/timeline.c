@@ -3,25 +3,26 @@
 #include <math.h>
 #include <stddef.h>
 
-const char *const cause_names[CAUSE_COUNT] = {"overhead", "latency", "cache",
-                                              "memory",   "compute", "transfer"};
+const char *const cause_names[CAUSE_COUNT] = {"overhead", "latency",  "cache", "memory",
+                                              "compute",  "transfer", "host"};
 
 static Split later(const Split *a, const Split *b) {
     return split_total(a) >= split_total(b) ? *a : *b;
 }
 
 /* Advances the two clocks, as seen from one starting point. */
-static void advance(Split *host, Split *device, double submit, const Split *kernel, double times) {
+static void advance(Split *host, Split *device, const Split *submit, const Split *kernel,
+                    double times) {
     if (times == 1) {
-        host->seconds[CAUSE_OVERHEAD] += submit;
+        split_add(host, submit, 1);
         if (split_total(host) > split_total(device))
             *device = *host;
         split_add(device, kernel, 1);
         return;
     }
     Split after_first = *host, after_last = *host;
-    after_first.seconds[CAUSE_OVERHEAD] += submit * (times < 1 ? times : 1);
-    after_last.seconds[CAUSE_OVERHEAD] += submit * times;
+    split_add(&after_first, submit, fmin(times, 1));
+    split_add(&after_last, submit, times);
     *host = after_last;
     Split device_bound = later(device, &after_first);
     split_add(&device_bound, kernel, times);
@@ -31,12 +32,12 @@ static void advance(Split *host, Split *device, double submit, const Split *kern
 }
 
 void timeline_launch(Timeline *timeline, double submit, const Split *kernel, double times) {
-    submit += timeline->owed / times;
+    Split call = {.seconds = {[CAUSE_OVERHEAD] = submit, [CAUSE_HOST] = timeline->owed / times}};
     timeline->owed = 0;
     timeline->last_kernel = split_total(kernel);
-    advance(&timeline->host_to_host, &timeline->host_to_device, submit, kernel, times);
+    advance(&timeline->host_to_host, &timeline->host_to_device, &call, kernel, times);
     if (timeline->joined)
-        advance(&timeline->device_to_host, &timeline->device_to_device, submit, kernel, times);
+        advance(&timeline->device_to_host, &timeline->device_to_device, &call, kernel, times);
     else
         split_add(&timeline->device_to_device, kernel, times);
 }

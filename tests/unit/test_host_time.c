@@ -35,6 +35,15 @@ TEST(host_time_hides_behind_a_queue_and_adds_to_a_wait) {
     ASSERT_NEAR(predicted(KERNEL "\nwait\nhost 50e-6", NULL).seconds, 160e-6, 1e-9);
 }
 
+TEST(host_time_is_a_cause_of_its_own_where_it_is_not_hidden) {
+    Prediction prediction = predicted("host 500e-6\n" KERNEL, NULL);
+    ASSERT_NEAR(prediction.split.seconds[CAUSE_HOST], 500e-6, 1e-9);
+    ASSERT_NEAR(prediction.split.seconds[CAUSE_OVERHEAD], 10e-6, 1e-9);
+    ck_assert_int_eq(prediction.limiter, CAUSE_HOST);
+    prediction = predicted("host 50e-6\n" KERNEL, "wait_every=0");
+    ck_assert_double_eq(prediction.split.seconds[CAUSE_HOST], 0);
+}
+
 TEST(host_time_is_spread_over_a_kernel_that_repeats_and_gone_in_a_graph) {
     const char *text = "host 500e-6\n" KERNEL " times 10";
     ASSERT_NEAR(predicted(text, NULL).seconds, 1060e-6, 1e-9);

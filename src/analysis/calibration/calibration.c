@@ -505,7 +505,9 @@ Status calibration_predict(const Calibration *calibration, const Scenario *scena
     }
     if (split_total(&blind.work) == 0)
         blind.work.seconds[blind.blind.bytes > 0 ? CAUSE_MEMORY : CAUSE_COMPUTE] = 1;
-    Split split = {.seconds[CAUSE_OVERHEAD] = fitted.seconds * (1 - fitted.work_share)};
+    double fixed = fitted.seconds * (1 - fitted.work_share);
+    double host = fixed * share_of(blind.blind.split.seconds[CAUSE_HOST], blind.terms.rest);
+    Split split = {.seconds = {[CAUSE_OVERHEAD] = fixed - host, [CAUSE_HOST] = host}};
     split_add(&split, &blind.work, fitted.seconds * fitted.work_share / split_total(&blind.work));
 
     /* What the job has besides its operations, such as transfers, stays as it was predicted. */

@@ -171,13 +171,13 @@ static Status add_stages(const Verdict *verdict, Page *page, Error *error) {
 }
 
 static void add_causes(const Verdict *verdict, Page *page) {
-    static const char *const meanings[CAUSE_COUNT] = {
-        "launching kernels, waiting for them, and the host's own time",
-        "too little parallel work to hide each load",
-        "moving data through the cache",
-        "moving data to and from the device's memory",
-        "arithmetic",
-        "copies between the host and the device"};
+    static const char *const meanings[CAUSE_COUNT] = {"launching kernels and waiting for them",
+                                                      "too little parallel work to hide each load",
+                                                      "moving data through the cache",
+                                                      "moving data to and from the device's memory",
+                                                      "arithmetic",
+                                                      "copies between the host and the device",
+                                                      "the host's own computation"};
     const Plan *plan = verdict->plan;
     Chart chart = {0};
     Split all = {0};

@@ -63,6 +63,7 @@ void prediction_rows_init(PredictionRows *rows, const Candidate *candidates, siz
     table->columns[table->column_count++] = (ResultColumn){"basis", "basis", SHOW_TEXT};
     for (size_t i = 0; i < COUNT_OF(cost_columns) && rows->priced; i++)
         table->columns[table->column_count++] = cost_columns[i];
+    table->columns[table->column_count++] = (ResultColumn){"host_seconds", NULL, SHOW_SECONDS};
     if (!models_differ)
         hide_column(rows, "model");
     if (!devices_differ)
@@ -118,8 +119,11 @@ void prediction_rows_add_as(PredictionRows *rows, const Candidate *candidate,
     results_number(table, prediction->fits);
     add_time(table, prediction, prediction->total_low);
     add_time(table, prediction, prediction->total_high);
-    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        add_time(table, prediction, prediction->split.seconds[cause]);
+    /* These six fields add up to `seconds`, so host_seconds is a part of the first. */
+    const double *causes = prediction->split.seconds;
+    add_time(table, prediction, causes[CAUSE_OVERHEAD] + causes[CAUSE_HOST]);
+    for (Cause cause = CAUSE_LATENCY; cause <= CAUSE_TRANSFER; cause++)
+        add_time(table, prediction, causes[cause]);
     results_text(table, missing_names(rows, prediction->missing));
     results_text(table, prediction->fits ? limiter : "does not fit");
     if (rows->sparse)
@@ -132,6 +136,7 @@ void prediction_rows_end(PredictionRows *rows, const Prediction *prediction) {
                             prediction->total_high};
     for (size_t i = 0; i < COUNT_OF(times) && rows->priced; i++)
         add_time(&rows->table, prediction, rows->price > 0 ? rows->price * times[i] : NAN);
+    add_time(&rows->table, prediction, prediction->split.seconds[CAUSE_HOST]);
     rows->typical |= prediction->typical;
     rows->hedged |= prediction->basis >= BASIS_ESTIMATED;
     rows->may_scatter |= prediction->may_scatter;

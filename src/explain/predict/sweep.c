@@ -193,12 +193,18 @@ static Status add_kernels(const Candidate *candidate, double n, Answer *answer, 
     size_t count = gather_parts(candidate->scenario.model, &counts, steps, parts);
     Results *table = answer_add_table(answer, "kernels", columns, COUNT_OF(columns));
     table->shown = count > 1;
-    SweepPart idle = {
-        "(launches and waits)", NAN, NAN, {.seconds[CAUSE_OVERHEAD] = prediction.seconds}};
+    double computing = prediction.split.seconds[CAUSE_HOST];
+    SweepPart host = {"(host)", NAN, NAN, {.seconds[CAUSE_HOST] = computing}};
+    SweepPart idle = {"(launches and waits)",
+                      NAN,
+                      NAN,
+                      {.seconds[CAUSE_OVERHEAD] = prediction.seconds - computing}};
     for (size_t i = 0; i < count; i++) {
         add_part(table, &parts[i], prediction.seconds, answer->chart);
         idle.split.seconds[CAUSE_OVERHEAD] -= split_total(&parts[i].split);
     }
+    if (computing > 0)
+        add_part(table, &host, prediction.seconds, answer->chart);
     const double rounding = 1e-9;
     if (split_total(&idle.split) > rounding * prediction.seconds)
         add_part(table, &idle, prediction.seconds, answer->chart);

@@ -4,7 +4,7 @@
 
 enum { MOST_BARS = 15 };
 
-_Static_assert((int)CAUSE_COUNT <= (int)INK_DARK, "each Cause is an Ink of its own");
+_Static_assert((int)CAUSE_HOST == (int)INK_DARK, "each Cause is an Ink of its own");
 
 static void add_sentences(Page *page, const Results *results) {
     for (const char *line = text_string(&results->summary); *line;) {
