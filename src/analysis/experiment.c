@@ -9,11 +9,8 @@ Status experiment_settings(const Experiment *experiment, size_t index, Settings 
 void experiment_share_job(const Settings *settings, Prediction *prediction) {
     if (!settings->transfers)
         return;
-    prediction->seconds = prediction->total_seconds / settings->repeat;
-    prediction->low = prediction->total_low / settings->repeat;
-    prediction->high = prediction->total_high / settings->repeat;
-    prediction->split = (Split){0};
-    split_add(&prediction->split, &prediction->total_split, 1 / settings->repeat);
+    prediction->operation = (Duration){0};
+    duration_add(&prediction->operation, &prediction->total, 1 / settings->repeat);
 }
 
 bool experiment_is_uniform(const Experiment *experiment, Settings *shared) {

@@ -1,6 +1,6 @@
 #include "analysis/scaling.h"
 
-#include "model/job.h"
+#include "model/stage.h"
 
 #include <math.h>
 
@@ -102,32 +102,6 @@ Status spread_most_ranks(const Scenario *scenario, double n, double *most, Error
     return STATUS_OK;
 }
 
-static void add_counts(Prediction *sum, const Prediction *part, double times) {
-    sum->bytes += times * part->bytes;
-    sum->flops += times * part->flops;
-    sum->launches += times * part->launches;
-    sum->syncs += times * part->syncs;
-    sum->footprint = fmax(sum->footprint, part->footprint);
-}
-
-static void append(Prediction *sum, const Prediction *part) {
-    sum->seconds += part->seconds;
-    sum->low += part->low;
-    sum->high += part->high;
-    sum->total_seconds += part->total_seconds;
-    sum->total_low += part->total_low;
-    sum->total_high += part->total_high;
-    split_add(&sum->split, &part->split, 1);
-    split_add(&sum->total_split, &part->total_split, 1);
-    sum->limiter = split_limiter(&sum->split);
-    add_counts(sum, part, 1);
-    sum->roofline_seconds += part->roofline_seconds;
-    sum->needed |= part->needed;
-    sum->missing |= part->missing;
-    sum->typical |= part->typical;
-    sum->basis = part->basis > sum->basis ? part->basis : sum->basis;
-}
-
 /* Slabs need one all-to-all among all ranks, and a plane for each. Pencils need two, each within a
  * row or a column of ranks. `held` is one rank's bytes. */
 static NetworkCost transposes(const Spread *spread, const Transform *transform, double held) {
@@ -160,7 +134,7 @@ static Status share_fft(const Spread *spread, const Candidate *rank, Settings *s
         }
         TRY(candidate_predict(rank, length, axis == 0 ? whole : &pass, error));
         if (axis > 0)
-            append(whole, &pass);
+            prediction_append(whole, &pass);
         /* The data goes up and down once, whatever the number of axes. */
         settings->transfers = false;
     }
@@ -171,6 +145,7 @@ static Status share_fft(const Spread *spread, const Candidate *rank, Settings *s
     whole->fits = machine_holds(rank->scenario.machine, whole->footprint);
     if (spread->network)
         result->network = transposes(spread, &transform, held);
+    network_cost_add(&result->total_network, result->network, settings->repeat);
     return STATUS_OK;
 }
 
@@ -199,13 +174,18 @@ static Status find_part(const Spread *spread, RankPart *part, Error *error) {
     return STATUS_OK;
 }
 
-static Status add_message(const Spread *spread, const Model *model, const Message *message,
-                          const Counts *counts, RankPart part, double dimensions, NetworkCost *cost,
-                          Error *error) {
-    double bytes = 0, neighbours = 2, times = 1;
+/* The links within a node say of those between nodes only that they are no quicker. */
+static bool is_bound(const Spread *spread, NetworkCost cost) {
+    return cost.bound || (cost.seconds > 0 && spread->ranks > network_reach(spread->network));
+}
+
+/* Of one exchange. */
+static Status cost_message(const Spread *spread, const Model *model, const Message *message,
+                           const Counts *counts, RankPart part, double dimensions,
+                           NetworkCost *cost, Error *error) {
+    double bytes = 0, neighbours = 2;
     TRY(counts_formula(model, &message->bytes, counts, &bytes, error));
     TRY(counts_formula(model, &message->neighbours, counts, &neighbours, error));
-    TRY(counts_formula(model, &message->times, counts, &times, error));
     if (message->kind == MESSAGE_MATRIX_HALO) {
         neighbours = part.neighbours;
         bytes = counts->variables[VARIABLE_REAL] *
@@ -218,13 +198,55 @@ static Status add_message(const Spread *spread, const Model *model, const Messag
         neighbours = part.neighbours;
         bytes *= part.ghosts / neighbours / pow(counts->variables[VARIABLE_N], dimensions - 1);
     }
-    network_cost_add(cost,
-                     message->kind == MESSAGE_ALLREDUCE
-                         ? network_allreduce(spread->network, spread->ranks, bytes)
-                         : network_halo(spread->network, spread->ranks,
-                                        fmin(neighbours, spread->ranks - 1), bytes),
-                     times * counts->turns);
+    *cost = message->kind == MESSAGE_ALLREDUCE
+                ? network_allreduce(spread->network, spread->ranks, bytes)
+                : network_halo(spread->network, spread->ranks, fmin(neighbours, spread->ranks - 1),
+                               bytes);
     return STATUS_OK;
+}
+
+/* Messages on a queue cost what they lengthen the timeline by, and their doubt what it would. */
+static Status add_queued(const Scenario *rank, double n, const NetworkCost *costs,
+                         SpreadPrediction *result, Error *error) {
+    enum { FREE, LIKELY, SLOW, CASE_COUNT };
+    Prediction with[CASE_COUNT];
+    double seconds[MODEL_MAX_MESSAGES];
+    Machine machine = *rank->machine;
+    machine.message_seconds = seconds;
+    for (int which = FREE; which < CASE_COUNT; which++) {
+        for (size_t i = 0; i < rank->model->message_count; i++)
+            seconds[i] = (which >= LIKELY) * costs[i].seconds + (which == SLOW) * costs[i].doubt;
+        TRY(predict(&(Scenario){rank->model, rank->settings, &machine}, n, &with[which], error));
+    }
+    result->network.seconds += fmax(with[LIKELY].seconds - with[FREE].seconds, 0);
+    result->network.doubt += fmax(with[SLOW].seconds - with[LIKELY].seconds, 0);
+    result->total_network.seconds += fmax(with[LIKELY].total_seconds - with[FREE].total_seconds, 0);
+    result->total_network.doubt += fmax(with[SLOW].total_seconds - with[LIKELY].total_seconds, 0);
+    return STATUS_OK;
+}
+
+static Status add_messages(const Spread *spread, const Scenario *rank, double n, RankPart part,
+                           double dimensions, SpreadPrediction *result, Error *error) {
+    const Model *model = rank->model;
+    Counts counts;
+    NetworkCost costs[MODEL_MAX_MESSAGES] = {0};
+    bool any_queued = false;
+    TRY(count(rank, n, &counts, error));
+    for (size_t i = 0; i < model->message_count; i++) {
+        const Message *message = &model->messages[i];
+        double times = 1;
+        TRY(cost_message(spread, model, message, &counts, part, dimensions, &costs[i], error));
+        TRY(counts_formula(model, &message->times, &counts, &times, error));
+        if (message->queued) {
+            result->network.estimated |= costs[i].estimated;
+            result->network.bound |= is_bound(spread, costs[i]);
+            any_queued = true;
+        } else {
+            network_cost_add(&result->network, costs[i], times * counts.turns);
+        }
+    }
+    network_cost_add(&result->total_network, result->network, rank->settings->repeat);
+    return any_queued ? add_queued(rank, n, costs, result, error) : STATUS_OK;
 }
 
 static Status share_model(const Spread *spread, const Candidate *rank, Settings *settings,
@@ -232,7 +254,6 @@ static Status share_model(const Spread *spread, const Candidate *rank, Settings 
     const Model *model = rank->scenario.model;
     double dimensions = 1;
     RankPart part = {0};
-    Counts counts;
     TRY(spread_dimensions(&rank->scenario, spread->n, &dimensions, error));
     double n = ceil(spread->n / pow(spread->ranks, 1 / dimensions) * (1 - 1e-14));
     if (model->matrix) {
@@ -243,11 +264,9 @@ static Status share_model(const Spread *spread, const Candidate *rank, Settings 
         TRY(settings_set(settings, model, "nnz", part.entries, error));
     Status status = candidate_predict(rank, n, &result->prediction, error);
     TRY(BLAME(status, error, "on %.0f ranks, each has n = %.0f", spread->ranks, n));
-    TRY(count(&rank->scenario, n, &counts, error));
-    for (size_t i = 0; i < model->message_count && spread->network; i++)
-        TRY(add_message(spread, model, &model->messages[i], &counts, part, dimensions,
-                        &result->network, error));
-    return STATUS_OK;
+    return spread->network
+               ? add_messages(spread, &rank->scenario, n, part, dimensions, result, error)
+               : STATUS_OK;
 }
 
 /* Cores of one node share its caches and memory. What slows them within the first cache, a shared
@@ -269,12 +288,9 @@ static bool crowd(const Spread *spread, Machine *machine, Profile *profile) {
     return in_memory > 0;
 }
 
-static void add_network(NetworkCost cost, double times, double *seconds, double *low,
-                        double *high) {
-    double factor = cost.seconds > 0 ? 1 + cost.doubt / cost.seconds : 1;
-    *seconds += times * cost.seconds;
-    *low += times * cost.seconds / factor;
-    *high += times * cost.seconds * factor;
+static void add_network(Duration *sum, NetworkCost cost) {
+    Duration time = duration_doubted(cost.seconds, cost.doubt);
+    duration_add(sum, &time, 1);
 }
 
 /* A stage that has work for fewer ranks leaves the others idle. */
@@ -296,8 +312,7 @@ static Status share_stage(const Spread *spread, const Counts *counts, const Stag
     TRY(stage_blame(job->model, stage, spread_predict(&own, &share, error), error));
     Prediction *whole = &result->prediction;
     double repeat = setup.settings.repeat;
-    job_add_stage(whole, &share.prediction, repeat);
-    add_counts(whole, &share.prediction, repeat);
+    prediction_add_stage(whole, &share.prediction, repeat);
     network_cost_add(&result->network, share.network, repeat);
     result->uncrowded |= share.uncrowded;
     return STATUS_OK;
@@ -315,7 +330,8 @@ static Status share_job(const Spread *spread, SpreadPrediction *result, Error *e
     for (size_t i = 0; i < job->model->array_count; i++)
         whole->footprint += counts.arrays[i] / spread->ranks;
     whole->fits = machine_holds(job->machine, whole->footprint);
-    job_repeat(whole, job->settings->repeat);
+    network_cost_add(&result->total_network, result->network, job->settings->repeat);
+    prediction_repeat(whole, job->settings->repeat);
     prediction_add_setup(whole, counts.setup);
     return STATUS_OK;
 }
@@ -341,12 +357,9 @@ Status spread_predict(const Spread *spread, SpreadPrediction *result, Error *err
         result->uncrowded = !crowd(spread, &machine, &profile);
     TRY((model->is_fft ? share_fft : share_model)(spread, &rank, &settings, result, error));
     whole->n = spread->n;
-    add_network(result->network, 1, &whole->seconds, &whole->low, &whole->high);
-    add_network(result->network, settings.repeat, &whole->total_seconds, &whole->total_low,
-                &whole->total_high);
-    /* The links within a node say of those between nodes only that they are no quicker. */
-    result->network.bound |=
-        result->network.seconds > 0 && spread->ranks > network_reach(spread->network);
+    add_network(&whole->operation, result->network);
+    add_network(&whole->total, result->total_network);
+    result->network.bound = is_bound(spread, result->network);
     whole->lacks_sharing = !spread->network || result->uncrowded || result->network.bound;
     if (whole->lacks_sharing)
         whole->basis = BASIS_BOUND;

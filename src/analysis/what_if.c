@@ -224,12 +224,15 @@ bool what_if_measured(const Experiment *experiment, size_t index, const char *ch
     return made;
 }
 
-static bool moves_data(const Scenario *scenario) {
-    for (size_t i = 0; i < scenario->model->step_count; i++)
-        if (scenario->model->steps[i].kind == STEP_UPLOAD ||
-            scenario->model->steps[i].kind == STEP_DOWNLOAD)
+static bool moves_data(const Scenario *scenario, bool pinned) {
+    const Model *model = scenario->model;
+    for (size_t i = 0; i < model->step_count; i++)
+        if (step_copies(&model->steps[i]) && model->steps[i].pinned == pinned)
             return true;
-    return scenario->settings->transfers || scenario->model->stage_count > 0;
+    for (size_t i = 0; i < model->stage_count && pinned; i++)
+        if (moves_data(&(Scenario){model->stages[i].model, scenario->settings, NULL}, pinned))
+            return true;
+    return !pinned && (scenario->settings->transfers || model->stage_count > 0);
 }
 
 size_t what_if_usual(const Candidate *baseline, const char *changes[WHAT_IF_MOST_USUAL]) {
@@ -238,6 +241,7 @@ size_t what_if_usual(const Candidate *baseline, const char *changes[WHAT_IF_MOST
     const Model *model = baseline->scenario.model;
     CodeClass code = steps_code(model_steps(model, settings->vendor));
     Metric roof = compute_roof(baseline->scenario.machine->profile, code, settings->precision);
+    bool has_pinned = figures[METRIC_UPLOAD_PINNED].known && figures[METRIC_DOWNLOAD_PINNED].known;
     static const char *const doubled[METRIC_COUNT] = {
         [METRIC_FLOPS_F32] = "flops_f32=2x",         [METRIC_FLOPS_F64] = "flops_f64=2x",
         [METRIC_FLOPS_F16] = "flops_f16=2x",         [METRIC_MATRIX_F64] = "flops_matrix_f64=2x",
@@ -262,8 +266,12 @@ size_t what_if_usual(const Candidate *baseline, const char *changes[WHAT_IF_MOST
         {"cache_size=2x", figures[METRIC_CACHE_SIZE].known},
         {"cache_bandwidth=2x", figures[METRIC_CACHE_BANDWIDTH].known},
         {doubled[roof], figures[roof].known},
-        {"upload=2x,download=2x", moves_data(&baseline->scenario) && figures[METRIC_UPLOAD].known &&
+        {"upload=2x,download=2x", (moves_data(&baseline->scenario, false) ||
+                                   (!has_pinned && moves_data(&baseline->scenario, true))) &&
+                                      figures[METRIC_UPLOAD].known &&
                                       figures[METRIC_DOWNLOAD].known},
+        {"upload_pinned=2x,download_pinned=2x",
+         has_pinned && moves_data(&baseline->scenario, true)},
     };
     static const Metric roofs[] = {METRIC_FLOPS_F32,   METRIC_FLOPS_F64,  METRIC_FLOPS_F16,
                                    METRIC_MATRIX_TF32, METRIC_MATRIX_F16, METRIC_MATRIX_BF16};

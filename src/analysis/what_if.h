@@ -5,7 +5,7 @@
 #include "analysis/candidate.h"
 #include "analysis/experiment.h"
 
-enum { WHAT_IF_SIZE = 160, WHAT_IF_MOST_USUAL = 19 };
+enum { WHAT_IF_SIZE = 160, WHAT_IF_MOST_USUAL = 20 };
 
 /* It points into itself, so do not copy it. It borrows from the baseline, and owns nothing. */
 typedef struct {

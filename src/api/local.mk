@@ -25,4 +25,5 @@ EXTRA_DIST += src/api/perfmodel.map src/api/perfmodel.pc.in
 
 examplesdir = $(docdir)/examples
 dist_examples_DATA = examples/choose_device.c examples/choose_device.py examples/heat.cl \
-	examples/heat.model examples/assemble.model examples/poisson.model
+	examples/heat.model examples/assemble.model examples/poisson.model \
+	examples/pipeline.model

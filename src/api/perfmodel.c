@@ -140,20 +140,20 @@ static Status predict_size(Candidate candidate, double n, perfmodel_prediction *
         return FAIL(error, STATUS_BAD_INPUT, "size %g is not a whole number from 1 to 2^53", n);
     TRY(candidate_predict(&candidate, n, &made, error));
     MetricSet lacking = predict_lacking(made.missing);
-    *result = (perfmodel_prediction){.seconds = made.seconds,
-                                     .low = made.low,
-                                     .high = made.high,
-                                     .total_seconds = made.total_seconds,
-                                     .total_low = made.total_low,
-                                     .total_high = made.total_high,
-                                     .bytes = made.bytes,
-                                     .flops = made.flops,
-                                     .footprint = made.footprint,
-                                     .limiter = cause_names[made.limiter],
-                                     .missing = lacking ? metric_info[__builtin_ctzll(lacking)].name
-                                                        : NULL,
-                                     .basis = basis_names[made.basis],
-                                     .fits = made.fits};
+    *result = (perfmodel_prediction){
+        .seconds = made.seconds,
+        .low = made.low,
+        .high = made.high,
+        .total_seconds = made.total_seconds,
+        .total_low = made.total_low,
+        .total_high = made.total_high,
+        .bytes = made.bytes,
+        .flops = made.flops,
+        .footprint = made.footprint,
+        .limiter = cause_names[made.limiter],
+        .missing = lacking ? metric_info[metric_set_first(lacking)].name : NULL,
+        .basis = basis_names[made.basis],
+        .fits = made.fits};
     return STATUS_OK;
 }
 

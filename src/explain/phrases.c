@@ -71,6 +71,8 @@ const char *say_assumption(Assumption assumption) {
         [ASSUMES_PLAN] = "cuFFT's plan is not published: the model counts the fewest passes that "
                          "the chip allows.",
         [ASSUMES_VECTOR_ROOF] = "The profile has no flops_matrix_f64, so the product is counted at "
-                                "the vector roof; tensor cores may be twice as fast."};
+                                "the vector roof; tensor cores may be twice as fast.",
+        [ASSUMES_PAGEABLE_RATE] = "The profile lacks upload_pinned or download_pinned, so pinned "
+                                  "copies are counted at the pageable rate; they may be faster."};
     return sentences[assumption];
 }

@@ -18,6 +18,9 @@ Assumption predict_assumption(const Scenario *scenario) {
             return ASSUMES_TUNED_CALLS;
     if (scenario->model->is_fft && fft_planner(profile) == FFT_PLANNER_CUFFT)
         return ASSUMES_PLAN;
+    for (const Step *step = steps.first; step < steps.end; step++)
+        if (step->pinned && !step_has_pinned_rate(profile, step))
+            return ASSUMES_PAGEABLE_RATE;
     return compute_roof_stands_in(profile, steps_code(steps), scenario->settings->precision)
                ? ASSUMES_VECTOR_ROOF
                : ASSUMES_NOTHING;
@@ -54,12 +57,14 @@ void basis_find(const Scenario *scenario, const Counts *counts, MetricSet used,
                 used |= METRIC_BIT(METRIC_LOCAL_MEMORY);
     prediction->needed = used;
     for (; used; used &= used - 1) {
-        const Figure *figure = &profile->figures[__builtin_ctzll(used)];
+        const Figure *figure = &profile->figures[metric_set_first(used)];
         if (!figure->known && strcmp(figure->note, FIGURE_UNSUPPORTED) != 0)
-            prediction->missing |= METRIC_BIT(__builtin_ctzll(used));
+            prediction->missing |= METRIC_BIT(metric_set_first(used));
         if (figure->typical)
-            prediction->typical |= METRIC_BIT(__builtin_ctzll(used));
+            prediction->typical |= METRIC_BIT(metric_set_first(used));
     }
+    /* The pageable rate stands in for a pinned one. */
+    prediction->missing &= ~(METRIC_BIT(METRIC_UPLOAD_PINNED) | METRIC_BIT(METRIC_DOWNLOAD_PINNED));
     const Figure *cache = &profile->figures[METRIC_CACHE_SIZE];
     prediction->may_cache = prediction->missing != predict_lacking(prediction->missing) &&
                             profile->figures[METRIC_BANDWIDTH].known &&
@@ -120,6 +125,6 @@ bool predictions_compare(const Prediction *one, const Prediction *other) {
 
 void predict_name_missing(MetricSet missing, const char *separator, Text *text) {
     for (; missing; missing &= missing - 1)
-        text_printf(text, "%s%s", metric_info[__builtin_ctzll(missing)].name,
+        text_printf(text, "%s%s", metric_info[metric_set_first(missing)].name,
                     missing & (missing - 1) ? separator : "");
 }

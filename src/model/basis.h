@@ -26,9 +26,10 @@ void predict_name_missing(MetricSet missing, const char *separator, Text *text);
  * the others an estimate. */
 typedef enum {
     ASSUMES_NOTHING,
-    ASSUMES_TUNED_CALLS, /* a library's routine was not probed */
-    ASSUMES_PLAN,        /* an FFT by cuFFT, whose plan is not known */
-    ASSUMES_VECTOR_ROOF, /* a matrix product, on a device whose matrix units are not known */
+    ASSUMES_TUNED_CALLS,   /* a library's routine was not probed */
+    ASSUMES_PLAN,          /* an FFT by cuFFT, whose plan is not known */
+    ASSUMES_VECTOR_ROOF,   /* a matrix product, on a device whose matrix units are not known */
+    ASSUMES_PAGEABLE_RATE, /* a pinned transfer, on a device whose pinned rate is not known */
     ASSUMPTION_COUNT
 } Assumption;
 

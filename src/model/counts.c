@@ -1,6 +1,7 @@
 #include "model/counts.h"
 
 #include "model/fft_plan.h"
+#include "model/queues.h"
 #include "model/stage.h"
 
 #include <math.h>
@@ -88,13 +89,27 @@ static Status evaluate_step(const Model *model, size_t index, ArraySet filled, C
         return STATUS_OK;
     }
     times *= counts->turns;
-    counts->ends_waiting = step->kind != STEP_KERNEL;
     if (step->kind != STEP_READBACK)
         counts->bytes += times * result->traffic;
     counts->flops += times * clauses[CLAUSE_FLOPS];
-    if (clauses[CLAUSE_CONTINUES] == 0)
-        *(step->kind == STEP_KERNEL ? &counts->launches : &counts->syncs) += times;
+    if (step->kind == STEP_KERNEL && clauses[CLAUSE_CONTINUES] == 0)
+        counts->launches += times;
+    else if (step_blocks(step))
+        counts->syncs += times;
     return STATUS_OK;
+}
+
+static bool ends_waiting(const Model *model, const Counts *counts) {
+    QueueBacklog backlog = {0};
+    size_t from = 0;
+    /* On one queue, the last step that takes the device settles it. */
+    for (size_t i = model->step_count; model->queue_count == 1 && from == 0 && i-- > 0;)
+        if (counts->steps[i].clauses[CLAUSE_TIMES] > 0 && step_takes_device(&model->steps[i]))
+            from = i;
+    for (size_t i = from; i < model->step_count; i++)
+        if (counts->steps[i].clauses[CLAUSE_TIMES] > 0)
+            queues_follow(&backlog, &model->steps[i]);
+    return backlog.pending == 0;
 }
 
 static Status add_stage(const Stage *stage, const Settings *settings, const Profile *profile,
@@ -132,7 +147,6 @@ Status counts_evaluate(const Model *model, const Settings *settings, const Profi
                        double n, Counts *counts, Error *error) {
     TRY(evaluate_variables(model, settings, profile, n, counts->variables, error));
     counts->bytes = counts->flops = counts->launches = counts->syncs = counts->result_bytes = 0;
-    counts->ends_waiting = true;
     counts->precision = settings->precision;
     ArraySet filled = 0;
     for (size_t i = 0; i < model->array_count; i++) {
@@ -157,6 +171,7 @@ Status counts_evaluate(const Model *model, const Settings *settings, const Profi
         else
             counts->steps[i] = (StepCounts){0};
     }
+    counts->ends_waiting = ends_waiting(model, counts);
     if (!counts->ends_waiting && settings->wait_every > 0)
         counts->syncs += 1 / settings->wait_every;
     return add_stages(model, settings, profile, counts, error);

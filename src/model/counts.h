@@ -22,7 +22,7 @@ typedef struct {
     double input_bytes, output_bytes, result_bytes;
     double host, turns, setup; /* as in the Model */
     Precision precision;
-    bool ends_waiting; /* the last step leaves nothing to wait for */
+    bool ends_waiting; /* the steps leave nothing to wait for */
     double variables[MODEL_MAX_VARIABLES];
     double arrays[MODEL_MAX_ARRAYS];
     StepCounts steps[MODEL_MAX_STEPS];

@@ -9,11 +9,7 @@
  * the job's own arrays. A stage that is skipped has a prediction of zeros. */
 Status job_predict_stage(const Scenario *job, const Counts *counts, size_t index, StageSetup *setup,
                          Prediction *prediction, Error *error);
-/* Adds the times of a stage that is repeated so often to those of one pass. The counts stay. */
-void job_add_stage(Prediction *job, const Prediction *stage, double repeat);
-/* After the last stage: sets the totals, for so many passes, and the limiter. */
-void job_repeat(Prediction *job, double repeat);
-/* For predict, which the rest of the program calls. It leaves out the job's own set-up time. */
+/* For predict, which the rest of the program calls. The counts are left to it. */
 Status job_predict(const Scenario *job, const Counts *counts, Prediction *prediction, Error *error);
 
 #endif

@@ -37,8 +37,8 @@ double machine_doubt(const Machine *machine, Metric metric) {
 
 double machine_widen(const Machine *machine, MetricSet metrics, double doubt) {
     for (; metrics; metrics &= metrics - 1)
-        if (machine->profile->figures[__builtin_ctzll(metrics)].typical)
-            doubt = fmax(doubt, machine_doubt(machine, (Metric)__builtin_ctzll(metrics)));
+        if (machine->profile->figures[metric_set_first(metrics)].typical)
+            doubt = fmax(doubt, machine_doubt(machine, metric_set_first(metrics)));
     return doubt;
 }
 
@@ -157,6 +157,7 @@ void machine_prepare(Machine *machine, const Profile *profile) {
     machine->processor = profile_is_processor(profile);
     machine->native = strcmp(header_get(&profile->header, "type"), "host") == 0;
     machine->cost_count = 0;
+    machine->message_seconds = NULL;
     prepare_overheads(machine);
     for (size_t mix = 0; mix < MIX_COUNT; mix++) {
         Metric metric =
@@ -181,11 +182,7 @@ Machine machine_without_cache(const Machine *machine) {
 }
 
 bool machine_reads(Metric metric) {
-    const MetricSet unread = METRIC_BIT(METRIC_FILL_ITEMS) | METRIC_BIT(METRIC_UPLOAD_PINNED) |
-                             METRIC_BIT(METRIC_DOWNLOAD_PINNED) |
-                             METRIC_BIT(METRIC_UPLOAD_PINNED_LATENCY) |
-                             METRIC_BIT(METRIC_DOWNLOAD_PINNED_LATENCY);
-    return !(unread & METRIC_BIT(metric));
+    return metric != METRIC_FILL_ITEMS;
 }
 
 ByteCost machine_byte_cost(const Machine *machine, double distance) {

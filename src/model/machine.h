@@ -27,6 +27,8 @@ typedef struct {
     double memory_seconds[MIX_COUNT]; /* of a byte from memory */
     ByteCost costs[CURVE_MAX_POINTS];
     size_t cost_count;
+    const double
+        *message_seconds; /* of each of a model's messages, for one rank of many; or NULL */
 } Machine;
 
 void machine_prepare(Machine *machine, const Profile *profile);

@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const clause_names[CLAUSE_COUNT] = {"flops",     "bytes",   "times",     "items",
-                                                "groups",    "buffers", "depth",     "reduces",
-                                                "exchanges", "gathers", "scattered", "continues"};
-
 Model *model_create(void) {
     static const char *const names[VARIABLE_BUILT_IN_COUNT] = {"n",
                                                                "real",
@@ -26,9 +22,18 @@ Model *model_create(void) {
     Model *model = calloc(1, sizeof *model);
     if (!model)
         return NULL;
-    for (size_t i = 0; i < VARIABLE_BUILT_IN_COUNT; i++)
-        string_copy(model->variables[i].name, NAME_SIZE, names[i]);
-    model->variable_count = VARIABLE_BUILT_IN_COUNT;
+    bool made =
+        ARRAY_ADD(model->queues, model->queue_count, model->queue_capacity, (ModelQueue){"main"});
+    for (size_t i = 0; made && i < VARIABLE_BUILT_IN_COUNT; i++) {
+        Variable variable = {0};
+        string_copy(variable.name, NAME_SIZE, names[i]);
+        made =
+            ARRAY_ADD(model->variables, model->variable_count, model->variable_capacity, variable);
+    }
+    if (!made) {
+        model_free(model);
+        return NULL;
+    }
     string_copy(model->noun, sizeof model->noun, "elements");
     return model;
 }
@@ -44,16 +49,8 @@ void model_free(Model *model) {
     }
     for (size_t i = 0; i < model->requirement_count; i++)
         expr_free(&model->requirements[i].condition);
-    for (size_t i = 0; i < model->step_count; i++) {
-        for (size_t clause = 0; clause < CLAUSE_COUNT; clause++)
-            expr_free(&model->steps[i].clauses[clause]);
-        expr_free(&model->steps[i].host);
-        expr_free(&model->steps[i].distance);
-        for (size_t axis = 0; axis < STEP_MAX_DIMENSIONS; axis++) {
-            expr_free(&model->steps[i].sides[axis]);
-            expr_free(&model->steps[i].group[axis]);
-        }
-    }
+    for (size_t i = 0; i < model->step_count; i++)
+        step_free(&model->steps[i]);
     for (size_t i = 0; i < model->message_count; i++) {
         expr_free(&model->messages[i].bytes);
         expr_free(&model->messages[i].neighbours);
@@ -66,6 +63,14 @@ void model_free(Model *model) {
     }
     for (size_t i = 0; i < model->loop_count; i++)
         expr_free(&model->loops[i].passes);
+    free(model->variables);
+    free(model->arrays);
+    free(model->queues);
+    free(model->steps);
+    free(model->messages);
+    free(model->requirements);
+    free(model->defaults.items);
+    free(model->alternatives.items);
     free(model->stages);
     expr_free(&model->result);
     expr_free(&model->host);
@@ -77,22 +82,10 @@ void model_free(Model *model) {
 }
 
 Steps model_steps(const Model *model, bool vendor) {
+    if (!model->steps)
+        return (Steps){0};
     const Step *end = model->steps + model->step_count, *border = model->steps + model->vendor_from;
     return vendor || model->vendor_from == 0 ? (Steps){border, end} : (Steps){model->steps, border};
-}
-
-bool steps_always_wait(Steps steps) {
-    if (steps.first == steps.end)
-        return false;
-    const Step *last = steps.end - 1;
-    return last->kind != STEP_KERNEL && last->clauses[CLAUSE_TIMES].count == 0 && !last->loop;
-}
-
-CodeClass steps_code(Steps steps) {
-    for (const Step *step = steps.first; step < steps.end; step++)
-        if (step->code == CODE_MATRIX)
-            return CODE_MATRIX;
-    return CODE_VECTOR;
 }
 
 const Variable *model_parameter(const Model *model, const char *name) {
@@ -106,9 +99,10 @@ bool model_fits_a_graph(const Model *model) {
     bool launched = false, waited = false;
     Steps steps = model_steps(model, false);
     for (const Step *step = steps.first; step < steps.end; step++) {
-        if ((step->kind == STEP_KERNEL && waited) || (step->kind != STEP_KERNEL && step->loop))
+        bool interrupts = step_blocks(step) || step->kind == STEP_COMPUTE;
+        if ((step->kind == STEP_KERNEL && waited) || (interrupts && step->loop))
             return false;
-        waited |= launched && step->kind != STEP_KERNEL;
+        waited |= launched && interrupts;
         launched |= step->kind == STEP_KERNEL;
     }
     /* A parameter of its own takes the setting's name. */

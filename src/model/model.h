@@ -2,10 +2,7 @@
 #ifndef PERFMODEL_MODEL_MODEL_H
 #define PERFMODEL_MODEL_MODEL_H
 
-#include "model/expr.h"
-#include "model/routine.h"
-
-#include <stdint.h>
+#include "model/step.h"
 
 enum {
     MODEL_MAX_VARIABLES = 99,
@@ -51,84 +48,31 @@ typedef struct {
     size_t line;
 } Array;
 
-/* Bit i stands for arrays[i]. */
-typedef uint64_t ArraySet;
-#define ARRAY_BIT(index) ((ArraySet)1 << (index))
-
-typedef enum { STEP_KERNEL, STEP_READBACK, STEP_WAIT, STEP_UPLOAD, STEP_DOWNLOAD } StepKind;
-
-/* Which compute roof a kernel is under. */
-typedef enum { CODE_VECTOR, CODE_SCALAR, CODE_LOCAL, CODE_MATRIX } CodeClass;
-
-/* What a step may state. Each has a default, described in perfmodel-model(5). */
-typedef enum {
-    CLAUSE_FLOPS,
-    CLAUSE_BYTES,
-    CLAUSE_TIMES,
-    CLAUSE_ITEMS,
-    CLAUSE_GROUPS,
-    CLAUSE_BUFFERS,
-    CLAUSE_DEPTH,
-    CLAUSE_REDUCES,
-    CLAUSE_EXCHANGES,
-    CLAUSE_GATHERS,
-    CLAUSE_SCATTERED,
-    CLAUSE_CONTINUES, /* from here on, a model may use the word as a name instead */
-    CLAUSE_COUNT
-} Clause;
-
-extern const char *const clause_names[CLAUSE_COUNT];
-
-/* "reads y|p" is y, or p when y is empty. */
-typedef struct {
-    ArraySet wanted, instead;
-} Fallback;
-
-/* The steps from `first` up to `end` are taken in turn, so many times. Loops do not nest. */
-typedef struct {
-    size_t first, end;
-    Expr passes;
-} StepLoop;
-
-enum { STEP_MAX_FALLBACKS = 4, STEP_MAX_DIMENSIONS = 3 };
-
-typedef struct {
-    StepKind kind;
-    char name[NAME_SIZE];
-    ArraySet reads, writes;
-    Fallback fallbacks[STEP_MAX_FALLBACKS];
-    size_t fallback_count;
-    ArraySet gathered; /* what its scattered loads come from; none if it does not say */
-    CodeClass code;
-    bool is_call; /* the kernel is a library's `routine` */
-    Routine routine;
-    Expr clauses[CLAUSE_COUNT];
-    /* Of "items X by Y in P by Q", for a run. The clause holds the product of the sides. */
-    Expr sides[STEP_MAX_DIMENSIONS], group[STEP_MAX_DIMENSIONS];
-    size_t dimensions;
-    Expr host;            /* seconds before it, spread over its `times` */
-    Expr distance;        /* the reuse distance of its `bytes` */
-    const StepLoop *loop; /* the model's that it is in, or NULL */
-    size_t line;
-} Step;
-
 typedef struct {
     Expr condition;
     char help[MODEL_LINE_SIZE];
 } Requirement;
 
-/* Each is "NAME=VALUE", as --set takes it. */
 typedef struct {
-    char items[MODEL_MAX_ASSIGNMENTS][MODEL_LINE_SIZE];
-    size_t count;
+    char name[NAME_SIZE];
+} ModelQueue;
+
+typedef struct {
+    char text[MODEL_LINE_SIZE]; /* "NAME=VALUE", as --set takes it */
+} ModelAssignment;
+
+typedef struct {
+    ModelAssignment *items;
+    size_t count, capacity;
 } Assignments;
 
 typedef enum { MESSAGE_HALO, MESSAGE_MATRIX_HALO, MESSAGE_ALLREDUCE } MessageKind;
 
-/* What ranks send each other in an operation. It is no step: one device does without it. */
+/* What ranks send each other in an operation. One device does without it. */
 typedef struct {
     MessageKind kind;
     Expr bytes, neighbours, times;
+    bool queued; /* it is also a step, which has its `times`; otherwise it overlaps nothing */
 } Message;
 
 typedef struct {
@@ -145,7 +89,8 @@ typedef struct {
     size_t line;
 } Stage;
 
-/* A job has stages in place of steps, and its arrays stay on the device through all of them. */
+/* It owns its lists. A job has stages in place of steps, and its arrays stay on the device through
+ * all of them. */
 typedef struct Model {
     char name[MODEL_LINE_SIZE];    /* the shipped name, or the file's without its extension */
     char source[MODEL_LINE_SIZE];  /* what messages call it */
@@ -161,12 +106,18 @@ typedef struct Model {
     bool has_learned_stage;
     Precision precision; /* the default */
     bool states_precision;
-    Variable variables[MODEL_MAX_VARIABLES];
-    Array arrays[MODEL_MAX_ARRAYS];
-    Step steps[MODEL_MAX_STEPS];
-    Message messages[MODEL_MAX_MESSAGES];
-    Requirement requirements[MODEL_MAX_REQUIREMENTS];
-    size_t variable_count, array_count, step_count, message_count, requirement_count;
+    Variable *variables;
+    size_t variable_count, variable_capacity;
+    Array *arrays;
+    size_t array_count, array_capacity;
+    ModelQueue *queues; /* the first is "main" */
+    size_t queue_count, queue_capacity;
+    Step *steps;
+    size_t step_count, step_capacity;
+    Message *messages;
+    size_t message_count, message_capacity;
+    Requirement *requirements;
+    size_t requirement_count, requirement_capacity;
     size_t vendor_from;       /* the first step after `library vendor`; 0 if it has no such line */
     ArraySet matrix;          /* the sparse one of the part csr, which is always read in order */
     ArraySet inputs, outputs; /* what transfers=1 uploads before the job, and downloads after */
@@ -175,7 +126,7 @@ typedef struct Model {
     Expr turns;               /* through the steps in one operation */
     Expr setup;               /* seconds, once in a job */
     Assignments defaults, alternatives; /* the interval spans each of the second */
-    StepLoop loops[MODEL_MAX_LOOPS];
+    StepLoop loops[MODEL_MAX_LOOPS];    /* steps point to these, so they never move */
     size_t loop_count;
     Stage *stages;
     size_t stage_count, stage_capacity;
@@ -185,17 +136,8 @@ typedef struct Model {
 Model *model_create(void);
 void model_free(Model *model);
 
-/* The steps of one version of a model: its own, or those that call the vendor's libraries. */
-typedef struct {
-    const Step *first, *end;
-} Steps;
-
 /* A model that has no vendor's version gives its own. */
 Steps model_steps(const Model *model, bool vendor);
-/* Whether the last one is a wait, a read-back or a transfer. */
-bool steps_always_wait(Steps steps);
-/* The class of the highest roof that any of them is under: CODE_MATRIX or CODE_VECTOR. */
-CodeClass steps_code(Steps steps);
 /* Whether its own steps launch kernels, and wait at most after the last: one graph can hold them.
  */
 bool model_fits_a_graph(const Model *model);

@@ -26,23 +26,10 @@ static double overhead_doubt(const Scenario *scenario, const Counts *counts, Met
     return (queuing * of_queue + waiting * of_waits) / (queuing + waiting);
 }
 
-/* The interval is even on a log scale, so its lower end stays above zero. */
-static void bound(const Split *split, double overhead_doubt, double *seconds, double *low,
-                  double *high) {
-    *seconds = split_total(split);
-    double doubt = split->doubt +
-                   (split->seconds[CAUSE_OVERHEAD] + split->seconds[CAUSE_HOST]) * overhead_doubt;
-    double factor = *seconds > 0 ? 1 + doubt / *seconds : 1;
-    *low = *seconds / factor;
-    *high = *seconds * factor;
-}
-
-/* It is the model's own figure, so no doubt about the device applies to it. */
-void prediction_add_setup(Prediction *prediction, double seconds) {
-    prediction->total_split.seconds[CAUSE_OVERHEAD] += seconds;
-    prediction->total_seconds += seconds;
-    prediction->total_low += seconds;
-    prediction->total_high += seconds;
+static void bound(Duration *time, double overhead_doubt) {
+    const Split *split = &time->split;
+    double on_host = split->seconds[CAUSE_OVERHEAD] + split->seconds[CAUSE_HOST];
+    *time = duration_of(split, split->doubt + on_host * overhead_doubt);
 }
 
 static double roofline_seconds(const Counts *counts, const Profile *profile, CodeClass code) {
@@ -52,9 +39,9 @@ static double roofline_seconds(const Counts *counts, const Profile *profile, Cod
 }
 
 /* Where a card has matrix units for f64, they are up to twice as fast as its vector ones. */
-static void allow_for_matrix_units(const Split *split, double *low) {
-    if (split->seconds[CAUSE_COMPUTE] > 0)
-        *low *= 1 - split->seconds[CAUSE_COMPUTE] / split_total(split) / 2;
+static void allow_for_matrix_units(Duration *time) {
+    if (time->split.seconds[CAUSE_COMPUTE] > 0)
+        time->low *= 1 - time->split.seconds[CAUSE_COMPUTE] / time->seconds / 2;
 }
 
 /* Whether the matrix is known by a count of entries alone, which is that of no grid or band. */
@@ -66,6 +53,17 @@ static bool is_structure_unknown(const Scenario *scenario, double n) {
            !(fabs(stencil_entries(n, ceil(entries / n)) / entries - 1) < alike);
 }
 
+static void take_counts(const Scenario *scenario, const Counts *counts, Prediction *prediction) {
+    prediction->n = counts->variables[VARIABLE_N];
+    prediction->bytes = counts->bytes;
+    prediction->flops = counts->flops;
+    prediction->launches = counts->launches;
+    prediction->syncs = counts->syncs;
+    prediction->footprint = counts->footprint;
+    prediction->nnz = counts_parameter(counts, scenario->model, "nnz", NAN);
+    prediction->fits = machine_holds(scenario->machine, counts->footprint);
+}
+
 static Status predict_as_set(const Scenario *scenario, double n, Prediction *prediction,
                              Counts *counts, Split steps[MODEL_MAX_STEPS], Error *error) {
     const Model *model = scenario->model;
@@ -74,7 +72,7 @@ static Status predict_as_set(const Scenario *scenario, double n, Prediction *pre
     TRY(counts_evaluate(model, scenario->settings, profile, n, counts, error));
     if (model->stage_count > 0) {
         TRY(job_predict(scenario, counts, prediction, error));
-        prediction_add_setup(prediction, counts->setup);
+        take_counts(scenario, counts, prediction);
         return STATUS_OK;
     }
     if (counts->precision == PRECISION_F64 && counts->flops > 0 &&
@@ -92,23 +90,15 @@ static Status predict_as_set(const Scenario *scenario, double n, Prediction *pre
                     profile_name(profile));
     if (scenario->settings->graph && settings_call_vendor(scenario->settings, model))
         return FAIL(error, STATUS_BAD_INPUT, SETTINGS_NO_VENDOR_GRAPH);
-    *prediction = (Prediction){.n = n,
-                               .bytes = counts->bytes,
-                               .flops = counts->flops,
-                               .launches = counts->launches,
-                               .syncs = counts->syncs,
-                               .footprint = counts->footprint,
-                               .nnz = counts_parameter(counts, model, "nnz", NAN),
-                               .roofline_seconds = roofline_seconds(counts, profile, code),
-                               .fits = machine_holds(scenario->machine, counts->footprint)};
+    *prediction = (Prediction){.roofline_seconds = roofline_seconds(counts, profile, code)};
+    take_counts(scenario, counts, prediction);
     basis_find(scenario, counts, steps_time(scenario, counts, prediction, steps), prediction);
     double doubt = overhead_doubt(scenario, counts, prediction->typical);
-    bound(&prediction->split, doubt, &prediction->seconds, &prediction->low, &prediction->high);
-    bound(&prediction->total_split, doubt, &prediction->total_seconds, &prediction->total_low,
-          &prediction->total_high);
+    bound(&prediction->operation, doubt);
+    bound(&prediction->total, doubt);
     if (compute_roof_stands_in(profile, code, counts->precision)) {
-        allow_for_matrix_units(&prediction->split, &prediction->low);
-        allow_for_matrix_units(&prediction->total_split, &prediction->total_low);
+        allow_for_matrix_units(&prediction->operation);
+        allow_for_matrix_units(&prediction->total);
     }
     prediction_add_setup(prediction, counts->setup);
     prediction->limiter = split_limiter(scenario->settings->transfers ? &prediction->total_split
@@ -164,7 +154,7 @@ Status predict_steps(const Scenario *scenario, double n, Prediction *prediction,
                      Split steps[MODEL_MAX_STEPS], Error *error) {
     TRY(predict_any_structure(scenario, n, prediction, counts, steps, error));
     for (size_t i = 0; i < scenario->model->alternatives.count; i++)
-        span_alternative(scenario, scenario->model->alternatives.items[i], prediction);
+        span_alternative(scenario, scenario->model->alternatives.items[i].text, prediction);
     if (scenario->model->pads && scenario->model->stage_count == 0 &&
         fft_planner(scenario->machine->profile) == FFT_PLANNER_CUFFT) {
         Settings plain = *scenario->settings;

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(METRIC_COUNT <= 64, "a MetricSet holds 64 metrics");
-
 #define BANDWIDTH UNIT_BYTES_PER_SECOND, BETTER_HIGHER
 #define FLOP_RATE UNIT_FLOPS_PER_SECOND, BETTER_HIGHER
 #define COST UNIT_SECONDS, BETTER_LOWER

@@ -153,8 +153,15 @@ typedef struct {
 } Profile;
 
 /* A set of metrics. */
-typedef uint64_t MetricSet;
+__extension__ typedef unsigned __int128 MetricSet;
 #define METRIC_BIT(metric) ((MetricSet)1 << (metric))
+_Static_assert(METRIC_COUNT <= 8 * sizeof(MetricSet), "a bit for each metric");
+
+/* The set is not empty. */
+static inline Metric metric_set_first(MetricSet set) {
+    return (Metric)((uint64_t)set ? __builtin_ctzll((uint64_t)set)
+                                  : 64 + __builtin_ctzll((uint64_t)(set >> 64)));
+}
 
 /* Fails with the nearest known name. */
 Status metric_find(const char *name, Metric *metric, Error *error);

@@ -16,7 +16,7 @@ Settings settings_default(const Model *model) {
     settings.chosen[SETTING_PRECISION] = model->states_precision;
     Error ignored; /* they were checked as the model was read */
     for (size_t i = 0; i < model->defaults.count; i++)
-        settings_parse(&settings, model, model->defaults.items[i], &ignored);
+        settings_parse(&settings, model, model->defaults.items[i].text, &ignored);
     return settings;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
 
 static inline double split_total(const Split *split) {
     double total = 0;
+#pragma GCC unroll 8
     for (int i = 0; i < CAUSE_COUNT; i++)
         total += split->seconds[i];
     return total;
@@ -34,6 +35,7 @@ static inline double split_fixed(const Split *split) {
 
 /* sum += times * part */
 static inline void split_add(Split *sum, const Split *part, double times) {
+#pragma GCC unroll 8
     for (int i = 0; i < CAUSE_COUNT; i++)
         sum->seconds[i] += times * part->seconds[i];
     sum->doubt += times * part->doubt;

@@ -2,12 +2,26 @@
 
 #include "model/call_time.h"
 #include "model/kernel_time.h"
+#include "model/queues.h"
 #include "model/timeline.h"
 
 #include <math.h>
 
+/* One pass through a model's steps. */
+typedef struct {
+    const Scenario *scenario;
+    const Counts *counts;
+    QueueClocks clocks;
+    Split *steps;   /* each one's own time in an operation */
+    MetricSet used; /* the figures called for so far */
+} StepWalk;
+
 static Split overhead_of(double seconds) {
     return (Split){.seconds[CAUSE_OVERHEAD] = seconds};
+}
+
+static double transfer_doubt(const Machine *machine, Metric rate) {
+    return fmax(machine_doubt(machine, rate), machine->overhead_doubt);
 }
 
 /* A transfer's fixed part is overhead, and the rest is transfer. */
@@ -20,8 +34,36 @@ static Split transfer_time(const Machine *machine, bool upload, double bytes, Me
     Split time = overhead_of(machine_transfer_seconds(machine, upload, 0));
     time.seconds[CAUSE_TRANSFER] =
         machine_transfer_seconds(machine, upload, bytes) - time.seconds[CAUSE_OVERHEAD];
-    time.doubt =
-        time.seconds[CAUSE_TRANSFER] * fmax(machine_doubt(machine, rate), machine->overhead_doubt);
+    time.doubt = time.seconds[CAUSE_TRANSFER] * transfer_doubt(machine, rate);
+    return time;
+}
+
+static Metric pinned_rate(const Step *step) {
+    return step->kind == STEP_UPLOAD ? METRIC_UPLOAD_PINNED : METRIC_DOWNLOAD_PINNED;
+}
+
+bool step_has_pinned_rate(const Profile *profile, const Step *step) {
+    return step->pinned && profile->figures[pinned_rate(step)].known;
+}
+
+/* In one blocking call. Pageable figures stand in for pinned ones that the profile lacks. */
+static Split copy_time(const Machine *machine, const Step *step, double bytes, MetricSet *used) {
+    const Profile *profile = machine->profile;
+    bool upload = step->kind == STEP_UPLOAD;
+    Metric rate = pinned_rate(step),
+           latency = upload ? METRIC_UPLOAD_PINNED_LATENCY : METRIC_DOWNLOAD_PINNED_LATENCY;
+    if (!step->pinned)
+        return transfer_time(machine, upload, bytes, used);
+    *used |= METRIC_BIT(rate);
+    Split time = overhead_of(machine_transfer_seconds(machine, upload, 0));
+    if (step_has_pinned_rate(profile, step)) {
+        time.seconds[CAUSE_TRANSFER] = bytes / profile_value(profile, rate);
+        time.doubt = time.seconds[CAUSE_TRANSFER] * transfer_doubt(machine, rate);
+    } else {
+        time = transfer_time(machine, upload, bytes, used);
+    }
+    if (profile->figures[latency].known)
+        time.seconds[CAUSE_OVERHEAD] = profile_value(profile, latency);
     return time;
 }
 
@@ -56,12 +98,12 @@ static Split readback_time(const Machine *machine, double bytes, double kernel, 
 }
 
 /* The host's work may go on after the device has started, as in a call of several kernels. */
-static Split add_call(CallTime call, double times, Timeline *timeline) {
+static Split add_call(CallTime call, ClockSet occupied, double times, Timeline *timeline) {
     const Split nothing = {0};
-    timeline_launch(timeline, call.before, &call.device, fmin(times, 1));
+    timeline_launch(timeline, occupied, call.before, &call.device, fmin(times, 1));
     if (times > 1)
-        timeline_launch(timeline, call.before + call.after, &call.device, times - 1);
-    timeline_launch(timeline, call.after, &nothing, fmin(times, 1));
+        timeline_launch(timeline, occupied, call.before + call.after, &call.device, times - 1);
+    timeline_launch(timeline, occupied, call.after, &nothing, fmin(times, 1));
     return call.device;
 }
 
@@ -71,28 +113,36 @@ const RoutineCost *step_call_costs(const Scenario *scenario, const Step *step) {
                          : NULL;
 }
 
-static Split add_kernel(const Scenario *scenario, const Counts *counts, size_t index,
-                        Timeline *timeline, MetricSet *used) {
+static void enter_graph(StepWalk *walk, Timeline *timeline) {
+    const Machine *machine = walk->scenario->machine;
+    walk->used |= METRIC_BIT(METRIC_LAUNCH_GRAPH);
+    if (machine->profile->figures[METRIC_REPLAY].known)
+        walk->used |= METRIC_BIT(METRIC_REPLAY);
+    timeline_start_graph(timeline, machine->graph_start);
+}
+
+static Split add_kernel(StepWalk *walk, size_t index, Timeline *timeline) {
+    const Scenario *scenario = walk->scenario;
+    const Counts *counts = walk->counts;
     const Machine *machine = scenario->machine;
+    MetricSet *used = &walk->used;
+    ClockSet occupied = queues_occupied(&walk->clocks, &scenario->model->steps[index]);
     const double *clauses = counts->steps[index].clauses;
     const Figure *lone = &machine->profile->figures[METRIC_LAUNCH_LONE];
     Split once = kernel_time(scenario->model, counts, index, machine, used);
     double submit = machine->submit, times = clauses[CLAUSE_TIMES];
     const RoutineCost *costs = step_call_costs(scenario, &scenario->model->steps[index]);
     if (costs)
-        return add_call(call_time(machine, costs, &once), times, timeline);
+        return add_call(call_time(machine, costs, &once), occupied, times, timeline);
     if (clauses[CLAUSE_CONTINUES] > 0) {
         *used |= METRIC_BIT(METRIC_GRID_BARRIER);
         once.seconds[CAUSE_OVERHEAD] +=
             profile_value(machine->profile, METRIC_GRID_BARRIER) - machine->floor;
-        timeline_continue(timeline, &once, times);
+        timeline_continue(timeline, occupied, &once, times);
     } else if (scenario->settings->graph) {
-        *used |= METRIC_BIT(METRIC_LAUNCH_GRAPH);
-        if (machine->profile->figures[METRIC_REPLAY].known)
-            *used |= METRIC_BIT(METRIC_REPLAY);
         once.seconds[CAUSE_OVERHEAD] += machine->graph_floor - machine->floor;
-        timeline_start_graph(timeline, machine->graph_start);
-        timeline_launch(timeline, 0, &once, times);
+        enter_graph(walk, timeline);
+        timeline_launch(timeline, occupied, 0, &once, times);
         /* A read-back's first look was probed after kernels with the whole floor. */
         timeline->last_kernel += machine->floor - machine->graph_floor;
     } else {
@@ -103,65 +153,113 @@ static Split add_kernel(const Scenario *scenario, const Counts *counts, size_t i
         }
         submit +=
             fmax(clauses[CLAUSE_BUFFERS] - 1, 0) * profile_value(machine->profile, METRIC_ARGUMENT);
-        timeline_launch(timeline, submit, &once, times);
+        timeline_launch(timeline, occupied, submit, &once, times);
     }
     return once;
 }
 
-static Split add_step(const Scenario *scenario, const Counts *counts, size_t index,
-                      Timeline *timeline, MetricSet *used) {
-    const Machine *machine = scenario->machine;
-    const StepCounts *step = &counts->steps[index];
-    StepKind kind = scenario->model->steps[index].kind;
-    double times = step->clauses[CLAUSE_TIMES];
-    Split once = {0}, all = {0};
-    if (times == 0)
-        return all;
-    if (kind == STEP_KERNEL)
-        once = add_kernel(scenario, counts, index, timeline, used);
-    else if (kind == STEP_READBACK)
-        once = readback_time(machine, step->traffic, timeline->last_kernel, used);
-    else if (kind == STEP_WAIT)
-        once = overhead_of(machine->wait);
+/* A blocking copy's fixed cost holds a submission and a wait, which a queued one has apart. */
+static Split add_queued_copy(StepWalk *walk, size_t index, Timeline *timeline) {
+    const Machine *machine = walk->scenario->machine;
+    const Step *step = &walk->scenario->model->steps[index];
+    const StepCounts *counts = &walk->counts->steps[index];
+    bool graph = walk->scenario->settings->graph;
+    Split once = copy_time(machine, step, counts->traffic, &walk->used);
+    once.seconds[CAUSE_OVERHEAD] =
+        fmax(once.seconds[CAUSE_OVERHEAD] - machine->submit - machine->wait, 0);
+    walk->used |= METRIC_BIT(METRIC_LAUNCH);
+    if (graph)
+        enter_graph(walk, timeline);
     else
-        once = transfer_time(machine, kind == STEP_UPLOAD, step->traffic, used);
-    split_add(&all, &once, times);
-    if (kind != STEP_KERNEL)
-        timeline_join(timeline, &all);
-    return all;
+        walk->used |= METRIC_BIT(METRIC_LAUNCH_QUEUED);
+    timeline_launch(timeline, queues_occupied(&walk->clocks, step), graph ? 0 : machine->submit,
+                    &once, counts->clauses[CLAUSE_TIMES]);
+    timeline->last_kernel = 0;
+    return once;
 }
 
-static void add_steps(const Scenario *scenario, const Counts *counts, size_t first, size_t end,
-                      Timeline *timeline, Split *steps, MetricSet *used) {
+static Split add_blocking(StepWalk *walk, size_t index, Timeline *timeline) {
+    const Machine *machine = walk->scenario->machine;
+    const Step *step = &walk->scenario->model->steps[index];
+    const StepCounts *counts = &walk->counts->steps[index];
+    Split all = {0};
+    Split once = step->kind == STEP_WAIT ? overhead_of(machine->wait)
+                 : step->kind == STEP_READBACK
+                     ? readback_time(machine, counts->traffic, timeline->last_kernel, &walk->used)
+                     : copy_time(machine, step, counts->traffic, &walk->used);
+    split_add(&all, &once, counts->clauses[CLAUSE_TIMES]);
+    timeline_join(timeline,
+                  (step->kind == STEP_WAIT ? queues_awaited : queues_occupied)(&walk->clocks, step),
+                  &all);
+    return once;
+}
+
+static void add_message(const StepWalk *walk, const Step *step, double times, Timeline *timeline) {
+    const double *seconds = walk->scenario->machine->message_seconds;
+    double last_kernel = timeline->last_kernel;
+    if (seconds)
+        timeline_launch(timeline, queues_occupied(&walk->clocks, step), 0,
+                        &(Split){.seconds[CAUSE_TRANSFER] = seconds[step->message]}, times);
+    timeline->last_kernel = last_kernel;
+}
+
+/* Gives the device's time for one of its `times`. */
+static Split add_step(StepWalk *walk, size_t index, Timeline *timeline) {
+    const Step *step = &walk->scenario->model->steps[index];
+    const StepCounts *counts = &walk->counts->steps[index];
+    double times = counts->clauses[CLAUSE_TIMES];
+    /* A graph replays its steps without the host's dispatch between them. */
+    if (step->kind == STEP_COMPUTE)
+        timeline_compute(timeline, counts->host);
+    else if (!walk->scenario->settings->graph || step_blocks(step))
+        timeline_host(timeline, counts->host);
+    if (times == 0)
+        return (Split){0};
+    if (step->kind == STEP_KERNEL)
+        return add_kernel(walk, index, timeline);
+    if (step_blocks(step))
+        return add_blocking(walk, index, timeline);
+    if (step_copies(step))
+        return add_queued_copy(walk, index, timeline);
+    if (step->kind == STEP_QUEUE_WAIT)
+        timeline_order(timeline, queues_awaited(&walk->clocks, step),
+                       queues_occupied(&walk->clocks, step));
+    else if (step->kind == STEP_MESSAGE)
+        add_message(walk, step, times, timeline);
+    return (Split){0};
+}
+
+static void add_steps(StepWalk *walk, size_t first, size_t end, Timeline *timeline) {
     for (size_t i = first; i < end; i++) {
-        /* A graph replays its kernels without the host's work between them. */
-        if (!scenario->settings->graph || scenario->model->steps[i].kind != STEP_KERNEL)
-            timeline_host(timeline, counts->steps[i].host);
-        Split pass = add_step(scenario, counts, i, timeline, used);
-        steps[i] = (Split){0};
-        split_add(&steps[i], &pass, counts->turns * counts->steps[i].passes);
+        const StepCounts *counts = &walk->counts->steps[i];
+        Split once = add_step(walk, i, timeline), all = {0};
+        split_add(&all, &once,
+                  counts->clauses[CLAUSE_TIMES] * counts->passes * walk->counts->turns);
+        walk->steps[i] = all;
     }
 }
 
 /* The first pass follows the step before the loop, and each later one the loop's own last step. */
-static void add_loop(const Scenario *scenario, const Counts *counts, const StepLoop *loop,
-                     Timeline *timeline, Split *steps, MetricSet *used) {
-    double passes = counts->steps[loop->first].passes;
+static void add_loop(StepWalk *walk, const StepLoop *loop, Timeline *timeline) {
+    double passes = walk->counts->steps[loop->first].passes;
     const double parts[] = {fmin(passes, 1), passes - 1};
     for (size_t i = 0; i < (passes > 1 ? 2 : 1); i++) {
+        Timeline body;
         timeline_settle(timeline);
-        Timeline body = {.last_kernel = timeline->last_kernel, .in_graph = timeline->in_graph};
-        add_steps(scenario, counts, loop->first, loop->end, &body, steps, used);
+        timeline_start(&body, timeline->count);
+        body.last_kernel = timeline->last_kernel;
+        body.in_graph = timeline->in_graph;
+        add_steps(walk, loop->first, loop->end, &body);
         timeline_settle(&body);
         timeline_repeat(timeline, &body, parts[i]);
     }
 }
 
-/* Adds `blocks` blocks, each of `operations` operations and a wait. */
-static void add_blocks(Split *sum, double blocks, double operations, const Split *first,
-                       const Split *cycle) {
-    split_add(sum, first, blocks);
-    split_add(sum, cycle, blocks * (operations - 1));
+/* So many operations, each of `turns` turns of the timeline, and then `wait`. */
+static Split block_time(const Timeline *timeline, double turns, double operations, Split wait) {
+    Split run = timeline_run(timeline, operations * fmax(turns, 1));
+    split_add(&wait, &run, fmin(turns, 1));
+    return wait;
 }
 
 static void add_job_transfers(const Scenario *scenario, const Counts *counts, Split *job,
@@ -179,48 +277,50 @@ static void add_job_transfers(const Scenario *scenario, const Counts *counts, Sp
         }
 }
 
-static void time_job(const Scenario *scenario, const Counts *counts, const Timeline *timeline,
-                     Prediction *prediction, MetricSet *used) {
-    const Settings *settings = scenario->settings;
-    Split first_turn = timeline_first(timeline), turn = timeline_cycle(timeline);
-    Split first = {0}, cycle = {0};
-    add_blocks(&first, fmin(counts->turns, 1), fmax(counts->turns, 1), &first_turn, &turn);
-    split_add(&cycle, &turn, counts->turns);
-    if (!counts->ends_waiting) {
-        Split wait = counts->result_bytes > 0
-                         ? readback_time(scenario->machine, counts->result_bytes,
-                                         timeline->last_kernel, used)
-                         : overhead_of(scenario->machine->wait);
-        split_add(&first, &wait, 1);
+static void time_job(StepWalk *walk, const Timeline *timeline, Prediction *prediction) {
+    const Settings *settings = walk->scenario->settings;
+    const Machine *machine = walk->scenario->machine;
+    const Counts *counts = walk->counts;
+    Split wait = {0};
+    if (!counts->ends_waiting)
+        wait = counts->result_bytes > 0 ? readback_time(machine, counts->result_bytes,
+                                                        timeline->last_kernel, &walk->used)
+                                        : overhead_of(machine->wait);
+    double size = settings->wait_every > 0 ? settings->wait_every : settings->repeat;
+    double blocks = floor(settings->repeat / size), rest = settings->repeat - blocks * size;
+    Split block = block_time(timeline, counts->turns, size, wait);
+    split_add(&prediction->total_split, &block, blocks);
+    if (rest > 0) {
+        Split last = block_time(timeline, counts->turns, rest, wait);
+        split_add(&prediction->total_split, &last, 1);
     }
-    double block = settings->wait_every > 0 ? settings->wait_every : settings->repeat;
-    double blocks = floor(settings->repeat / block), rest = settings->repeat - blocks * block;
-    add_blocks(&prediction->total_split, blocks, block, &first, &cycle);
-    if (rest > 0)
-        add_blocks(&prediction->total_split, 1, rest, &first, &cycle);
-    if (settings->wait_every > 0)
-        add_blocks(&prediction->split, 1 / block, block, &first, &cycle);
-    else
-        prediction->split = cycle;
+    if (settings->wait_every > 0) {
+        split_add(&prediction->split, &block, 1 / size);
+    } else {
+        Split turn = timeline_cycle(timeline);
+        split_add(&prediction->split, &turn, counts->turns);
+    }
     if (settings->transfers)
-        add_job_transfers(scenario, counts, &prediction->total_split, used);
+        add_job_transfers(walk->scenario, counts, &prediction->total_split, &walk->used);
 }
 
 MetricSet steps_time(const Scenario *scenario, const Counts *counts, Prediction *prediction,
                      Split steps[MODEL_MAX_STEPS]) {
     const Model *model = scenario->model;
-    Timeline timeline = {0};
-    MetricSet used = 0;
+    StepWalk walk = {.scenario = scenario, .counts = counts, .steps = steps};
+    Timeline timeline;
+    queues_assign(model_steps(model, scenario->settings->vendor), &walk.clocks);
+    timeline_start(&timeline, walk.clocks.count);
     for (size_t i = 0; i < model->step_count;) {
         const StepLoop *loop = model->steps[i].loop;
         if (loop)
-            add_loop(scenario, counts, loop, &timeline, steps, &used);
+            add_loop(&walk, loop, &timeline);
         else
-            add_steps(scenario, counts, i, i + 1, &timeline, steps, &used);
+            add_steps(&walk, i, i + 1, &timeline);
         i = loop ? loop->end : i + 1;
     }
     timeline_host(&timeline, counts->host);
     timeline_settle(&timeline);
-    time_job(scenario, counts, &timeline, prediction, &used);
-    return used;
+    time_job(&walk, &timeline, prediction);
+    return walk.used;
 }

@@ -10,5 +10,7 @@ MetricSet steps_time(const Scenario *scenario, const Counts *counts, Prediction 
                      Split steps[MODEL_MAX_STEPS]);
 /* NULL unless the step calls a library's routine that was probed. */
 const RoutineCost *step_call_costs(const Scenario *scenario, const Step *step);
+/* Whether the step is a pinned transfer, and the profile has a rate for those. */
+bool step_has_pinned_rate(const Profile *profile, const Step *step);
 
 #endif

@@ -1,42 +1,53 @@
-/* Two clocks. The host pays to submit, the device runs in order, and a wait joins them.
+/* The clocks of model/clocks.h over a whole operation, as a matrix in max-plus algebra.
  *
- * Steps only add to a clock or take the later of the two, so a whole operation is four longest
- * paths, from either clock before it to either clock after, and repeats have a closed form. Each
- * path keeps its time by cause: what is hidden behind the other clock is not counted. */
+ * A step only adds to clocks or takes the latest of some, so an operation is the longest path from
+ * each clock before it to each clock after it. Repeats are powers of that matrix, and the steady
+ * state is its maximum cycle mean. Each path keeps its time by cause. */
 #ifndef PERFMODEL_MODEL_TIMELINE_H
 #define PERFMODEL_MODEL_TIMELINE_H
 
-#include "model/split.h"
+#include "model/clocks.h"
 
-#include <stdbool.h>
+enum { TIMELINE_MAX_CLOCKS = 21 };
 
+/* Only the first count * count paths are in use, so begin one with timeline_start. */
 typedef struct {
-    Split host_to_host, host_to_device, device_to_device, device_to_host;
+    size_t count;       /* of clocks, with the host's */
     double last_kernel; /* the seconds of the last step, if that was a kernel */
-    double owed;        /* host seconds that the next step comes after */
-    bool joined;        /* the host has waited; until then there is no path from device to host */
+    double owed;        /* seconds of the host's own work that the next step comes after */
+    bool interrupted;   /* the host has waited or computed, which ends a graph */
     bool in_graph;      /* a graph has been started since then */
+    PathClock paths[TIMELINE_MAX_CLOCKS * TIMELINE_MAX_CLOCKS]; /* a row for each starting clock */
 } Timeline;
 
-/* Queues a kernel `times` times: each costs the host `submit` seconds, and the device `kernel`. */
-void timeline_launch(Timeline *timeline, double submit, const Split *kernel, double times);
+/* With no steps yet. */
+void timeline_start(Timeline *timeline, size_t clocks);
+/* Queues work `times` times: each costs the host `submit` seconds, and then holds `occupied`. */
+void timeline_launch(Timeline *timeline, ClockSet occupied, double submit, const Split *work,
+                     double times);
 /* The last kernel goes on past a barrier, `times` times. */
-void timeline_continue(Timeline *timeline, const Split *phase, double times);
-/* Starts a graph, at a cost to the host, unless one has been started since the last wait. */
+void timeline_continue(Timeline *timeline, ClockSet occupied, const Split *phase, double times);
+/* Later work on `waiting` follows all that is on `awaited` so far. The host goes on. */
+void timeline_order(Timeline *timeline, ClockSet awaited, ClockSet waiting);
+/* The host waits for those clocks, and all of them then spend `cost`. */
+void timeline_join(Timeline *timeline, ClockSet joined, const Split *cost);
+/* Starts a graph, at a cost to the host, unless one is under way. */
 void timeline_start_graph(Timeline *timeline, double seconds);
-/* The host works for so long. Before a kernel that repeats, the time is spread over its launches.
- */
+/* The host works for so long. Before work that repeats, the time is spread over its launches. */
 void timeline_host(Timeline *timeline, double seconds);
+/* The host works for so long, here and outside any graph. */
+void timeline_compute(Timeline *timeline, double seconds);
 /* Ends the host's work, where no step follows it. */
 void timeline_settle(Timeline *timeline);
-/* The host waits for the device, and both then spend `cost`. */
-void timeline_join(Timeline *timeline, const Split *cost);
-/* Adds `times` passes of `body`, a settled timeline of its own, to one that is settled too. A
- * fraction of a pass gives the mean of taking it and leaving it. */
+
+/* These take settled timelines. */
+
+/* Adds `times` passes of `body`, which has the same clocks. A fraction of a pass gives the mean of
+ * taking it and leaving it. */
 void timeline_repeat(Timeline *timeline, const Timeline *body, double times);
-/* One operation from an idle device to the end of its last step. */
-Split timeline_first(const Timeline *timeline);
-/* What each further operation adds. */
+/* So many operations, from an idle device to the end of their last step. */
+Split timeline_run(const Timeline *timeline, double operations);
+/* What each further operation adds in the long run. */
 Split timeline_cycle(const Timeline *timeline);
 
 #endif

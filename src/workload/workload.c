@@ -29,9 +29,29 @@ Status workload_fft_version(const DeviceInfo *device, Label *version, Error *err
     return library->version(version, error) == STATUS_OK ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
+/* A run has one queue and pageable memory, and none of the user's code for the host. */
+static Status check_runnable(const Model *model, Error *error) {
+    Steps steps = model_steps(model, false);
+    for (const Step *step = steps.first; step < steps.end; step++) {
+        const char *word = step->kind == STEP_COMPUTE                              ? "host_compute"
+                           : step->queue != QUEUE_MAIN || !step_takes_device(step) ? "on"
+                           : step->awaited                                         ? "for"
+                           : step->pinned                                          ? "pinned"
+                           : step->async                                           ? "async"
+                                                                                   : NULL;
+        if (word)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "%s:%zu: a step with '%s' can be predicted but not run; time the program "
+                        "itself with 'perfmodel trace'",
+                        model->source, step->line, word);
+    }
+    return STATUS_OK;
+}
+
 static Status find_user(const Model *model, const DeviceInfo *device, const WorkloadType **type,
                         Error *error) {
     *type = NULL;
+    TRY(check_runnable(model, error));
 #ifdef HAVE_OPENCL
     if (device->type != DEVICE_HOST && !device->is_cuda)
         *type =

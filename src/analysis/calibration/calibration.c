@@ -36,7 +36,10 @@ static Status device_work(const Scenario *scenario, double n, Prediction *predic
     for (size_t i = 0; i < scenario->model->step_count; i++)
         if (scenario->model->steps[i].kind != STEP_READBACK)
             split_add(work, &steps[i], 1);
-    work->seconds[CAUSE_OVERHEAD] = 0;
+    /* Where queues overlap, only the work on the critical path takes time. */
+    if (scenario->model->queue_count > 1 && split_total(work) > prediction->seconds)
+        *work = prediction->split;
+    work->seconds[CAUSE_OVERHEAD] = work->seconds[CAUSE_HOST] = 0;
     return STATUS_OK;
 }
 
@@ -516,18 +519,12 @@ Status calibration_predict(const Calibration *calibration, const Scenario *scena
     split_add(&job, &blind.blind.split, -repeat);
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
         job.seconds[cause] = fmax(job.seconds[cause], 0);
-    double besides = split_total(&job), doubt = besides > 0 ? 1 + fmax(job.doubt, 0) / besides : 1;
-    split_add(&job, &split, repeat);
 
     *prediction = blind.blind;
-    prediction->split = split;
-    prediction->total_split = job;
-    prediction->seconds = fitted.seconds;
-    prediction->low = fitted.low;
-    prediction->high = fitted.high;
-    prediction->total_seconds = besides + repeat * fitted.seconds;
-    prediction->total_low = besides / doubt + repeat * fitted.low;
-    prediction->total_high = besides * doubt + repeat * fitted.high;
-    prediction->limiter = split_limiter(scenario->settings->transfers ? &job : &split);
+    prediction->operation = (Duration){fitted.seconds, fitted.low, fitted.high, split};
+    prediction->total = duration_of(&job, split_total(&job) > 0 ? fmax(job.doubt, 0) : 0);
+    duration_add(&prediction->total, &prediction->operation, repeat);
+    prediction->limiter =
+        split_limiter(scenario->settings->transfers ? &prediction->total_split : &split);
     return STATUS_OK;
 }

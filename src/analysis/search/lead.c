@@ -8,7 +8,7 @@ static bool share_doubt(const Lead *lead) {
     const Figure *first = lead->faster->scenario.machine->profile->figures,
                  *second = lead->slower->scenario.machine->profile->figures;
     for (MetricSet left = lead->ahead->typical | lead->behind->typical; left; left &= left - 1)
-        if (first[__builtin_ctzll(left)].typical != second[__builtin_ctzll(left)].typical)
+        if (first[metric_set_first(left)].typical != second[metric_set_first(left)].typical)
             return false;
     return lead->faster->origin == lead->slower->origin &&
            lead->faster->calibration == lead->slower->calibration;

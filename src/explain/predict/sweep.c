@@ -166,7 +166,7 @@ static size_t gather_parts(const Model *model, const Counts *counts, const Split
     size_t count = 0;
     for (size_t i = 0; i < model->step_count; i++) {
         double times = counts->steps[i].clauses[CLAUSE_TIMES] * counts->steps[i].passes;
-        if (times == 0)
+        if (times == 0 || !step_takes_device(&model->steps[i]))
             continue;
         size_t place = 0;
         while (place < count && strcmp(parts[place].name, model->steps[i].name) != 0)

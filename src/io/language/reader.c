@@ -76,6 +76,10 @@ void reader_list_clauses(const char *words[WORD_COUNT]) {
     words[WORD_READS] = "reads";
     words[WORD_WRITES] = "writes";
     words[WORD_CLASS] = "class";
+    words[WORD_ON] = "on";
+    words[WORD_ASYNC] = "async";
+    words[WORD_PINNED] = "pinned";
+    words[WORD_CONCURRENT] = "concurrent";
 }
 
 static bool is_declared(const Model *model, const char *word) {
@@ -112,7 +116,7 @@ Status reader_new_name(Reader *reader, char name[NAME_SIZE]) {
     TRY(reader_peek_word(reader, "a name", word));
     size_t clause = peek_clause(reader);
     bool taken = is_declared(reader->model, word) || clause < CLAUSE_CONTINUES ||
-                 (clause >= WORD_READS && clause < WORD_COUNT);
+                 (clause >= WORD_READS && clause < WORD_ON);
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         taken |= strcmp(word, settings[i]) == 0;
     if (taken)

@@ -19,6 +19,7 @@ typedef struct {
     const char *at;      /* in the present line; left at the fault on failure */
     const char *comment; /* the present line's */
     Step *step;          /* that an indented line continues */
+    bool placed;         /* that step has named its queue */
     StepLoop *loop;      /* that has yet to end */
     size_t loop_line;
     bool has_work; /* there has been a statement that no job may have */
@@ -29,7 +30,26 @@ typedef struct {
 
 #define REFUSE(reader, ...) FAIL((reader)->error, STATUS_BAD_INPUT, __VA_ARGS__)
 
-enum { WORD_READS = CLAUSE_COUNT, WORD_WRITES, WORD_CLASS, WORD_COUNT };
+/* Appends an empty item to one of the model's lists, such as `step`s, if the language allows more.
+ */
+#define READER_ADD(reader, item, most, things)                                                     \
+    ((reader)->model->item##_count >= (most) ? reader_check_room(reader, most, most, things)       \
+     : ARRAY_ADD((reader)->model->item##s, (reader)->model->item##_count,                          \
+                 (reader)->model->item##_capacity, (__typeof__(*(reader)->model->item##s)){0})     \
+         ? STATUS_OK                                                                               \
+         : FAIL_MEMORY((reader)->error))
+
+/* From WORD_ON on, a model may use the word as a name instead. */
+enum {
+    WORD_READS = CLAUSE_COUNT,
+    WORD_WRITES,
+    WORD_CLASS,
+    WORD_ON,
+    WORD_ASYNC,
+    WORD_PINNED,
+    WORD_CONCURRENT,
+    WORD_COUNT
+};
 
 /* Each passes the spaces before what it looks at. The three that peek pass nothing else. */
 char reader_peek(Reader *reader);

@@ -17,23 +17,25 @@ static Status read_variable(Reader *reader, bool settable) {
     Model *model = reader->model;
     TRY(reader_check_room(reader, model->variable_count - VARIABLE_BUILT_IN_COUNT,
                           MODEL_MAX_VARIABLES - VARIABLE_BUILT_IN_COUNT, "variables"));
-    Variable *variable = &model->variables[model->variable_count];
-    TRY(reader_new_name(reader, variable->name));
+    Variable variable = {.settable = settable};
+    TRY(reader_new_name(reader, variable.name));
     TRY(reader_equals(reader));
-    TRY(reader_expression(reader, &variable->value));
-    variable->settable = settable;
-    string_copy(variable->help, sizeof variable->help, reader->comment);
-    model->variable_count++;
-    return STATUS_OK;
+    TRY(reader_expression(reader, &variable.value));
+    string_copy(variable.help, sizeof variable.help, reader->comment);
+    if (ARRAY_ADD(model->variables, model->variable_count, model->variable_capacity, variable))
+        return STATUS_OK;
+    expr_free(&variable.value);
+    return FAIL_MEMORY(reader->error);
 }
 
 static Status read_arrays(Reader *reader) {
     Model *model = reader->model;
     size_t first = model->array_count;
     do {
-        TRY(reader_check_room(reader, model->array_count, MODEL_MAX_ARRAYS, "arrays"));
-        TRY(reader_new_name(reader, model->arrays[model->array_count].name));
-        model->arrays[model->array_count++].line = reader->line;
+        TRY(READER_ADD(reader, array, MODEL_MAX_ARRAYS, "arrays"));
+        Array *array = &model->arrays[model->array_count - 1];
+        array->line = reader->line;
+        TRY(reader_new_name(reader, array->name));
     } while (reader_peek(reader) && expr_word_length(reader->at) > 0);
     TRY(reader_equals(reader));
     const char *formula = reader->at;
@@ -46,9 +48,8 @@ static Status read_arrays(Reader *reader) {
 
 static Status read_requirement(Reader *reader) {
     Model *model = reader->model;
-    TRY(reader_check_room(reader, model->requirement_count, MODEL_MAX_REQUIREMENTS,
-                          "requirements"));
-    Requirement *requirement = &model->requirements[model->requirement_count++];
+    TRY(READER_ADD(reader, requirement, MODEL_MAX_REQUIREMENTS, "requirements"));
+    Requirement *requirement = &model->requirements[model->requirement_count - 1];
     string_copy(requirement->help, sizeof requirement->help, reader->comment);
     return reader_expression(reader, &requirement->condition);
 }
@@ -65,9 +66,11 @@ static Status read_assignment(Reader *reader, Assignments *list) {
     const char *rest = reader->at;
     if (!string_next_item(&rest, " \t", value, sizeof value))
         return REFUSE(reader, "expected a value");
-    string_format(list->items[list->count], MODEL_LINE_SIZE, "%s=%s", name, value);
-    TRY(settings_parse(&settings, reader->model, list->items[list->count], reader->error));
-    list->count++;
+    ModelAssignment assignment;
+    string_format(assignment.text, sizeof assignment.text, "%s=%s", name, value);
+    TRY(settings_parse(&settings, reader->model, assignment.text, reader->error));
+    if (!ARRAY_ADD(list->items, list->count, list->capacity, assignment))
+        return FAIL_MEMORY(reader->error);
     reader->at = rest;
     return STATUS_OK;
 }
@@ -167,13 +170,16 @@ static Status read_statement(Reader *reader) {
         LIBRARY,
         STAGE,
         LOOP,
-        END
+        END,
+        QUEUE,
+        HOST_COMPUTE
     };
     static const char *const keywords[] = {
-        "kernel",  "readback", "wait",    "upload", "download",  "param",   "let",       "array",
-        "input",   "output",   "result",  "halo",   "allreduce", "require", "precision", "noun",
-        "include", "host",     "turns",   "setup",  "default",   "either",  "source",    "range",
-        "kind",    "call",     "library", "stage",  "loop",      "end"};
+        "kernel",    "readback", "wait",    "upload",      "download", "param",     "let",
+        "array",     "input",    "output",  "result",      "halo",     "allreduce", "require",
+        "precision", "noun",     "include", "host",        "turns",    "setup",     "default",
+        "either",    "source",   "range",   "kind",        "call",     "library",   "stage",
+        "loop",      "end",      "queue",   "host_compute"};
     Model *model = reader->model;
     size_t keyword = 0;
     reader->step = NULL;
@@ -233,6 +239,10 @@ static Status read_statement(Reader *reader) {
         return steps_read_loop(reader);
     case END:
         return steps_read_end(reader);
+    case QUEUE:
+        return steps_read_queues(reader);
+    case HOST_COMPUTE:
+        return steps_read_compute(reader);
     case STAGE:
         return stages_read(reader);
     case INCLUDE:

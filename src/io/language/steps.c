@@ -12,6 +12,8 @@ Status steps_read_array(Reader *reader, ArraySet *array) {
     if (reader_at_clause_or_end(reader))
         return REFUSE(reader, "expected an array");
     TRY(reader_choice(reader, "array", names, count + WORD_COUNT, &index));
+    if (index >= count)
+        return REFUSE(reader, "'%s' is not an array", names[index]);
     *array = ARRAY_BIT(index % MODEL_MAX_ARRAYS);
     return STATUS_OK;
 }
@@ -61,6 +63,62 @@ static Status read_items(Reader *reader, Step *step) {
     return status;
 }
 
+Status steps_read_queues(Reader *reader) {
+    Model *model = reader->model;
+    do {
+        char name[NAME_SIZE];
+        TRY(reader_peek_word(reader, "a queue's name", name));
+        bool taken = reader_at_clause_or_end(reader);
+        for (size_t i = 0; i < model->queue_count; i++)
+            taken |= strcmp(name, model->queues[i].name) == 0;
+        if (taken)
+            return REFUSE(reader, "the name '%s' is already in use", name);
+        TRY(READER_ADD(reader, queue, MODEL_MAX_QUEUES, "queues, with main,"));
+        TRY(reader_word(reader, "a queue's name", model->queues[model->queue_count - 1].name));
+    } while (reader_peek(reader));
+    return STATUS_OK;
+}
+
+static Status read_queue(Reader *reader, size_t *queue) {
+    const char *names[MODEL_MAX_QUEUES];
+    for (size_t i = 0; i < reader->model->queue_count; i++)
+        names[i] = reader->model->queues[i].name;
+    return reader_choice(reader, "queue", names, reader->model->queue_count, queue);
+}
+
+static Status read_awaited(Reader *reader, Step *step) {
+    do {
+        size_t queue = 0;
+        TRY(read_queue(reader, &queue));
+        step->awaited |= QUEUE_BIT(queue);
+    } while (!reader_at_clause_or_end(reader));
+    return STATUS_OK;
+}
+
+static Status read_on(Reader *reader, Step *step) {
+    if (step->kind == STEP_WAIT && !step->awaited)
+        return REFUSE(
+            reader,
+            "say what is waited for: 'wait for A' by the host, or 'wait for A on B' by queue B");
+    if (reader->placed)
+        return REFUSE(reader, "this is stated twice");
+    reader->placed = true;
+    if (step->kind == STEP_WAIT)
+        step->kind = STEP_QUEUE_WAIT;
+    return read_queue(reader, &step->queue);
+}
+
+/* NULL if the step takes the clause, and otherwise what does. */
+static const char *other_owner(const Step *step, size_t word) {
+    if (word == CLAUSE_TIMES || word == WORD_ON)
+        return NULL;
+    if (word == WORD_ASYNC || word == WORD_PINNED)
+        return step_copies(step) ? NULL : "an upload or a download";
+    if (word == WORD_CONCURRENT)
+        return step->kind == STEP_KERNEL || step_copies(step) ? NULL : "a kernel or a transfer";
+    return step->kind == STEP_KERNEL ? NULL : "a kernel";
+}
+
 static Status read_clause(Reader *reader, Step *step) {
     static const char *const classes[] = {[CODE_VECTOR] = "vector",
                                           [CODE_SCALAR] = "scalar",
@@ -70,9 +128,18 @@ static Status read_clause(Reader *reader, Step *step) {
     size_t word = 0;
     reader_list_clauses(words);
     TRY(reader_choice(reader, "clause", words, WORD_COUNT, &word));
-    if (step->kind != STEP_KERNEL && word != CLAUSE_TIMES) {
+    const char *owner = other_owner(step, word);
+    if (owner) {
         reader->at = start;
-        return REFUSE(reader, "only a kernel takes '%s'", words[word]);
+        return REFUSE(reader, "only %s takes '%s'", owner, words[word]);
+    }
+    if (word == WORD_ON)
+        return read_on(reader, step);
+    if (word > WORD_ON) {
+        step->async |= word == WORD_ASYNC;
+        step->pinned |= word == WORD_PINNED;
+        step->concurrent |= word == WORD_CONCURRENT;
+        return STATUS_OK;
     }
     if (word == WORD_READS)
         return steps_read_arrays(reader, &step->reads, step);
@@ -103,13 +170,16 @@ Status steps_read_clauses(Reader *reader) {
 
 static Status start_step(Reader *reader, StepKind kind, const char *name) {
     Model *model = reader->model;
-    TRY(reader_check_room(reader, model->step_count, MODEL_MAX_STEPS, "steps"));
-    reader->step = &model->steps[model->step_count++];
+    TRY(READER_ADD(reader, step, MODEL_MAX_STEPS, "steps"));
+    reader->step = &model->steps[model->step_count - 1];
+    reader->placed = false;
     reader->step->kind = kind;
     reader->step->line = reader->line;
     reader->step->loop = reader->loop;
-    reader->step->host = model->host;
-    model->host = (Expr){0};
+    if (kind != STEP_COMPUTE) {
+        reader->step->host = model->host;
+        model->host = (Expr){0};
+    }
     string_copy(reader->step->name, sizeof reader->step->name, name);
     return STATUS_OK;
 }
@@ -123,7 +193,16 @@ Status steps_read_step(Reader *reader, StepKind kind, const char *keyword) {
         TRY(reader_expression(reader, &step->clauses[CLAUSE_BYTES]));
     else if (kind != STEP_WAIT)
         TRY(steps_read_arrays(reader, kind == STEP_UPLOAD ? &step->writes : &step->reads, NULL));
+    else if (reader_take(reader, "for"))
+        TRY(read_awaited(reader, step));
     return steps_read_clauses(reader);
+}
+
+Status steps_read_compute(Reader *reader) {
+    TRY(start_step(reader, STEP_COMPUTE, "host_compute"));
+    Step *step = reader->step;
+    reader->step = NULL; /* it takes no clauses */
+    return reader_expression(reader, &step->host);
 }
 
 Status steps_read_call(Reader *reader) {
@@ -154,11 +233,8 @@ Status steps_read_library(Reader *reader) {
 
 Status steps_read_message(Reader *reader, MessageKind kind) {
     Model *model = reader->model;
-    if (reader->loop)
-        return REFUSE(reader, "a message stands outside any loop, and takes 'times'");
-    TRY(reader_check_room(reader, model->message_count, MODEL_MAX_MESSAGES,
-                          "halos and all-reduces"));
-    Message *message = &model->messages[model->message_count++];
+    TRY(READER_ADD(reader, message, MODEL_MAX_MESSAGES, "halos and all-reduces"));
+    Message *message = &model->messages[model->message_count - 1];
     message->kind = kind;
     if (kind == MESSAGE_HALO && model->matrix &&
         reader_take(reader, model->arrays[__builtin_ctzll(model->matrix)].name))
@@ -167,7 +243,19 @@ Status steps_read_message(Reader *reader, MessageKind kind) {
         TRY(reader_expression(reader, &message->bytes));
     if (message->kind == MESSAGE_HALO && !reader_at_clause_or_end(reader))
         TRY(reader_expression(reader, &message->neighbours));
-    return reader_take(reader, "times") ? reader_expression(reader, &message->times) : STATUS_OK;
+    if (reader_take(reader, "times"))
+        TRY(reader_expression(reader, &message->times));
+    if (!reader_take(reader, "on"))
+        return reader->loop
+                   ? REFUSE(reader, "a message stands outside any loop, unless it is on a queue")
+                   : STATUS_OK;
+    TRY(start_step(reader, STEP_MESSAGE, kind == MESSAGE_HALO ? "halo" : "allreduce"));
+    reader->step->message = model->message_count - 1;
+    reader->step->clauses[CLAUSE_TIMES] = message->times;
+    message->times = (Expr){0};
+    message->queued = true;
+    TRY(read_on(reader, reader->step));
+    return steps_read_clauses(reader);
 }
 
 Status steps_read_loop(Reader *reader) {

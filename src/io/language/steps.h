@@ -5,6 +5,8 @@
 #include "io/language/reader.h"
 
 Status steps_read_step(Reader *reader, StepKind kind, const char *keyword);
+Status steps_read_queues(Reader *reader);
+Status steps_read_compute(Reader *reader);
 Status steps_read_call(Reader *reader);
 /* Those of the reader's step, to the end of the line. */
 Status steps_read_clauses(Reader *reader);

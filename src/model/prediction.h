@@ -1,0 +1,65 @@
+/* A prediction, and every way in which predictions are added up. */
+#ifndef PERFMODEL_MODEL_PREDICTION_H
+#define PERFMODEL_MODEL_PREDICTION_H
+
+#include "model/profile.h"
+#include "model/split.h"
+
+/* A time, its 90% interval, and its causes. These add up to it, but for messages between ranks. */
+typedef struct {
+    double seconds, low, high;
+    Split split;
+} Duration;
+
+/* `doubt` is in seconds. The interval is even on a log scale, so its lower end stays above zero. */
+Duration duration_doubted(double seconds, double doubt);
+/* The same, of a split's total and with its causes. */
+Duration duration_of(const Split *split, double doubt);
+/* sum += times * part. Parts share the device's figures, so their errors go together and their
+ * intervals add. */
+void duration_add(Duration *sum, const Duration *part, double times);
+
+/* What a time rests on, from the surest. A bound lacks a cost, so the true time is no shorter. */
+typedef enum { BASIS_PROBED, BASIS_CALIBRATED, BASIS_ESTIMATED, BASIS_BOUND, BASIS_COUNT } Basis;
+extern const char *const basis_names[BASIS_COUNT];
+
+typedef struct {
+    double n;
+    union {
+        Duration operation; /* one, in the steady state */
+        struct {
+            double seconds, low, high;
+            Split split;
+        };
+    };
+    union {
+        Duration total; /* the whole job */
+        struct {
+            double total_seconds, total_low, total_high;
+            Split total_split;
+        };
+    };
+    Cause limiter; /* of the job with transfers=1, else of `split` */
+    double bytes, flops, launches, syncs, footprint; /* as in Counts */
+    double nnz;                                      /* NaN unless the model is sparse */
+    double roofline_seconds; /* bytes or flops at the plain roofs, whichever takes longer */
+    bool fits;               /* false if the footprint is known to exceed the device's memory */
+    bool may_scatter;   /* the matrix's structure is not known, and the interval allows for any */
+    bool may_cache;     /* the data could sit in a cache that the profile does not describe */
+    bool lacks_sharing; /* it is on several ranks, and what that costs them is not all known */
+    MetricSet needed;   /* the main figures of each cost that its steps have */
+    MetricSet missing;  /* those that were not known; they added no cost */
+    MetricSet typical;  /* those that were needed, and are only typical of such devices */
+    Basis basis;
+} Prediction;
+
+/* Adds a part that follows the others within each operation. */
+void prediction_append(Prediction *sum, const Prediction *part);
+/* Adds the whole of a stage, which has `repeat` operations, to one operation of a job. */
+void prediction_add_stage(Prediction *job, const Prediction *stage, double repeat);
+/* Gives a job its totals and its limiter, once all its stages are added. */
+void prediction_repeat(Prediction *job, double repeat);
+/* Adds a model's `setup` to the totals. */
+void prediction_add_setup(Prediction *prediction, double seconds);
+
+#endif
