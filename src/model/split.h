@@ -20,6 +20,7 @@ typedef struct {
     double doubt; /* seconds either way that the device's work may be off, at 90% */
 } Split;
 
+/* The loops are unrolled because every step of a prediction runs them several times. */
 static inline double split_total(const Split *split) {
     double total = 0;
 #pragma GCC unroll 8

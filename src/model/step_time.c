@@ -6,6 +6,7 @@
 #include "model/timeline.h"
 
 #include <math.h>
+#include <string.h>
 
 /* One pass through a model's steps. */
 typedef struct {
@@ -158,15 +159,15 @@ static Split add_kernel(StepWalk *walk, size_t index, Timeline *timeline) {
     return once;
 }
 
-/* A blocking copy's fixed cost holds a submission and a wait, which a queued one has apart. */
+/* It is submitted as a kernel is, and has a kernel's floor in place of a blocking call's latency.
+ */
 static Split add_queued_copy(StepWalk *walk, size_t index, Timeline *timeline) {
     const Machine *machine = walk->scenario->machine;
     const Step *step = &walk->scenario->model->steps[index];
     const StepCounts *counts = &walk->counts->steps[index];
     bool graph = walk->scenario->settings->graph;
     Split once = copy_time(machine, step, counts->traffic, &walk->used);
-    once.seconds[CAUSE_OVERHEAD] =
-        fmax(once.seconds[CAUSE_OVERHEAD] - machine->submit - machine->wait, 0);
+    once.seconds[CAUSE_OVERHEAD] = graph ? machine->graph_floor : machine->floor;
     walk->used |= METRIC_BIT(METRIC_LAUNCH);
     if (graph)
         enter_graph(walk, timeline);
@@ -232,10 +233,10 @@ static Split add_step(StepWalk *walk, size_t index, Timeline *timeline) {
 static void add_steps(StepWalk *walk, size_t first, size_t end, Timeline *timeline) {
     for (size_t i = first; i < end; i++) {
         const StepCounts *counts = &walk->counts->steps[i];
-        Split once = add_step(walk, i, timeline), all = {0};
-        split_add(&all, &once,
+        Split once = add_step(walk, i, timeline);
+        walk->steps[i] = (Split){0};
+        split_add(&walk->steps[i], &once,
                   counts->clauses[CLAUSE_TIMES] * counts->passes * walk->counts->turns);
-        walk->steps[i] = all;
     }
 }
 
@@ -309,9 +310,11 @@ MetricSet steps_time(const Scenario *scenario, const Counts *counts, Prediction 
     const Model *model = scenario->model;
     StepWalk walk = {.scenario = scenario, .counts = counts, .steps = steps};
     Timeline timeline;
-    queues_assign(model_steps(model, scenario->settings->vendor), &walk.clocks);
+    Steps taken = model_steps(model, scenario->settings->vendor);
+    memset(steps, 0, model->step_count * sizeof *steps);
+    queues_assign(taken, &walk.clocks);
     timeline_start(&timeline, walk.clocks.count);
-    for (size_t i = 0; i < model->step_count;) {
+    for (size_t i = (size_t)(taken.first - model->steps); model->steps + i < taken.end;) {
         const StepLoop *loop = model->steps[i].loop;
         if (loop)
             add_loop(&walk, loop, &timeline);
