@@ -29,7 +29,8 @@ static double reuse_distance(const Model *model, const Counts *counts, size_t in
     for (size_t at = index; now->clauses[CLAUSE_TIMES] <= 1;) {
         at = (at > first ? at : end) - 1;
         const StepCounts *step = &counts->steps[at];
-        bool in_other_loop = model->steps[at].loop && model->steps[at].loop != loop;
+        bool in_other_loop =
+            model->loop_count > 0 && model->steps[at].loop && model->steps[at].loop != loop;
         if (in_other_loop && step->passes < 1)
             continue;
         previous = step->reads | step->writes;

@@ -6,7 +6,6 @@
 #include "model/timeline.h"
 
 #include <math.h>
-#include <string.h>
 
 /* One pass through a model's steps. */
 typedef struct {
@@ -311,11 +310,15 @@ MetricSet steps_time(const Scenario *scenario, const Counts *counts, Prediction 
     StepWalk walk = {.scenario = scenario, .counts = counts, .steps = steps};
     Timeline timeline;
     Steps taken = model_steps(model, scenario->settings->vendor);
-    memset(steps, 0, model->step_count * sizeof *steps);
     queues_assign(taken, &walk.clocks);
     timeline_start(&timeline, walk.clocks.count);
-    for (size_t i = (size_t)(taken.first - model->steps); model->steps + i < taken.end;) {
-        const StepLoop *loop = model->steps[i].loop;
+    for (size_t i = 0; i < model->step_count;) {
+        const Step *step = &model->steps[i];
+        if (step < taken.first || step >= taken.end) {
+            steps[i++] = (Split){0};
+            continue;
+        }
+        const StepLoop *loop = step->loop;
         if (loop)
             add_loop(&walk, loop, &timeline);
         else

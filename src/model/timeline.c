@@ -11,8 +11,8 @@ const char *const cause_names[CAUSE_COUNT] = {"overhead", "latency",  "cache", "
 enum { ONE_QUEUE = 2 };
 
 #define FOR_EACH_ROW(row, timeline)                                                                \
-    for (PathClock *row = (timeline)->paths,                                                       \
-                   *end_ = (row) + (timeline)->count * (timeline)->count;                          \
+    for (PathClock * (row) = (timeline)->paths,                                                    \
+                     *end_ = (row) + (timeline)->count * (timeline)->count;                        \
          (row) < end_; (row) += (timeline)->count)
 
 static void start_row(PathClock *row, size_t count, size_t from) {

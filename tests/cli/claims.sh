@@ -75,7 +75,7 @@ test_a_setting_with_no_effect_is_refused() {
     printf '%s\n' '%%MatrixMarket matrix coordinate real general' '2 2 2' '1 1 1' '2 2 1' >a.mtx
     expect 2 perfmodel predict spmv -d "$card" --matrix a.mtx --set nnz_per_row=3
     has err "nnz_per_row would have no effect"
-    expect 2 perfmodel predict add -d "$card" -n 1M --what-if upload_pinned=50GB/s
+    expect 2 perfmodel predict add -d "$card" -n 1M --what-if fill_items=1000
     has err "no prediction depends on"
 }
 
