@@ -21,9 +21,9 @@ typedef struct {
 typedef struct {
     /* Its times include the network's, which is in neither split; its counts are one rank's. */
     Prediction prediction;
-    NetworkCost network,
-        total_network; /* in one operation and in the job; only what is not hidden */
-    bool uncrowded;    /* ranks are cores, and how they slow each other's memory is not known */
+    NetworkCost network;       /* in one operation; only what no kernel hides */
+    NetworkCost total_network; /* the same in the whole job */
+    bool uncrowded; /* ranks are cores, and how they slow each other's memory is not known */
 } SpreadPrediction;
 
 /* The power of n that the model's work grows as. Fails if the model does not say how it divides. */
