@@ -9,6 +9,7 @@ typedef enum {
     CAUSE_MEMORY,
     CAUSE_COMPUTE,
     CAUSE_TRANSFER,
+    CAUSE_HOST, /* the host's own computation, as against its launches and waits */
     CAUSE_COUNT
 } Cause;
 
@@ -19,8 +20,10 @@ typedef struct {
     double doubt; /* seconds either way that the device's work may be off, at 90% */
 } Split;
 
+/* The loops are unrolled because every step of a prediction runs them several times. */
 static inline double split_total(const Split *split) {
     double total = 0;
+#pragma GCC unroll 8
     for (int i = 0; i < CAUSE_COUNT; i++)
         total += split->seconds[i];
     return total;
@@ -33,6 +36,7 @@ static inline double split_fixed(const Split *split) {
 
 /* sum += times * part */
 static inline void split_add(Split *sum, const Split *part, double times) {
+#pragma GCC unroll 8
     for (int i = 0; i < CAUSE_COUNT; i++)
         sum->seconds[i] += times * part->seconds[i];
     sum->doubt += times * part->doubt;

@@ -175,7 +175,7 @@ static size_t gather_parts(const Model *model, const Counts *counts, const Split
     size_t count = 0;
     for (size_t i = 0; i < model->step_count; i++) {
         double times = counts->steps[i].clauses[CLAUSE_TIMES] * counts->steps[i].passes;
-        if (times == 0)
+        if (times == 0 || !step_takes_device(&model->steps[i]))
             continue;
         size_t place = 0;
         while (place < count && strcmp(parts[place].name, model->steps[i].name) != 0)
@@ -202,12 +202,18 @@ static Status add_kernels(const Candidate *candidate, double n, Answer *answer, 
     size_t count = gather_parts(candidate->scenario.model, &counts, steps, parts);
     Results *table = answer_add_table(answer, "kernels", columns, COUNT_OF(columns));
     table->shown = count > 1;
-    SweepPart idle = {
-        "(launches and waits)", NAN, NAN, {.seconds[CAUSE_OVERHEAD] = prediction.seconds}};
+    double computing = prediction.split.seconds[CAUSE_HOST];
+    SweepPart host = {"(host)", NAN, NAN, {.seconds[CAUSE_HOST] = computing}};
+    SweepPart idle = {"(launches and waits)",
+                      NAN,
+                      NAN,
+                      {.seconds[CAUSE_OVERHEAD] = prediction.seconds - computing}};
     for (size_t i = 0; i < count; i++) {
         add_part(table, &parts[i], prediction.seconds, answer->chart);
         idle.split.seconds[CAUSE_OVERHEAD] -= split_total(&parts[i].split);
     }
+    if (computing > 0)
+        add_part(table, &host, prediction.seconds, answer->chart);
     const double rounding = 1e-9;
     if (split_total(&idle.split) > rounding * prediction.seconds)
         add_part(table, &idle, prediction.seconds, answer->chart);
