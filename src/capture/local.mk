@@ -1,5 +1,4 @@
 libperfmodel_a_SOURCES += src/capture/child.c src/capture/child.h
-libperfmodel_a_SOURCES += src/capture/collect.c src/capture/collect.h
 libperfmodel_a_SOURCES += src/capture/cupti_probe.c src/capture/cupti_probe.h
 libperfmodel_a_SOURCES += src/capture/keeper.c src/capture/keeper.h
 libperfmodel_a_SOURCES += src/capture/libraries.c src/capture/libraries.h
@@ -23,7 +22,7 @@ endif
 libperfmodel_trace_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC -fvisibility=hidden -pthread
 libperfmodel_trace_so_LDFLAGS = -shared -Wl,-Bsymbolic,-z,nodelete,--as-needed
 libperfmodel_trace_so_LDADD = $(INTERPOSER_LIBS)
-libperfmodel_trace_so_SOURCES = src/capture/writer.c src/capture/writer.h
+libperfmodel_trace_so_SOURCES = src/capture/nvtx.c src/capture/writer.c src/capture/writer.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/arguments.c src/capture/opencl/arguments.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/dispatch.c src/capture/opencl/dispatch.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/launches.c
@@ -31,6 +30,7 @@ libperfmodel_trace_so_SOURCES += src/capture/opencl/objects.c
 libperfmodel_trace_so_SOURCES += src/capture/opencl/queues.c src/capture/opencl/queues.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/recorder.c src/capture/opencl/recorder.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/samples.c src/capture/opencl/samples.h
+libperfmodel_trace_so_SOURCES += src/capture/opencl/slot.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/transfers.c
 libperfmodel_trace_so_SOURCES += src/capture/opencl/waits.c
 
@@ -40,7 +40,7 @@ endif
 libperfmodel_trace_cuda_so_CFLAGS = $(libperfmodel_trace_so_CFLAGS)
 libperfmodel_trace_cuda_so_LDFLAGS = $(libperfmodel_trace_so_LDFLAGS)
 libperfmodel_trace_cuda_so_LDADD = $(INTERPOSER_LIBS)
-libperfmodel_trace_cuda_so_SOURCES = src/capture/writer.c src/base/error.c src/base/text.c
+libperfmodel_trace_cuda_so_SOURCES = src/capture/nvtx.c src/capture/writer.c src/base/error.c src/base/text.c
 libperfmodel_trace_cuda_so_SOURCES += src/device/library.c src/device/cuda/folders.c src/device/cuda/toolkit.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/activity.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/attach.c

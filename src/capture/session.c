@@ -12,10 +12,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { OWN_VARIABLES = 5 };
+enum { OWN_VARIABLES = 6 };
 
 typedef struct {
     char interposer[PATH_SIZE], folder[PATH_SIZE], record_path[PATH_SIZE], link[PATH_SIZE];
+    TraceChoice choice;
     Record *record;
     Stream stream;
     Text variables[OWN_VARIABLES];
@@ -104,14 +105,18 @@ static bool is_replaced(const Session *session, const char *variable) {
 static Status build_environment(Session *session, Error *error) {
     text_printf(&session->variables[session->variable_count++], RECORD_VARIABLE "=%s",
                 session->record_path);
+    char tracer[PATH_SIZE] = "";
 #ifdef HAVE_INTERPOSER
     TRY(add_interposer(session, error));
+    string_copy(tracer, sizeof tracer, session->interposer);
 #endif
 #ifdef HAVE_CUPTI
-    char tracer[PATH_SIZE];
     TRY(library_find(CUDA_TRACER, tracer, error));
     text_printf(&session->variables[session->variable_count++], "CUDA_INJECTION64_PATH=%s", tracer);
 #endif
+    if (session->choice.mark) /* either tracer takes ranges */
+        text_printf(&session->variables[session->variable_count++], "NVTX_INJECTION64_PATH=%s",
+                    tracer);
     size_t inherited = 0, count = 0;
     while (environ[inherited])
         inherited++;
@@ -149,7 +154,7 @@ static Status trace_in(Session *session, Child child, Trace *trace, Ending *endi
     TRY(create_folder(session, error));
     TRY(create_record(session, error));
     TRY(build_environment(session, error));
-    TRY(stream_open(&session->stream, session->record, error));
+    TRY(stream_open(&session->stream, session->record, session->choice, error));
     child.environment = session->environment;
     child.tick = stream_read;
     child.context = &session->stream;
@@ -160,8 +165,8 @@ static Status trace_in(Session *session, Child child, Trace *trace, Ending *endi
     return document_stamp(&trace->header, error);
 }
 
-Status session_run(Child child, Trace *trace, Ending *ending, Error *error) {
-    Session session = {.outer_mask = signals_hold()};
+Status session_run(Child child, TraceChoice choice, Trace *trace, Ending *ending, Error *error) {
+    Session session = {.choice = choice, .outer_mask = signals_hold()};
     *ending = (Ending){0};
     Status status = trace_in(&session, child, trace, ending, error);
     clean_up(&session);

@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-/* What a trace can show: its habits, and then the flags of its kernels. */
-enum { TRACE_SHORT = HABIT_COUNT, TRACE_SMALL, TRACE_SIGN_COUNT };
+/* What a trace can show: its costly patterns, and then the flags of its kernels. */
+enum { TRACE_SHORT = ADVICE_COUNT, TRACE_SMALL, TRACE_SIGN_COUNT };
 
 static const char *sign_name(bool trace, unsigned sign) {
     if (!trace)
         return flag_names[sign];
-    return sign < HABIT_COUNT ? habit_info[sign].name : sign == TRACE_SHORT ? "short" : "small";
+    return sign < ADVICE_COUNT ? advice_info[sign].name : sign == TRACE_SHORT ? "short" : "small";
 }
 
 static Status read_name(const char *name, bool trace, unsigned *wanted, Error *error) {
     /* Nearly every sweep starts on a floor and every program has a short kernel: no faults. */
     if (strcmp(name, "any") == 0) {
-        *wanted |= trace ? (1U << HABIT_COUNT) - 1 : FLAGS_FAULT;
+        *wanted |= trace ? (1U << ADVICE_COUNT) - 1 : FLAGS_FAULT;
         return STATUS_OK;
     }
     Nearest nearest = {.wanted = name};
@@ -91,11 +91,11 @@ Status fail_on_trace(const CommandArguments *arguments, const Trace *trace, Erro
     TRY(read_option(arguments, true, &wanted, error));
     Analysis analysis = trace_analyse(trace);
     Text found = {0};
-    for (const Habit *habit = analysis.habits; habit < analysis.habits + analysis.habit_count;
-         habit++)
-        if (wanted & 1U << habit->kind)
+    for (const Advice *advice = analysis.advice.items;
+         advice < analysis.advice.items + analysis.advice.count; advice++)
+        if (wanted & 1U << advice->kind)
             text_printf(&found, "%s%s, %s times", found.length > 0 ? "; " : "",
-                        habit_info[habit->kind].name, count_format(habit->count).text);
+                        advice_info[advice->kind].name, count_format(advice->count).text);
     for (unsigned sign = TRACE_SHORT; sign < TRACE_SIGN_COUNT; sign++)
         for (size_t i = 0; i < trace->kernel_count && (wanted & 1U << sign); i++) {
             KernelVerdict verdict = kernel_verdict(trace, &trace->kernels[i]);

@@ -5,6 +5,36 @@
 #include "cli/console.h"
 #include "cli/target.h"
 
+#include <math.h>
+#include <string.h>
+
+Status tracing_choice(const CommandArguments *arguments, TraceChoice *choice, Error *error) {
+    const char *gpu = arguments_value(arguments, "gpu"), *change = NULL;
+    double number = 0;
+    *choice = (TraceChoice){.mark = arguments_value(arguments, "step"), .one_gpu = gpu != NULL};
+    if (choice->mark && (!*choice->mark || strlen(choice->mark) >= TRACE_NAME_SIZE))
+        return FAIL(error, STATUS_BAD_INPUT, "--step is a range's name, of 1 to %d bytes",
+                    TRACE_NAME_SIZE - 1);
+    if (choice->mark && arguments_value(arguments, "steps"))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--step and --steps both say what a step is; give one");
+    if (gpu && (quantity_parse(gpu, UNIT_COUNT, &number, error) != STATUS_OK || number < 0 ||
+                number > UINT16_MAX || number != floor(number)))
+        return FAIL(error, STATUS_BAD_INPUT, "--gpu is a GPU's number, from 0, not '%.40s'", gpu);
+    choice->gpu = (uint32_t)number;
+    for (size_t i = 0; (change = arguments_nth(arguments, "what-if", i)); i++)
+        TRY(advice_parse(change, &(AdviceSet){0}, error));
+    return STATUS_OK;
+}
+
+Status tracing_try_changes(const CommandArguments *arguments, const Trace *trace,
+                           const Analysis *analysis, TraceSummary *summary, Error *error) {
+    const char *change = NULL;
+    for (size_t i = 0; (change = arguments_nth(arguments, "what-if", i)); i++)
+        TRY(summary_try_change(summary, trace, analysis, change, error));
+    return STATUS_OK;
+}
+
 Status tracing_check(Error *error) {
 #if defined(HAVE_INTERPOSER) || defined(HAVE_CUPTI)
     (void)error;

@@ -32,17 +32,10 @@ void results_text(Results *results, const char *text) {
     add_cell(results, (ResultCell){.number = NAN, .text = results->strings.failed ? 0 : place});
 }
 
-void results_say(Results *results, const char *format, ...) {
-    char line[4096];
-    FORMAT_LINE(line, format);
-    text_add_line(&results->summary, "%s", line);
-}
-
 void results_free(Results *results) {
     free(results->cells);
     text_free(&results->strings);
     findings_free(&results->findings);
-    text_free(&results->summary);
     *results = (Results){0};
 }
 
@@ -162,7 +155,6 @@ static void add_lines(const Results *results, bool indented, Text *lines) {
         text_add_printable(lines, findings_sentence(findings, i));
         text_add(lines, "\n");
     }
-    text_add(lines, text_string(&results->summary));
 }
 
 static void write_text(const Results *results, ResultStream *output) {
@@ -351,7 +343,7 @@ Status results_write(const Results *results, Format format, bool colour, FILE *s
     static void (*const writers[])(const Results *, ResultStream *) = {write_text, write_csv,
                                                                        write_json};
     for (const Results *table = results; table; table = table->next)
-        if (table->strings.failed || table->findings.sentences.failed || table->summary.failed)
+        if (table->strings.failed || table->findings.sentences.failed)
             return FAIL_MEMORY(error);
     ResultStream output = {.stream = stream, .colour = colour};
     writers[format](results, &output);

@@ -43,7 +43,6 @@ typedef struct Results {
     size_t cell_count, capacity;
     Text strings;
     Findings findings;    /* above the text table */
-    Text summary;         /* lines with no id, told after the findings */
     const char *name;     /* of its list in JSON: "rows" unless changed; NULL leaves it out */
     bool shown;           /* false leaves the table out of the text; true unless changed */
     struct Results *next; /* a further table, for text and JSON; CSV has only the first */
@@ -59,8 +58,6 @@ void results_init(Results *results, const ResultColumn *columns, size_t count);
 /* Add the next cell; a row is full when each column has one. */
 void results_number(Results *results, double number);
 void results_text(Results *results, const char *text);
-/* Adds a line to the summary. */
-void results_say(Results *results, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Frees this table, but not `next`. */
 void results_free(Results *results);
 

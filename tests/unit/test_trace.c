@@ -3,7 +3,8 @@
 #include "analysis/trace/analysis.h"
 #include "analysis/trace/event_cost.h"
 #include "base/file.h"
-#include "capture/collect.h"
+#include "capture/opencl/slot.h"
+#include "capture/stream.h"
 #include "io/trace/trace_file.h"
 
 #include <stdlib.h>
@@ -14,15 +15,16 @@ static Trace trace;
 static double *const totals = trace.totals;
 
 static double *load_loop(void) {
-    ASSERT_OK(trace_read(source_path("tests/fixtures/trace-1.csv"), &trace, &error));
+    ASSERT_OK(
+        trace_read(source_path("tests/fixtures/trace-1.csv"), (TraceChoice){0}, &trace, &error));
     return trace.kernels[0].values;
 }
 
-static double saving(HabitKind kind) {
+static double saving(AdviceKind kind) {
     Analysis analysis = trace_analyse(&trace);
-    for (size_t i = 0; i < analysis.habit_count; i++)
-        if (analysis.habits[i].kind == kind)
-            return analysis.habits[i].saving;
+    for (size_t i = 0; i < analysis.advice.count; i++)
+        if (analysis.advice.items[i].kind == kind)
+            return analysis.advice.items[i].saving;
     return -1;
 }
 
@@ -48,12 +50,12 @@ TEST(set_up_before_the_threads_start_is_not_shared_among_them) {
 }
 
 TEST(a_pause_on_a_crowded_processor_is_no_work) {
-    static RecordSlot slots[2];
+    static SampleSlot slots[2];
     for (int crowded = 0; crowded < 2; crowded++)
         for (int i = 0; i < 100; i++)
-            slot_add_sample(&slots[crowded], 64, i == 50 ? 4001000 : 1000, 0, crowded);
-    ck_assert_uint_eq(slots[false].weighted_time / slots[false].weight, 41000);
-    ck_assert_uint_eq(slots[true].weighted_time / slots[true].weight, 1000);
+            slot_add_sample(&slots[crowded], i == 50 ? 4001000 : 1000, crowded);
+    ck_assert_uint_eq(slots[false].time / slots[false].samples, 41000);
+    ck_assert_uint_eq(slots[true].time / slots[true].samples, 1000);
 }
 
 /* Each turn launches a kernel of 2 us, fills 1 MB, and waits for 1 ms. */
@@ -79,39 +81,39 @@ TEST(a_wait_for_a_large_fill_is_transfer_time_whatever_the_bandwidth) {
     }
 }
 
-TEST(habits_that_do_not_overlap_add_up) {
+TEST(patterns_that_do_not_overlap_add_up) {
     load_loop();
-    ASSERT_NEAR(saving(HABIT_WAIT), 1e4 * (10e-6 - 3.7e-6), 1e-9);
-    ASSERT_NEAR(saving(HABIT_KERNEL), 0.01, 1e-9);
-    ASSERT_NEAR(trace_analyse(&trace).combined_saving, 1e4 * (11e-6 - 3.7e-6), 1e-9);
-    ck_assert_int_eq(trace_analyse(&trace).habits[0].kind, HABIT_WAIT);
+    ASSERT_NEAR(saving(ADVICE_WAIT), 1e4 * (10e-6 - 3.7e-6), 1e-9);
+    ASSERT_NEAR(saving(ADVICE_KERNEL), 0.01, 1e-9);
+    ASSERT_NEAR(trace_analyse(&trace).advice.combined_saving, 1e4 * (11e-6 - 3.7e-6), 1e-9);
+    ck_assert_int_eq(trace_analyse(&trace).advice.items[0].kind, ADVICE_WAIT);
 }
 
 TEST(creation_that_a_kernel_would_hide_is_not_saved_twice) {
     load_loop()[FIELD_DEVICE_TIME] = 1e4 * 6e-6;
-    ASSERT_NEAR(saving(HABIT_WAIT), 1e4 * (11e-6 - 6e-6), 1e-9);
-    ASSERT_NEAR(saving(HABIT_KERNEL), 0.01, 1e-9);
-    ASSERT_NEAR(trace_analyse(&trace).combined_saving, 1e4 * (11e-6 - 6e-6), 1e-9);
+    ASSERT_NEAR(saving(ADVICE_WAIT), 1e4 * (11e-6 - 6e-6), 1e-9);
+    ASSERT_NEAR(saving(ADVICE_KERNEL), 0.01, 1e-9);
+    ASSERT_NEAR(trace_analyse(&trace).advice.combined_saving, 1e4 * (11e-6 - 6e-6), 1e-9);
 }
 
 TEST(readbacks_are_priced_by_the_profile_and_bounded_by_the_run) {
     load_loop();
     totals[TOTAL_READBACKS] = 1000;
-    ASSERT_NEAR(saving(HABIT_READBACK), 1000 * (12e-6 - 3.7e-6), 1e-9);
+    ASSERT_NEAR(saving(ADVICE_READBACK), 1000 * (12e-6 - 3.7e-6), 1e-9);
     totals[TOTAL_READBACKS] = 1e6;
-    ASSERT_NEAR(saving(HABIT_READBACK), 0.08, 1e-9);
+    ASSERT_NEAR(saving(ADVICE_READBACK), 0.08, 1e-9);
     profile_free(&trace.profile);
     trace.has_profile = false;
-    ck_assert(isnan(saving(HABIT_READBACK)));
-    ASSERT_NEAR(saving(HABIT_WAIT), 1e4 * (10e-6 - 4e-6), 1e-9);
+    ck_assert(isnan(saving(ADVICE_READBACK)));
+    ASSERT_NEAR(saving(ADVICE_WAIT), 1e4 * (10e-6 - 4e-6), 1e-9);
 }
 
 TEST(only_short_kernels_are_worth_fusing) {
     double *values = load_loop();
     values[FIELD_FUSABLE] = 100;
-    ASSERT_NEAR(saving(HABIT_FUSE), 100 * (3.7e-6 - 0.2e-6), 1e-9);
+    ASSERT_NEAR(saving(ADVICE_FUSE), 100 * (3.7e-6 - 0.2e-6), 1e-9);
     values[FIELD_DEVICE_TIME] = 1;
-    ck_assert(saving(HABIT_FUSE) == -1);
+    ck_assert(saving(ADVICE_FUSE) == -1);
 }
 
 TEST(a_transfer_behind_a_kernel_is_priced_by_its_bytes) {
@@ -154,20 +156,43 @@ TEST(event_costs_price_events_and_deflate_short_kernels) {
     ASSERT_NEAR(totals[TOTAL_PROFILING_TIME], 1e4 * 0.1e-6 + 200 * 9e-6, 1e-9);
 }
 
+static void tell(Record *record, RecordEvent event) {
+    uint64_t ticket = record->tickets++;
+    record->ring[ticket].event = event;
+    record->ring[ticket].filled = ticket + 1;
+}
+
+/* One launch in 500 of the small ones is timed, and the one large launch. */
 TEST(ranges_of_work_size_merge_and_a_spoilt_record_is_safe) {
     Record *record = calloc(1, sizeof *record);
     ck_assert_ptr_nonnull(record);
-    record->slots[3] = (RecordSlot){
-        .kernel = 9, .name = "k", .launches = 1000, .weight = 500, .weighted_time = 500000};
-    record->slots[8] = (RecordSlot){
-        .kernel = 9, .name = "k", .launches = 1, .weight = 1, .weighted_time = 5000000};
-    memset(&record->slots[20], 0xff, sizeof(RecordSlot));
-    memset(record->devices, 0xff, sizeof record->devices);
-    ASSERT_OK(trace_collect(record, &trace, &error));
+    Stream stream;
+    ASSERT_OK(stream_open(&stream, record, (TraceChoice){0}, &error));
+    record->strings[0] = 'k';
+    for (uint64_t id = 1; id <= 1001; id++) {
+        RecordEvent event = {.kind = EVENT_LAUNCH,
+                             .id = id,
+                             .queue = 1,
+                             .name = offsetof(Record, strings),
+                             .items = id > 1000 ? 1 << 20 : 64};
+        event.start = event.end = stream.origin + 2000 * id;
+        tell(record, event);
+        event.kind = EVENT_KERNEL;
+        event.weight = id > 1000 ? 1 : 500;
+        event.end += id > 1000 ? 5000000 : 1000;
+        if (id % 500 == 0 || id > 1000)
+            tell(record, event);
+    }
+    RecordEvent spoilt;
+    memset(&spoilt, 0xff, sizeof spoilt);
+    tell(record, spoilt);
+    memset(record->census, 0xff, sizeof record->census);
+    ASSERT_OK(stream_finish(&stream, &trace, &error));
+    stream_close(&stream);
     free(record);
-    ck_assert_uint_eq(trace.kernel_count, 2);
-    ASSERT_NEAR(trace.kernels[1].values[FIELD_LAUNCHES], 1001, 0);
-    ASSERT_NEAR(trace.kernels[1].values[FIELD_DEVICE_TIME], 6e-3, 1e-9);
+    ck_assert_uint_eq(trace.kernel_count, 1);
+    ASSERT_NEAR(trace.kernels->values[FIELD_LAUNCHES], 1001, 0);
+    ASSERT_NEAR(trace.kernels->values[FIELD_DEVICE_TIME], 6e-3, 1e-6);
 }
 
 TEST(version_1_is_read_whole_from_either_layout) {
@@ -175,7 +200,8 @@ TEST(version_1_is_read_whole_from_either_layout) {
     load_loop();
     trace_format(&trace, false, &expected);
     trace_free(&trace);
-    ASSERT_OK(trace_read(source_path("tests/fixtures/trace-1.json"), &trace, &error));
+    ASSERT_OK(
+        trace_read(source_path("tests/fixtures/trace-1.json"), (TraceChoice){0}, &trace, &error));
     for (int json = 1; json >= 0; json--) {
         actual.length = 0;
         trace_format(&trace, json, &actual);

@@ -14,7 +14,7 @@ static uint64_t id;
 static bool with_calls;
 
 static void start(void) {
-    builder = builder_create(&trace);
+    builder = builder_create(&trace, (TraceChoice){0});
     ck_assert_ptr_nonnull(builder);
     host = device = 0;
     with_calls = true;
@@ -99,7 +99,7 @@ TEST(the_loop_is_found_past_start_up_and_pauses_in_a_long_run) {
     ASSERT_NEAR(trace.loop.turns, 40000, 0.005);
     ASSERT_NEAR(trace.loop.steps[2].means[MEAN_DEVICE], 4e-6, 1e-3);
     ASSERT_NEAR(loop_count(&trace.loop, ACTION_KERNEL), 3.005, 1e-3);
-    ASSERT_NEAR(loop_turn_seconds(&trace.loop), 40.04e-6, 1e-3);
+    ASSERT_NEAR(trace.loop.seconds, 40.04e-6, 1e-3);
     trace_free(&trace);
 }
 
@@ -146,26 +146,27 @@ TEST(a_turn_is_the_outer_loops_unless_the_inner_is_nearly_all_or_varies) {
     trace_free(&trace);
 }
 
-static double saving_each_turn(HabitKind kind) {
+static double saving_each_turn(AdviceKind kind) {
     Analysis analysis = trace_analyse(&trace);
-    for (size_t i = 0; i < analysis.habit_count; i++)
-        if (analysis.habits[i].kind == kind)
-            return analysis.habits[i].saving / trace.loop.turns;
+    for (size_t i = 0; i < analysis.advice.count; i++)
+        if (analysis.advice.items[i].kind == kind)
+            return analysis.advice.items[i].saving / trace.loop.turns;
     return 0;
 }
 
 /* Untraced on that card, a step took 56.7 us, 36.1 us with no read-back, and 14.9 us as a graph. */
 TEST(savings_in_a_pytorch_loop_are_those_that_were_measured) {
-    ASSERT_OK(trace_read(source_path("tests/fixtures/trace-1-cuda.csv"), &trace, &error));
-    ASSERT_NEAR(saving_each_turn(HABIT_READBACK), 20.6e-6, 0.25);
-    ASSERT_NEAR(saving_each_turn(HABIT_GRAPH), 41.8e-6, 0.25);
+    ASSERT_OK(trace_read(source_path("tests/fixtures/trace-1-cuda.csv"), (TraceChoice){0}, &trace,
+                         &error));
+    ASSERT_NEAR(saving_each_turn(ADVICE_READBACK), 20.6e-6, 0.25);
+    ASSERT_NEAR(saving_each_turn(ADVICE_GRAPH), 41.8e-6, 0.25);
     Turn turn = trace_analyse(&trace).turn;
     ASSERT_NEAR(turn.parts[PART_DEVICE], 15.4e-6, 0.01);
     ASSERT_NEAR(turn.parts[PART_DEVICE] + turn.parts[PART_TRANSFER] + turn.parts[PART_OVERHEAD] +
                     turn.parts[PART_HOST],
                 turn.seconds, 1e-9);
     ASSERT_OK(header_set(&trace.header, "runtime", "OpenCL", &error));
-    ASSERT_NEAR(saving_each_turn(HABIT_GRAPH), 0, 0);
+    ASSERT_NEAR(saving_each_turn(ADVICE_GRAPH), 0, 0);
     trace_free(&trace);
 }
 
@@ -175,7 +176,7 @@ TEST(a_wait_before_the_loop_does_not_part_a_read_from_its_own) {
     solve(50);
     finish();
     ck_assert_int_eq(trace.loop.steps[4].action, ACTION_WAIT);
-    ASSERT_NEAR(saving_each_turn(HABIT_READBACK), 16e-6, 1e-3);
+    ASSERT_NEAR(saving_each_turn(ADVICE_READBACK), 16e-6, 1e-3);
     trace_free(&trace);
 }
 
@@ -212,7 +213,7 @@ TEST(a_graphs_kernels_cost_the_host_nothing) {
     finish();
     ASSERT_NEAR(trace.totals[TOTAL_REPLAYED_LAUNCHES], 500, 0);
     ASSERT_NEAR(trace.totals[TOTAL_LAUNCH_TIME], 15e-6, 1e-6);
-    ASSERT_NEAR(loop_turn_seconds(&trace.loop), 4e-6, 1e-3);
+    ASSERT_NEAR(trace.loop.seconds, 4e-6, 1e-3);
     trace_free(&trace);
 }
 
@@ -223,7 +224,7 @@ TEST(work_alone_gives_kernels_and_a_loop_but_no_calls) {
     finish();
     ck_assert(trace.unseen[UNSEEN_CALLS] && trace.unseen[UNSEEN_SETUP]);
     ASSERT_NEAR(trace.totals[TOTAL_READBACKS], 0, 0);
-    ASSERT_NEAR(loop_turn_seconds(&trace.loop), 40e-6, 1e-3);
+    ASSERT_NEAR(trace.loop.seconds, 40e-6, 1e-3);
     trace_free(&trace);
 }
 
@@ -263,7 +264,7 @@ TEST(the_loop_and_what_is_unseen_are_saved_in_either_layout) {
         ck_assert(trace.unseen[UNSEEN_SETUP] && !trace.unseen[UNSEEN_CALLS]);
         ck_assert_uint_eq(trace.loop.length, 5);
         ck_assert_str_eq(trace.loop.steps[1].name, "dot");
-        ASSERT_NEAR(loop_turn_seconds(&trace.loop), 40e-6, 1e-3);
+        ASSERT_NEAR(trace.loop.seconds, 40e-6, 1e-3);
     }
     trace_free(&trace);
 }

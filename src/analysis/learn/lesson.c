@@ -183,7 +183,8 @@ static void find_host_growth(Lesson *lesson) {
     double before = loop_sum(small, MEAN_GAP) * loop_count(large, ACTION_KERNEL) /
                     loop_count(small, ACTION_KERNEL);
     if (lesson->large.trace->unseen[UNSEEN_CALLS] || before <= 0 ||
-        after <= beyond_noise * before || after - before <= least_share * loop_turn_seconds(large))
+        after <= beyond_noise * before ||
+        after - before <= least_share * turn_analyse(lesson->large.trace).seconds)
         return;
     double shrunk = pow(lesson->small.n / lesson->large.n, lesson->data_power);
     double growing = (after - before) / (1 - shrunk);

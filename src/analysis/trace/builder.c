@@ -4,6 +4,7 @@
 #include "analysis/trace/kernel_names.h"
 #include "analysis/trace/ledger.h"
 #include "analysis/trace/sequence.h"
+#include "base/units.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,6 +17,8 @@ typedef struct {
 
 struct Builder {
     Trace *trace;
+    TraceChoice choice;
+    uint64_t gpus;
     KernelNames names;
     Held *heap; /* a binary heap, the earliest first */
     size_t held, capacity;
@@ -29,18 +32,25 @@ struct Builder {
     Sequence sequence;
 };
 
-Builder *builder_create(Trace *trace) {
+Builder *builder_create(Trace *trace, TraceChoice choice) {
     Builder *builder = calloc(1, sizeof *builder);
     if (builder) {
         builder->trace = trace;
+        builder->choice = choice;
+        builder->sequence.mark = choice.mark;
         builder->first = INFINITY;
     }
     return builder;
 }
 
+uint64_t builder_gpus_seen(const Builder *builder) {
+    return builder->gpus;
+}
+
 static Status pass_on(Builder *builder, const TraceCommand *command, Error *error) {
-    ledger_add(&builder->ledger, command, builder->trace);
-    return sequence_add(&builder->sequence, command, builder->trace, error);
+    if (command->kind != EVENT_MARK)
+        TRY(ledger_add(&builder->ledger, command, builder->trace, error));
+    return sequence_add(&builder->sequence, command, &builder->ledger, builder->trace, error);
 }
 
 static Status close_call(Builder *builder, Error *error) {
@@ -59,6 +69,14 @@ static void take_facts(const Held *held, TraceCommand *command) {
         command->kernel = held->kernel;
     command->direction = event->direction;
     command->blocking |= event->blocking && command->called;
+    command->pageable |= event->pageable;
+    command->partial |= event->partial;
+    command->process = event->process;
+    command->weight = event->weight;
+    if (event->queue != 0 || event_is_work(event->kind)) {
+        command->queue = event->queue;
+        command->gpu = event->gpu;
+    }
     command->items = event->items > 0 ? event->items : command->items;
     command->group_size = event->group_size > 0 ? event->group_size : command->group_size;
     command->bytes = event->bytes > 0 ? event->bytes : command->bytes;
@@ -69,6 +87,8 @@ static Status take_work(Builder *builder, const Held *held, Error *error) {
     EventKind kind = event->kind == EVENT_KERNEL ? EVENT_LAUNCH : EVENT_TRANSFER;
     bool same_id = builder->call.called && builder->id == event->id;
     bool joins = same_id && builder->open && builder->call.kind == kind;
+    if (!joins && event->weight > 0) /* its call has been counted */
+        return STATUS_OK;
     TraceCommand alone = {.kind = kind,
                           .replayed = same_id && builder->call.kind == EVENT_GRAPH,
                           .thread = builder->call.thread,
@@ -88,12 +108,14 @@ static Status take(Builder *builder, const Held *held, Error *error) {
             arrays_add_argument(&builder->arrays, event->address);
         return STATUS_OK;
     }
-    if (event->kind >= EVENT_KERNEL)
+    if (event_is_work(event->kind))
         return take_work(builder, held, error);
     TRY(close_call(builder, error));
     builder->call = (TraceCommand){.kind = event->kind,
                                    .called = true,
+                                   .names_queue = event->queue != 0,
                                    .thread = event->thread,
+                                   .identity = event->address,
                                    .kernel = NO_KERNEL,
                                    .start = event->start,
                                    .end = event->end,
@@ -111,7 +133,7 @@ static Status take(Builder *builder, const Held *held, Error *error) {
 
 /* Within one id: the call, its arguments, and then its work as it ran. */
 static int rank(const Event *event) {
-    return event->kind < EVENT_KERNEL ? 0 : event->kind == EVENT_ARGUMENT ? 1 : 2;
+    return event_is_work(event->kind) ? 2 : event->kind == EVENT_ARGUMENT;
 }
 
 static bool is_before(const Held *left, const Held *right) {
@@ -135,8 +157,9 @@ static Status take_earliest(Builder *builder, Error *error) {
 }
 
 static bool is_sound(const Event *event) {
-    const double figures[] = {fabs(event->start), event->end - event->start, event->items,
-                              event->group_size, event->bytes};
+    const double figures[] = {fabs(event->start), event->end - event->start,
+                              event->items,       event->group_size,
+                              event->bytes,       event->weight};
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         if (!(figures[i] >= 0 && figures[i] <= TRACE_MAX_VALUE))
             return false;
@@ -147,11 +170,14 @@ Status builder_add(Builder *builder, const Event *event, Error *error) {
     if (!is_sound(event))
         return FAIL(error, STATUS_BAD_INPUT,
                     "an event ends before it starts, or has a time or size out of range");
+    bool on_a_device = event->queue != 0 || event_is_work(event->kind);
+    builder->gpus |= (uint64_t)on_a_device << event->gpu % 64;
+    if (builder->choice.one_gpu && on_a_device && event->gpu != builder->choice.gpu)
+        return STATUS_OK;
     Held held = {*event, NO_KERNEL};
     held.event.name = held.event.device = NULL;
     if (event->name && (event->kind == EVENT_KERNEL || event->kind == EVENT_LAUNCH))
-        TRY(kernel_names_find(&builder->names, event->name, event->device ? event->device : "",
-                              builder->trace, &held.kernel, error));
+        TRY(kernel_names_find(&builder->names, event, builder->trace, &held.kernel, error));
     if (event->kind != EVENT_ARGUMENT) {
         builder->first = fmin(builder->first, event->start);
         builder->last = builder->held > 0 ? fmax(builder->last, event->end) : event->end;
@@ -187,7 +213,9 @@ Status builder_finish(Builder *builder, Error *error) {
     while (builder->held > 0)
         TRY(take_earliest(builder, error));
     TRY(close_call(builder, error));
-    TRY(sequence_finish(&builder->sequence, trace, error));
+    TRY(sequence_finish(&builder->sequence, &builder->ledger, trace, error));
+    if (builder->choice.one_gpu)
+        TRY(header_set(&trace->header, "gpu", number_format(builder->choice.gpu).text, error));
     ledger_finish(&builder->ledger, trace);
     trace->totals[TOTAL_PEAK_BYTES] = builder->arrays.peak;
     if (trace->totals[TOTAL_WALL_TIME] == 0)

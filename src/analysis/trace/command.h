@@ -10,15 +10,18 @@
 #define NO_KERNEL SIZE_MAX
 
 typedef struct {
-    EventKind kind; /* one of the calls */
+    EventKind kind; /* one of the calls, or a mark */
     Direction direction;
-    bool blocking;
-    bool called;   /* false for work in a graph, or whose call was not seen; it has no host times */
-    bool replayed; /* it is in a graph */
-    uint64_t thread;
+    bool blocking, pageable, partial;
+    bool called;      /* false for work in a graph, or whose call was not seen; it has no host times */
+    bool replayed;    /* it is in a graph */
+    bool names_queue; /* the call itself does, and not only its work */
+    uint64_t process, thread, queue, identity;
+    uint32_t gpu;
     size_t kernel; /* among the trace's */
     double start, end;
     double work_start, work_end; /* NaN if the work was not timed */
+    double weight;               /* as in an Event */
     double items, group_size, bytes;
 } TraceCommand;
 

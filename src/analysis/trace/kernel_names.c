@@ -60,12 +60,17 @@ void kernel_name_shorten(const char *name, char shortened[TRACE_NAME_SIZE]) {
             start = at;
     }
     if (!*at || at == start)
-        string_copy(shortened, TRACE_NAME_SIZE, whole);
+        string_abridge(shortened, TRACE_NAME_SIZE, whole, strlen(whole));
     else
-        string_format(shortened, TRACE_NAME_SIZE, "%.*s", (int)(at - start), start);
+        string_abridge(shortened, TRACE_NAME_SIZE, start, (size_t)(at - start));
     if (*at == '<' && at > start)
         add_arguments(at, shortened);
     free(demangled);
+}
+
+bool kernel_name_communicates(const char *name) {
+    return string_starts_with(name, "nccl") || string_starts_with(name, "rccl") ||
+           string_starts_with(name, "msccl");
 }
 
 /* FNV-1a. */
@@ -75,27 +80,29 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return random_hash(hash);
 }
 
-static Status find_row(const char *name, const char *device, Trace *trace, size_t *row,
+static Status find_row(const Event *event, const char *device, Trace *trace, size_t *row,
                        Error *error) {
-    TraceKernel kernel = {0};
-    kernel_name_shorten(name, kernel.name);
+    TraceKernel kernel = {.values[FIELD_GPU] = event->gpu};
+    kernel_name_shorten(event->name, kernel.name);
     string_copy(kernel.device, sizeof kernel.device, device);
     for (*row = 0; *row < trace->kernel_count; ++*row)
         if (*row == TRACE_MAX_KERNELS - 1 ||
             (strcmp(trace->kernels[*row].name, kernel.name) == 0 &&
+             trace->kernels[*row].values[FIELD_GPU] == event->gpu &&
              strcmp(trace->kernels[*row].device, kernel.device) == 0))
             return STATUS_OK;
     if (*row == TRACE_MAX_KERNELS - 1)
-        kernel = (TraceKernel){.name = "(other kernels)"};
+        kernel = (TraceKernel){.name = TRACE_OTHER_KERNELS};
     return trace_add_kernel(trace, &kernel, error);
 }
 
-Status kernel_names_find(KernelNames *names, const char *name, const char *device, Trace *trace,
-                         size_t *row, Error *error) {
-    uint64_t key = hash_text(hash_text(1, name), device) | 1;
+Status kernel_names_find(KernelNames *names, const Event *event, Trace *trace, size_t *row,
+                         Error *error) {
+    const char *device = event->device ? event->device : "";
+    uint64_t key = hash_text(hash_text(1 + event->gpu, event->name), device) | 1;
     size_t place = (key >> 1) % COUNT_OF(names->places);
     if (names->places[place].key != key) {
-        TRY(find_row(name, device, trace, &names->places[place].row, error));
+        TRY(find_row(event, device, trace, &names->places[place].row, error));
         names->places[place].key = key;
     }
     *row = names->places[place].row;

@@ -1,6 +1,7 @@
 #include "analysis/trace/loop.h"
 
-#include <math.h>
+#include "analysis/trace/totals.h"
+
 #include <stdlib.h>
 
 const char *const action_names[ACTION_COUNT] = {"read", "write", "copy", "kernel", "graph", "wait"};
@@ -11,7 +12,12 @@ const char *const mean_names[MEAN_COUNT] = {
     [MEAN_DEVICE] = "device_seconds", [MEAN_ITEMS] = "work_items",
     [MEAN_GROUP_SIZE] = "group_size", [MEAN_BYTES] = "bytes",
     [MEAN_BLOCKING] = "blocking",     [MEAN_REPLAYED] = "replayed",
+    [MEAN_LAG] = "lag_seconds", [MEAN_ALLOCATIONS] = "allocations", [MEAN_PAGEABLE] = "pageable",
+    [MEAN_GPU] = "gpu", [MEAN_QUEUE] = "queue", [MEAN_AFTER] = "after", [MEAN_ROTATES] = "rotates",
+    [MEAN_BESIDE] = "beside", [MEAN_PARTIAL] = "partial",
 };
+
+const char *const inner_names[INNER_COUNT] = {"passes", "kernels", "device_seconds"};
 
 double loop_sum(const Loop *loop, Mean mean) {
     double sum = 0;
@@ -27,8 +33,24 @@ double loop_count(const Loop *loop, Action action) {
     return count;
 }
 
-double loop_turn_seconds(const Loop *loop) {
-    return fmax(loop_sum(loop, MEAN_GAP) + loop_sum(loop, MEAN_CALL), loop_sum(loop, MEAN_DEVICE));
+double loop_kernel_seconds(const Loop *loop) {
+    double sum = 0;
+    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)
+        sum += step->action == ACTION_KERNEL ? step->means[MEAN_TIMES] * step->means[MEAN_DEVICE] : 0;
+    return sum;
+}
+
+bool step_is_blocking(const LoopStep *step) {
+    return step->means[MEAN_BLOCKING] >= 0.5;
+}
+
+bool step_is_large_transfer(const LoopStep *step) {
+    return step->action < ACTION_COPY && step->means[MEAN_BYTES] > SMALL_TRANSFER_BYTES;
+}
+
+bool step_is_readback(const LoopStep *step) {
+    return step->action == ACTION_READ && !step_is_large_transfer(step) &&
+           step->means[MEAN_REPLAYED] < 0.5;
 }
 
 void loop_free(Loop *loop) {

@@ -5,7 +5,7 @@
 #define NEARLY_ALL 0.9
 
 static double weight_of(const Symbols *all, size_t first, size_t end) {
-    return all->weights ? all->weights[end] - all->weights[first] : (double)(end - first);
+    return all->weights[end] - all->weights[first];
 }
 
 /* Finds the next run of this period from *at on, and advances. */
@@ -24,7 +24,7 @@ static bool next_run(const Symbols *all, size_t *at, size_t end, size_t period, 
             last++;
         *run =
             (Repeat){period, first, last + period, all->hashes[first + period] - all->hashes[first],
-                     weight_of(all, first, last + period)};
+                     weight_of(all, first, last + period), (last + period - first) / period};
         *at = run->end;
         return true;
     }
@@ -40,7 +40,7 @@ static Repeat repeat_of_period(const Symbols *all, size_t first, size_t end, siz
     for (size_t at = first; heaviest.period > 0 && next_run(all, &at, end, period, &run);)
         if (run.signature == heaviest.signature)
             whole = (Repeat){period, whole.period > 0 ? whole.first : run.first, run.end,
-                             run.signature, whole.weight + run.weight};
+                             run.signature, whole.weight + run.weight, whole.passes + run.passes};
     return whole;
 }
 

@@ -12,7 +12,7 @@ enum { REPEATS_LEAST = 3 };
 typedef struct {
     const uint32_t *symbols;
     const uint64_t *hashes;
-    const double *weights; /* NULL weighs each symbol as 1 */
+    const double *weights;
 } Symbols;
 
 typedef struct {
@@ -20,6 +20,7 @@ typedef struct {
     size_t first, end;  /* from the start of its first run to the end of its last */
     uint64_t signature; /* the sum of its symbols' hashes, which no rotation changes */
     double weight;      /* of all its runs */
+    size_t passes;      /* likewise */
 } Repeat;
 
 /* The shortest pattern, of at most `longest`, whose runs between `first` and `end` weigh nearly as

@@ -2,7 +2,7 @@
 #ifndef PERFMODEL_ANALYSIS_TRACE_ROOFS_H
 #define PERFMODEL_ANALYSIS_TRACE_ROOFS_H
 
-#include "analysis/trace/analysis.h"
+#include "analysis/trace/verdict.h"
 
 /* Nsight Compute's own rule: a kernel below this share of every peak is bound by latency. */
 #define NEAR_ROOF 0.6

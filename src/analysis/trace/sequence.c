@@ -1,185 +1,169 @@
 #include "analysis/trace/sequence.h"
 
-#include "analysis/trace/repeats.h"
 #include "base/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A host time above this many times its step's median holds something that happened once, such as
- * a build. In choosing between loops, so does one above LONGEST_USUAL seconds. */
-#define OUTLIER 4.0
-#define LONGEST_USUAL 1e-3
-/* So many pauses at even intervals are a part of the loop. */
-enum { LEAST_PAUSES = 8 };
-/* If this share of the calls overlap, threads are at work together and the order means nothing. */
+/* If this share of the calls overlap, threads are at work together and their order means nothing.
+ */
 #define MOST_OVERLAPS 0.1
+/* A loop holds at least this share of the kernels' time; marks that leave out more are not joined.
+ */
+#define LEAST_SHARE 0.1
+/* The key of a loop that is cut at marks. */
+#define MARKED UINT64_MAX
+enum { MOST_LANES = 256 };
 
-/* A command within the loop's span, and the step that it is an occurrence of. */
 typedef struct {
-    uint32_t step, command;
-} Occurrence;
+    Noted
+        commands[STRETCH_MOST]; /* the launches, transfers and waits of the lane that is followed */
+    uint32_t origins[STRETCH_MOST + 1], symbols[STRETCH_MOST]; /* the first, in the sequence */
+    uint64_t hashes[STRETCH_MOST + 1];
+    double weights[STRETCH_MOST + 1];
+    TurnSpan turns[STRETCH_MOST];
+    uint32_t open_mark; /* in the sequence: the last mark, or its count if there is none */
+    Stretch stretch;
+    Cuts cuts;
+} Workspace;
 
-typedef struct {
-    uint64_t hashes[SEQUENCE_STRETCH + 1];
-    double weights[SEQUENCE_STRETCH + 1], values[SEQUENCE_STRETCH];
-    Occurrence members[SEQUENCE_STRETCH];
-} Scratch;
+static bool is_followed(const Sequence *sequence, const Noted *command) {
+    return (!sequence->process || command->process == sequence->process) &&
+           (!sequence->thread || command->thread == sequence->thread ||
+            command->kind == EVENT_MARK);
+}
 
-static Repeat find_repeat(const Sequence *sequence, Scratch *scratch) {
-    scratch->hashes[0] = 0;
-    scratch->weights[0] = 0;
+/* Follows the process or thread with the most kernel time, or stays with the last if it is at work.
+ */
+static void choose_lane(Sequence *sequence, bool by_thread) {
+    uint32_t *chosen = by_thread ? &sequence->thread : &sequence->process, before = *chosen;
+    struct {
+        uint32_t id;
+        double work;
+    } lanes[MOST_LANES] = {0}, *best = lanes;
+    size_t count = 0;
+    *chosen = 0;
+    for (const Noted *command = sequence->commands; command < sequence->commands + sequence->count;
+         command++) {
+        uint32_t id = by_thread ? command->thread : command->process;
+        size_t at = 0;
+        if (command->kind != EVENT_LAUNCH || !is_followed(sequence, command))
+            continue;
+        while (at < count && lanes[at].id != id)
+            at++;
+        if (at == MOST_LANES)
+            continue;
+        count += at == count;
+        lanes[at].id = id;
+        lanes[at].work += id == before ? INFINITY : command->device + 1e-9;
+        best = lanes[at].work > best->work ? &lanes[at] : best;
+    }
+    *chosen = count > 1 || best->id == before ? best->id : 0;
+    sequence->lanes = fmax(sequence->lanes, (double)count);
+}
+
+static bool threads_overlap(const Sequence *sequence) {
+    const Noted *last = NULL;
+    double calls = 0, overlaps = 0;
+    for (const Noted *command = sequence->commands; command < sequence->commands + sequence->count;
+         command++)
+        if (command->kind <= EVENT_WAIT && !isnan(command->start) &&
+            is_followed(sequence, command)) {
+            overlaps += last && last->thread != command->thread && command->start < last->end;
+            calls++;
+            last = command;
+        }
+    return overlaps > MOST_OVERLAPS * calls;
+}
+
+/* A mark within another of its name is a part of that. One that holds no command is no turn. */
+static void follow_marks(Workspace *space, const Noted *noted, size_t place, double *mark_end) {
+    Cuts *cuts = &space->cuts;
+    TurnSpan *last = cuts->count > 0 ? &cuts->turns[cuts->count - 1] : NULL;
+    uint32_t count = (uint32_t)space->stretch.count;
+    if (noted->kind == EVENT_MARK && !(noted->start < *mark_end && noted->end <= *mark_end)) {
+        cuts->count -= last && last->end == last->first;
+        cuts->turns[cuts->count++] = (TurnSpan){count, count, noted->start};
+        space->open_mark = (uint32_t)place;
+        *mark_end = noted->end;
+    } else if (noted->kind <= EVENT_WAIT && last && last->end == count &&
+               !((isnan(noted->start) && !noted->replayed ? noted->work_start : noted->start) >
+                 *mark_end)) {
+        last->end++;
+    }
+}
+
+/* Copies the lane's commands, each with the set-up before it, and cuts them at any marks. */
+static void gather(const Sequence *sequence, Workspace *space) {
+    Stretch *stretch = &space->stretch;
+    *stretch = (Stretch){space->commands, 0, {space->symbols, space->hashes, space->weights}};
+    space->cuts = (Cuts){.turns = space->turns};
+    float setup = 0, allocations = 0;
+    double mark_end = -INFINITY;
+    bool launches = false;
     for (size_t i = 0; i < sequence->count; i++) {
-        const float *figures = sequence->figures[i];
-        double host = fmin(figures[MEAN_GAP] + figures[MEAN_CALL], LONGEST_USUAL);
-        scratch->hashes[i + 1] = scratch->hashes[i] + random_hash(sequence->symbols[i] + 1);
-        scratch->weights[i + 1] = scratch->weights[i] + fmax(host, figures[MEAN_DEVICE]);
-    }
-    /* Time says which part of the run matters. Counts say what a turn of it is, and so give the
-     * same answer at every size of the problem. */
-    Symbols symbols = {sequence->symbols, scratch->hashes, scratch->weights};
-    Repeat part = repeats_find(&symbols, 0, sequence->count, LOOP_LONGEST_TURN);
-    symbols.weights = NULL;
-    return repeats_find(&symbols, part.first, part.end, LOOP_LONGEST_TURN);
-}
-
-static int by_step(const void *left, const void *right) {
-    const Occurrence *a = left, *b = right;
-    if (a->step != b->step)
-        return a->step < b->step ? -1 : 1;
-    return a->command < b->command ? -1 : 1;
-}
-
-/* Lists the span's commands step by step: those of the turn, then the others by their symbols.
- * Returns the number of turns. */
-static size_t list_members(const Sequence *sequence, Repeat repeat, Occurrence *members) {
-    const uint32_t *symbols = sequence->symbols;
-    size_t turns = 0, period = repeat.period;
-    for (size_t at = repeat.first; at < repeat.end;) {
-        bool turn = at + period <= repeat.end &&
-                    memcmp(&symbols[at], &symbols[repeat.first], period * sizeof *symbols) == 0;
-        turns += turn;
-        for (size_t i = 0; i < (turn ? period : 1); i++, at++)
-            members[at - repeat.first] =
-                (Occurrence){(uint32_t)(turn ? i : period + symbols[at]), (uint32_t)at};
-    }
-    qsort(members, repeat.end - repeat.first, sizeof *members, by_step);
-    return turns;
-}
-
-/* Whether the gaps of at least `least` before a step come every so many turns, as those for a
- * checkpoint do and the system's do not. */
-static bool pauses_regularly(const Sequence *sequence, const Occurrence *members, size_t count,
-                             double least) {
-    const double most_of = 0.6;
-    size_t pauses = 0, regular = 0, last = 0, spacing = 0;
-    for (size_t i = 1; i < count; i++) {
-        if (sequence->figures[members[i].command][MEAN_GAP] < least)
+        const Noted *noted = &sequence->commands[i];
+        if (!is_followed(sequence, noted))
             continue;
-        regular += spacing > 1 && i - last == spacing;
-        spacing = i - last;
-        last = i;
-        pauses++;
-    }
-    return (double)regular >= most_of * (double)pauses;
-}
-
-/* The first occurrence is left out where there are others, since it warms things up. */
-static double mean_of(const Sequence *sequence, const Occurrence *members, size_t count, Mean mean,
-                      double *values) {
-    size_t known = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(sequence->figures[members[i].command][mean]))
-            values[known++] = sequence->figures[members[i].command][mean];
-    if (known == 0)
-        return NAN;
-    if (known > 1)
-        values[0] = values[--known];
-    double sum = 0, most = INFINITY;
-    if (mean == MEAN_GAP || mean == MEAN_SETUP || mean == MEAN_CALL) {
-        stats_sort(values, known);
-        most = OUTLIER * values[(known - 1) / 2];
-    }
-    double pause = mean == MEAN_GAP && known > LEAST_PAUSES ? values[known - LEAST_PAUSES] : 0;
-    if (pause > most && pauses_regularly(sequence, members, count, fmax(pause / 2, most)))
-        most = OUTLIER * pause;
-    for (size_t i = 0; i < known; i++)
-        sum += fmin(values[i], most);
-    return sum / (double)known;
-}
-
-static LoopStep make_step(const Sequence *sequence, const Occurrence *members, size_t count,
-                          const Trace *trace, double *values) {
-    uint32_t symbol = sequence->symbols[members->command];
-    LoopStep step = {.action = (Action)(symbol % ACTION_COUNT)};
-    for (Mean mean = MEAN_GAP; mean < MEAN_COUNT; mean++)
-        step.means[mean] = mean_of(sequence, members, count, mean, values);
-    if (step.action == ACTION_KERNEL) {
-        const TraceKernel *kernel = &trace->kernels[symbol / ACTION_COUNT];
-        string_copy(step.name, sizeof step.name, kernel->name);
-        if (isnan(step.means[MEAN_DEVICE])) /* no sample fell on this step */
-            step.means[MEAN_DEVICE] =
-                kernel->values[FIELD_DEVICE_TIME] / kernel->values[FIELD_SAMPLES];
-    }
-    for (Mean mean = MEAN_GAP; mean < MEAN_COUNT; mean++)
-        step.means[mean] = fmax(step.means[mean], 0);
-    if (!sequence->called) /* it stands for the device's time, which is not clipped */
-        step.means[MEAN_CALL] = step.means[MEAN_DEVICE];
-    return step;
-}
-
-/* A wait before the loop makes its run start early. In a turn, a wait follows what it is for. */
-static void end_with_waits(Loop *loop) {
-    for (size_t moved = 0; moved < loop->length && loop->steps->action == ACTION_WAIT; moved++) {
-        LoopStep wait = loop->steps[0];
-        memmove(loop->steps, loop->steps + 1, (loop->length - 1) * sizeof wait);
-        loop->steps[loop->length - 1] = wait;
-    }
-}
-
-static Status make_loop(const Sequence *sequence, Repeat repeat, const Trace *trace,
-                        Scratch *scratch, Loop *loop, Error *error) {
-    const Occurrence *members = scratch->members;
-    size_t turns = list_members(sequence, repeat, scratch->members);
-    size_t total = repeat.end - repeat.first;
-    loop->turns = (double)turns;
-    loop->length = repeat.period;
-    for (size_t first = 0, end = 0; first < total && loop->step_count < LOOP_MAX_STEPS;
-         first = end) {
-        while (end < total && members[end].step == members[first].step)
-            end++;
-        if (end - first < REPEATS_LEAST)
+        follow_marks(space, noted, i, &mark_end);
+        setup += event_is_setup(noted->kind) ? (float)(noted->end - noted->start) : 0;
+        allocations += (float)(noted->kind == EVENT_ALLOCATE);
+        if (noted->kind > EVENT_WAIT)
             continue;
-        LoopStep step = make_step(sequence, &members[first], end - first, trace, scratch->values);
-        step.means[MEAN_TIMES] = (double)(end - first) / loop->turns;
-        if (!ARRAY_ADD(loop->steps, loop->step_count, loop->capacity, step))
-            return FAIL_MEMORY(error);
+        space->origins[stretch->count] = (uint32_t)i;
+        Noted *command = &space->commands[stretch->count++];
+        *command = *noted;
+        command->setup = setup;
+        command->allocations = allocations;
+        setup = allocations = 0;
+        launches |= command->kind == EVENT_LAUNCH;
     }
-    if (loop->steps)
-        end_with_waits(loop);
-    return STATUS_OK;
+    space->origins[stretch->count] = (uint32_t)sequence->count;
+    for (size_t i = 0; i < stretch->count; i++) {
+        const Noted *command = &space->commands[i];
+        double weight = !launches                       ? 1e-9
+                        : command->kind == EVENT_LAUNCH ? command->device + 1e-9
+                                                        : 0;
+        space->symbols[i] = command->symbol;
+        space->hashes[i + 1] = space->hashes[i] + random_hash(command->symbol + 1);
+        space->weights[i + 1] = space->weights[i] + weight;
+    }
 }
 
-/* Those after the first turn, if they go on into the later half: a pool that fills as the loop
- * warms up stops growing. */
-static AllocationCost recurring_allocations(const Sequence *sequence, Repeat repeat) {
-    size_t first = repeat.first + repeat.period, last = 0;
-    AllocationCost sum = {0};
-    for (size_t i = first; i < repeat.end; i++) {
-        sum.count += sequence->allocations[i].count;
-        sum.seconds += sequence->allocations[i].seconds;
-        last = sequence->allocations[i].count > 0 ? i : last;
-    }
-    return 2 * last >= first + repeat.end ? sum : (AllocationCost){0};
+/* Marks that hold nearly all the work divide the run: a step then lasts until the next begins. */
+static void settle_marks(Workspace *space, bool ended) {
+    Cuts *cuts = &space->cuts;
+    const TurnSpan *last = &cuts->turns[cuts->count - 1];
+    cuts->count -= !ended || last->end == last->first;
+    double inside = 0;
+    for (size_t i = 0; i < cuts->count; i++)
+        inside += space->weights[cuts->turns[i].end] - space->weights[cuts->turns[i].first];
+    if (cuts->count == 0)
+        return;
+    double spanned =
+        space->weights[cuts->turns[cuts->count - 1].end] - space->weights[cuts->turns->first];
+    cuts->has_gaps = inside < (1 - LEAST_SHARE) * spanned;
+    for (size_t i = 0; i + 1 < cuts->count && !cuts->has_gaps; i++)
+        cuts->turns[i].end = cuts->turns[i + 1].first;
+    cuts->key.signature = MARKED;
 }
 
-static double seconds_of(const FoundLoop *found) {
-    return found->loop.turns * loop_turn_seconds(&found->loop);
+static Status cut_lane(const Sequence *sequence, bool ended, Workspace *space, Error *error) {
+    gather(sequence, space);
+    if (space->cuts.count > 0) {
+        settle_marks(space, ended);
+        return STATUS_OK;
+    }
+    space->open_mark = (uint32_t)sequence->count;
+    bool marked = sequence->mark || sequence->leader.key.signature == MARKED;
+    return marked ? STATUS_OK
+                  : stretch_cut(&space->stretch, sequence->leader.key, &space->cuts, error);
 }
 
 static void keep_longer(FoundLoop *longer, FoundLoop *shorter) {
-    if (seconds_of(shorter) <= seconds_of(longer))
+    if (longer->key.signature == MARKED ||
+        (shorter->work <= longer->work && shorter->key.signature != MARKED))
         return;
     FoundLoop swapped = *longer;
     *longer = *shorter;
@@ -187,38 +171,74 @@ static void keep_longer(FoundLoop *longer, FoundLoop *shorter) {
 }
 
 /* The first stretch's turn stands for those of the later ones. */
-static void offer(Sequence *sequence, FoundLoop *found) {
-    FoundLoop *same = found->signature == sequence->leader.signature      ? &sequence->leader
-                      : found->signature == sequence->runner_up.signature ? &sequence->runner_up
-                                                                          : NULL;
+static Status take_turns(Sequence *sequence, const Workspace *space, const Trace *trace,
+                         Error *error) {
+    const Cuts *cuts = &space->cuts;
+    FoundLoop found = {.key = cuts->key};
+    for (size_t i = 0; i < cuts->count; i++)
+        found.work += space->weights[cuts->turns[i].end] - space->weights[cuts->turns[i].first];
+    FoundLoop *same = found.key.signature == sequence->leader.key.signature ? &sequence->leader
+                      : found.key.signature == sequence->runner_up.key.signature
+                          ? &sequence->runner_up
+                          : NULL;
+    Status status = STATUS_OK;
     if (same) {
-        same->loop.turns += found->loop.turns;
-        same->allocations.count += found->allocations.count;
-        same->allocations.seconds += found->allocations.seconds;
-    } else {
-        keep_longer(&sequence->runner_up, found);
+        same->loop.turns += (double)cuts->count;
+        same->work += found.work;
+    } else if ((status = stretch_average(&space->stretch, cuts, trace, &found.loop, error)) ==
+               STATUS_OK) {
+        keep_longer(&sequence->runner_up, &found);
     }
     keep_longer(&sequence->leader, &sequence->runner_up);
+    loop_free(&found.loop);
+    return status;
 }
 
-static Status search_stretch(Sequence *sequence, const Trace *trace, Error *error) {
-    Scratch *scratch = malloc(sizeof *scratch);
-    if (!scratch)
+/* A turn that the stretch's end cuts short starts the next stretch. */
+static void carry_over(Sequence *sequence, const Workspace *space) {
+    const Cuts *cuts = &space->cuts;
+    size_t from = space->open_mark, done = space->stretch.count;
+    if (from == sequence->count && cuts->count > 0)
+        from = space->origins[cuts->turns[cuts->count - 1].end];
+    if (from < sequence->count / 2)
+        from = sequence->count;
+    while (done > 0 && space->origins[done - 1] >= from)
+        done--;
+    sequence->work += space->weights[done];
+    sequence->count -= from;
+    memmove(sequence->commands, sequence->commands + from, sequence->count * sizeof(Noted));
+}
+
+static Status search_stretch(Sequence *sequence, const Ledger *ledger, const Trace *trace,
+                             bool ended, Error *error) {
+    Workspace *space = calloc(1, sizeof *space);
+    if (!space)
         return FAIL_MEMORY(error);
-    Repeat repeat = {0};
-    if ((double)sequence->overlaps <= MOST_OVERLAPS * (double)sequence->count)
-        repeat = find_repeat(sequence, scratch);
-    FoundLoop found = {.signature = repeat.signature,
-                       .allocations = recurring_allocations(sequence, repeat)};
-    Status status = STATUS_OK;
-    if (repeat.period > 0)
-        status = make_loop(sequence, repeat, trace, scratch, &found.loop, error);
-    if (repeat.period > 0 && status == STATUS_OK)
-        offer(sequence, &found);
-    loop_free(&found.loop);
-    free(scratch);
-    memset(sequence->allocations, 0, sequence->count * sizeof *sequence->allocations);
-    sequence->count = sequence->overlaps = 0;
+    for (Noted *command = sequence->commands; command < sequence->commands + sequence->count;
+         command++)
+        if (command->kind == EVENT_LAUNCH && isnan(command->work_start))
+            command->device =
+                (float)ledger_mean_time(ledger, command->symbol / ACTION_COUNT, command->items);
+    uint32_t thread = sequence->thread;
+    sequence->thread = 0;
+    choose_lane(sequence, false);
+    bool apart = thread != 0 || threads_overlap(sequence);
+    Status status = apart ? STATUS_OK : cut_lane(sequence, ended, space, error);
+    /* Threads that take turns at random have no common loop either. */
+    if (status == STATUS_OK &&
+        (apart || (space->cuts.count == 0 && space->open_mark == sequence->count))) {
+        sequence->thread = thread;
+        choose_lane(sequence, true);
+        if (apart || sequence->thread)
+            status = cut_lane(sequence, ended, space, error);
+    }
+    if (status == STATUS_OK && space->cuts.count > 0)
+        status = take_turns(sequence, space, trace, error);
+    if (ended)
+        sequence->work += space->weights[space->stretch.count];
+    else
+        carry_over(sequence, space);
+    free(space);
     return status;
 }
 
@@ -226,70 +246,72 @@ static uint32_t symbol_of(const TraceCommand *command) {
     if (command->kind == EVENT_LAUNCH)
         return (uint32_t)(ACTION_KERNEL + ACTION_COUNT * command->kernel);
     if (command->kind == EVENT_TRANSFER)
-        return command->direction;
+        return command->direction + (command->bytes > SMALL_TRANSFER_BYTES ? ACTION_COUNT : 0U);
     return command->kind == EVENT_GRAPH ? ACTION_GRAPH : ACTION_WAIT;
 }
 
-static void time_command(Sequence *sequence, const TraceCommand *command, float *figures) {
-    if (command->called) {
-        double gap = sequence->called ? command->start - sequence->call_end : 0;
-        /* Within a thread, it is the rounding of the stamps. */
-        sequence->overlaps += gap < 0 && command->thread != sequence->thread;
-        sequence->thread = command->thread;
-        figures[MEAN_GAP] = (float)fmax(gap, 0);
-        figures[MEAN_SETUP] = fminf((float)sequence->setup, figures[MEAN_GAP]);
-        figures[MEAN_CALL] = (float)(command->end - command->start);
-        sequence->call_end = command->end;
-        sequence->setup = 0;
-        sequence->called = true;
-    }
-    if (isnan(command->work_start))
-        return;
-    double free_at = sequence->worked ? sequence->work_end : command->work_start;
-    figures[MEAN_DEVICE] = (float)fmax(command->work_end - fmax(command->work_start, free_at), 0);
-    if (!sequence->called) {
-        figures[MEAN_GAP] = (float)fmax(command->work_start - free_at, 0);
-        figures[MEAN_CALL] = figures[MEAN_DEVICE];
-    }
-    sequence->work_end = fmax(free_at, command->work_end);
-    sequence->worked = true;
+static uint32_t hash_of(uint64_t process, uint64_t id) {
+    return (uint32_t)random_hash(random_hash(process) + id) | 1;
 }
 
-Status sequence_add(Sequence *sequence, const TraceCommand *command, const Trace *trace,
-                    Error *error) {
-    if (command->kind > EVENT_WAIT)
-        sequence->setup += command->end - command->start;
-    if (command->kind == EVENT_ALLOCATE) {
-        sequence->allocations[sequence->count].count++;
-        sequence->allocations[sequence->count].seconds += command->end - command->start;
-    }
-    if (command->kind > EVENT_WAIT || command_is_empty(command))
+Status sequence_add(Sequence *sequence, const TraceCommand *command, const Ledger *ledger,
+                    const Trace *trace, Error *error) {
+    if (command->kind == EVENT_FLUSH || command_is_empty(command))
         return STATUS_OK;
-    float *figures = sequence->figures[sequence->count];
-    const float known[MEAN_COUNT] = {
-        [MEAN_DEVICE] = NAN,
-        [MEAN_ITEMS] = (float)command->items,
-        [MEAN_GROUP_SIZE] = (float)command->group_size,
-        [MEAN_BYTES] = command->bytes > 0 ? (float)command->bytes : NAN,
-        [MEAN_BLOCKING] = (float)(command->blocking || command->kind == EVENT_WAIT),
-        [MEAN_REPLAYED] = command->replayed};
-    memcpy(figures, known, sizeof known);
-    time_command(sequence, command, figures);
-    sequence->symbols[sequence->count++] = symbol_of(command);
-    return sequence->count < SEQUENCE_STRETCH ? STATUS_OK : search_stretch(sequence, trace, error);
+    bool for_all = command->kind == EVENT_WAIT && !command->names_queue;
+    sequence->commands[sequence->count++] = (Noted){
+        .start = command->called ? command->start : NAN,
+        .end = command->called ? command->end : NAN,
+        .work_start = command->work_start,
+        .work_end = command->work_end,
+        .device = (float)fmax(command->work_end - command->work_start, 0),
+        .items = (float)command->items,
+        .group_size = (float)command->group_size,
+        .bytes = (float)command->bytes,
+        .symbol = symbol_of(command),
+        .process = hash_of(command->process, 0),
+        .thread = hash_of(command->process, command->thread),
+        .queue =
+            for_all ? 0 : hash_of(command->process, random_hash(command->queue) + command->gpu),
+        .gpu = command->gpu,
+        .kind = (uint8_t)command->kind,
+        .blocking = command->blocking || command->kind == EVENT_WAIT,
+        .replayed = command->replayed,
+        .pageable = command->pageable,
+        .partial = command->partial};
+    return sequence->count < STRETCH_MOST ? STATUS_OK
+                                          : search_stretch(sequence, ledger, trace, false, error);
 }
 
-Status sequence_finish(Sequence *sequence, Trace *trace, Error *error) {
+/* The ledger counts only the buffers that replace a released one. */
+static void count_loop_buffers(Trace *trace) {
+    double *totals = trace->totals;
+    double count = round(trace->loop.turns * loop_sum(&trace->loop, MEAN_ALLOCATIONS));
+    count = fmin(count, totals[TOTAL_BUFFERS_CREATED]);
+    if (count <= totals[TOTAL_BUFFERS_RECREATED] + loop_sum(&trace->loop, MEAN_ALLOCATIONS))
+        return;
+    totals[TOTAL_BUFFERS_RECREATED] = count;
+    totals[TOTAL_BUFFER_RECREATE_TIME] = fmin(
+        trace->loop.turns * loop_sum(&trace->loop, MEAN_SETUP), totals[TOTAL_BUFFER_CREATE_TIME]);
+}
+
+Status sequence_finish(Sequence *sequence, const Ledger *ledger, Trace *trace, Error *error) {
     if (trace->unseen[UNSEEN_CLOCK])
         return STATUS_OK;
-    TRY(search_stretch(sequence, trace, error));
-    trace->loop = sequence->leader.loop;
-    /* The ledger counts only the buffers that replace a released one. */
-    if (sequence->leader.allocations.count > trace->totals[TOTAL_BUFFERS_RECREATED]) {
-        trace->totals[TOTAL_BUFFERS_RECREATED] = sequence->leader.allocations.count;
-        trace->totals[TOTAL_BUFFER_RECREATE_TIME] = sequence->leader.allocations.seconds;
-    }
-    sequence->leader = (FoundLoop){0};
+    TRY(search_stretch(sequence, ledger, trace, true, error));
+    FoundLoop *found = &sequence->leader;
+    bool marked = found->key.signature == MARKED;
+    bool is_setup =
+        trace->totals[TOTAL_LAUNCHES] > 0 && loop_count(&found->loop, ACTION_KERNEL) == 0;
+    if (!marked && (is_setup || !(found->work > LEAST_SHARE * sequence->work)))
+        return STATUS_OK;
+    trace->loop = found->loop;
+    trace->loop.lanes = sequence->lanes;
+    if (marked)
+        string_copy(trace->loop.mark, sizeof trace->loop.mark,
+                    sequence->mark ? sequence->mark : PROFILER_STEP_MARK);
+    *found = (FoundLoop){0};
+    count_loop_buffers(trace);
     return STATUS_OK;
 }
 

@@ -20,7 +20,10 @@ const char *const field_names[FIELD_COUNT] = {
     [FIELD_GAP_TIME] = "gap_seconds",
     [FIELD_GAP_SETUP_TIME] = "gap_setup_seconds",
     [FIELD_FUSABLE] = "fusable",
+    [FIELD_GPU] = "gpu",
 };
+
+const char *const use_names[USE_COUNT] = {"process", "gpu", "launches", "kernel_seconds", "communication_seconds", "transfer_seconds"};
 
 const char *const unseen_names[UNSEEN_COUNT] = {"calls", "setup", "transfers", "clock", "slowdown"};
 
@@ -29,6 +32,24 @@ Status trace_add_kernel(Trace *trace, const TraceKernel *kernel, Error *error) {
         return FAIL(error, STATUS_BAD_INPUT, "a trace holds at most %d kernels", TRACE_MAX_KERNELS);
     bool added = ARRAY_ADD(trace->kernels, trace->kernel_count, trace->capacity, *kernel);
     return added ? STATUS_OK : FAIL_MEMORY(error);
+}
+
+Status trace_add_use(Trace *trace, DeviceUse use, Error *error) {
+    if (trace->use_count >= TRACE_MAX_USES)
+        return FAIL(error, STATUS_BAD_INPUT, "a trace holds at most %d uses of a device", TRACE_MAX_USES);
+    bool added = ARRAY_ADD(trace->uses, trace->use_count, trace->use_capacity, use);
+    return added ? STATUS_OK : FAIL_MEMORY(error);
+}
+
+size_t trace_count_gpus(const Trace *trace) {
+    size_t count = 0;
+    for (size_t i = 0; i < trace->use_count; i++) {
+        size_t first = 0;
+        while (trace->uses[first].values[USE_GPU] != trace->uses[i].values[USE_GPU])
+            first++;
+        count += first == i;
+    }
+    return count;
 }
 
 static int by_device_time(const void *left, const void *right) {
@@ -96,5 +117,6 @@ void trace_free(Trace *trace) {
     profile_free(&trace->profile);
     loop_free(&trace->loop);
     free(trace->kernels);
+    free(trace->uses);
     memset(trace, 0, sizeof *trace);
 }

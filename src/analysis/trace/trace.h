@@ -7,11 +7,12 @@
 #include "base/text.h"
 #include "model/profile.h"
 
-enum { TRACE_MAX_KERNELS = 8192 };
+enum { TRACE_MAX_KERNELS = 8192, TRACE_MAX_USES = 256 };
 /* No count, time or size in a trace is above this. */
 #define TRACE_MAX_VALUE 0x1p64
+/* The name of the kernels that find no room. */
+#define TRACE_OTHER_KERNELS "(other kernels)"
 
-/* record.h says what the last six mean. */
 typedef enum {
     FIELD_LAUNCHES,
     FIELD_DEVICE_TIME, /* of all launches; NaN if none was timed */
@@ -19,12 +20,15 @@ typedef enum {
     FIELD_ITEMS,        /* the mean over launches */
     FIELD_GROUP_SIZE,   /* 0 if the driver chose */
     FIELD_BUFFER_BYTES, /* of its buffer arguments, the mean over launches */
-    FIELD_WAITED,
-    FIELD_CHAINED,
+    FIELD_WAITED,       /* launches that were waited for singly */
+    FIELD_CHAINED,      /* those after which the next command was again a launch */
+    /* Of the chained: time in the launch and its wait, the rest of the time to the next launch, and
+     * the part of that rest which went on set-up. */
     FIELD_CHAINED_TIME,
     FIELD_GAP_TIME,
     FIELD_GAP_SETUP_TIME,
-    FIELD_FUSABLE,
+    FIELD_FUSABLE, /* launches queued straight after another of the same work size */
+    FIELD_GPU,
     FIELD_COUNT
 } KernelField;
 
@@ -49,6 +53,21 @@ typedef struct {
     double counts[COUNTED_COUNT];
 } TraceKernel;
 
+/* What one process gave one device to do. */
+typedef enum {
+    USE_PROCESS,
+    USE_GPU,
+    USE_LAUNCHES,
+    USE_KERNEL_TIME,        /* without the next */
+    USE_COMMUNICATION_TIME, /* in the kernels of NCCL or RCCL */
+    USE_TRANSFER_TIME,
+    USE_COUNT
+} UseField;
+
+typedef struct {
+    double values[USE_COUNT];
+} DeviceUse;
+
 /* What the source of a trace cannot show, and what must therefore be left unsaid. */
 typedef enum {
     UNSEEN_CALLS,     /* the host's calls: there is no split, and no habit */
@@ -61,7 +80,7 @@ typedef enum {
 
 /* Starts as {0}. Header keys: command, ending, device and driver (of the device with the most
  * launches), runtime, missed (what the program did that the trace lacks), host, date, tool,
- * profiler (of an imported file). */
+ * profiler (of an imported file), gpu (if one was chosen). */
 typedef struct {
     Header header;
     double totals[TOTAL_COUNT];
@@ -70,15 +89,20 @@ typedef struct {
     Loop loop;
     TraceKernel *kernels;
     size_t kernel_count, capacity;
+    DeviceUse *uses; /* in the order of their first work */
+    size_t use_count, use_capacity;
     bool has_profile;
     Profile profile;
 } Trace;
 
 /* As in files. The names of times end in "_seconds". */
 extern const char *const total_names[TOTAL_COUNT], *const field_names[FIELD_COUNT];
-extern const char *const unseen_names[UNSEEN_COUNT];
+extern const char *const unseen_names[UNSEEN_COUNT], *const use_names[USE_COUNT];
 
 Status trace_add_kernel(Trace *trace, const TraceKernel *kernel, Error *error);
+Status trace_add_use(Trace *trace, DeviceUse use, Error *error);
+/* The devices that were given work; 0 if the source does not say. */
+size_t trace_count_gpus(const Trace *trace);
 /* Puts the kernels with the most device time first. */
 void trace_sort(Trace *trace);
 /* Whether the program gave a device anything to do. */

@@ -2,56 +2,52 @@
  * by the types of the oldest. */
 #include "capture/cuda/injected.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* What has not filled a buffer when a program is killed is lost. */
-enum { BUFFER_BYTES = 1 << 19, NAMES = 1 << 14 };
+enum { BUFFER_BYTES = 1 << 19, KNOWN_NAMES = 1021 };
 
 static uint64_t clock_shift; /* from CUPTI's clock to the record's */
 static pid_t owner;
 static uint8_t *_Atomic spare_buffer; /* a new one would cost its page faults */
 
-static uint64_t share_name(const char *name) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static struct {
+static uint32_t share_name(const char *name) {
+    static _Thread_local struct {
         const char *name; /* which CUPTI keeps, one for each kernel */
-        uint64_t place;
-    } names[NAMES];
-    uint64_t place = 0;
-    pthread_mutex_lock(&lock);
-    for (size_t probe = 0, first = (uintptr_t)name / 16; place == 0 && probe < 64; probe++) {
-        size_t at = (first + probe) % NAMES;
-        if (!names[at].name) {
-            names[at].name = name;
-            names[at].place = string_share(name, "");
-        }
-        place = names[at].name == name ? names[at].place : 0;
+        uint32_t place;
+    } known[KNOWN_NAMES];
+    size_t at = (uintptr_t)name / 16 % KNOWN_NAMES;
+    if (known[at].name != name) {
+        known[at].name = name;
+        known[at].place = record_share(shared, name);
     }
-    pthread_mutex_unlock(&lock);
-    return place;
+    return known[at].place;
 }
 
-static void tell(RecordEvent event, uint32_t correlation, uint64_t start, uint64_t end) {
+static void tell(RecordEvent event, uint32_t device, uint32_t stream, uint32_t correlation,
+                 uint64_t start, uint64_t end) {
     if (start == 0 || end < start) /* it had not run when the program ended */
         return;
+    calls_name_device(device, &event);
     event.runtime = RUNTIME_CUDA;
+    event.queue = stream + 1ULL;
     event.id = calls_find(correlation);
     event.start = start + clock_shift;
     event.end = end + clock_shift;
     record_put(shared, event);
 }
 
+/* Every type of record has these fields. */
+#define TELL(work, ...)                                                                            \
+    tell((RecordEvent){__VA_ARGS__}, (work)->deviceId, (work)->streamId, (work)->correlationId,    \
+         (work)->start, (work)->end)
+
 static void tell_kernel(const CUpti_ActivityKernel9 *kernel) {
     uint64_t block = (uint64_t)kernel->blockX * (uint64_t)kernel->blockY * (uint64_t)kernel->blockZ;
     uint64_t grid = (uint64_t)kernel->gridX * (uint64_t)kernel->gridY * (uint64_t)kernel->gridZ;
-    tell((RecordEvent){.kind = EVENT_KERNEL,
-                       .items = grid * block,
-                       .group_size = block,
-                       .name = share_name(kernel->name ? kernel->name : "(unnamed)"),
-                       .device = calls_device_name(kernel->deviceId)},
-         kernel->correlationId, kernel->start, kernel->end);
+    TELL(kernel, .kind = EVENT_KERNEL, .items = grid * block, .group_size = (uint32_t)block,
+         .name = share_name(kernel->name ? kernel->name : "(unnamed)"));
 }
 
 static void tell_copy(const CUpti_ActivityMemcpy5 *copy) {
@@ -60,26 +56,23 @@ static void tell_copy(const CUpti_ActivityMemcpy5 *copy) {
     bool write = copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD ||
                  copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOA;
     bool queued = copy->flags & CUPTI_ACTIVITY_FLAG_MEMCPY_ASYNC;
+    bool pageable = (read && copy->dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE) ||
+                    (write && copy->srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE);
     /* A read into pageable memory returns only when it is done, whatever its name. */
-    bool blocking = (read || write) &&
-                    (!queued || (read && copy->dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE));
-    tell((RecordEvent){.kind = EVENT_COPY,
-                       .direction = read    ? DIRECTION_READ
-                                    : write ? DIRECTION_WRITE
-                                            : DIRECTION_COPY,
-                       .blocking = blocking,
-                       .bytes = copy->bytes},
-         copy->correlationId, copy->start, copy->end);
+    TELL(copy, .kind = EVENT_COPY,
+         .direction = read    ? DIRECTION_READ
+                      : write ? DIRECTION_WRITE
+                              : DIRECTION_COPY,
+         .blocking = (read || write) && (!queued || (read && pageable)), .pageable = pageable,
+         .bytes = copy->bytes);
 }
 
 static void tell_peer_copy(const CUpti_ActivityMemcpyPtoP4 *copy) {
-    tell((RecordEvent){.kind = EVENT_COPY, .direction = DIRECTION_COPY, .bytes = copy->bytes},
-         copy->correlationId, copy->start, copy->end);
+    TELL(copy, .kind = EVENT_COPY, .direction = DIRECTION_COPY, .bytes = copy->bytes);
 }
 
 static void tell_fill(const CUpti_ActivityMemset4 *fill) {
-    tell((RecordEvent){.kind = EVENT_COPY, .direction = DIRECTION_COPY, .bytes = fill->bytes},
-         fill->correlationId, fill->start, fill->end);
+    TELL(fill, .kind = EVENT_COPY, .direction = DIRECTION_COPY, .bytes = fill->bytes);
 }
 
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {

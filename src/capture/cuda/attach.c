@@ -95,7 +95,7 @@ Status cupti_attach(Error *error) {
     TRY(load(&result, error));
     Dl_info library;
     if (dladdr((void *)cupti.cuptiSubscribe, &library))
-        shared->cuda.cupti = string_share(library.dli_fname, "");
+        shared->cupti = record_share(shared, library.dli_fname);
     if (result == CUPTI_SUCCESS)
         result = activity_start();
     return result == CUPTI_SUCCESS ? STATUS_OK : refuse(result, error);

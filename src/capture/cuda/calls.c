@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_CALLBACKS = 2048, MOST_DEVICES = 64, REMEMBERED = 1 << 18, FUNCTIONS = 4096 };
+enum { MOST_CALLBACKS = 2048, REMEMBERED = 1 << 18, FUNCTIONS = 4096 };
 /* Reading a launch's arguments costs as much as the launch. So they are read at a kernel's first
  * launches, and then ever more rarely, down to one in so many. */
 enum { FIRST_LAUNCHES = 16, LONGEST_INTERVAL = 256, MOST_POINTERS = 32 };
@@ -66,7 +66,7 @@ static const Hook hooks[] = {
 static const Hook *hook_of[MOST_CALLBACKS];
 static struct { Counter correlation, id; } remembered[REMEMBERED];
 static Counter lowest_address = UINT64_MAX, highest_address; /* ever allocated */
-static Counter device_names[MOST_DEVICES], launches_of[FUNCTIONS];
+static Counter device_names[RECORD_DEVICES], gpus[RECORD_DEVICES], launches_of[FUNCTIONS];
 /* NULL before that version. A launch names either a function or a kernel. */
 static CUresult (*parameter_info[2])(void *function, size_t index, size_t *offset, size_t *size);
 
@@ -83,24 +83,32 @@ uint64_t calls_find(uint32_t correlation) {
                : record_next_id(shared);
 }
 
-uint64_t calls_device_name(uint32_t device) {
-    return device < MOST_DEVICES ? device_names[device] : 0;
+void calls_name_device(uint32_t device, RecordEvent *event) {
+    event->gpu = (uint16_t)gpus[device % RECORD_DEVICES];
+    event->device = (uint32_t)device_names[device % RECORD_DEVICES];
 }
 
-/* The driver cannot be asked while it is starting, which is when this library is loaded. */
+/* The driver cannot be asked while it is starting, which is when this library is loaded. Processes
+ * may number the cards differently, so a card is known by its UUID. */
 static void meet_driver(void) {
     __typeof__(cuDeviceGetName) *get_name = NULL;
+    CUresult (*get_uuid)(CUuuid *, CUdevice) = NULL;
     driver_function("cuDeviceGetName", (void *)&get_name);
-    char name[200] = "";
+    driver_function("cuDeviceGetUuid_v2", (void *)&get_uuid);
+    char name[200] = "", whole[RECORD_NAME_SIZE], driver[32] = "";
     int version = driver_version();
-    for (int i = 0; get_name && i < MOST_DEVICES; i++) {
-        if (get_name(name, sizeof name - 1, i) != CUDA_SUCCESS)
-            break;
-        device_names[i] = string_share(name, " (CUDA)");
-    }
     if (version > 0)
-        snprintf(shared->cuda.driver, RECORD_NAME_SIZE, "CUDA %d.%d", version / 1000,
-                 version % 1000 / 10);
+        snprintf(driver, sizeof driver, "CUDA %d.%d", version / 1000, version % 1000 / 10);
+    for (int i = 0;
+         get_name && i < RECORD_DEVICES && get_name(name, sizeof name - 1, i) == CUDA_SUCCESS;
+         i++) {
+        CUuuid uuid = {{(char)i}};
+        if (get_uuid)
+            get_uuid(&uuid, i);
+        snprintf(whole, sizeof whole, "%s (CUDA)", name);
+        device_names[i] = record_share(shared, whole);
+        gpus[i] = record_device(shared, RUNTIME_CUDA, hash_add(0, &uuid, sizeof uuid), driver);
+    }
 }
 
 /* Tells of the words that could be addresses. Returns how many more may be told of. */
@@ -207,7 +215,7 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
         return;
     if (call->callbackSite == CUPTI_API_ENTER) {
         if (depth++ == 0)
-            event = (RecordEvent){RUNTIME_CUDA, hook->kind, .id = record_next_id(shared),
+            event = (RecordEvent){RUNTIME_CUDA, (uint8_t)hook->kind, .id = record_next_id(shared),
                                   .start = record_clock()};
         remember(call->correlationId, event.id);
         return;
@@ -216,7 +224,7 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
         return;
     event.end = record_clock();
     if (*(const CUresult *)call->functionReturnValue != CUDA_SUCCESS) {
-        shared->cuda.failed_calls++;
+        shared->census[RUNTIME_CUDA].failed_calls++;
         return;
     }
     pthread_once(&once, meet_driver);

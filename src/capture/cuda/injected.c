@@ -13,15 +13,6 @@ void driver_function(const char *name, void *function) {
     memcpy(function, &address, sizeof address);
 }
 
-uint64_t string_share(const char *string, const char *suffix) {
-    size_t size = strlen(string) + strlen(suffix) + 1;
-    uint64_t at = atomic_fetch_add(&shared->cuda.strings_used, size);
-    if (at > RECORD_STRINGS || size > RECORD_STRINGS - at)
-        return 0;
-    snprintf(shared->cuda.strings + at, size, "%s%s", string, suffix);
-    return record_place(shared, shared->cuda.strings + at);
-}
-
 int driver_version(void) {
     __typeof__(cuDriverGetVersion) *get_version = NULL;
     int version = 0;
@@ -30,7 +21,7 @@ int driver_version(void) {
 }
 
 void tell_missed(const char *what, const char *cause) {
-    snprintf(shared->cuda.fault, sizeof shared->cuda.fault, "%s: %.900s", what, cause);
+    snprintf(shared->cuda_fault, sizeof shared->cuda_fault, "%s: %.900s", what, cause);
 }
 
 static void start(void) {
@@ -43,9 +34,11 @@ int InitializeInjection(void) {
     uint64_t began = record_clock();
     if (shared || !(shared = record_map()))
         return 1;
-    shared->cuda.processes++;
+    RecordCensus *census = &shared->census[RUNTIME_CUDA];
+    census->loads++;
+    census->processes++;
     start();
-    shared->cuda.start_time += record_clock() - began;
+    census->start_time += record_clock() - began;
     return 1;
 }
 
@@ -53,5 +46,5 @@ int tracer_start(void) {
     static Record unread;
     shared = &unread;
     start();
-    return !*unread.cuda.fault;
+    return !*unread.cuda_fault;
 }

@@ -33,8 +33,6 @@ void driver_function(const char *name, void *function);
 int driver_version(void);
 /* Notes what the trace will lack, and why. */
 void tell_missed(const char *what, const char *cause);
-/* Copies the parts of a string to the record, and returns its place; 0 if there is no room. */
-uint64_t string_share(const char *string, const char *suffix);
 
 /* Loads a CUPTI that suits the driver and the program, and starts both of the parts below. */
 Status cupti_attach(Error *error);
@@ -42,8 +40,8 @@ Status cupti_attach(Error *error);
 CUptiResult calls_start(void);
 /* The id of the call with CUPTI's correlation id, or a new one if that call was not seen. */
 uint64_t calls_find(uint32_t correlation);
-/* The place of a device's name; 0 if it is not known. */
-uint64_t calls_device_name(uint32_t device);
+/* Fills in the event's device, from this process's number for it. */
+void calls_name_device(uint32_t device, RecordEvent *event);
 
 CUptiResult activity_start(void);
 

@@ -1,56 +1,29 @@
-/* Set-up: platforms, contexts, programs, kernels and buffers, and which are made over again. */
+/* Set-up: platforms, contexts, programs, kernels and buffers. */
 #include "capture/opencl/arguments.h"
+#include "capture/opencl/queues.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Buffers of one size that are never released count as made in a loop from this many on. */
-enum { SEEN_SIZE = 4096, LEAKED_BUFFERS = 64 };
+enum { IDENTITIES = 4096, CREATION_QUEUE = 1 };
 
-typedef struct {
-    Counter key, launches_before, repeats;
-} Seen;
+static Counter identities[IDENTITIES]; /* of programs, by their handles */
+static _Atomic int64_t retained;       /* references to buffers that the program has added */
 
-static Seen seen[SEEN_SIZE];
-static Counter identities[SEEN_SIZE]; /* of programs, by their handles */
-/* Buffers released and not yet replaced. Retaining one takes from it, as releasing it adds. */
-static _Atomic int64_t spare_buffers;
-
-/* How often this thread has made the thing again, counting only since kernels have run. Threads
- * are kept apart because each needs kernel objects of its own. */
-static uint64_t repeats_of(uint64_t hash) {
-    uintptr_t thread = (uintptr_t)&thread_setup_time;
-    uint64_t key = hash_add(hash, &thread, sizeof thread);
-    Seen *entry = &seen[key % SEEN_SIZE];
-    if (entry->key != key) {
-        entry->key = key;
-        entry->launches_before = process_launches;
-        entry->repeats = 0;
-    }
-    return process_launches > entry->launches_before ? ++entry->repeats : 0;
-}
-
-static void charge_as(const Call *call, Total total, RecordEvent event) {
+static void end_with(const Call *call, RecordEvent event) {
     call_tell(call, event);
-    call_charge_setup(call, total);
-    thread_setup_time += call->time;
     call_leave(call);
 }
 
-static void charge(const Call *call, Total total) {
-    charge_as(call, total, (RecordEvent){.kind = EVENT_CONTEXT});
-}
-
-static cl_int end_release(Call *call, cl_int status, Total total) {
-    call_stop(call, status == CL_SUCCESS);
-    charge(call, total);
+static cl_int end_release(Call *call, cl_int status, EventKind kind) {
+    call_end(call, status == CL_SUCCESS, kind);
     return status;
 }
 
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
     Call call = call_enter();
     cl_int status = real()->clGetPlatformIDs(num_entries, platforms, num_platforms);
-    call_end(&call, status == CL_SUCCESS, TOTAL_CONTEXT_TIME);
+    call_end(&call, status == CL_SUCCESS, EVENT_CONTEXT);
     return status;
 }
 
@@ -59,7 +32,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
     Call call = call_enter();
     cl_int status =
         real()->clGetDeviceIDs(platform, device_type, num_entries, devices, num_devices);
-    call_end(&call, status == CL_SUCCESS || status == CL_DEVICE_NOT_FOUND, TOTAL_CONTEXT_TIME);
+    call_end(&call, status == CL_SUCCESS || status == CL_DEVICE_NOT_FOUND, EVENT_CONTEXT);
     return status;
 }
 
@@ -72,7 +45,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     Call call = call_enter();
     cl_context context = real()->clCreateContext(properties, num_devices, devices, pfn_notify,
                                                  user_data, errcode_ret);
-    call_end(&call, context != NULL, TOTAL_CONTEXT_TIME);
+    call_end(&call, context != NULL, EVENT_CONTEXT);
     return context;
 }
 
@@ -82,13 +55,13 @@ cl_context clCreateContextFromType(const cl_context_properties *properties,
     Call call = call_enter();
     cl_context context = real()->clCreateContextFromType(properties, device_type, pfn_notify,
                                                          user_data, errcode_ret);
-    call_end(&call, context != NULL, TOTAL_CONTEXT_TIME);
+    call_end(&call, context != NULL, EVENT_CONTEXT);
     return context;
 }
 
 cl_int clReleaseContext(cl_context context) {
     Call call = call_enter();
-    return end_release(&call, real()->clReleaseContext(context), TOTAL_CONTEXT_TIME);
+    return end_release(&call, real()->clReleaseContext(context), EVENT_CONTEXT);
 }
 
 /* Adds one of the program's properties to a hash. Returns its size. */
@@ -103,7 +76,7 @@ static size_t hash_property(cl_program program, cl_program_info which, uint64_t 
 }
 
 static Counter *identity_of(cl_program program) {
-    return &identities[hash_add(0, (const void *)&program, sizeof(cl_program)) % SEEN_SIZE];
+    return &identities[hash_add(0, (const void *)&program, sizeof(cl_program)) % IDENTITIES];
 }
 
 /* A program is known by its options and by its source, or by its kernels if it has none. `hash` is
@@ -117,13 +90,8 @@ static void end_build(Call *call, bool succeeded, cl_program program, const cl_d
         if (hash_property(program, CL_PROGRAM_SOURCE, &hash) <= 1)
             hash_property(program, CL_PROGRAM_KERNEL_NAMES, &hash);
         *identity_of(program) = hash;
-        total_add(TOTAL_BUILDS, 1);
-        if (repeats_of(hash) > 0) {
-            total_add(TOTAL_REBUILDS, 1);
-            total_add(TOTAL_REBUILD_TIME, call->time);
-        }
     }
-    charge(call, TOTAL_BUILD_TIME);
+    end_with(call, (RecordEvent){.kind = succeeded ? EVENT_BUILD : EVENT_PROGRAM, .address = hash});
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
@@ -164,23 +132,18 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
 
 cl_int clReleaseProgram(cl_program program) {
     Call call = call_enter();
-    return end_release(&call, real()->clReleaseProgram(program), TOTAL_BUILD_TIME);
-}
-
-static void count_kernels(const Call *call, uint64_t hash, uint64_t number) {
-    total_add(TOTAL_KERNELS_CREATED, number);
-    if (repeats_of(hash) > 0) {
-        total_add(TOTAL_KERNELS_RECREATED, number);
-        total_add(TOTAL_KERNEL_RECREATE_TIME, call->time);
-    }
+    return end_release(&call, real()->clReleaseProgram(program), EVENT_PROGRAM);
 }
 
 cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret) {
     Call call = call_enter();
     cl_kernel kernel = real()->clCreateKernel(program, kernel_name, errcode_ret);
+    RecordEvent event = {.kind = EVENT_CONTEXT};
     if (call_stop(&call, kernel != NULL))
-        count_kernels(&call, hash_add(*identity_of(program), kernel_name, strlen(kernel_name)), 1);
-    charge(&call, TOTAL_KERNEL_CREATE_TIME);
+        event = (RecordEvent){
+            .kind = EVENT_MAKE_KERNEL,
+            .address = hash_add(*identity_of(program), kernel_name, strlen(kernel_name))};
+    end_with(&call, event);
     return kernel;
 }
 
@@ -189,20 +152,21 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
     Call call = call_enter();
     cl_int status =
         real()->clCreateKernelsInProgram(program, num_kernels, kernels, num_kernels_ret);
+    RecordEvent event = {.kind = EVENT_CONTEXT};
     if (call_stop(&call, status == CL_SUCCESS) && kernels) {
-        uint64_t hash = *identity_of(program);
         size_t number = 0;
         real()->clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof number, &number, NULL);
-        hash_property(program, CL_PROGRAM_KERNEL_NAMES, &hash);
-        count_kernels(&call, hash, number);
+        event = (RecordEvent){
+            .kind = EVENT_MAKE_KERNEL, .address = *identity_of(program), .items = number};
+        hash_property(program, CL_PROGRAM_KERNEL_NAMES, &event.address);
     }
-    charge(&call, TOTAL_KERNEL_CREATE_TIME);
+    end_with(&call, event);
     return status;
 }
 
 cl_int clReleaseKernel(cl_kernel kernel) {
     Call call = call_enter();
-    return end_release(&call, real()->clReleaseKernel(kernel), TOTAL_KERNEL_RELEASE_TIME);
+    return end_release(&call, real()->clReleaseKernel(kernel), EVENT_DROP_KERNEL);
 }
 
 /* A sub-buffer, or an image of a buffer, has no memory of its own. */
@@ -218,29 +182,37 @@ static bool is_counted(cl_mem buffer) {
     return arguments_buffer_size(buffer) > 0 && !is_view(buffer);
 }
 
-static void count_buffer(const Call *call, cl_mem_flags flags, size_t size) {
-    bool replaces = spare_buffers > 0;
-    uint64_t repeats = repeats_of(hash_add(TOTAL_BUFFERS_CREATED, &size, sizeof size));
-    spare_buffers -= replaces;
-    total_add(TOTAL_BUFFERS_CREATED, 1);
-    if ((replaces && process_launches > 0) || repeats >= LEAKED_BUFFERS) {
-        total_add(TOTAL_BUFFERS_RECREATED, 1);
-        total_add(TOTAL_BUFFER_RECREATE_TIME, call->time);
-        total_add(TOTAL_BUFFER_RECREATE_BYTES, flags & CL_MEM_COPY_HOST_PTR ? size : 0);
-    }
+/* Memory that is made from the host's data is an allocation and a blocking write, in a queue of its
+ * own. The call's time goes to the write if that is large. */
+static void tell_first_write(Call *call, RecordEvent allocation) {
+    RecordEvent write = {.kind = EVENT_TRANSFER,
+                         .direction = DIRECTION_WRITE,
+                         .blocking = true,
+                         .queue = CREATION_QUEUE,
+                         .gpu = thread_gpu,
+                         .bytes = allocation.bytes};
+    Call before = *call, after = *call;
+    before.stopped = after.started =
+        write.bytes > SMALL_TRANSFER_BYTES ? call->started : call->stopped;
+    after.id = record_next_id(record());
+    call_tell(&before, allocation);
+    call_tell(&after, write);
+    write.kind = EVENT_COPY;
+    call_tell(&after, write);
 }
 
 static void end_allocation(Call *call, const void *memory, bool own, cl_mem_flags flags,
                            size_t size) {
-    if (call_stop(call, memory != NULL)) {
+    RecordEvent event = {.kind = memory && own ? EVENT_ALLOCATE : EVENT_CONTEXT,
+                         .address = (uintptr_t)memory,
+                         .bytes = size};
+    if (call_stop(call, memory != NULL))
         arguments_note_buffer(memory, size);
-        if (own)
-            count_buffer(call, flags, size);
-    }
-    charge_as(call, TOTAL_BUFFER_CREATE_TIME,
-              (RecordEvent){.kind = memory && own ? EVENT_ALLOCATE : EVENT_CONTEXT,
-                            .address = (uintptr_t)memory,
-                            .bytes = size});
+    if (event.kind == EVENT_ALLOCATE && flags & CL_MEM_COPY_HOST_PTR)
+        tell_first_write(call, event);
+    else
+        call_tell(call, event);
+    call_leave(call);
 }
 
 static cl_mem end_buffer(Call *call, cl_mem buffer, cl_mem_flags flags) {
@@ -303,28 +275,28 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
 void clSVMFree(cl_context context, void *svm_pointer) {
     Call call = call_enter();
     real()->clSVMFree(context, svm_pointer);
-    if (call_stop(&call, true))
-        spare_buffers += svm_pointer != NULL;
-    charge_as(&call, TOTAL_BUFFER_RELEASE_TIME,
-              (RecordEvent){.kind = EVENT_RELEASE, .address = (uintptr_t)svm_pointer});
+    call_stop(&call, true);
+    end_with(&call, (RecordEvent){.kind = svm_pointer ? EVENT_RELEASE : EVENT_CONTEXT,
+                                  .address = (uintptr_t)svm_pointer});
 }
 
 cl_int clRetainMemObject(cl_mem memobj) {
-    spare_buffers -= is_counted(memobj);
+    retained += is_counted(memobj);
     return real()->clRetainMemObject(memobj);
 }
 
+/* A driver's count of references may include its own, so the program's are counted here too. */
 cl_int clReleaseMemObject(cl_mem memobj) {
     Call call = call_enter();
-    spare_buffers += is_counted(memobj);
     cl_uint references = 0;
     real()->clGetMemObjectInfo(memobj, CL_MEM_REFERENCE_COUNT, sizeof references, &references,
                                NULL);
+    bool counted = is_counted(memobj), kept = counted && references > 1 && retained > 0;
+    retained -= kept;
     call_start(&call);
     cl_int status = real()->clReleaseMemObject(memobj);
-    call_stop(&call, status == CL_SUCCESS);
-    charge_as(
-        &call, TOTAL_BUFFER_RELEASE_TIME,
-        (RecordEvent){.kind = EVENT_RELEASE, .address = references == 1 ? (uintptr_t)memobj : 0});
+    bool freed = call_stop(&call, status == CL_SUCCESS) && counted && !kept;
+    end_with(&call, (RecordEvent){.kind = freed ? EVENT_RELEASE : EVENT_CONTEXT,
+                                  .address = (uintptr_t)memobj});
     return status;
 }

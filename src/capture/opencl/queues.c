@@ -9,12 +9,16 @@
 #include <string.h>
 
 enum { BUCKETS = 1021, KEPT_QUEUES = 256 };
+/* Of cl_khr_device_uuid, which older headers lack. */
+enum { DEVICE_UUID = 0x106A, UUID_BYTES = 16 };
+
+_Thread_local uint16_t thread_gpu;
 
 /* A hash table with chaining, which is read without the lock since no entry is ever freed. A
  * released queue's events may outlive it, so its entry is reused only once there are many. */
 typedef struct QueueEntry {
     Queue queue;
-    KernelSample samples[QUEUE_MAX_SAMPLES];
+    QueueSample samples[QUEUE_MAX_SAMPLES];
     struct QueueEntry *next;
 } QueueEntry;
 
@@ -35,7 +39,7 @@ __attribute__((constructor)) static void keep_lock_across_fork(void) {
     pthread_atfork(queues_lock, queues_unlock, queues_unlock);
 }
 
-KernelSample *queue_sample(Queue *queue, size_t index) {
+QueueSample *queue_sample(Queue *queue, size_t index) {
     return &((QueueEntry *)queue)->samples[(queue->first_sample + index) % QUEUE_MAX_SAMPLES];
 }
 
@@ -73,6 +77,39 @@ static uint64_t count_cores(cl_device_id device) {
     return known ? (uint64_t)CPU_COUNT(&cores) : 0;
 }
 
+/* Cards of one model differ in their UUIDs, where the driver gives those, or in their order. */
+static void meet_device(cl_device_id device, Queue *queue) {
+    __typeof__(clGetDeviceInfo) *query = real()->clGetDeviceInfo;
+    struct {
+        char name[RECORD_NAME_SIZE], driver[RECORD_NAME_SIZE], uuid[UUID_BYTES];
+        uint32_t position;
+    } facts = {0};
+    cl_platform_id platform = NULL;
+    cl_device_id all[RECORD_DEVICES] = {NULL}, parent = device;
+    while (parent) {
+        device = parent;
+        parent = NULL;
+        query(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), (void *)&parent, NULL);
+    }
+    query(device, CL_DEVICE_NAME, sizeof facts.name - 1, facts.name, NULL);
+    query(device, CL_DRIVER_VERSION, sizeof facts.driver - 1, facts.driver, NULL);
+    query(device, DEVICE_UUID, sizeof facts.uuid, facts.uuid, NULL);
+    query(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), (void *)&platform, NULL);
+    real()->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, RECORD_DEVICES, all, NULL);
+    while (facts.position < RECORD_DEVICES && all[facts.position] != device)
+        facts.position++;
+    queue->gpu =
+        record_device(record(), RUNTIME_OPENCL, hash_add(0, &facts, sizeof facts), facts.driver);
+    queue->device = record_share(record(), facts.name);
+}
+
+RecordEvent queue_event(const Queue *queue, RecordEvent event) {
+    event.queue = (uintptr_t)queue;
+    event.gpu = thread_gpu = queue->gpu;
+    event.device = queue->device;
+    return event;
+}
+
 /* `entry` says what the program asked for; the rest comes from the driver. */
 static Queue *remember(cl_command_queue handle, Queue entry) {
     cl_device_id device = NULL;
@@ -82,7 +119,7 @@ static Queue *remember(cl_command_queue handle, Queue entry) {
         query(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL) != CL_SUCCESS)
         return &unknown.queue;
     query(handle, CL_QUEUE_PROPERTIES, sizeof flags, &flags, NULL);
-    entry.device = record_device(device);
+    meet_device(device, &entry);
     entry.cores = count_cores(device);
     entry.profiled = flags & CL_QUEUE_PROFILING_ENABLE;
     entry.references = 1;
@@ -104,9 +141,8 @@ Queue *queue_find(cl_command_queue handle) {
 
 static cl_command_queue end_creation(Call *call, cl_command_queue handle, Queue entry) {
     call_stop(call, handle != NULL);
-    call_charge_setup(call, TOTAL_CONTEXT_TIME);
-    total_add(TOTAL_QUEUES, handle != NULL);
-    remember(handle, entry);
+    call_tell(call, (RecordEvent){.kind = handle ? EVENT_MAKE_QUEUE : EVENT_CONTEXT});
+    thread_gpu = remember(handle, entry)->gpu;
     call_leave(call);
     return handle;
 }
@@ -184,7 +220,7 @@ cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
     }
     call_start(&call);
     cl_int status = real()->clReleaseCommandQueue(command_queue);
-    call_end(&call, status == CL_SUCCESS, TOTAL_CONTEXT_TIME);
+    call_end(&call, status == CL_SUCCESS, EVENT_CONTEXT);
     return status;
 }
 

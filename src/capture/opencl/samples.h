@@ -1,17 +1,24 @@
-/* Device times. An event can cost as much as a launch, so short kernels get one only now and
- * then. */
+/* Commands that go into a queue, and the device's times for some of them. */
 #ifndef PERFMODEL_CAPTURE_OPENCL_SAMPLES_H
 #define PERFMODEL_CAPTURE_OPENCL_SAMPLES_H
 
 #include "capture/opencl/queues.h"
 
-/* Whether the next launch should be timed. */
-bool sample_is_due(Queue *queue, const RecordSlot *slot);
-/* Takes over a reference to the sample's event, and sets its weight. */
-void sample_add(Queue *queue, KernelSample sample);
-/* Records the samples that have finished, and never waits. `abandon` lets go of the others. */
+/* It must not be moved once it has begun. */
+typedef struct {
+    Call call;
+    Queue *queue;
+    RecordEvent told;
+    SampleSlot *slot; /* a kernel's */
+    bool timed;
+    cl_event added, *event; /* for the real call: the program's event, or `added`, or NULL */
+} Enqueue;
+
+/* After call_enter. `told` is a launch or a transfer. */
+void enqueue_begin(Enqueue *enqueue, cl_command_queue handle, cl_event *event, RecordEvent told);
+/* Tells of the call and leaves it. `kernel` is NULL for a transfer. Returns the status. */
+cl_int enqueue_end(Enqueue *enqueue, cl_int status, cl_kernel kernel);
+/* Tells of the work that has finished, and never waits. `abandon` lets go of the rest. */
 void samples_collect(Queue *queue, bool abandon);
-/* The mean device time so far; 0 if there is none. */
-uint64_t slot_mean_time(const RecordSlot *slot);
 
 #endif

@@ -1,66 +1,23 @@
 /* Reads, writes and maps, and copies and fills within the device. */
-#include "capture/opencl/queues.h"
+#include "capture/opencl/samples.h"
 
-typedef struct {
-    Direction direction;
-    uint64_t bytes;
-    bool blocking;
-} Transfer;
-
-static void join_backlog(Queue *queue, const Transfer *transfer, const cl_event *event,
-                         uint64_t time) {
-    Backlog *backlog = &queue->backlog;
-    bool small = transfer->bytes > 0 && transfer->bytes <= SMALL_TRANSFER_BYTES &&
-                 transfer->direction != DIRECTION_COPY;
-    queues_lock();
-    bool readback = small && transfer->direction == DIRECTION_READ && queue->unread;
-    bool tiny = small && !readback, behind_kernel = backlog->launches > 0;
-    backlog->transfers++;
-    backlog->tiny_transfers += tiny;
-    backlog->bytes[transfer->direction] += transfer->bytes;
-    backlog->ends_in_readback |= readback;
-    backlog->ends_untimed = true;
-    backlog->last_event = event ? *event : NULL;
-    queue->last.slot = NULL;
-    queue->unread &= transfer->direction != DIRECTION_READ;
-    queues_unlock();
-    if (tiny) {
-        total_add(TOTAL_TINY_TRANSFERS, 1);
-        total_add(TOTAL_TINY_BYTES, transfer->bytes);
-        total_add(TOTAL_TINY_BLOCKED, transfer->blocking && behind_kernel);
-        total_add(TOTAL_TINY_TIME, transfer->blocking ? 0 : time);
-    }
-}
-
-static void transfer_end(Call *call, cl_int status, cl_command_queue handle, const cl_event *event,
-                         Transfer transfer) {
-    bool counted = call_stop(call, status == CL_SUCCESS);
-    if (counted) {
-        Queue *queue = queue_find(handle);
-        total_add(TOTAL_READS + transfer.direction, transfer.bytes > 0);
-        total_add(TOTAL_READ_BYTES + transfer.direction, transfer.bytes);
-        total_add(TOTAL_BLOCKING_READS + transfer.direction, transfer.blocking);
-        call_tell(call, (RecordEvent){.kind = EVENT_TRANSFER,
-                                      .direction = transfer.direction,
-                                      .blocking = transfer.blocking,
-                                      .bytes = transfer.bytes});
-        join_backlog(queue, &transfer, event, call->time);
-        if (transfer.blocking)
-            queue_drained(queue, call, call->time);
-    }
-    if (!counted || !transfer.blocking)
-        total_add(TOTAL_TRANSFER_TIME, call->time);
-    call_leave(call);
+static void begin(Enqueue *transfer, cl_command_queue handle, cl_event *event, Direction direction,
+                  uint64_t bytes, cl_bool blocking) {
+    enqueue_begin(transfer, handle, event,
+                  (RecordEvent){.kind = EVENT_TRANSFER,
+                                .direction = (uint8_t)direction,
+                                .blocking = blocking != 0,
+                                .bytes = bytes});
 }
 
 /* The body of a hook. The arguments that every such call has, the queue before the others and the
  * events after them, are taken from the hook's parameters by name. */
 #define FORWARD(direction, bytes, blocking, function, ...)                                         \
-    Call call = call_enter();                                                                      \
+    Enqueue transfer = {.call = call_enter()};                                                     \
+    begin(&transfer, command_queue, event, direction, bytes, blocking);                            \
     cl_int status = real()->function(command_queue, __VA_ARGS__, num_events_in_wait_list,          \
-                                     event_wait_list, event);                                      \
-    transfer_end(&call, status, command_queue, event, (Transfer){direction, bytes, blocking});     \
-    return status
+                                     event_wait_list, transfer.event);                             \
+    return enqueue_end(&transfer, status, NULL)
 
 static uint64_t volume(const size_t *region) {
     return region ? (uint64_t)region[0] * region[1] * region[2] : 0;
@@ -194,12 +151,12 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
                          cl_map_flags map_flags, size_t offset, size_t size,
                          cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                          cl_event *event, cl_int *errcode_ret) {
-    Call call = call_enter();
-    void *mapped =
-        real()->clEnqueueMapBuffer(command_queue, buffer, blocking_map, map_flags, offset, size,
-                                   num_events_in_wait_list, event_wait_list, event, errcode_ret);
-    transfer_end(&call, mapped ? CL_SUCCESS : CL_MAP_FAILURE, command_queue, event,
-                 (Transfer){map_direction(map_flags), size, blocking_map});
+    Enqueue transfer = {.call = call_enter()};
+    begin(&transfer, command_queue, event, map_direction(map_flags), size, blocking_map);
+    void *mapped = real()->clEnqueueMapBuffer(command_queue, buffer, blocking_map, map_flags,
+                                              offset, size, num_events_in_wait_list,
+                                              event_wait_list, transfer.event, errcode_ret);
+    enqueue_end(&transfer, mapped ? CL_SUCCESS : CL_MAP_FAILURE, NULL);
     return mapped;
 }
 
@@ -208,12 +165,13 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
                         size_t *image_row_pitch, size_t *image_slice_pitch,
                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                         cl_event *event, cl_int *errcode_ret) {
-    Call call = call_enter();
+    Enqueue transfer = {.call = call_enter()};
+    begin(&transfer, command_queue, event, map_direction(map_flags), image_bytes(image, region),
+          blocking_map);
     void *mapped = real()->clEnqueueMapImage(
         command_queue, image, blocking_map, map_flags, origin, region, image_row_pitch,
-        image_slice_pitch, num_events_in_wait_list, event_wait_list, event, errcode_ret);
-    transfer_end(&call, mapped ? CL_SUCCESS : CL_MAP_FAILURE, command_queue, event,
-                 (Transfer){map_direction(map_flags), image_bytes(image, region), blocking_map});
+        image_slice_pitch, num_events_in_wait_list, event_wait_list, transfer.event, errcode_ret);
+    enqueue_end(&transfer, mapped ? CL_SUCCESS : CL_MAP_FAILURE, NULL);
     return mapped;
 }
 

@@ -116,7 +116,8 @@ static Status add_timings(Inputs *inputs, const char *name, const char *text,
 /* Without `text`, the file is read. */
 static Status add_trace(Inputs *inputs, const char *name, const char *text, Error *error) {
     Trace trace = {0};
-    Status status = text ? trace_parse(name, text, &trace, error) : trace_read(name, &trace, error);
+    Status status = text ? trace_parse(name, text, &trace, error)
+                         : trace_read(name, (TraceChoice){0}, &trace, error);
     if (status == STATUS_OK)
         status = begin_member(inputs, name, &trace.header, OF_TRACES, error);
     if (status == STATUS_OK)

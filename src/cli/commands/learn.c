@@ -20,6 +20,7 @@ typedef struct {
     const CommandArguments *arguments;
     const char *path, *device;
     double steps;
+    TraceChoice choice;
     Sizes sizes;
     Status traced; /* of the size at which tracing stopped, as is `cause` */
     Error cause;
@@ -50,6 +51,7 @@ static Status read_options(LearnJob *job, Error *error) {
                *steps = arguments_value(arguments, "steps");
     job->path = output_path(arguments);
     job->device = arguments_value(arguments, "device");
+    TRY(tracing_choice(arguments, &job->choice, error));
     if (sizes)
         TRY(sizes_parse(sizes, &job->sizes, error));
     if (job->sizes.count < 2 || job->sizes.count > MOST_SIZES || job->sizes.values[0] < 2)
@@ -76,6 +78,11 @@ static Status read_options(LearnJob *job, Error *error) {
 
 static Status check_loop(const Trace *trace, Error *error) {
     const char *missed = header_get(&trace->header, "missed");
+    if (trace_count_gpus(trace) > 1)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "it ran on %zu GPUs, and a model is of one; --gpu %.0f learns that GPU's share "
+                    "of the work",
+                    trace_count_gpus(trace), trace->uses->values[USE_GPU]);
     if (loop_count(&trace->loop, ACTION_KERNEL) > 0 && loop_sum(&trace->loop, MEAN_DEVICE) > 0)
         return STATUS_OK;
     if (!trace_has_work(trace))
@@ -83,16 +90,16 @@ static Status check_loop(const Trace *trace, Error *error) {
                     *missed ? ": the trace lacks " : "; 'perfmodel trace' says why", missed);
     return FAIL(error, STATUS_BAD_INPUT,
                 "the trace has no main loop: that takes the same kernels at least three times in "
-                "a row, from one thread at a time, in a trace that keeps their order");
+                "a row, in a trace that keeps their order; --step names a range that is a step");
 }
 
 static Status trace_size(const LearnJob *job, double n, Trace *trace, Error *error) {
     char **command = child_at_size(job->arguments->operands, n);
     Text output = {0};
     Ending ending;
-    Status status =
-        command ? session_run((Child){.command = command, .output = &output}, trace, &ending, error)
-                : FAIL_MEMORY(error);
+    Status status = command ? session_run((Child){.command = command, .output = &output},
+                                          job->choice, trace, &ending, error)
+                            : FAIL_MEMORY(error);
     if (status == STATUS_OK && ending.exit_status != 0) {
         char *end = string_trim(output.data +
                                 (output.length > OUTPUT_SHOWN ? output.length - OUTPUT_SHOWN : 0));
@@ -132,7 +139,7 @@ static Status read_traces(LearnJob *job, Error *error) {
     for (size_t i = 0; i < job->sizes.count; i++) {
         const char *path = job->arguments->operands[i];
         Trace *trace = &job->traces[i];
-        Status status = trace_read(path, trace, error);
+        Status status = trace_read(path, job->choice, trace, error);
         if (status != STATUS_OK && !trace_path_is(path) && !trace_path_is_imported(path))
             error_prefix(error, "no word has {n} for the size, so these are read as traces");
         TRY(status);
@@ -222,7 +229,7 @@ static Status publish(const LearnJob *job, Error *error) {
         return STATUS_OK;
     Results steps, sizes;
     learned_steps(&job->lesson, &steps);
-    learned_findings(&job->lesson, &steps.summary);
+    learned_findings(&job->lesson, &steps.findings);
     steps.next = &sizes;
     Status status = add_sizes(job, &sizes, error);
     if (status == STATUS_OK)
@@ -262,6 +269,7 @@ static Status run_learn(const CommandArguments *arguments, Error *error) {
 static const Option options[] = {
     {"sizes", 'n', "SIZES", false, "a few small ones, such as 512,1024"},
     {"steps", 0, "K", false, "the steps that the program does in all; an operation is then one"},
+    OPTIONS_TRACE_CHOICE,
     {"output", 'o', "FILE", false, "the model to write; - prints it"},
     {"device", 'd', "DEV", false,
      "the device that the program ran on, if a trace lacks its profile"},

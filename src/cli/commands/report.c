@@ -7,6 +7,7 @@
 #include "cli/report_inputs.h"
 #include "cli/target.h"
 #include "cli/timings_input.h"
+#include "cli/tracing.h"
 #include "explain/report/page.h"
 #include "explain/report/plot.h"
 #include "explain/report/ranks.h"
@@ -143,7 +144,9 @@ static Status report_standard_job(const CommandArguments *arguments, Error *erro
 static Status publish_trace(const CommandArguments *arguments, const char *path, Trace *trace,
                             Page *page, Error *error) {
     const char *device = arguments_value(arguments, "device");
-    TRY(trace_read(path, trace, error));
+    TraceChoice choice;
+    TRY(tracing_choice(arguments, &choice, error));
+    TRY(trace_read(path, choice, trace, error));
     if (device) {
         profile_free(&trace->profile);
         TRY(target_stated_profile(device, &trace->profile, error));
@@ -153,11 +156,18 @@ static Status publish_trace(const CommandArguments *arguments, const char *path,
     TRY(trace_page(trace, &analysis, report_folder(arguments), page, error));
     TRY(report_folder_check_page(arguments, page, error));
     TraceSummary summary;
-    Status status = console_results(
-        summary_build(&summary, trace, &analysis, arguments->format, trace->kernel_count),
-        arguments->format, error);
+    const Results *first =
+        summary_build(&summary, trace, &analysis, arguments->format, trace->kernel_count);
+    Status status = tracing_try_changes(arguments, trace, &analysis, &summary, error);
+    if (status == STATUS_OK)
+        status = console_results(first, arguments->format, error);
     summary_free(&summary);
     return status == STATUS_OK ? report_folder_save(arguments, page, error) : status;
+}
+
+static bool is_for_traces(const char *option) {
+    return strcmp(option, "step") == 0 || strcmp(option, "gpu") == 0 ||
+           strcmp(option, "what-if") == 0;
 }
 
 static Status report_trace(const CommandArguments *arguments, const char *path, Error *error) {
@@ -167,7 +177,7 @@ static Status report_trace(const CommandArguments *arguments, const char *path, 
     for (size_t i = 0; i < arguments->given_count; i++) {
         const char *name = arguments->given[i].option->name;
         if (strcmp(name, "device") != 0 && strcmp(name, "output") != 0 &&
-            strcmp(name, "format") != 0 && strcmp(name, "fail-on") != 0)
+            strcmp(name, "format") != 0 && strcmp(name, "fail-on") != 0 && !is_for_traces(name))
             return FAIL(error, STATUS_BAD_INPUT, "%s is a trace, to which --%s does not apply",
                         path, name);
     }
@@ -189,6 +199,10 @@ static Status report(const CommandArguments *arguments, Error *error) {
         if (trace_path_is(arguments->operands[i]) ||
             (!timings_columns_named(arguments) && trace_path_is_imported(arguments->operands[i])))
             return report_trace(arguments, arguments->operands[i], error);
+    for (size_t i = 0; i < arguments->given_count; i++)
+        if (is_for_traces(arguments->given[i].option->name))
+            return FAIL(error, STATUS_BAD_INPUT, "--%s is for a trace or a profiler's file",
+                        arguments->given[i].option->name);
     TRY(fail_on_check(arguments, false, error));
     if (arguments->operand_count == 0)
         return report_standard_job(arguments, error);
@@ -225,6 +239,8 @@ static const Option options[] = {
     OPTION_MATRIX,
     OPTIONS_FORMULAS,
     OPTIONS_TIMINGS,
+    OPTIONS_TRACE_CHOICE,
+    OPTION_TRACE_WHAT_IF,
     {0},
 };
 

@@ -19,6 +19,7 @@ enum { KERNELS_SHOWN = 25 };
 typedef struct {
     const CommandArguments *arguments;
     const char *output, *device;
+    TraceChoice choice;
     bool json;
     Format summary_format;
 } Request;
@@ -34,7 +35,8 @@ static Status check_output(const Request *request, Error *error) {
 }
 
 /* A live device is left until the program has ended, so that the program has it to itself. */
-static Status prepare(const Request *request, Trace *trace, Error *error) {
+static Status prepare(Request *request, Trace *trace, Error *error) {
+    TRY(tracing_choice(request->arguments, &request->choice, error));
     TRY(tracing_check(error));
     TRY(check_output(request, error));
     Dev dev = dev_split(request->device ? request->device : "");
@@ -45,10 +47,13 @@ static Status prepare(const Request *request, Trace *trace, Error *error) {
     return STATUS_OK;
 }
 
-static Status print_summary(const Trace *trace, Format format, Error *error) {
+static Status print_summary(const Request *request, const Trace *trace, Error *error) {
+    Format format = request->summary_format;
     Analysis analysis = trace_analyse(trace);
     TraceSummary summary;
     const Results *first = summary_build(&summary, trace, &analysis, format, KERNELS_SHOWN);
+    if (tracing_try_changes(request->arguments, trace, &analysis, &summary, error) != STATUS_OK)
+        console_note("%s", error->message);
     if (format == FORMAT_TEXT)
         fputs("\nperfmodel: ", stderr);
     else if (format == FORMAT_CSV && !trace_has_work(trace))
@@ -90,7 +95,7 @@ static Status conclude(const Request *request, const Ending *ending, Trace *trac
     /* If standard error is closed there is nobody to tell, and the program's status stands. */
     Error ignored;
     void (*before)(int) = signal(SIGPIPE, SIG_IGN);
-    print_summary(trace, request->summary_format, &ignored);
+    print_summary(request, trace, &ignored);
     if (output && saved == STATUS_OK) {
         const char *path = output_saved_as(request->arguments, output);
         console_note("saved %s; 'perfmodel report %s' draws it", path, path);
@@ -122,7 +127,8 @@ static Status run_trace(const CommandArguments *arguments, Error *error) {
     Ending ending = {0};
     Status status = prepare(&request, &trace, error);
     if (status == STATUS_OK)
-        status = session_run((Child){.command = arguments->operands}, &trace, &ending, error);
+        status = session_run((Child){.command = arguments->operands}, request.choice, &trace,
+                             &ending, error);
     if (status == STATUS_OK)
         status = conclude(&request, &ending, &trace, error);
     trace_free(&trace);
@@ -137,6 +143,8 @@ static Status run_trace(const CommandArguments *arguments, Error *error) {
 static const Option options[] = {
     {"output", 'o', "FILE", false, "save the trace for 'report': CSV, or JSON with --format json"},
     {"device", 'd', "DEV", false, "judge by this profile, not that of the device the program used"},
+    OPTIONS_TRACE_CHOICE,
+    OPTION_TRACE_WHAT_IF,
     {0},
 };
 

@@ -26,7 +26,7 @@ static bool is_listed(const Text *names, const char *name) {
     return false;
 }
 
-static void say_doubtful_kernels(const Lesson *lesson, Text *text) {
+static void say_doubtful_kernels(const Lesson *lesson, Findings *findings) {
     Text names = {0};
     double share = 0;
     for (const LessonStep *step = lesson->steps; step < lesson->steps + lesson->step_count;
@@ -39,101 +39,109 @@ static void say_doubtful_kernels(const Lesson *lesson, Text *text) {
             text_printf(&names, "%s%s", names.length > 0 ? ", " : "", name.text);
     }
     if (share > WORTH_NAMING)
-        text_add_line(text,
-                      "A trace cannot tell traffic from arithmetic in %s (%.0f%% of the kernels' "
-                      "time); the interval spans both.",
-                      names.length > 0 ? names.data : "some short kernels", 100 * share);
+        findings_add(findings, FINDING_WARNING, "work-unknown",
+                     "A trace cannot tell traffic from arithmetic in %s{kernels} (%g{share:share} "
+                     "of the kernels' "
+                     "time); the interval spans both.",
+                     names.length > 0 ? names.data : "some short kernels", share);
     text_free(&names);
 }
 
-static void say_sizes(const Lesson *lesson, Text *text) {
+static void say_sizes(const Lesson *lesson, Findings *findings) {
     const Example *small = &lesson->small, *large = &lesson->large;
     double next = round(large->n * large->n / small->n);
     if (lesson->changes_kernels)
-        text_add_line(
-            text,
-            "Other kernels ran at n = %.0f than at %.0f, so their growth is that of their "
-            "sum, and a library may change them again.",
-            small->n, large->n);
+        findings_add(findings, FINDING_WARNING, "kernels-change",
+                     "Other kernels ran at n = %.0f than at %.0f, so their growth is that of their "
+                     "sum, and a library may change them again.",
+                     small->n, large->n);
     if (lesson->turns.power != 0)
-        text_add_line(text,
-                      "The steps in an operation change with n, and are taken to go as %s; add the "
-                      "size %.0f to check that.",
-                      learned_growth(lesson->turns.power, false).text, next);
+        findings_add(
+            findings, FINDING_WARNING, "steps-grow",
+            "The steps in an operation change with n, and are taken to go as %s{growth}; add the "
+            "size %.0f{size_to_add} to check that.",
+            learned_growth(lesson->turns.power, false).text, next);
     if (lesson->changes_turns)
-        text_add_line(text,
-                      "The step count changes with n: %s turns at %.0f, and %s at %.0f. The model "
-                      "is of one turn; for the whole run, give --steps 1, and add the size %.0f.",
-                      count_format(small->trace->loop.turns).text, small->n,
-                      count_format(large->trace->loop.turns).text, large->n, next);
+        findings_add(findings, FINDING_WARNING, "step-count-changes",
+                     "The step count changes with n: %g{small_steps:count} steps at %.0f, and "
+                     "%g{steps:count} at %.0f. The model "
+                     "is of one step; for the whole run, give --steps 1, and add the size "
+                     "%.0f{size_to_add}.",
+                     small->trace->loop.turns, small->n, large->trace->loop.turns, large->n, next);
     if (lesson->size_to_add > 0)
-        text_add_line(text,
-                      "These sizes are too small to show the growth well, since the kernels barely "
-                      "occupy the device: add the size %.0f.",
-                      lesson->size_to_add);
+        findings_add(findings, FINDING_WARNING, "sizes-too-small",
+                     "These sizes are too small to show the growth well, since the kernels barely "
+                     "occupy the device: add the size %.0f{size_to_add}.",
+                     lesson->size_to_add);
 }
 
-static void say_left_out(const Lesson *lesson, Text *text) {
+static void say_left_out(const Lesson *lesson, Findings *findings) {
     if (lesson->host_growth > 0)
-        text_add_line(text,
-                      "The host's own time grew %.1f× from n = %.0f to %.0f. That is taken %s; the "
-                      "interval spans both, and the size %.0f would tell.",
-                      lesson->host_growth, lesson->small.n, lesson->large.n,
-                      lesson->host_grows ? "to go on with the data, though it may be noise"
-                                         : "for noise, though it may go on with the data",
-                      round(lesson->large.n * lesson->large.n / lesson->small.n));
+        findings_add(
+            findings, FINDING_WARNING, "host-grows",
+            "The host's own time grew %.1f{factor}× from n = %.0f to %.0f. That is taken %s; the "
+            "interval spans both, and the size %.0f{size_to_add} would tell.",
+            lesson->host_growth, lesson->small.n, lesson->large.n,
+            lesson->host_grows ? "to go on with the data, though it may be noise"
+                               : "for noise, though it may go on with the data",
+            round(lesson->large.n * lesson->large.n / lesson->small.n));
     Outsiders outsiders = trace_outsiders(lesson->large.trace);
     if (outsiders.longest)
-        text_add_line(
-            text,
-            "Kernels outside this loop, such as %s, take %.0f%% of all kernels' time. They "
-            "are in no operation; startup=1 adds them to the whole job, roughly.",
-            summary_show_name(outsiders.longest->name).text, 100 * outsiders.share);
+        findings_add(findings, FINDING_WARNING, "kernels-outside",
+                     "Kernels outside this loop, such as %s{subject}, take %g{share:share} of all "
+                     "kernels' time. They "
+                     "are in no operation; startup=1 adds them to the whole job, roughly.",
+                     summary_show_name(outsiders.longest->name).text, outsiders.share);
 }
 
-static void say_profile(const Trace *trace, Text *text) {
+static void say_profile(const Trace *trace, Findings *findings) {
     const char *name = profile_name(&trace->profile),
                *device = header_get(&trace->header, "device");
     if (trace->profile.figures[METRIC_BANDWIDTH].typical)
-        text_add_line(
-            text,
-            "Times became counts by the typical figures of %s, so on any other device the "
-            "model gives only an estimate.",
-            name);
+        findings_add(findings, FINDING_WARNING, "typical-figures",
+                     "Times became counts by the typical figures of %s, so on any other device the "
+                     "model gives only an estimate.",
+                     name);
     else if (*device && !string_starts_with(name, device))
-        text_add_line(text, "Times became counts by the profile of %s, though it ran on %s.", name,
-                      device);
+        findings_add(findings, FINDING_WARNING, "other-profile",
+                     "Times became counts by the profile of %s, though it ran on %s.", name,
+                     device);
 }
 
-void learned_findings(const Lesson *lesson, Text *text) {
+void learned_findings(const Lesson *lesson, Findings *findings) {
     const Trace *trace = lesson->large.trace;
     const char *host = header_get(&trace->header, "host");
     if (lesson->operations == trace->loop.turns)
-        text_add_line(text,
-                      "An operation is one turn of the main loop, of which the program made %s.",
-                      count_format(trace->loop.turns).text);
+        findings_add(findings, FINDING_HEADLINE, "operation",
+                     "An operation is one step of the main loop, of which the program made "
+                     "%g{operations:count}.",
+                     trace->loop.turns);
     else
-        text_add_line(text,
-                      "An operation is one of the program's %s steps, or %.3g turns of its loop.",
-                      count_format(lesson->operations).text, lesson->turns.growing);
-    text_add_line(text, "The data grows as %s.", learned_growth(lesson->data_power, false).text);
-    say_left_out(lesson, text);
-    say_profile(trace, text);
-    say_doubtful_kernels(lesson, text);
-    say_sizes(lesson, text);
+        findings_add(findings, FINDING_HEADLINE, "operation",
+                     "An operation is one of the program's %g{operations:count} steps, or "
+                     "%.3g{passes} passes of its loop.",
+                     lesson->operations, lesson->turns.growing);
+    findings_add(findings, FINDING_HEADLINE, "data-growth", "The data grows as %s{growth}.",
+                 learned_growth(lesson->data_power, false).text);
+    say_left_out(lesson, findings);
+    say_profile(trace, findings);
+    say_doubtful_kernels(lesson, findings);
+    say_sizes(lesson, findings);
     if (lesson->footprint.growing == 0)
-        text_add_line(text, "The traces do not show the allocations grow, so the model cannot say "
-                            "what fits in memory.");
+        findings_add(findings, FINDING_WARNING, "footprint-unknown",
+                     "The traces do not show the allocations grow, so the model cannot say "
+                     "what fits in memory.");
     if (trace->unseen[UNSEEN_CALLS])
-        text_add_line(text, "The traces have none of the host's calls, so the model has no host "
-                            "time, and may be too fast.");
+        findings_add(findings, FINDING_WARNING, "no-calls",
+                     "The traces have none of the host's calls, so the model has no host "
+                     "time, and may be too fast.");
     else
-        text_add_line(text,
-                      "Host time belongs to the machine that ran%s%s%s, and is kept for every %s"
-                      "device%s.",
-                      *host ? " (" : "", host, *host ? ")" : "",
-                      lesson->host_grows ? "" : "size and ",
-                      trace->calibrated ? "" : "; what tracing added is still in it");
+        findings_add(findings, FINDING_DETAIL, "host-time",
+                     "Host time belongs to the machine that ran%s%s%s, and is kept for every %s"
+                     "device%s.",
+                     *host ? " (" : "", host, *host ? ")" : "",
+                     lesson->host_grows ? "" : "size and ",
+                     trace->calibrated ? "" : "; what tracing added is still in it");
 }
 
 void learned_steps(const Lesson *lesson, Results *results) {

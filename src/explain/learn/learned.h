@@ -7,8 +7,8 @@
 
 /* Appends the model. `machine` is the one that the lesson was learned on. */
 void learned_model(const Lesson *lesson, const Machine *machine, Text *text);
-/* Appends what was learned and what is in doubt, a sentence to a line. */
-void learned_findings(const Lesson *lesson, Text *text);
+/* Adds what was learned and what is in doubt. */
+void learned_findings(const Lesson *lesson, Findings *findings);
 /* "constant", "n", "n^2 log n". */
 Label learned_growth(double power, bool logarithmic);
 /* Fills an empty table with the steps. */

@@ -51,7 +51,12 @@ static void add_heading(const Lesson *lesson, Text *text) {
     text_add_line(&findings, "Learned from traces at n = %.0f and %.0f%s%s.", lesson->small.n,
                   lesson->large.n, *header_get(header, "device") ? " on " : "",
                   header_get(header, "device"));
-    learned_findings(lesson, &findings);
+    Findings learned = {0};
+    learned_findings(lesson, &learned);
+    for (size_t i = 0; i < learned.count; i++)
+        text_add_line(&findings, "%s", findings_sentence(&learned, i));
+    findings.failed |= learned.sentences.failed;
+    findings_free(&learned);
     add_comments(text, &findings);
     text_add(text, "kind learned\n");
     text_add(text, lesson->data_power > 1 ? "noun rows\n" : "");

@@ -6,14 +6,6 @@ enum { MOST_BARS = 15 };
 
 _Static_assert((int)CAUSE_HOST == (int)INK_DARK, "each Cause is an Ink of its own");
 
-static void add_sentences(Page *page, const Results *results) {
-    for (const char *line = text_string(&results->summary); *line;) {
-        size_t length = strcspn(line, "\n");
-        page_paragraph(page, "%.*s", (int)length, line);
-        line += length + (line[length] != '\0');
-    }
-}
-
 static void add_chart(Page *page, const char *name, Chart *chart) {
     chart->x = chart_axis("time", UNIT_SECONDS);
     chart->x.linear = true;
@@ -38,24 +30,29 @@ static void draw_parts(Page *page, const char *name, const Trace *trace, const c
 static void draw_time(Page *page, const Trace *trace, const Analysis *analysis) {
     Turn run = {.seconds = analysis->seconds, .largest = analysis->largest};
     memcpy(run.parts, analysis->parts, sizeof run.parts);
-    if (analysis->turn.seconds > 0)
-        draw_parts(page, "trace-turn", trace, "a turn's ", analysis->turn);
+    if (analysis->turn.seconds > 0) {
+        Chart timeline = {0};
+        draw_parts(page, "trace-turn", trace, "a step's ", analysis->turn);
+        summary_draw_timeline(&timeline, trace);
+        add_chart(page, "trace-timeline", &timeline);
+    }
     if (!trace->unseen[UNSEEN_CALLS])
         draw_parts(page, "trace-time", trace, "", run);
 }
 
-static void draw_habits(Page *page, const Analysis *analysis) {
-    if (analysis->habit_count == 0)
+static void draw_patterns(Page *page, const Analysis *analysis) {
+    if (analysis->advice.count == 0)
         return;
     Chart chart = {0};
-    chart_title(&chart, "The costliest habit is %s", habit_info[analysis->habits[0].kind].title);
-    chart_subtitle(&chart, "Predicted saving from removing each");
-    for (size_t i = 0; i < analysis->habit_count; i++)
-        if (analysis->habits[i].saving > 0)
-            chart_bar(&chart, habit_info[analysis->habits[i].kind].title,
-                      analysis->habits[i].saving, CAUSE_OVERHEAD, NULL);
+    chart_title(&chart, "The costliest pattern is %s",
+                advice_info[analysis->advice.items[0].kind].title);
+    chart_subtitle(&chart, "Predicted saving from fixing each");
+    for (size_t i = 0; i < analysis->advice.count; i++)
+        if (analysis->advice.items[i].saving > 0)
+            chart_bar(&chart, advice_info[analysis->advice.items[i].kind].title,
+                      analysis->advice.items[i].saving, CAUSE_OVERHEAD, NULL);
     if (chart.bar_count > 1)
-        chart_bar(&chart, "all together", analysis->combined_saving, INK_DARK, NULL);
+        chart_bar(&chart, "all together", analysis->advice.combined_saving, INK_DARK, NULL);
     add_chart(page, "trace-habits", &chart);
 }
 
@@ -78,7 +75,7 @@ static void draw_kernels(Page *page, const Trace *trace) {
 static void add_roofline(Page *page, const Trace *trace, const Results *table) {
     Chart chart = {0};
     summary_draw_roofline(&chart, trace);
-    add_sentences(page, table);
+    page_findings(page, &table->findings, false);
     if (!chart_is_empty(&chart))
         page_chart(page, "trace-roofline", &chart);
     chart_free(&chart);
@@ -91,7 +88,10 @@ Status trace_page(const Trace *trace, const Analysis *analysis, const char *fold
                    error));
     TraceSummary summary;
     summary_build(&summary, trace, analysis, FORMAT_TEXT, PAGE_MAX_ROWS);
-    add_sentences(page, &summary.time);
+    page_findings(page, &summary.time.findings, false);
+    page_findings(page, &summary.gpus.findings, false);
+    if (summary.gpus.shown)
+        page_table(page, &summary.gpus);
     if (trace_has_work(trace) && summary.time.shown) {
         page_heading(page, 1, "Where the time went");
         draw_time(page, trace, analysis);
@@ -100,15 +100,15 @@ Status trace_page(const Trace *trace, const Analysis *analysis, const char *fold
             page_table(page, &summary.loop);
     }
     if (trace_has_work(trace) && !trace->unseen[UNSEEN_CALLS]) {
-        page_heading(page, 1, "Habits");
-        add_sentences(page, &summary.habits);
-        draw_habits(page, analysis);
-        if (analysis->habit_count > 0)
+        page_heading(page, 1, "Costly patterns");
+        page_findings(page, &summary.habits.findings, false);
+        draw_patterns(page, analysis);
+        if (analysis->advice.count > 0)
             page_table(page, &summary.habits);
     }
     if (trace->kernel_count > 0) {
         page_heading(page, 1, "Kernels");
-        add_sentences(page, &summary.kernels);
+        page_findings(page, &summary.kernels.findings, false);
         draw_kernels(page, trace);
         page_table(page, &summary.kernels);
         if (results_row_count(&summary.roofline) > 0)
@@ -117,7 +117,7 @@ Status trace_page(const Trace *trace, const Analysis *analysis, const char *fold
     page_heading(page, 1, "The run");
     if (results_row_count(&summary.calls) > 0)
         page_table(page, &summary.calls);
-    add_sentences(page, &summary.notes);
+    page_findings(page, &summary.notes.findings, false);
     for (size_t i = 0; i < trace->header.count; i++)
         page_fact(page, trace->header.entries[i].key, "%s", trace->header.entries[i].value);
     summary_free(&summary);

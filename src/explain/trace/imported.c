@@ -5,61 +5,70 @@
 
 #include <math.h>
 
-#define SECONDS(value) quantity_format((value), UNIT_SECONDS).text
-
 enum { MOST_DRAWN = CHART_SERIES_INKS };
 
-static void say_call_sums(Results *results, const Trace *trace) {
+static void say_call_sums(Findings *findings, const Trace *trace) {
     const double *totals = trace->totals;
     double setup = totals[TOTAL_CONTEXT_TIME] + totals[TOTAL_BUILD_TIME] +
                    totals[TOTAL_BUFFER_CREATE_TIME] + totals[TOTAL_BUFFER_RELEASE_TIME];
-    results_say(results,
-                "The host spent %s in %s: %s on set-up, %s launching, %s waiting and %s copying.",
-                SECONDS(totals[TOTAL_COVERED_TIME]), trace_runtime(trace), SECONDS(setup),
-                SECONDS(totals[TOTAL_LAUNCH_TIME]), SECONDS(totals[TOTAL_WAIT_TIME]),
-                SECONDS(totals[TOTAL_TRANSFER_TIME]));
+    findings_add(findings, FINDING_DETAIL, "calls",
+                 "The host spent %g{seconds:time} in %s: %g{setup_seconds:time} on set-up, "
+                 "%g{launch_seconds:time} launching, %g{wait_seconds:time} waiting and "
+                 "%g{transfer_seconds:time} copying.",
+                 totals[TOTAL_COVERED_TIME], trace_runtime(trace), setup, totals[TOTAL_LAUNCH_TIME],
+                 totals[TOTAL_WAIT_TIME], totals[TOTAL_TRANSFER_TIME]);
 }
 
-void summary_say_work(Results *results, const Trace *trace, const Analysis *analysis) {
+void summary_say_work(Findings *findings, const Trace *trace, const Analysis *analysis) {
     const double *totals = trace->totals;
     double busy = analysis->device_busy;
     if (busy > 0)
-        results_say(results, "Kernels ran for %s in %s launch%s; %s takes %.0f%% of that.",
-                    SECONDS(busy), count_format(totals[TOTAL_LAUNCHES]).text,
-                    totals[TOTAL_LAUNCHES] > 1 ? "es" : "",
-                    summary_show_name(trace->kernels->name).text,
-                    100 * trace->kernels->values[FIELD_DEVICE_TIME] / busy);
+        findings_add(findings, FINDING_HEADLINE, "kernels",
+                     "Kernels ran for %g{seconds:time} in %g{launches:count} launch%s; %s{subject} "
+                     "takes %g{share:share} of that.",
+                     busy, totals[TOTAL_LAUNCHES], totals[TOTAL_LAUNCHES] > 1 ? "es" : "",
+                     summary_show_name(trace->kernels->name).text,
+                     trace->kernels->values[FIELD_DEVICE_TIME] / busy);
     if (totals[TOTAL_COPY_DEVICE_TIME] > 0)
-        results_say(
-            results, "Copies and fills took %s: %s to the device, %s from it and %s within.",
-            SECONDS(totals[TOTAL_COPY_DEVICE_TIME]), count_format(totals[TOTAL_WRITES]).text,
-            count_format(totals[TOTAL_READS]).text, count_format(totals[TOTAL_COPIES]).text);
+        findings_add(findings, FINDING_HEADLINE, "copies",
+                     "Copies and fills took %g{seconds:time}: %g{writes:count} to the device, "
+                     "%g{reads:count} from it and %g{copies:count} within.",
+                     totals[TOTAL_COPY_DEVICE_TIME], totals[TOTAL_WRITES], totals[TOTAL_READS],
+                     totals[TOTAL_COPIES]);
     if (!trace->unseen[UNSEEN_CLOCK])
-        results_say(results, "From the start of the first to the end of the last is %s%s.",
-                    SECONDS(totals[TOTAL_WALL_TIME]),
-                    busy > 1.01 * totals[TOTAL_WALL_TIME] ? ", so they overlap" : "");
+        findings_add(findings, FINDING_HEADLINE, "no-loop", "No main loop was found.");
+    if (!trace->unseen[UNSEEN_CALLS])
+        return;
+    if (!trace->unseen[UNSEEN_CLOCK])
+        findings_add(findings, FINDING_DETAIL, "span",
+                     "From the start of the first to the end of the last is %g{seconds:time}%s.",
+                     totals[TOTAL_WALL_TIME],
+                     busy > 1.01 * totals[TOTAL_WALL_TIME] ? ", so they overlap" : "");
     if (totals[TOTAL_CALLS] > 0)
-        say_call_sums(results, trace);
+        say_call_sums(findings, trace);
 }
 
-void summary_say_source(Results *results, const Trace *trace) {
+void summary_say_source(Findings *findings, const Trace *trace) {
     const char *profiler = header_get(&trace->header, "profiler");
     if (!*profiler)
         return;
     if (trace->unseen[UNSEEN_CLOCK])
-        results_say(results,
-                    "This file of %s has no timeline%s, so it shows no loop, split or habit.",
-                    profiler, trace->kernel_count == 0 ? " and no kernels" : "");
+        findings_add(findings, FINDING_WARNING, "no-timeline",
+                     "This file of %s{profiler} has no timeline%s, so it shows no loop, split or "
+                     "costly pattern.",
+                     profiler, trace->kernel_count == 0 ? " and no kernels" : "");
     else if (trace->unseen[UNSEEN_CALLS])
-        results_say(results,
-                    "This file of %s has no calls of the host%s, so it shows no habit, nor what "
-                    "the device waits for.",
-                    profiler, trace->unseen[UNSEEN_TRANSFERS] ? " and no copies" : "");
+        findings_add(findings, FINDING_WARNING, "no-calls",
+                     "This file of %s{profiler} has no calls of the host%s, so it shows no costly "
+                     "pattern, nor what "
+                     "the device waits for.",
+                     profiler, trace->unseen[UNSEEN_TRANSFERS] ? " and no copies" : "");
     else
-        results_say(results,
-                    "The times are as %s recorded them, from the first call to the last; what it "
-                    "added is still in them.",
-                    profiler);
+        findings_add(
+            findings, FINDING_WARNING, "profiler-included",
+            "The times are as %s{profiler} recorded them, from the first call to the last; what it "
+            "added is still in them.",
+            profiler);
 }
 
 void summary_add_roofline(Results *results, const Trace *trace, size_t most) {
@@ -89,10 +98,12 @@ void summary_add_roofline(Results *results, const Trace *trace, size_t most) {
     results->name = results_row_count(results) > 0 ? "roofline" : NULL;
     if (!results->name)
         return;
-    results_say(results, "Counted for one launch, with the share of each roof that it reaches.%s",
-                has_flops ? " Flops are those in f32 and f64, outside the tensor cores." : "");
+    findings_add(&results->findings, FINDING_DETAIL, "counted",
+                 "Counted for one launch, with the share of each roof that it reaches.%s",
+                 has_flops ? " Flops are those in f32 and f64, outside the tensor cores." : "");
     if (!has_both)
-        results_say(results, "For both bytes and flops, run ncu with --set full --page raw.");
+        findings_add(&results->findings, FINDING_DETAIL, "counts-missing",
+                     "For both bytes and flops, run ncu with --set full --page raw.");
 }
 
 /* The roofs that the shares are of, without the lower ones. */

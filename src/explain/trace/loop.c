@@ -33,40 +33,69 @@ const char *summary_part_title(const Trace *trace, Part part) {
                                                             : part_info[part].title;
 }
 
-void summary_say_loop(Results *results, const Trace *trace, const Analysis *analysis) {
-    const Turn *turn = &analysis->turn;
-    double busy = turn->parts[PART_DEVICE] + turn->parts[PART_TRANSFER];
-    double seconds = trace->loop.turns * turn->seconds;
+static void say_step(Findings *findings, const Trace *trace, const Analysis *analysis) {
+    const Loop *loop = &trace->loop;
+    double seconds = loop->turns * analysis->turn.seconds;
     Text steps = {0};
-    list_turn(&trace->loop, &steps);
-    results_say(results,
-                "The main loop takes %s a turn, and its largest part is %s (%.0f%%); the device is "
-                "busy for %.0f%% of it.",
-                quantity_format(turn->seconds, UNIT_SECONDS).text,
-                summary_part_title(trace, turn->largest),
-                100 * turn->parts[turn->largest] / turn->seconds, 100 * busy / turn->seconds);
-    results_say(
-        results, "A turn is %s%s. Its %s turns take %s, %s%% of the run.", text_string(&steps),
-        trace->loop.step_count > trace->loop.length ? ", with other steps now and then" : "",
-        count_format(trace->loop.turns).text, quantity_format(seconds, UNIT_SECONDS).text,
-        number_format(number_round(fmin(100 * seconds / analysis->seconds, 100), 2)).text);
+    list_turn(loop, &steps);
+    findings_add(findings, FINDING_HEADLINE, "loop", "A step is ");
+    if (*loop->mark)
+        findings_more(findings, "the range %s{mark}: ", loop->mark);
+    findings_more(
+        findings,
+        "%s%s. The %g{steps:count} steps take %g{seconds:time}, %g{share:percent} of the run.",
+        text_string(&steps),
+        loop->step_count > loop->length ? ", with other calls now and then" : "", loop->turns,
+        seconds, fmin(seconds / analysis->seconds, 1));
+    findings_figure(findings, "kernels", loop_count(loop, ACTION_KERNEL));
     text_free(&steps);
+    for (const InnerLoop *inner = loop->inner; inner < loop->inner + loop->inner_count; inner++)
+        findings_add(findings, FINDING_DETAIL, "inner-loop",
+                     "A step holds a loop of %g{passes:count} passes around %s{subject}, with "
+                     "%g{kernels:count} kernel%s in a pass and %g{seconds:time} of kernels in all.",
+                     inner->values[INNER_PASSES], summary_show_name(inner->name).text,
+                     inner->values[INNER_KERNELS], inner->values[INNER_KERNELS] == 1 ? "" : "s",
+                     inner->values[INNER_DEVICE_TIME]);
+    if (loop->lanes > 1)
+        findings_add(findings, FINDING_WARNING, "several-lanes",
+                     "%g{lanes:count} threads or processes launched kernels side by side; the step "
+                     "is that of the busiest.",
+                     loop->lanes);
+}
+
+void summary_say_loop(Findings *findings, const Trace *trace, const Analysis *analysis) {
+    const Turn *turn = &analysis->turn;
+    findings_add(findings, FINDING_HEADLINE, "step",
+                 "A step of the main loop takes %g{seconds:time}, and its largest part is %s "
+                 "(%g{share:share}); the device is busy for %g{busy:share} of it.",
+                 turn->seconds, summary_part_title(trace, turn->largest),
+                 turn->parts[turn->largest] / turn->seconds, turn->busy / turn->seconds);
+    findings_name(findings, "part", part_info[turn->largest].name);
+    say_step(findings, trace, analysis);
     Outsiders outsiders = trace_outsiders(trace);
     if (outsiders.longest)
-        results_say(results, "Kernels outside it, such as %s, take %.0f%% of all kernels' time.",
-                    summary_show_name(outsiders.longest->name).text, 100 * outsiders.share);
+        findings_add(findings, FINDING_WARNING, "kernels-outside",
+                     "Kernels outside the loop, such as %s{subject}, take %g{share:share} of all "
+                     "kernels' time.",
+                     summary_show_name(outsiders.longest->name).text, outsiders.share);
 }
 
 void summary_add_loop(Results *results, const Trace *trace, Format format) {
-    static const ResultColumn columns[] = {{"action", NULL, SHOW_TEXT},
-                                           {"kernel", NULL, SHOW_TEXT},
-                                           {NULL, "a turn of the loop", SHOW_TEXT},
-                                           {"times", NULL, SHOW_COUNT},
-                                           {"host_seconds", "host", SHOW_SECONDS},
-                                           {"blocked_seconds", "blocked", SHOW_SECONDS},
-                                           {"device_seconds", "device", SHOW_SECONDS},
-                                           {"bytes", "bytes", SHOW_BYTES}};
     const Loop *loop = &trace->loop;
+    bool several_queues = false;
+    for (size_t i = 0; i < loop->length; i++)
+        several_queues |= loop->steps[i].means[MEAN_QUEUE] > 1;
+    const ResultColumn columns[] = {
+        {"action", NULL, SHOW_TEXT},
+        {"kernel", NULL, SHOW_TEXT},
+        {NULL, "a step", SHOW_TEXT},
+        {"times", NULL, SHOW_COUNT},
+        {"host_seconds", "host", SHOW_SECONDS},
+        {"blocked_seconds", "blocked", SHOW_SECONDS},
+        {"device_seconds", "device", SHOW_SECONDS},
+        {"bytes", "bytes", SHOW_BYTES},
+        {"queue", several_queues ? "queue" : NULL, SHOW_COUNT},
+        {"gpu", trace_count_gpus(trace) > 1 ? "GPU" : NULL, SHOW_COUNT}};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "loop";
     results->shown = loop->length <= LONGEST_SHOWN;
@@ -83,5 +112,7 @@ void summary_add_loop(Results *results, const Trace *trace, Format format) {
         results_number(results, step_is_blocking(step) ? means[MEAN_CALL] : NAN);
         results_number(results, means[MEAN_DEVICE] > 0 ? means[MEAN_DEVICE] : NAN);
         results_number(results, means[MEAN_BYTES] > 0 ? round(means[MEAN_BYTES]) : NAN);
+        results_number(results, means[MEAN_QUEUE] > 0 ? means[MEAN_QUEUE] : NAN);
+        results_number(results, means[MEAN_QUEUE] > 0 ? means[MEAN_GPU] : NAN);
     }
 }

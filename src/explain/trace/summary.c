@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#define SECONDS(value) quantity_format((value), UNIT_SECONDS).text
-
 #define MAY_BE_HIDDEN                                                                              \
     "may have stopped before it did, may start its worker with a cleared environment or in a "     \
     "container, or may open with dlopen an OpenCL loader that has no layers."
@@ -38,39 +36,61 @@ static const char *why_nothing(const Trace *trace) {
     return "The program set OpenCL up, but launched no kernel and moved no data.";
 }
 
-static void say_finding(Results *results, const Trace *trace, const Analysis *analysis) {
-    const double *parts = analysis->parts;
-    Part largest = analysis->largest, at_work = PART_DEVICE;
-    for (Part part = PART_DEVICE; part < PART_HOST; part++)
-        if (parts[part] > parts[at_work])
-            at_work = part;
-    char more[128] = "";
+/* Before a program's first call come its interpreter and its imports, which say nothing of its use
+ * of the device. So a run with no loop leads with its work. */
+static void say_finding(Findings *findings, const Trace *trace, const Analysis *analysis) {
     if (analysis->turn.seconds > 0)
-        summary_say_loop(results, trace, analysis);
-    else if (trace->unseen[UNSEEN_CALLS])
-        summary_say_work(results, trace, analysis);
-    else if (largest != at_work)
-        string_format(more, sizeof more, "; of the %s work itself, %s (%s)", trace_runtime(trace),
-                      part_info[at_work].title, SECONDS(parts[at_work]));
-    if (!trace->unseen[UNSEEN_CALLS])
-        results_say(results, "The largest part of this run's %s is %s (%.0f%%)%s.",
-                    SECONDS(analysis->seconds), part_info[largest].title,
-                    100 * share(parts[largest], analysis->seconds), more);
-    const char *device = header_get(&trace->header, "device");
+        summary_say_loop(findings, trace, analysis);
+    else
+        summary_say_work(findings, trace, analysis);
+    if (!trace->unseen[UNSEEN_CALLS]) {
+        findings_add(
+            findings, FINDING_DETAIL, "run",
+            "The whole run takes %g{seconds:time}, and its largest part is %s (%g{share:share}).",
+            analysis->seconds, part_info[analysis->largest].title,
+            share(analysis->parts[analysis->largest], analysis->seconds));
+        findings_name(findings, "part", part_info[analysis->largest].name);
+    }
+    const char *device = header_get(&trace->header, "device"),
+               *gpu = header_get(&trace->header, "gpu");
     if (!*device)
         return;
+    findings_add(findings, FINDING_DETAIL, "device", "%s %s{subject}",
+                 trace_count_gpus(trace) > 1 ? "The GPU with the most launches is" : "It ran on",
+                 device);
+    if (*gpu)
+        findings_more(findings, " (GPU %s{gpu} alone is shown)", gpu);
     if (trace->has_profile && strcmp(profile_name(&trace->profile), device) != 0)
-        results_say(results, "It ran on %s, and is judged by the profile of %s.", device,
-                    profile_name(&trace->profile));
+        findings_more(findings, ", and is judged by the profile of %s{profile}",
+                      profile_name(&trace->profile));
+    findings_more(findings, ".");
+}
+
+static void say_outcome(Findings *findings, const Trace *trace, const Analysis *analysis) {
+    const char *ending = header_get(&trace->header, "ending"),
+               *missed = header_get(&trace->header, "missed");
+    if (trace_has_work(trace))
+        say_finding(findings, trace, analysis);
     else
-        results_say(results, "It ran on %s.", device);
+        findings_add(findings, FINDING_HEADLINE, "nothing-captured",
+                     "Nothing was captured: no kernel or transfer was seen. %s",
+                     why_nothing(trace));
+    if (*missed)
+        findings_add(findings, FINDING_WARNING, "missed", "The trace lacks %s{what}.", missed);
+    if (string_starts_with(ending, "signal"))
+        findings_add(findings, FINDING_WARNING, "ended-badly",
+                     "The program was ended by %s{ending}; this is what was recorded until then.",
+                     ending);
+    else if (trace_ended_badly(trace))
+        findings_add(findings, FINDING_WARNING, "ended-badly", "The program ended with %s{ending}.",
+                     ending);
 }
 
 static void add_time(Results *results, const Trace *trace, const Analysis *analysis) {
     bool looped = analysis->turn.seconds > 0, called = !trace->unseen[UNSEEN_CALLS];
     const ResultColumn columns[] = {{"part", NULL, SHOW_TEXT},
                                     {NULL, "part", SHOW_TEXT},
-                                    {"turn_seconds", looped ? "a turn" : NULL, SHOW_SECONDS},
+                                    {"turn_seconds", looped ? "a step" : NULL, SHOW_SECONDS},
                                     {"turn_share", looped ? "share" : NULL, SHOW_PERCENT},
                                     {"seconds",
                                      !called  ? NULL
@@ -80,20 +100,7 @@ static void add_time(Results *results, const Trace *trace, const Analysis *analy
                                     {"share", called ? "share" : NULL, SHOW_PERCENT}};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "time";
-    if (trace_has_work(trace)) {
-        say_finding(results, trace, analysis);
-    } else {
-        results_say(results, "Nothing was captured: no kernel or transfer was seen.");
-        results_say(results, "%s", why_nothing(trace));
-    }
-    if (*header_get(&trace->header, "missed"))
-        results_say(results, "The trace lacks %s.", header_get(&trace->header, "missed"));
-    const char *ending = header_get(&trace->header, "ending");
-    if (string_starts_with(ending, "signal"))
-        results_say(results, "The program was ended by %s; this is what was recorded until then.",
-                    ending);
-    else if (trace_ended_badly(trace))
-        results_say(results, "The program ended with %s.", ending);
+    say_outcome(&results->findings, trace, analysis);
     results->shown = (called && trace->totals[TOTAL_CALLS] > 0) || looped;
     for (Part part = 0; part < PART_COUNT; part++) {
         results_text(results, part_info[part].name);
@@ -104,46 +111,6 @@ static void add_time(Results *results, const Trace *trace, const Analysis *analy
         results_number(results, known ? analysis->turn.parts[part] / analysis->turn.seconds : NAN);
         results_number(results, called ? analysis->parts[part] : NAN);
         results_number(results, called ? share(analysis->parts[part], analysis->seconds) : NAN);
-    }
-}
-
-static void add_habits(Results *results, const Trace *trace, const Analysis *analysis) {
-    static const ResultColumn columns[] = {{"habit", NULL, SHOW_TEXT},
-                                           {"description", "habit", SHOW_TEXT},
-                                           {"count", "count", SHOW_COUNT},
-                                           {"saving_seconds", "saving", SHOW_SECONDS},
-                                           {"cure", "cure", SHOW_TEXT}};
-    results_init(results, columns, COUNT_OF(columns));
-    results->name = "habits";
-    const char *which = analysis->habit_count > 1 ? "these habits together" : "this habit";
-    double in_loop = trace->loop.turns * analysis->turn.seconds;
-    if (analysis->habit_count > 0 && analysis->combined_saving > 0 &&
-        analysis->combined_saving < in_loop)
-        results_say(results, "Removing %s would save about %s: %s a turn, %.0f%% of the loop.",
-                    which, SECONDS(analysis->combined_saving),
-                    SECONDS(analysis->combined_saving / trace->loop.turns),
-                    100 * analysis->combined_saving / in_loop);
-    else if (analysis->habit_count > 0 && analysis->combined_saving > 0)
-        results_say(results, "Removing %s would save about %s, %.1f%% of the run.", which,
-                    SECONDS(analysis->combined_saving),
-                    100 * share(analysis->combined_saving, analysis->seconds));
-    else if (analysis->habit_count > 0)
-        results_say(results, "No saving can be predicted for %s.", which);
-    else if (trace_has_work(trace) && !trace->unseen[UNSEEN_CALLS])
-        results_say(results, "No costly habit was found.");
-    for (size_t i = 0; i < analysis->habit_count; i++) {
-        const Habit *habit = &analysis->habits[i];
-        double between = analysis->turn.parts[PART_HOST];
-        if (habit->kind == HABIT_GRAPH && 2 * between * trace->loop.turns > habit->saving)
-            results_say(results,
-                        "That counts on a graph to take away the other host time too (%s a turn); "
-                        "whatever of it is the host's own work, such as loading data, would stay.",
-                        SECONDS(between));
-        results_text(results, habit_info[habit->kind].name);
-        results_text(results, habit_info[habit->kind].title);
-        results_number(results, habit->count);
-        results_number(results, habit->saving);
-        results_text(results, habit_info[habit->kind].cure);
     }
 }
 
@@ -181,6 +148,7 @@ static void add_kernel(Results *results, const Trace *trace, const TraceKernel *
     results_text(results, verdict_flags(verdict));
     results_text(results, remarks[verdict.shorter_than_launch][verdict.too_small]);
     results_text(results, kernel->device);
+    results_number(results, kernel->values[FIELD_GPU]);
 }
 
 static bool uses_several_devices(const Trace *trace) {
@@ -203,15 +171,17 @@ static void add_kernels(Results *results, const Trace *trace, size_t most) {
         {NULL, "limiter", SHOW_TEXT},
         {"flags", NULL, SHOW_TEXT},
         {NULL, "", SHOW_TEXT},
-        {"device", uses_several_devices(trace) ? "device" : NULL, SHOW_TEXT}};
+        {"device", uses_several_devices(trace) ? "device" : NULL, SHOW_TEXT},
+        {"gpu", trace_count_gpus(trace) > 1 ? "GPU" : NULL, SHOW_COUNT}};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "kernels";
     for (size_t i = 0; i < trace->kernel_count && i < most; i++)
         add_kernel(results, trace, &trace->kernels[i]);
     if (trace->kernel_count > most)
-        results_say(results,
-                    "Of %zu kernels, these %zu took the most device time; a saved trace has all.",
-                    trace->kernel_count, most);
+        findings_add(&results->findings, FINDING_DETAIL, "kernels-not-shown",
+                     "Of %zu{kernels} kernels, these %zu{shown} took the most device time; a saved "
+                     "trace has all.",
+                     trace->kernel_count, most);
 }
 
 static void add_calls(Results *results, const Trace *trace) {
@@ -252,45 +222,47 @@ static void add_calls(Results *results, const Trace *trace) {
     }
 }
 
-static void say_doubts(Results *results, const Trace *trace, const Analysis *analysis) {
+static void say_doubts(Findings *findings, const Trace *trace, const Analysis *analysis) {
     const double *totals = trace->totals;
     double hidden = analysis->device_busy - analysis->parts[PART_DEVICE];
     if (!trace->unseen[UNSEEN_CALLS] && hidden > 0.1 * analysis->device_busy)
-        results_say(results,
-                    "Kernels ran for %s in all; %s of that overlapped with the host or with other "
-                    "kernels, and is not in the split.",
-                    SECONDS(analysis->device_busy), SECONDS(hidden));
+        findings_add(findings, FINDING_DETAIL, "hidden-kernels",
+                     "Kernels ran for %g{seconds:time} in all; %g{hidden_seconds:time} of that "
+                     "overlapped with the host or with other "
+                     "kernels, and is not in the split.",
+                     analysis->device_busy, hidden);
     if (totals[TOTAL_THREADS] > 1)
-        results_say(results,
-                    "%.0f threads in %.0f process%s called %s; time that they spent in it "
-                    "together is counted once.",
-                    totals[TOTAL_THREADS], totals[TOTAL_PROCESSES],
-                    totals[TOTAL_PROCESSES] > 1 ? "es" : "", trace_runtime(trace));
+        findings_add(
+            findings, FINDING_DETAIL, "threads",
+            "%.0f{threads} threads called %s; time that they spent in it together is counted once.",
+            totals[TOTAL_THREADS], trace_runtime(trace));
     if (totals[TOTAL_FAILED_CALLS] > 0)
-        results_say(results, "%s calls that failed, and are not in the counts: %s.",
-                    trace_runtime(trace), count_format(totals[TOTAL_FAILED_CALLS]).text);
+        findings_add(findings, FINDING_WARNING, "failed-calls",
+                     "%s calls that failed, and are not in the counts: %g{calls:count}.",
+                     trace_runtime(trace), totals[TOTAL_FAILED_CALLS]);
     if (uses_several_devices(trace))
-        results_say(results, "Kernels on other devices than %s are listed, but not judged.",
-                    header_get(&trace->header, "device"));
+        findings_add(findings, FINDING_WARNING, "other-devices",
+                     "Kernels on other devices than %s{subject} are listed, but not judged.",
+                     header_get(&trace->header, "device"));
     if (trace->kernel_count == 0 && trace->unseen[UNSEEN_CALLS])
         return;
-    if (!trace->has_profile && trace->kernel_count > 0 && trace->kernels->counted)
-        results_say(results, "With no profile of the device, short kernels are not marked and no "
-                             "roofline is drawn; -d gives one.");
-    else if (!trace->has_profile)
-        results_say(results, "With no profile of the device, kernels are not judged and some "
-                             "savings are unknown; -d gives one.");
+    if (!trace->has_profile)
+        findings_add(findings, FINDING_WARNING, "no-profile",
+                     "With no profile of the device, %s; -d gives one.",
+                     trace->kernel_count > 0 && trace->kernels->counted
+                         ? "short kernels are not marked and no roofline is drawn"
+                         : "kernels are not judged and some savings are unknown");
     else if (!trace->profile.figures[METRIC_LAUNCH].known)
-        results_say(results,
-                    "Nothing says what a launch costs on that device, so short kernels are not "
-                    "marked, nor their fusing offered. A probed profile does, or your own figure, "
-                    "as in -d '%s,launch=8us'.",
-                    profile_name(&trace->profile));
+        findings_add(findings, FINDING_WARNING, "no-launch-cost",
+                     "Nothing says what a launch costs on that device, so short kernels are not "
+                     "marked, nor their fusing offered. A probed profile does, or your own figure, "
+                     "as in -d '%s,launch=8us'.",
+                     profile_name(&trace->profile));
 }
 
 static bool waits_for_the_host(const Turn *turn) {
     const double busy = 0.9;
-    return turn->parts[PART_DEVICE] + turn->parts[PART_TRANSFER] < busy * turn->seconds;
+    return turn->busy < busy * turn->seconds;
 }
 
 static void add_notes(Results *results, const Trace *trace, const Analysis *analysis) {
@@ -302,7 +274,7 @@ static void add_notes(Results *results, const Trace *trace, const Analysis *anal
     } figures[] = {
         {"wall", trace->unseen[UNSEEN_CLOCK] ? NAN : trace->totals[TOTAL_WALL_TIME]},
         {"slowdown", trace->unseen[UNSEEN_SLOWDOWN] ? NAN : analysis->slowdown},
-        {"combined_saving", trace->unseen[UNSEEN_CALLS] ? NAN : analysis->combined_saving}};
+        {"combined_saving", trace->unseen[UNSEEN_CALLS] ? NAN : analysis->advice.combined_saving}};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "figures";
     results->shown = false;
@@ -312,52 +284,51 @@ static void add_notes(Results *results, const Trace *trace, const Analysis *anal
     }
     if (!trace_has_work(trace))
         return;
-    say_doubts(results, trace, analysis);
-    summary_say_source(results, trace);
+    Findings *findings = &results->findings;
+    say_doubts(findings, trace, analysis);
+    summary_say_source(findings, trace);
     if (trace->unseen[UNSEEN_SLOWDOWN])
         return;
     bool looped = analysis->active > analysis->slowdown;
-    results_say(
-        results,
-        "Tracing slowed the program by %s (%.1f%% of %s), which is taken out of these times.",
-        SECONDS(analysis->slowdown),
-        100 * share(analysis->slowdown, looped ? analysis->active : analysis->seconds),
-        looped ? "first launch to last wait" : "the run");
+    findings_add(findings, FINDING_DETAIL, "slowdown",
+                 "Tracing slowed the program by %g{seconds:time} (%g{share:percent} of %s), which "
+                 "is taken out of these times.",
+                 analysis->slowdown,
+                 share(analysis->slowdown, looped ? analysis->active : analysis->seconds),
+                 looped ? "first launch to last wait" : "the run");
     if (!trace->calibrated && trace->totals[TOTAL_LAUNCHES] > 0)
-        results_say(results,
-                    "That leaves out what events cost in the driver, which could not be measured.");
+        findings_add(
+            findings, FINDING_WARNING, "slowdown-unmeasured",
+            "That leaves out what events cost in the driver, which could not be measured.");
     else if (trace_is_cuda(trace) && waits_for_the_host(&analysis->turn))
-        results_say(results,
-                    "That is what CUPTI costs an empty kernel. A real program can lose more, so "
-                    "the loop's time and its savings may be too high.");
+        findings_add(findings, FINDING_WARNING, "slowdown-uncertain",
+                     "That is what CUPTI costs an empty kernel. A real program can lose more, so "
+                     "the loop's time and its savings may be too high.");
 }
 
 const Results *summary_build(TraceSummary *summary, const Trace *trace, const Analysis *analysis,
                              Format format, size_t most_kernels) {
+    Results *const tables[] = {&summary->time,     &summary->gpus,    &summary->loop,
+                               &summary->habits,   &summary->changes, &summary->kernels,
+                               &summary->roofline, &summary->calls,   &summary->notes};
     add_time(&summary->time, trace, analysis);
+    summary_add_gpus(&summary->gpus, trace);
     summary_add_loop(&summary->loop, trace, format);
-    add_habits(&summary->habits, trace, analysis);
+    summary_add_advice(&summary->habits, &summary->changes, trace, analysis);
     if (format != FORMAT_TEXT)
         most_kernels = trace->kernel_count;
     add_kernels(&summary->kernels, trace, most_kernels);
     summary_add_roofline(&summary->roofline, trace, most_kernels);
     add_calls(&summary->calls, trace);
     add_notes(&summary->notes, trace, analysis);
-    summary->time.next = &summary->loop;
-    summary->loop.next = &summary->habits;
-    summary->habits.next = &summary->kernels;
-    summary->kernels.next = &summary->roofline;
-    summary->roofline.next = &summary->calls;
-    summary->calls.next = &summary->notes;
+    for (size_t i = 1; i < COUNT_OF(tables); i++)
+        tables[i - 1]->next = tables[i];
     return format == FORMAT_CSV ? &summary->kernels : &summary->time;
 }
 
 void summary_free(TraceSummary *summary) {
-    results_free(&summary->time);
-    results_free(&summary->loop);
-    results_free(&summary->habits);
-    results_free(&summary->kernels);
-    results_free(&summary->roofline);
-    results_free(&summary->calls);
-    results_free(&summary->notes);
+    for (Results *table = &summary->time, *next = NULL; table; table = next) {
+        next = (Results *)table->next;
+        results_free(table);
+    }
 }

@@ -7,12 +7,15 @@
 
 /* The tables are linked, so it must not be moved. */
 typedef struct {
-    Results time, loop, habits, kernels, roofline, calls, notes;
+    Results time, gpus, loop, habits, changes, kernels, roofline, calls, notes;
 } TraceSummary;
 
 /* Returns the table to hand to results_write. Text lists at most `most_kernels`. */
 const Results *summary_build(TraceSummary *summary, const Trace *trace, const Analysis *analysis,
                              Format format, size_t most_kernels);
+/* Adds what a change of advice_parse would gain to a built summary. */
+Status summary_try_change(TraceSummary *summary, const Trace *trace, const Analysis *analysis,
+                          const char *change, Error *error);
 void summary_free(TraceSummary *summary);
 
 /* A name for people. Libraries' names run to hundreds of bytes, so a long one loses its middle. */
@@ -22,15 +25,22 @@ typedef struct {
 ShownName summary_show_name(const char *name);
 
 /* The parts of it that are about the main loop. */
-void summary_say_loop(Results *results, const Trace *trace, const Analysis *analysis);
+void summary_say_loop(Findings *findings, const Trace *trace, const Analysis *analysis);
 void summary_add_loop(Results *results, const Trace *trace, Format format);
+/* One step, with a lane for the host and each queue. */
+void summary_draw_timeline(Chart *chart, const Trace *trace);
+/* What each process gave each GPU. */
+void summary_add_gpus(Results *results, const Trace *trace);
+/* The costly patterns, and the empty table of changes that were asked for. */
+void summary_add_advice(Results *patterns, Results *changes, const Trace *trace,
+                        const Analysis *analysis);
 /* A part's name for people, which depends on what the trace shows. */
 const char *summary_part_title(const Trace *trace, Part part);
 
 /* The parts that are about another profiler's file. The first is the lead if there is neither a
  * split nor a loop. The chart stays empty unless a kernel has bytes, flops and a profile. */
-void summary_say_work(Results *results, const Trace *trace, const Analysis *analysis);
-void summary_say_source(Results *results, const Trace *trace);
+void summary_say_work(Findings *findings, const Trace *trace, const Analysis *analysis);
+void summary_say_source(Findings *findings, const Trace *trace);
 void summary_add_roofline(Results *results, const Trace *trace, size_t most);
 void summary_draw_roofline(Chart *chart, const Trace *trace);
 

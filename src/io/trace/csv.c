@@ -5,11 +5,16 @@
 #include <math.h>
 #include <string.h>
 
-/* The name, the first two fields, the verdict, the other fields, the device. */
-enum { COLUMN_LIMITER = 3, COLUMN_FLAGS, COLUMN_DEVICE = FIELD_COUNT + 3, COLUMN_COUNT };
+/* The name, the first two fields, the verdict, the other fields, the device, its number. */
+enum {
+    COLUMN_LIMITER = 3,
+    COLUMN_FLAGS,
+    COLUMN_DEVICE = FIELD_GPU + 3,
+    COLUMN_COUNT = FIELD_COUNT + 4
+};
 
 static size_t column_of(KernelField field) {
-    return field <= FIELD_DEVICE_TIME ? field + 1 : field + 3;
+    return field <= FIELD_DEVICE_TIME ? field + 1 : field < FIELD_GPU ? field + 3 : field + 4;
 }
 
 static DocumentFormat describe(const char *columns[COLUMN_COUNT]) {
@@ -54,19 +59,24 @@ static bool is_derived(const char *key) {
     return strcmp(key, "habit") == 0;
 }
 
-/* "kernel times=1 gap_seconds=2e-06 name=add": the name comes last, and may hold anything. */
+/* "times=1 gap_seconds=2e-06 name=add": the name comes last, and may hold anything. */
+static Status read_pairs(const char *line, const char *const *keys, double *values, size_t count,
+                         char name[TRACE_NAME_SIZE], Error *error) {
+    char pair[64];
+    while (!string_starts_with(line, "name=") && string_next_item(&line, " ", pair, sizeof pair))
+        for (size_t i = 0; i < count; i++)
+            if (string_starts_with(pair, keys[i]) && pair[strlen(keys[i])] == '=')
+                TRY(read_number(keys[i], pair + strlen(keys[i]) + 1, &values[i], error));
+    if (name && string_starts_with(line, "name="))
+        string_copy(name, TRACE_NAME_SIZE, line + strlen("name="));
+    return STATUS_OK;
+}
+
 static Status read_step(const char *line, Trace *trace, Error *error) {
     LoopStep step = {0};
-    char action[16] = "", pair[64];
+    char action[16] = "";
     string_next_item(&line, " ", action, sizeof action);
-    while (!string_starts_with(line, "name=") && string_next_item(&line, " ", pair, sizeof pair))
-        for (Mean mean = 0; mean < MEAN_COUNT; mean++) {
-            size_t length = strlen(mean_names[mean]);
-            if (string_starts_with(pair, mean_names[mean]) && pair[length] == '=')
-                TRY(read_number(mean_names[mean], pair + length + 1, &step.means[mean], error));
-        }
-    if (string_starts_with(line, "name="))
-        string_copy(step.name, sizeof step.name, line + strlen("name="));
+    TRY(read_pairs(line, mean_names, step.means, MEAN_COUNT, step.name, error));
     return layout_add_step(trace, action, step, error);
 }
 
@@ -75,8 +85,26 @@ static Status read_entry(const HeaderEntry *entry, Trace *trace, double *length,
         return read_number(entry->key, entry->value, &trace->loop.turns, error);
     if (strcmp(entry->key, "loop_length") == 0)
         return read_number(entry->key, entry->value, length, error);
+    if (strcmp(entry->key, "loop_seconds") == 0)
+        return read_number(entry->key, entry->value, &trace->loop.seconds, error);
+    if (strcmp(entry->key, "loop_lanes") == 0)
+        return read_number(entry->key, entry->value, &trace->loop.lanes, error);
+    if (strcmp(entry->key, "loop_mark") == 0) {
+        string_copy(trace->loop.mark, sizeof trace->loop.mark, entry->value);
+        return STATUS_OK;
+    }
     if (strcmp(entry->key, "step") == 0)
         return read_step(entry->value, trace, error);
+    if (strcmp(entry->key, "inner_loop") == 0) {
+        InnerLoop inner = {0};
+        TRY(read_pairs(entry->value, inner_names, inner.values, INNER_COUNT, inner.name, error));
+        return layout_add_inner(trace, &inner, error);
+    }
+    if (strcmp(entry->key, "use") == 0) {
+        DeviceUse use = {0};
+        TRY(read_pairs(entry->value, use_names, use.values, USE_COUNT, NULL, error));
+        return trace_add_use(trace, use, error);
+    }
     if (strcmp(entry->key, "unseen") == 0)
         return layout_read_unseen(entry->value, trace, error);
     for (Total total = 0; total < TOTAL_COUNT; total++)
@@ -107,25 +135,37 @@ Status trace_csv_parse(const char *source, const char *text, Trace *trace, Error
     return status;
 }
 
+/* Values of 0 are left out. */
+static Status add_pairs(Header *header, const char *key, const char *lead, NamedValues pairs,
+                        Error *error) {
+    Text line = {0};
+    text_add(&line, lead);
+    for (size_t i = 0; i < pairs.count; i++)
+        if (pairs.values[i] > 0)
+            text_printf(&line, " %s=%s", pairs.keys[i], number_format(pairs.values[i]).text);
+    if (pairs.name && *pairs.name)
+        text_printf(&line, " name=%s", pairs.name);
+    Status status =
+        line.failed ? FAIL_MEMORY(error) : header_add(header, key, string_trim(line.data), error);
+    text_free(&line);
+    return status;
+}
+
 static Status add_loop(const Loop *loop, Header *header, Error *error) {
     if (loop->step_count == 0)
         return STATUS_OK;
     TRY(header_add(header, "loop_turns", number_format(loop->turns).text, error));
     TRY(header_add(header, "loop_length", number_format((double)loop->length).text, error));
-    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++) {
-        Text line = {0};
-        text_add(&line, action_names[step->action]);
-        for (Mean mean = 0; mean < MEAN_COUNT; mean++)
-            if (step->means[mean] > 0)
-                text_printf(&line, " %s=%s", mean_names[mean],
-                            number_format(step->means[mean]).text);
-        if (*step->name)
-            text_printf(&line, " name=%s", step->name);
-        Status status =
-            line.failed ? FAIL_MEMORY(error) : header_add(header, "step", line.data, error);
-        text_free(&line);
-        TRY(status);
-    }
+    TRY(header_add(header, "loop_seconds", number_format(loop->seconds).text, error));
+    TRY(header_add(header, "loop_lanes", number_format(loop->lanes).text, error));
+    if (*loop->mark)
+        TRY(header_add(header, "loop_mark", loop->mark, error));
+    for (const InnerLoop *inner = loop->inner; inner < loop->inner + loop->inner_count; inner++)
+        TRY(add_pairs(header, "inner_loop", "",
+                      (NamedValues){inner_names, inner->values, INNER_COUNT, inner->name}, error));
+    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)
+        TRY(add_pairs(header, "step", action_names[step->action],
+                      (NamedValues){mean_names, step->means, MEAN_COUNT, step->name}, error));
     return STATUS_OK;
 }
 
@@ -138,11 +178,11 @@ static Status build_header(const Trace *trace, const Analysis *analysis, Header 
     layout_derive(analysis, derived);
     for (size_t i = 0; i < DERIVED_COUNT; i++)
         TRY(header_add(header, derived[i].name, number_format(derived[i].seconds).text, error));
-    for (size_t i = 0; i < analysis->habit_count; i++) {
-        const Habit *habit = &analysis->habits[i];
+    for (size_t i = 0; i < analysis->advice.count; i++) {
+        const Advice *habit = &analysis->advice.items[i];
         char line[128];
         string_format(line, sizeof line, "%s count=%s saving_seconds=%s",
-                      habit_info[habit->kind].name, number_format(habit->count).text,
+                      advice_info[habit->kind].name, number_format(habit->count).text,
                       number_format(habit->saving).text);
         TRY(header_add(header, "habit", line, error));
     }
@@ -153,6 +193,9 @@ static Status build_header(const Trace *trace, const Analysis *analysis, Header 
     Label unseen = layout_name_unseen(trace);
     if (*unseen.text)
         TRY(header_add(header, "unseen", unseen.text, error));
+    for (size_t i = 0; i < trace->use_count; i++)
+        TRY(add_pairs(header, "use", "",
+                      (NamedValues){use_names, trace->uses[i].values, USE_COUNT, NULL}, error));
     return add_loop(&trace->loop, header, error);
 }
 

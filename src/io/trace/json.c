@@ -31,33 +31,53 @@ static Status read_kernel(const json_t *object, Trace *trace, Error *error) {
     return layout_add_kernel(trace, &kernel, error);
 }
 
-static Status read_kernels(const json_t *kernels, Trace *trace, Error *error) {
-    if (!json_is_array(kernels))
-        return FAIL(error, STATUS_BAD_INPUT, "it has no list of kernels");
-    for (size_t i = 0; i < json_array_size(kernels); i++) {
-        Status status = read_kernel(json_array_get(kernels, i), trace, error);
-        TRY(BLAME(status, error, "kernel %zu", i + 1));
-    }
+static Status read_values(const json_t *object, const char *const *keys, double *values,
+                          size_t count, char name[TRACE_NAME_SIZE], Error *error) {
+    if (name)
+        string_copy(name, TRACE_NAME_SIZE, string_or_empty(json_object_get(object, "name")));
+    for (size_t i = 0; i < count; i++)
+        TRY(read_number(object, keys[i], &values[i], error));
     return STATUS_OK;
 }
 
 static Status read_step(const json_t *object, Trace *trace, Error *error) {
     LoopStep step = {0};
-    string_copy(step.name, sizeof step.name, string_or_empty(json_object_get(object, "name")));
-    for (Mean mean = 0; mean < MEAN_COUNT; mean++)
-        TRY(read_number(object, mean_names[mean], &step.means[mean], error));
+    TRY(read_values(object, mean_names, step.means, MEAN_COUNT, step.name, error));
     return layout_add_step(trace, string_or_empty(json_object_get(object, "action")), step, error);
 }
 
+static Status read_inner(const json_t *object, Trace *trace, Error *error) {
+    InnerLoop inner = {0};
+    TRY(read_values(object, inner_names, inner.values, INNER_COUNT, inner.name, error));
+    return layout_add_inner(trace, &inner, error);
+}
+
+static Status read_use(const json_t *object, Trace *trace, Error *error) {
+    DeviceUse use = {0};
+    TRY(read_values(object, use_names, use.values, USE_COUNT, NULL, error));
+    return trace_add_use(trace, use, error);
+}
+
+static Status read_items(const json_t *list, const char *noun,
+                         Status (*read)(const json_t *object, Trace *trace, Error *error),
+                         Trace *trace, Error *error) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        Status status = read(json_array_get(list, i), trace, error);
+        TRY(BLAME(status, error, "%s %zu", noun, i + 1));
+    }
+    return STATUS_OK;
+}
+
 static Status read_loop(const json_t *loop, Trace *trace, Error *error) {
-    const json_t *steps = json_object_get(loop, "steps");
     double length = 0;
     TRY(read_number(loop, "turns", &trace->loop.turns, error));
     TRY(read_number(loop, "length", &length, error));
-    for (size_t i = 0; i < json_array_size(steps); i++) {
-        Status status = read_step(json_array_get(steps, i), trace, error);
-        TRY(BLAME(status, error, "step %zu", i + 1));
-    }
+    TRY(read_number(loop, "seconds", &trace->loop.seconds, error));
+    TRY(read_number(loop, "lanes", &trace->loop.lanes, error));
+    string_copy(trace->loop.mark, sizeof trace->loop.mark,
+                string_or_empty(json_object_get(loop, "mark")));
+    TRY(read_items(json_object_get(loop, "inner_loops"), "inner loop", read_inner, trace, error));
+    TRY(read_items(json_object_get(loop, "steps"), "step", read_step, trace, error));
     return layout_end_loop(trace, length, error);
 }
 
@@ -82,7 +102,10 @@ static Status read_root(const json_t *root, Trace *trace, Error *error) {
     for (size_t i = 0; i < json_array_size(lines); i++)
         TRY(header_add(&trace->header, CARRIED_PROFILE_KEY,
                        string_or_empty(json_array_get(lines, i)), error));
-    return read_kernels(json_object_get(root, "kernels"), trace, error);
+    TRY(read_items(json_object_get(root, "uses"), "use", read_use, trace, error));
+    if (!json_is_array(json_object_get(root, "kernels")))
+        return FAIL(error, STATUS_BAD_INPUT, "it has no list of kernels");
+    return read_items(json_object_get(root, "kernels"), "kernel", read_kernel, trace, error);
 }
 
 /* Jansson builds the whole tree first, and a value in it takes far more room than in the file. */
@@ -143,8 +166,8 @@ static void put_totals(json_t *totals, const Trace *trace, const Analysis *analy
         put(totals, total_names[total], number(trace->totals[total]), text);
 }
 
-static json_t *habit_object(const Habit *habit) {
-    const HabitInfo *info = &habit_info[habit->kind];
+static json_t *habit_object(const Advice *habit) {
+    const AdviceInfo *info = &advice_info[habit->kind];
     return json_pack("{ss ss so so}", "habit", info->name, "description", info->title, "count",
                      number(habit->count), "saving_seconds", number(habit->saving));
 }
@@ -159,17 +182,30 @@ static void put_kernel(json_t *object, const Trace *trace, const TraceKernel *ke
         put(object, field_names[field], number(kernel->values[field]), text);
 }
 
+static json_t *append_values(json_t *list, NamedValues pairs, Text *text) {
+    json_t *item = append(list, json_object(), text);
+    if (pairs.name)
+        put(item, "name", string(pairs.name), text);
+    for (size_t i = 0; i < pairs.count; i++)
+        put(item, pairs.keys[i], number(pairs.values[i]), text);
+    return item;
+}
+
 static void put_loop(json_t *object, const Loop *loop, Text *text) {
     put(object, "turns", number(loop->turns), text);
     put(object, "length", number((double)loop->length), text);
+    put(object, "seconds", number(loop->seconds), text);
+    put(object, "lanes", number(loop->lanes), text);
+    put(object, "mark", string(loop->mark), text);
+    json_t *loops = put(object, "inner_loops", json_array(), text);
+    for (const InnerLoop *inner = loop->inner; inner < loop->inner + loop->inner_count; inner++)
+        append_values(loops, (NamedValues){inner_names, inner->values, INNER_COUNT, inner->name},
+                      text);
     json_t *steps = put(object, "steps", json_array(), text);
-    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++) {
-        json_t *item = append(steps, json_object(), text);
-        put(item, "action", string(action_names[step->action]), text);
-        put(item, "name", string(step->name), text);
-        for (Mean mean = 0; mean < MEAN_COUNT; mean++)
-            put(item, mean_names[mean], number(step->means[mean]), text);
-    }
+    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)
+        put(append_values(steps, (NamedValues){mean_names, step->means, MEAN_COUNT, step->name},
+                          text),
+            "action", string(action_names[step->action]), text);
 }
 
 static void put_profile(json_t *lines, const Profile *profile, Text *text) {
@@ -190,11 +226,14 @@ void trace_json_format(const Trace *trace, const Analysis *analysis, Text *text)
     put(root, "unseen", string(layout_name_unseen(trace).text), text);
     put_totals(put(root, "totals", json_object(), text), trace, analysis, text);
     json_t *habits = put(root, "habits", json_array(), text);
-    for (size_t i = 0; i < analysis->habit_count; i++)
-        append(habits, habit_object(&analysis->habits[i]), text);
+    for (size_t i = 0; i < analysis->advice.count; i++)
+        append(habits, habit_object(&analysis->advice.items[i]), text);
     json_t *kernels = put(root, "kernels", json_array(), text);
     for (size_t i = 0; i < trace->kernel_count; i++)
         put_kernel(append(kernels, json_object(), text), trace, &trace->kernels[i], text);
+    json_t *uses = put(root, "uses", json_array(), text);
+    for (size_t i = 0; i < trace->use_count; i++)
+        append_values(uses, (NamedValues){use_names, trace->uses[i].values, USE_COUNT, NULL}, text);
     if (trace->loop.step_count > 0)
         put_loop(put(root, "loop", json_object(), text), &trace->loop, text);
     if (trace->has_profile)

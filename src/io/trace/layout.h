@@ -23,6 +23,7 @@ Status layout_add_kernel(Trace *trace, const TraceKernel *kernel, Error *error);
 Status layout_read_unseen(const char *names, Trace *trace, Error *error);
 Label layout_name_unseen(const Trace *trace);
 /* Adds a step to the loop, with the action of that name. */
+Status layout_add_inner(Trace *trace, const InnerLoop *inner, Error *error);
 Status layout_add_step(Trace *trace, const char *action, LoopStep step, Error *error);
 /* Takes the length of the loop's turn, once its steps are read. */
 Status layout_end_loop(Trace *trace, double length, Error *error);
@@ -33,5 +34,13 @@ Status trace_csv_parse(const char *source, const char *text, Trace *trace, Error
 void trace_csv_format(const Trace *trace, const Analysis *analysis, Text *text);
 Status trace_json_parse(const char *source, const char *text, Trace *trace, Error *error);
 void trace_json_format(const Trace *trace, const Analysis *analysis, Text *text);
+
+/* The figures of a step, an inner loop or a use of a device. `name` is NULL if it has none. */
+typedef struct {
+    const char *const *keys;
+    const double *values;
+    size_t count;
+    const char *name;
+} NamedValues;
 
 #endif

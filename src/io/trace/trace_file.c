@@ -14,7 +14,8 @@ void layout_derive(const Analysis *analysis, Derived derived[DERIVED_COUNT]) {
         derived[part].seconds = analysis->parts[part];
     }
     derived[PART_COUNT] = (Derived){"slowdown_seconds", analysis->slowdown};
-    derived[PART_COUNT + 1] = (Derived){"combined_saving_seconds", analysis->combined_saving};
+    derived[PART_COUNT + 1] =
+        (Derived){"combined_saving_seconds", analysis->advice.combined_saving};
 }
 
 Status layout_check(const char *name, double value, Error *error) {
@@ -38,8 +39,7 @@ Status layout_read_unseen(const char *names, Trace *trace, Error *error) {
         if (unseen < UNSEEN_COUNT)
             trace->unseen[unseen] = true;
         else if (*name)
-            return FAIL(error, STATUS_BAD_INPUT, "'%s' is nothing that a trace leaves unseen",
-                        name);
+            return FAIL(error, STATUS_BAD_INPUT, "unknown value '%s' for 'unseen'", name);
     }
     return STATUS_OK;
 }
@@ -66,6 +66,14 @@ Status layout_add_step(Trace *trace, const char *action, LoopStep step, Error *e
         return FAIL(error, STATUS_BAD_INPUT, "a loop has at most %d steps", LOOP_MAX_STEPS);
     return ARRAY_ADD(loop->steps, loop->step_count, loop->capacity, step) ? STATUS_OK
                                                                           : FAIL_MEMORY(error);
+}
+
+Status layout_add_inner(Trace *trace, const InnerLoop *inner, Error *error) {
+    if (trace->loop.inner_count == LOOP_MAX_INNER)
+        return FAIL(error, STATUS_BAD_INPUT, "a trace names at most %d inner loops",
+                    LOOP_MAX_INNER);
+    trace->loop.inner[trace->loop.inner_count++] = *inner;
+    return STATUS_OK;
 }
 
 Status layout_end_loop(Trace *trace, double length, Error *error) {
@@ -111,9 +119,14 @@ bool trace_path_is_imported(const char *path) {
     return !trace_path_is(path) && profiler_file_is(path);
 }
 
-Status trace_read(const char *path, Trace *trace, Error *error) {
+Status trace_read(const char *path, TraceChoice choice, Trace *trace, Error *error) {
     if (trace_path_is_imported(path))
-        return profiler_file_read(path, trace, error);
+        return profiler_file_read(path, choice, trace, error);
+    if (choice.mark || choice.one_gpu)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: a saved trace holds the step and the devices that it was made with; give "
+                    "--%s to 'perfmodel trace'",
+                    path, choice.mark ? "step" : "gpu");
     Text text = {0};
     Status status = file_read_text(path, TRACE_MAX_FILE_BYTES, &text, error);
     if (status == STATUS_OK)

@@ -3,7 +3,7 @@
 #ifndef PERFMODEL_IO_TRACE_TRACE_FILE_H
 #define PERFMODEL_IO_TRACE_TRACE_FILE_H
 
-#include "analysis/trace/trace.h"
+#include "analysis/trace/choice.h"
 
 enum { TRACE_MAX_FILE_BYTES = 10000000 };
 
@@ -16,7 +16,7 @@ bool trace_path_is_imported(const char *path);
 /* These fill an empty trace, which is the caller's to free whatever the status. The second also
  * reads other profilers' files. */
 Status trace_parse(const char *source, const char *text, Trace *trace, Error *error);
-Status trace_read(const char *path, Trace *trace, Error *error);
+Status trace_read(const char *path, TraceChoice choice, Trace *trace, Error *error);
 
 void trace_format(const Trace *trace, bool json, Text *text);
 

@@ -105,11 +105,22 @@ void chart_bar(Chart *chart, const char *name, double value, Ink ink, const char
     add_bar(chart, name, 0, value, ink, part);
 }
 
+static const Mark *last_bar(const Chart *chart) {
+    bool open = chart->bar_count > 0 && chart->bars_left_out == 0 && !chart->failed;
+    return open ? &chart->marks[chart->mark_count - 1] : NULL;
+}
+
 void chart_bar_part(Chart *chart, double value, Ink ink, const char *part) {
-    if (chart->bar_count == 0 || chart->bars_left_out > 0 || chart->failed)
-        return;
-    const Mark *last = &chart->marks[chart->mark_count - 1];
-    add_bar(chart, last->row, last->x_end, value, ink, part);
+    const Mark *last = last_bar(chart);
+    if (last)
+        add_bar(chart, last->row, last->x_end, value, ink, part);
+}
+
+void chart_bar_span(Chart *chart, double from, double to, Ink ink, const char *part) {
+    const Mark *last = last_bar(chart);
+    chart->is_timeline = true;
+    if (last)
+        add_bar(chart, last->row, from, to - from, ink, part);
 }
 
 Chart *chart_add_panel(Chart *chart) {

@@ -88,7 +88,7 @@ typedef struct Chart {
     Mark *marks;
     size_t mark_count, mark_capacity;
     size_t bar_count, bars_left_out; /* rows */
-    bool failed;
+    bool is_timeline, failed;
     struct Chart *below; /* a further panel of the same picture, owned by this one */
 } Chart;
 
@@ -115,6 +115,9 @@ void chart_note(Chart *chart, double x, double y, Ink ink, const char *format, .
 void chart_bar(Chart *chart, const char *name, double value, Ink ink, const char *part);
 /* Stacks a further part on the last bar. */
 void chart_bar_part(Chart *chart, double value, Ink ink, const char *part);
+/* Puts a part anywhere along the last bar, which makes the bars lanes of a timeline, with no
+ * totals. */
+void chart_bar_span(Chart *chart, double from, double to, Ink ink, const char *part);
 
 /* Adds an empty panel at the bottom. NULL if memory ran out. */
 Chart *chart_add_panel(Chart *chart);

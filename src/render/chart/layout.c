@@ -211,8 +211,10 @@ static void lay_out_bars(ChartLayout *layout, const Paper *paper) {
         Box box = layout_mark_box(layout, mark);
         add_text(layout, mark->row, room, (Spot){paper->margin, box.top - 0.75 * font}, ALIGN_LEFT,
                  INK_DARK);
-        add_text(layout, axis_format(&chart->x, mark->x_end).text, room,
-                 (Spot){box.right + 0.5 * font, (box.top + box.bottom) / 2}, ALIGN_LEFT, INK_MUTED);
+        if (!chart->is_timeline)
+            add_text(layout, axis_format(&chart->x, mark->x_end).text, room,
+                     (Spot){box.right + 0.5 * font, (box.top + box.bottom) / 2}, ALIGN_LEFT,
+                     INK_MUTED);
     }
     add_paragraph(layout, paper, view_bars_left_out(&layout->view).text, false);
 }

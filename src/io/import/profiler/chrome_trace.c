@@ -50,7 +50,7 @@ static bool is_either(const char *category, const char *name, const char *other_
     return strcasecmp(category, name) == 0 || strcasecmp(category, other_name) == 0;
 }
 
-/* False for what is neither a call nor the device's work. */
+/* False for what is neither a call, the device's work nor a range. */
 static bool describe(Import *import, const json_t *object, Event *event) {
     const json_t *arguments = json_object_get(object, "args");
     const char *category = text_of(object, "cat"), *name = text_of(object, "name");
@@ -61,15 +61,21 @@ static bool describe(Import *import, const json_t *object, Event *event) {
                      .bytes = number_of(arguments, "bytes"),
                      .name = name};
     event->items = volume_of(arguments, "grid") * event->group_size;
-    if (strcasecmp(category, "kernel") == 0) {
-        event->kind = EVENT_KERNEL;
+    bool is_kernel = strcasecmp(category, "kernel") == 0;
+    if (is_kernel || is_either(category, "gpu_memcpy", "Memcpy") ||
+        is_either(category, "gpu_memset", "Memset")) {
+        event->kind = is_kernel ? EVENT_KERNEL : EVENT_COPY;
+        event->direction = is_kernel ? DIRECTION_COPY : import_direction(name);
+        event->pageable = !is_kernel && strstr(name, "Pageable");
+        event->queue =
+            1 + (json_object_get(arguments, "stream") ? id_of(arguments, "stream") : event->thread);
+        event->gpu = (uint32_t)id_of(arguments, "device");
         return true;
     }
-    if (is_either(category, "gpu_memcpy", "Memcpy") ||
-        is_either(category, "gpu_memset", "Memset")) {
-        event->kind = EVENT_COPY;
-        event->direction = import_direction(name);
-        event->blocking = strstr(name, "Pageable") != NULL;
+    /* Early releases list a step among the operators. The device's copy of a range is left out. */
+    if (strcmp(category, "user_annotation") == 0 ||
+        (is_either(category, "cpu_op", "Operator") && mark_is_named(name, PROFILER_STEP_MARK))) {
+        *event = (Event){.kind = EVENT_MARK, .thread = event->thread, .name = name};
         return true;
     }
     if (!(is_either(category, "cuda_runtime", "Runtime") || strcmp(category, "cuda_driver") == 0) ||
@@ -100,8 +106,7 @@ static Status take_event(ChromeReader *reader, const json_t *object, Error *erro
         reader->origin = json_number_value(stamp);
     event.start = (json_number_value(stamp) - reader->origin) * MICROSECOND;
     event.end = event.start + json_number_value(duration) * MICROSECOND;
-    return spool_add(&reader->import->spool, &event, 0,
-                     number_of(json_object_get(object, "args"), "device"), error);
+    return spool_add(&reader->import->spool, &event, error);
 }
 
 static Status take_device(ChromeReader *reader, const json_t *object, Error *error) {

@@ -144,6 +144,10 @@ Status import_finish(Import *import, Trace *trace, Error *error) {
     trace->unseen[UNSEEN_SLOWDOWN] = true;
     trace->unseen[UNSEEN_TRANSFERS] = import->lacks_transfers;
     TRY(header_set(&trace->header, "runtime", import->is_hip ? "HIP" : TRACE_CUDA, error));
+    TraceChoice choice = import->spool.choice;
+    if (import->spool.work_count == 0 && (choice.mark || choice.one_gpu))
+        return FAIL(error, STATUS_BAD_INPUT, "it has no timeline, which --%s needs",
+                    choice.mark ? "step" : "gpu");
     if (import->spool.work_count > 0)
         TRY(spool_build(&import->spool, trace, error));
     else if (import->sums.kernel_count > 0 || import->sums.totals[TOTAL_CALLS] > 0 ||

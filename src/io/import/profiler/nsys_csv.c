@@ -2,13 +2,27 @@
 #include "io/import/profiler/records.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { START, DURATION, NAME, ID, GRID, BLOCK = GRID + 3, BYTES = BLOCK + 3, THROUGHPUT, DEVICE };
+enum {
+    START,
+    DURATION,
+    NAME,
+    ID,
+    GRID,
+    BLOCK = GRID + 3,
+    BYTES = BLOCK + 3,
+    THROUGHPUT,
+    DEVICE,
+    STREAM,
+    SOURCE_KIND,
+    TARGET_KIND
+};
 
 static const char *const trace_columns[] = {
-    "Start", "Duration", "Name",  "CorrId",          "GrdX",  "GrdY", "GrdZ", "BlkX",
-    "BlkY",  "BlkZ",     "Bytes", "Throughput|Thru", "Device"};
+    "Start", "Duration", "Name",  "CorrId",          "GrdX",   "GrdY", "GrdZ",     "BlkX",
+    "BlkY",  "BlkZ",     "Bytes", "Throughput|Thru", "Device", "Strm", "SrcMemKd", "DstMemKd"};
 
 /* Sizes are rounded to the kilobyte, so a smaller one is worked out from its rate. */
 static Status read_bytes(const CsvRecord *record, double seconds, double *bytes, Error *error) {
@@ -32,6 +46,11 @@ static Status take_work(CsvRecord *record, Error *error) {
         *index = '\0';
     Event event = {.kind = is_copy ? EVENT_COPY : EVENT_KERNEL,
                    .direction = is_copy ? import_direction(name) : DIRECTION_COPY,
+                   .pageable = strcmp(record->cells[SOURCE_KIND], "Pageable") == 0 ||
+                               strcmp(record->cells[TARGET_KIND], "Pageable") == 0,
+                   .queue = string_hash(record->cells[STREAM], strlen(record->cells[STREAM])) |
+                            1ULL << 32,
+                   .gpu = index ? (uint32_t)strtoul(index + 1, NULL, 10) : 0,
                    .name = name,
                    .device = string_trim(device)};
     double seconds = 0, blocks = 0;
@@ -42,7 +61,7 @@ static Status take_work(CsvRecord *record, Error *error) {
     TRY(read_bytes(record, seconds, &event.bytes, error));
     event.end = event.start + seconds;
     event.items = blocks * event.group_size;
-    return spool_add(&record->import->spool, &event, 0, 0, error);
+    return spool_add(&record->import->spool, &event, error);
 }
 
 const RecordLayout nsys_trace_layout = {.profiler = "Nsight Systems",

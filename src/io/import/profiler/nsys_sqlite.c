@@ -3,7 +3,7 @@
 
 #define NANOSECOND 1e-9
 
-enum { START, END, ID, THREAD, NAME, DEVICE, ITEMS, GROUP_SIZE, BYTES, PAGEABLE };
+enum { START, END, ID, THREAD, NAME, DEVICE, ITEMS, GROUP_SIZE, BYTES, PAGEABLE, QUEUE };
 
 /* A global id holds the thread in its low 24 bits, and the process above them. */
 enum { THREAD_BITS = 24 };
@@ -16,19 +16,23 @@ static const struct {
     const char *table, *columns;
     EventKind kind;
 } sources[] = {
-    {ACTIVITY("RUNTIME"), "globalTid, " STRING("nameId") ", 0, 0, 0, 0, 0", EVENT_LAUNCH},
+    {ACTIVITY("RUNTIME"), "globalTid, " STRING("nameId") ", 0, 0, 0, 0, 0, -1", EVENT_LAUNCH},
     {ACTIVITY("KERNEL"),
      "globalPid, " STRING("demangledName") ", deviceId, "
                                            "1.0 * gridX * gridY * gridZ * blockX * blockY * blockZ,"
-                                           "blockX * blockY * blockZ, 0, 0",
+                                           "blockX * blockY * blockZ, 0, 0, streamId",
      EVENT_KERNEL},
     /* Unless --cuda-graph-trace=node was given, a graph's kernels are one row here. */
-    {ACTIVITY("GRAPH_TRACE"), "globalPid, 'graph_' || graphId, deviceId, 0, 0, 0, 0", EVENT_KERNEL},
+    {ACTIVITY("GRAPH_TRACE"), "globalPid, 'graph_' || graphId, deviceId, 0, 0, 0, 0, streamId",
+     EVENT_KERNEL},
     {ACTIVITY("MEMCPY"),
      "globalPid, CASE WHEN copyKind IN (1, 3, 11) THEN 'HtoD' WHEN copyKind IN (2, 4, 12) THEN "
-     "'DtoH' END, deviceId, 0, 0, bytes, dstKind = 0",
+     "'DtoH' END, deviceId, 0, 0, bytes, dstKind = 0 OR srcKind = 0, streamId",
      EVENT_COPY},
-    {ACTIVITY("MEMSET"), "globalPid, '', deviceId, 0, 0, bytes, 0", EVENT_COPY},
+    {ACTIVITY("MEMSET"), "globalPid, '', deviceId, 0, 0, bytes, 0, streamId", EVENT_COPY},
+    /* What has no end is a point in time, or a range that was still open. */
+    {"NVTX_EVENTS", "globalTid, coalesce(text, " STRING("textId") "), 0, 0, 0, 0, 0, -1",
+     EVENT_MARK},
 };
 
 static Status refuse(sqlite3 *database, Error *error) {
@@ -51,7 +55,9 @@ static bool has_column(sqlite3 *database, const char *table, const char *column)
 static Status take_row(sqlite3_stmt *row, EventKind kind, Import *import, Error *error) {
     Event event = {.kind = kind,
                    .name = text_of(row, NAME),
-                   .blocking = sqlite3_column_int(row, PAGEABLE) != 0,
+                   .pageable = sqlite3_column_int(row, PAGEABLE) != 0,
+                   .queue = (uint64_t)sqlite3_column_int64(row, QUEUE) + 1,
+                   .gpu = (uint32_t)sqlite3_column_int(row, DEVICE),
                    .id = (uint64_t)sqlite3_column_int64(row, ID),
                    .thread = (uint64_t)sqlite3_column_int64(row, THREAD),
                    .start = sqlite3_column_double(row, START) * NANOSECOND,
@@ -62,13 +68,14 @@ static Status take_row(sqlite3_stmt *row, EventKind kind, Import *import, Error 
     event.direction = kind == EVENT_COPY ? import_direction(event.name) : DIRECTION_COPY;
     if (kind < EVENT_KERNEL && !import_name_call(import, event.name, &event))
         return STATUS_OK;
-    return spool_add(&import->spool, &event, (int64_t)(event.thread >> THREAD_BITS),
-                     sqlite3_column_double(row, DEVICE), error);
+    event.process = event.thread >> THREAD_BITS & ((1U << THREAD_BITS) - 1);
+    return spool_add(&import->spool, &event, error);
 }
 
 static Status read_source(sqlite3 *database, size_t source, Import *import, Error *error) {
     char query[512];
-    string_format(query, sizeof query, "SELECT start, end, correlationId, %s FROM %s",
+    string_format(query, sizeof query, "SELECT start, end, %s, %s FROM %s WHERE end NOT NULL",
+                  sources[source].kind == EVENT_MARK ? "0" : "correlationId",
                   sources[source].columns, sources[source].table);
     sqlite3_stmt *rows = NULL;
     if (sqlite3_prepare_v2(database, query, -1, &rows, NULL) != SQLITE_OK)

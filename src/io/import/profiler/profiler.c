@@ -100,8 +100,8 @@ static void find_profile(Trace *trace) {
     free(list.entries);
 }
 
-Status profiler_file_read(const char *path, Trace *trace, Error *error) {
-    Import import = {0};
+Status profiler_file_read(const char *path, TraceChoice choice, Trace *trace, Error *error) {
+    Import import = {.spool.choice = choice};
     Status status = read_file(path, &import, error);
     if (status == STATUS_OK && (status = import_finish(&import, trace, error)) != STATUS_OK)
         error_prefix(error, "%s", path);

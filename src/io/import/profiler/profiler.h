@@ -2,13 +2,13 @@
 #ifndef PERFMODEL_IO_IMPORT_PROFILER_PROFILER_H
 #define PERFMODEL_IO_IMPORT_PROFILER_PROFILER_H
 
-#include "analysis/trace/trace.h"
+#include "analysis/trace/choice.h"
 
 /* Whether a regular file is for profiler_file_read, by its start. That takes in every gzip file and
  * SQLite database, since nothing else reads those. */
 bool profiler_file_is(const char *path);
 /* Fills an empty trace, which is the caller's to free whatever the status. It gets the saved or
  * shipped profile of its device, if there is one. */
-Status profiler_file_read(const char *path, Trace *trace, Error *error);
+Status profiler_file_read(const char *path, TraceChoice choice, Trace *trace, Error *error);
 
 #endif

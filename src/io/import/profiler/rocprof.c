@@ -10,13 +10,26 @@
 
 #define NANOSECOND 1e-9
 
-enum { NAME, QUEUE, GRID, GROUP = GRID + 3, START = GROUP + 3, END, DISPATCH };
+enum { NAME, QUEUE, GRID, GROUP = GRID + 3, START = GROUP + 3, END, DISPATCH, AGENT, PROCESS };
 
-static const char *const trace_columns[] = {
-    "Kernel_Name",         "Queue_Id|queue-id", "Grid_Size_X|Grid_Size|grd",
-    "Grid_Size_Y",         "Grid_Size_Z",       "Workgroup_Size_X|Workgroup_Size|wgr",
-    "Workgroup_Size_Y",    "Workgroup_Size_Z",  "Start_Timestamp|BeginNs",
-    "End_Timestamp|EndNs", "Dispatch_Id"};
+/* "Agent 2" is 2. */
+static uint64_t number_in(const char *cell) {
+    return strtoull(cell + strcspn(cell, "0123456789"), NULL, 10);
+}
+
+static const char *const trace_columns[] = {"Kernel_Name",
+                                            "Queue_Id|queue-id",
+                                            "Grid_Size_X|Grid_Size|grd",
+                                            "Grid_Size_Y",
+                                            "Grid_Size_Z",
+                                            "Workgroup_Size_X|Workgroup_Size|wgr",
+                                            "Workgroup_Size_Y",
+                                            "Workgroup_Size_Z",
+                                            "Start_Timestamp|BeginNs",
+                                            "End_Timestamp|EndNs",
+                                            "Dispatch_Id",
+                                            "Agent_Id|gpu-id|GPU_ID",
+                                            "pid"};
 
 typedef struct {
     bool started;
@@ -64,13 +77,16 @@ static Status take_dispatch(CsvRecord *record, Error *error) {
     char name[4096];
     Event event = {.kind = EVENT_KERNEL,
                    .direction = DIRECTION_COPY,
+                   .process = number_in(record->cells[PROCESS]),
+                   .queue = number_in(record->cells[QUEUE]) + 1,
+                   .gpu = (uint32_t)number_in(record->cells[AGENT]),
                    .start = (double)(int64_t)(start - stamps->origin) * NANOSECOND,
                    .end = (double)(int64_t)(end - stamps->origin) * NANOSECOND,
                    .name = plain_name(record->cells[NAME], name, sizeof name)};
     TRY(record_volume(record, GRID, &event.items, error)); /* in work-items, unlike CUDA's */
     TRY(record_volume(record, GROUP, &event.group_size, error));
     record->import->is_hip = record->import->lacks_transfers = true;
-    return spool_add(&record->import->spool, &event, 0, 0, error);
+    return spool_add(&record->import->spool, &event, error);
 }
 
 const RecordLayout rocprof_trace_layout = {.profiler = "rocprof",

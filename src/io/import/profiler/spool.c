@@ -1,19 +1,19 @@
 #include "io/import/profiler/spool.h"
 
 #include "analysis/trace/builder.h"
+#include "analysis/trace/choice.h"
 #include "analysis/trace/kernel_names.h"
 
 #include <string.h>
 
-enum { PROCESS, ID, WORK, START, DEVICE_NUMBER, DEVICE, NAME, EVENT };
+enum { PROCESS, ID, WORK, START, DEVICE, NAME, EVENT };
 
-static const char create[] =
-    "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF; BEGIN;"
-    "CREATE TABLE events (process, id, work, start, device_number, device, name, event)";
+static const char create[] = "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF; BEGIN;"
+                             "CREATE TABLE events (process, id, work, start, device, name, event)";
 /* Calls as they began, each followed by its work. */
 static const char in_order[] = "SELECT * FROM events ORDER BY first_value(start) OVER "
                                "(PARTITION BY process, id ORDER BY work, start), "
-                               "process, id, work, start";
+                               "id > 0, process, id, work, start";
 
 static Status check(const Spool *spool, int code, Error *error) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
@@ -26,27 +26,30 @@ static Status open_database(Spool *spool, Error *error) {
     TRY(check(spool, sqlite3_open("", &spool->database), error));
     TRY(check(spool, sqlite3_exec(spool->database, create, NULL, NULL, NULL), error));
     return check(spool,
-                 sqlite3_prepare_v2(spool->database, "INSERT INTO events VALUES (?,?,?,?,?,?,?,?)",
+                 sqlite3_prepare_v2(spool->database, "INSERT INTO events VALUES (?,?,?,?,?,?,?)",
                                     -1, &spool->insert, NULL),
                  error);
 }
 
-Status spool_add(Spool *spool, const Event *event, int64_t process, double device, Error *error) {
+Status spool_add(Spool *spool, const Event *event, Error *error) {
     if (!(event->end >= event->start))
         return FAIL(error, STATUS_BAD_INPUT, "an event ends before it starts");
+    if (event->kind == EVENT_MARK && !choice_takes_mark(spool->choice, event->name)) {
+        choice_note_mark(&spool->marks, event->name);
+        return STATUS_OK;
+    }
     if (!spool->database)
         TRY(open_database(spool, error));
     char name[TRACE_NAME_SIZE] = "";
     if (event->kind == EVENT_KERNEL)
         kernel_name_shorten(event->name && *event->name ? event->name : "(unnamed)", name);
     spool->count++;
-    spool->work_count += event->kind >= EVENT_KERNEL;
+    spool->work_count += event_is_work(event->kind);
     sqlite3_stmt *insert = spool->insert;
-    sqlite3_bind_int64(insert, PROCESS + 1, process);
+    sqlite3_bind_int64(insert, PROCESS + 1, (int64_t)event->process);
     sqlite3_bind_int64(insert, ID + 1, event->id ? (int64_t)event->id : -(int64_t)spool->count);
-    sqlite3_bind_int(insert, WORK + 1, event->kind >= EVENT_KERNEL);
+    sqlite3_bind_int(insert, WORK + 1, event_is_work(event->kind));
     sqlite3_bind_double(insert, START + 1, event->start);
-    sqlite3_bind_double(insert, DEVICE_NUMBER + 1, device);
     sqlite3_bind_text(insert, DEVICE + 1, event->device, -1, SQLITE_STATIC);
     sqlite3_bind_text(insert, NAME + 1, name, -1, SQLITE_STATIC);
     sqlite3_bind_blob(insert, EVENT + 1, event, sizeof *event, SQLITE_STATIC);
@@ -62,11 +65,10 @@ void spool_name_device(Spool *spool, double device, const char *name) {
 static Event read_event(const Spool *spool, sqlite3_stmt *row) {
     Event event;
     memcpy(&event, sqlite3_column_blob(row, EVENT), sizeof event);
-    double device = sqlite3_column_double(row, DEVICE_NUMBER);
     event.name = event.kind == EVENT_KERNEL ? (const char *)sqlite3_column_text(row, NAME) : NULL;
     event.device = (const char *)sqlite3_column_text(row, DEVICE);
-    if (!event.device && device >= 0 && device < SPOOL_DEVICES)
-        event.device = spool->devices[(size_t)device];
+    if (!event.device && event.gpu < SPOOL_DEVICES)
+        event.device = spool->devices[event.gpu];
     return event;
 }
 
@@ -92,7 +94,7 @@ static Status feed(const Spool *spool, sqlite3_stmt *rows, Builder *builder, Err
             call = event;
         /* A read into pageable memory returns only when it is done, whatever the call's name. */
         event.blocking = event.direction != DIRECTION_COPY && call.id == number &&
-                         (call.blocking || (event.blocking && event.direction == DIRECTION_READ));
+                         (call.blocking || (event.pageable && event.direction == DIRECTION_READ));
         TRY(builder_add(builder, &event, error));
     }
     return check(spool, code, error);
@@ -113,10 +115,13 @@ Status spool_build(Spool *spool, Trace *trace, Error *error) {
     TRY(count_processes(spool, &trace->totals[TOTAL_PROCESSES], error));
     sqlite3_stmt *rows = NULL;
     TRY(check(spool, sqlite3_prepare_v2(spool->database, in_order, -1, &rows, NULL), error));
-    Builder *builder = builder_create(trace);
+    Builder *builder = builder_create(trace, spool->choice);
     Status status = builder ? feed(spool, rows, builder, error) : FAIL_MEMORY(error);
     if (status == STATUS_OK)
         status = builder_finish(builder, error);
+    if (status == STATUS_OK)
+        status = choice_check(spool->choice, trace, builder_gpus_seen(builder),
+                              text_string(&spool->marks), error);
     builder_free(builder);
     sqlite3_finalize(rows);
     return status;
@@ -125,4 +130,5 @@ Status spool_build(Spool *spool, Trace *trace, Error *error) {
 void spool_free(Spool *spool) {
     sqlite3_finalize(spool->insert);
     sqlite3_close(spool->database);
+    text_free(&spool->marks);
 }

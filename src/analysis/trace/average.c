@@ -1,0 +1,355 @@
+/* One typical turn of a loop, with each step's mean times over all turns. The k-th occurrence of a
+ * symbol in any turn counts towards its k-th in the typical one, and wraps around if it has more.
+ */
+#include "analysis/trace/stretch.h"
+
+#include "base/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A host time above this many times its step's median holds something that happened once, such as
+ * a build. A first turn above the second is still warming up. */
+#define OUTLIER 4.0
+#define WARMING 1.25
+/* So many pauses at even intervals are a part of the loop. */
+enum { LEAST_PAUSES = 8 };
+/* Work that starts later than this after the work before it was waiting for something else. */
+#define LONGEST_LAG 10e-6
+/* An inner loop is named from this share of the turn's work. */
+#define WORTH_NAMING 0.1
+enum { RECENT_QUEUES = 64, NO_STEP = LOOP_MAX_STEPS };
+
+/* A command within the loop, and the step that it is an occurrence of. */
+typedef struct {
+    uint32_t step, command;
+} Occurrence;
+
+typedef struct {
+    const Stretch *stretch;
+    const Cuts *cuts;
+    bool called; /* the source shows the host's calls */
+    float gaps[STRETCH_MOST], lags[STRETCH_MOST];
+    Occurrence occurrences[STRETCH_MOST];
+    double values[STRETCH_MOST], sorted[STRETCH_MOST];
+    /* Each symbol's steps form a ring, in their order. */
+    struct {
+        uint32_t count, kept, first, next;
+    } symbols[STRETCH_SYMBOLS];
+    uint32_t followers[LOOP_MAX_STEPS], typical[LOOP_MAX_STEPS]; /* the second are commands */
+    size_t step_count;
+    QueueNumbers queues;
+} Averager;
+
+static void time_commands(Averager *averager) {
+    const Cuts *cuts = averager->cuts;
+    struct {
+        uint32_t queue;
+        double end;
+    } recent[RECENT_QUEUES] = {0};
+    double call_end = NAN, work_end = NAN;
+    const TurnSpan *turn = cuts->turns, *end = turn + cuts->count;
+    for (size_t i = 0; i < averager->stretch->count; i++) {
+        const Noted *command = &averager->stretch->commands[i];
+        if (turn < end && turn->first == i && (turn++ == cuts->turns || cuts->has_gaps))
+            call_end = fmax(call_end, turn[-1].start);
+        double gap = averager->called ? command->start - call_end : command->work_start - work_end;
+        averager->gaps[i] = (float)fmax(gap, 0);
+        call_end = isnan(command->end) ? call_end : command->end;
+        work_end = fmax(work_end, command->work_end);
+        size_t place = command->queue % RECENT_QUEUES;
+        double lag = command->work_start - recent[place].end;
+        bool queued = recent[place].queue == command->queue && !(command->end > recent[place].end);
+        averager->lags[i] = queued && lag >= 0 && lag < LONGEST_LAG ? (float)lag : NAN;
+        if (command->kind != EVENT_WAIT && command->kind != EVENT_GRAPH) {
+            recent[place].queue = command->queue;
+            recent[place].end = command->work_end;
+        }
+    }
+}
+
+/* Of the turns with the median length, the nearest to the middle. */
+static TurnSpan find_typical(Averager *averager) {
+    const Cuts *cuts = averager->cuts;
+    for (size_t i = 0; i < cuts->count; i++)
+        averager->sorted[i] = cuts->turns[i].end - cuts->turns[i].first;
+    stats_sort(averager->sorted, cuts->count);
+    size_t at = cuts->count / 2;
+    while (cuts->turns[at].end - cuts->turns[at].first != averager->sorted[cuts->count / 2])
+        at = (at + 1) % cuts->count;
+    return cuts->turns[at];
+}
+
+static void add_step(Averager *averager, size_t command) {
+    __typeof__(*averager->symbols) *symbol =
+        &averager->symbols[averager->stretch->commands[command].symbol];
+    uint32_t step = (uint32_t)averager->step_count++;
+    if (symbol->kept++ == 0)
+        symbol->first = step;
+    else
+        averager->followers[symbol->next] = step;
+    averager->followers[step] = symbol->first;
+    averager->typical[step] = (uint32_t)command;
+    symbol->next = step;
+}
+
+/* Of a turn that is too long to keep whole, each symbol keeps the same share of its occurrences. */
+static void list_steps(Averager *averager, TurnSpan typical) {
+    const Noted *commands = averager->stretch->commands;
+    double share = fmin((double)LOOP_LONGEST_TURN / (typical.end - typical.first), 1);
+    for (size_t i = typical.first; i < typical.end; i++)
+        averager->symbols[commands[i].symbol].count++;
+    for (size_t i = typical.first; i < typical.end && averager->step_count < LOOP_MAX_STEPS; i++)
+        if (averager->symbols[commands[i].symbol].kept <
+            fmax(floor(share * averager->symbols[commands[i].symbol].count), 1))
+            add_step(averager, i);
+}
+
+static int by_step(const void *left, const void *right) {
+    const Occurrence *a = left, *b = right;
+    if (a->step != b->step)
+        return a->step < b->step ? -1 : 1;
+    return a->command < b->command ? -1 : 1;
+}
+
+/* Returns how many there are. A symbol that the typical turn lacks gets a step after the others. */
+static size_t list_occurrences(Averager *averager) {
+    const Noted *commands = averager->stretch->commands;
+    size_t count = 0;
+    for (const TurnSpan *turn = averager->cuts->turns;
+         turn < averager->cuts->turns + averager->cuts->count; turn++) {
+        for (size_t i = turn->first; i < turn->end; i++) {
+            if (averager->symbols[commands[i].symbol].kept == 0 &&
+                averager->step_count < LOOP_MAX_STEPS)
+                add_step(averager, i);
+            averager->symbols[commands[i].symbol].next =
+                averager->symbols[commands[i].symbol].first;
+        }
+        for (uint32_t i = turn->first; i < turn->end; i++) {
+            uint32_t *next = &averager->symbols[commands[i].symbol].next;
+            bool kept = averager->symbols[commands[i].symbol].kept > 0;
+            averager->occurrences[count++] = (Occurrence){kept ? *next : NO_STEP, i};
+            *next = averager->followers[*next];
+        }
+    }
+    qsort(averager->occurrences, count, sizeof(Occurrence), by_step);
+    return count;
+}
+
+/* Whether the values of at least `least` come every so many turns, as pauses for a checkpoint do
+ * and the system's do not. */
+static bool pauses_regularly(const double *values, size_t count, double least) {
+    const double most_of = 0.6;
+    size_t pauses = 0, regular = 0, last = 0, spacing = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] < least)
+            continue;
+        regular += spacing > 1 && i - last == spacing;
+        spacing = i - last;
+        last = i;
+        pauses++;
+    }
+    return (double)regular >= most_of * (double)pauses;
+}
+
+/* The mean of times on the host, with what happened once or by chance counted as the median. */
+static double usual_mean(Averager *averager, const double *values, size_t count) {
+    double *sorted = memcpy(averager->sorted, values, count * sizeof *values), sum = 0;
+    stats_sort(sorted, count);
+    double median = sorted[(count - 1) / 2], most = OUTLIER * median;
+    double pause = count > LEAST_PAUSES ? sorted[count - LEAST_PAUSES] : 0;
+    if (pause > most && pauses_regularly(values, count, fmax(pause / 2, most)))
+        most = OUTLIER * pause;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i] <= most ? values[i] : median;
+    return sum / (double)count;
+}
+
+static double figure_of(const Averager *averager, size_t command, Mean mean) {
+    const Noted *noted = &averager->stretch->commands[command];
+    const double figures[MEAN_GPU] = {[MEAN_GAP] = averager->gaps[command],
+                                      [MEAN_SETUP] = fminf(noted->setup, averager->gaps[command]),
+                                      [MEAN_CALL] = noted->end - noted->start,
+                                      [MEAN_DEVICE] = noted->work_end - noted->work_start,
+                                      [MEAN_LAG] = averager->lags[command],
+                                      [MEAN_ITEMS] = noted->items,
+                                      [MEAN_GROUP_SIZE] = noted->group_size,
+                                      [MEAN_BYTES] = noted->bytes > 0 ? noted->bytes : NAN,
+                                      [MEAN_ALLOCATIONS] = noted->allocations,
+                                      [MEAN_BLOCKING] = noted->blocking,
+                                      [MEAN_REPLAYED] = noted->replayed,
+                                      [MEAN_PAGEABLE] = noted->pageable};
+    return figures[mean];
+}
+
+/* The first occurrence is left out where there are others, since it warms things up. */
+static double mean_of(Averager *averager, const Occurrence *occurrences, size_t count, Mean mean) {
+    double *values = averager->values, sum = 0;
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        values[known] = figure_of(averager, occurrences[i].command, mean);
+        known += isnan(values[known]) ? 0 : 1;
+    }
+    if (known == 0)
+        return NAN;
+    values += known > 1;
+    known -= known > 1;
+    if (mean == MEAN_GAP || mean == MEAN_SETUP || mean == MEAN_CALL || mean == MEAN_ALLOCATIONS)
+        return usual_mean(averager, values, known);
+    for (size_t i = 0; i < known; i++)
+        sum += values[i];
+    return sum / (double)known;
+}
+
+static bool changes_queue(const Averager *averager, const Occurrence *occurrences, size_t count) {
+    const Noted *commands = averager->stretch->commands;
+    size_t changes = 0;
+    for (size_t i = 1; i < count; i++)
+        changes +=
+            commands[occurrences[i].command].queue != commands[occurrences[i - 1].command].queue;
+    return 2 * changes > count;
+}
+
+static LoopStep make_step(Averager *averager, const Occurrence *occurrences, size_t count,
+                          const Trace *trace) {
+    size_t typical = averager->typical[occurrences->step];
+    const Noted *noted = &averager->stretch->commands[typical];
+    LoopStep step = {.action = symbol_action(noted->symbol)};
+    for (Mean mean = MEAN_GAP; mean < MEAN_GPU; mean++)
+        step.means[mean] = mean_of(averager, occurrences, count, mean);
+    if (step.action == ACTION_KERNEL) {
+        string_copy(step.name, sizeof step.name, trace->kernels[noted->symbol / ACTION_COUNT].name);
+        /* Where launches are sampled, few or none of the samples may fall on this step. */
+        if (isnan(step.means[MEAN_DEVICE]) || isnan(noted->work_start))
+            step.means[MEAN_DEVICE] = noted->device;
+    }
+    for (Mean mean = MEAN_GAP; mean < MEAN_GPU; mean++)
+        step.means[mean] = fmax(step.means[mean], 0);
+    if (!averager->called)
+        step.means[MEAN_CALL] = step.means[MEAN_DEVICE];
+    step.means[MEAN_TIMES] = (double)count / (double)averager->cuts->count;
+    step.means[MEAN_ROTATES] = changes_queue(averager, occurrences, count);
+    stretch_place(averager->stretch, typical, &averager->queues, &step);
+    return step;
+}
+
+/* When the turn's work was done. The host may be far ahead, so its clock counts only where it
+ * waits, or where the device's is not known. */
+static double finish_of(const Averager *averager, TurnSpan turn, bool *known) {
+    double work = NAN, waited = NAN;
+    bool timed = true;
+    for (const Noted *command = averager->stretch->commands + turn.first;
+         command < averager->stretch->commands + turn.end; command++) {
+        timed &= command->kind != EVENT_LAUNCH || !isnan(command->work_end);
+        work = fmax(work, command->work_end);
+        waited = command->blocking ? command->end : waited;
+    }
+    *known &= timed || !isnan(waited);
+    return fmax(waited, timed ? work : NAN);
+}
+
+static double measure_turn(Averager *averager) {
+    const Cuts *cuts = averager->cuts;
+    bool known = !cuts->has_gaps;
+    double before = finish_of(averager, cuts->turns[0], &known), *values = averager->values;
+    size_t count = 0;
+    if (cuts->count == 1)
+        values[count++] = before - cuts->turns->start;
+    for (size_t i = 1; i < cuts->count; i++) {
+        double finish = fmax(finish_of(averager, cuts->turns[i], &known), before);
+        values[count++] = finish - before;
+        before = finish;
+    }
+    for (size_t i = 0; i < count; i++)
+        known &= !isnan(values[i]);
+    if (!known)
+        return 0;
+    double median = stats_median(memcpy(averager->sorted, values, count * sizeof *values), count);
+    size_t warm = 0;
+    while (!cuts->key.varies && 2 * (warm + 1) < count && values[warm] > WARMING * median)
+        warm++;
+    return usual_mean(averager, values + warm, count - warm);
+}
+
+/* Names the heaviest loop between two commands, and then those on either side of it. */
+static void name_inner_loops(const Stretch *stretch, size_t first, size_t end, double least,
+                             const Trace *trace, Loop *loop) {
+    Repeat repeat = repeats_find(&stretch->symbols, first, end, LOOP_LONGEST_TURN);
+    if (repeat.period == 0 || repeat.weight < least || loop->inner_count == LOOP_MAX_INNER)
+        return;
+    InnerLoop *inner = &loop->inner[loop->inner_count];
+    double longest = -1;
+    for (const Noted *command = stretch->commands + repeat.first;
+         command < stretch->commands + repeat.first + repeat.period; command++) {
+        if (command->kind != EVENT_LAUNCH)
+            continue;
+        inner->values[INNER_KERNELS]++;
+        if (command->device > longest)
+            string_copy(inner->name, sizeof inner->name,
+                        trace->kernels[command->symbol / ACTION_COUNT].name);
+        longest = fmax(longest, command->device);
+    }
+    if (longest < 0)
+        return;
+    inner->values[INNER_PASSES] = (double)repeat.passes;
+    inner->values[INNER_DEVICE_TIME] = repeat.weight;
+    loop->inner_count++;
+    name_inner_loops(stretch, first, repeat.first, least, trace, loop);
+    name_inner_loops(stretch, repeat.end, end, least, trace, loop);
+}
+
+/* A wait or a read before the loop makes its pattern start early. In a turn they follow the work.
+ */
+static void end_with_waits(Loop *loop) {
+    size_t moved = 0;
+    while (moved < loop->length &&
+           (loop->steps[moved].action == ACTION_WAIT || loop->steps[moved].action == ACTION_READ))
+        moved++;
+    for (; moved > 0 && moved < loop->length; moved--) {
+        LoopStep wait = loop->steps[0];
+        memmove(loop->steps, loop->steps + 1, (loop->length - 1) * sizeof wait);
+        loop->steps[loop->length - 1] = wait;
+    }
+}
+
+static Status average(Averager *averager, const Trace *trace, Loop *loop, Error *error) {
+    const Stretch *stretch = averager->stretch;
+    const Occurrence *occurrences = averager->occurrences;
+    TurnSpan typical = find_typical(averager);
+    time_commands(averager);
+    list_steps(averager, typical);
+    loop->length = averager->step_count;
+    loop->turns = (double)averager->cuts->count;
+    loop->seconds = measure_turn(averager);
+    size_t total = list_occurrences(averager);
+    for (size_t first = 0, end = 0; first < total && occurrences[first].step != NO_STEP;
+         first = end) {
+        while (end < total && occurrences[end].step == occurrences[first].step)
+            end++;
+        if (occurrences[first].step >= loop->length && end - first < REPEATS_LEAST)
+            continue;
+        LoopStep step = make_step(averager, &occurrences[first], end - first, trace);
+        if (!ARRAY_ADD(loop->steps, loop->step_count, loop->capacity, step))
+            return FAIL_MEMORY(error);
+    }
+    if (loop->steps && isnan(typical.start))
+        end_with_waits(loop);
+    const double *weights = stretch->symbols.weights;
+    name_inner_loops(stretch, typical.first, typical.end,
+                     WORTH_NAMING * (weights[typical.end] - weights[typical.first]), trace, loop);
+    return STATUS_OK;
+}
+
+Status stretch_average(const Stretch *stretch, const Cuts *cuts, const Trace *trace, Loop *loop,
+                       Error *error) {
+    Averager *averager = calloc(1, sizeof *averager);
+    if (!averager)
+        return FAIL_MEMORY(error);
+    averager->stretch = stretch;
+    averager->cuts = cuts;
+    averager->called = trace->totals[TOTAL_CALLS] > 0;
+    Status status = average(averager, trace, loop, error);
+    free(averager);
+    return status;
+}

@@ -1,0 +1,249 @@
+#include "analysis/trace/schedule.h"
+
+#include "model/clocks.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Further queues and devices share these clocks. A device has an engine for kernels, and one for
+ * each way across its link. */
+enum { QUEUE_CLOCKS = 39, GPU_CLOCKS = 8, ENGINES = 3 };
+_Static_assert(1 + QUEUE_CLOCKS + GPU_CLOCKS * ENGINES <= CLOCKS_MOST, "each clock has a bit");
+/* The clocks settle within the first so many turns, and are read over as many more. */
+enum { TURNS = 4 };
+
+double trace_transfer_time(const Trace *trace, Direction direction, double bytes) {
+    static const Metric rates[DIRECTION_COUNT] = {METRIC_DOWNLOAD, METRIC_UPLOAD, METRIC_BANDWIDTH};
+    double rate = profile_value(&trace->profile, rates[direction]);
+    if (rate > 0)
+        return bytes * (direction == DIRECTION_COPY ? 2 : 1) / rate;
+    /* The run's own transfers serve, if those that were timed alone were mostly large ones. */
+    const double *totals = trace->totals;
+    double large = -totals[TOTAL_TINY_BYTES];
+    for (Direction each = 0; each < DIRECTION_COUNT; each++)
+        large += totals[TOTAL_READ_BYTES + each] - totals[TOTAL_MIXED_READ_BYTES + each];
+    if (large <= SMALL_TRANSFER_BYTES)
+        return 0;
+    return bytes / large * fmax(totals[TOTAL_TRANSFER_TIME] - totals[TOTAL_TINY_TIME], 0);
+}
+
+/* CUPTI readies each kernel of a graph within the call that launches it. */
+static double step_tracing_seconds(const Trace *trace, const LoopStep *step) {
+    const double *totals = trace->totals, calls = fmax(totals[TOTAL_CALLS], 1);
+    double own = totals[TOTAL_BOOKKEEPING_TIME] / calls, profiling = totals[TOTAL_PROFILING_TIME];
+    if (!trace_is_cuda(trace))
+        return own + profiling / calls;
+    if (step->action != ACTION_GRAPH || step->means[MEAN_TIMES] == 0)
+        return own;
+    double kernels = loop_sum(&trace->loop, MEAN_REPLAYED) / loop_count(&trace->loop, ACTION_GRAPH);
+    return own + kernels * profiling / fmax(totals[TOTAL_REPLAYED_LAUNCHES], 1);
+}
+
+double step_host_seconds(const Trace *trace, const LoopStep *step) {
+    double tracing = step_tracing_seconds(trace, step);
+    return fmax(
+        step->means[MEAN_GAP] + (step_is_blocking(step) ? 0 : step->means[MEAN_CALL]) - tracing, 0);
+}
+
+double step_device_seconds(const Trace *trace, const LoopStep *step) {
+    if (step->action > ACTION_COPY || step->means[MEAN_DEVICE] > 0)
+        return step->means[MEAN_DEVICE];
+    return trace_transfer_time(trace, (Direction)step->action, step->means[MEAN_BYTES]);
+}
+
+static ClockSet queue_clock(double queue) {
+    return CLOCK_BIT(1 + (unsigned)fmod(queue, QUEUE_CLOCKS));
+}
+
+/* Kernels share the device, unless they were seen to run side by side. */
+static ClockSet occupied_by(const Task *task) {
+    const LoopStep *step = task->step;
+    unsigned first = 1 + QUEUE_CLOCKS + ENGINES * (unsigned)fmod(step->means[MEAN_GPU], GPU_CLOCKS);
+    bool has_engine = step->action < ACTION_COPY ||
+                      (step->action == ACTION_KERNEL && step->means[MEAN_BESIDE] == 0);
+    ClockSet engine =
+        has_engine ? CLOCK_BIT(first + (step->action < ACTION_COPY ? step->action : ENGINES - 1))
+                   : 0;
+    return engine | (task->detached ? 0 : queue_clock(step->means[MEAN_QUEUE]));
+}
+
+static double time_of(const PathClock *clocks, ClockSet set) {
+    return split_total(&clocks_latest(clocks, set | CLOCK_BIT(CLOCK_HOST))->path);
+}
+
+static void spend(PathClock *clocks, ClockSet awaited, Cause cause, double seconds) {
+    Split cost = {0};
+    cost.seconds[cause] = seconds;
+    clocks_advance(clocks, awaited, CLOCK_BIT(CLOCK_HOST), &cost);
+}
+
+static void queue_work(PathClock *clocks, Task *task) {
+    const LoopStep *step = task->step;
+    double after = task->detached ? 0 : step->means[MEAN_AFTER];
+    Split work = {.seconds[CAUSE_OVERHEAD] = task->lag};
+    work.seconds[step->action == ACTION_KERNEL ? CAUSE_COMPUTE : CAUSE_TRANSFER] = task->device;
+    clocks_advance(clocks, CLOCK_BIT(CLOCK_HOST) | (after > 0 ? queue_clock(after) : 0),
+                   occupied_by(task), &work);
+    task->work_end = time_of(clocks, occupied_by(task));
+    task->work_start = task->work_end - task->device;
+}
+
+/* With `learns`, a blocking call is as long as it was seen to be, and *left is what remains of that
+ * once its work is done. What remains of a transfer's call, or of a wait for one, is the
+ * transfer's. */
+static void run_task(PathClock *clocks, Task *task, const Task *before, bool learns, double *left) {
+    const LoopStep *step = task->step;
+    const LoopStep *moved = step->action == ACTION_WAIT ? before->step : step;
+    Cause cause = moved->action <= ACTION_COPY && !step_is_readback(moved) &&
+                          (moved == step || step_is_large_transfer(moved))
+                      ? CAUSE_TRANSFER
+                      : CAUSE_OVERHEAD;
+    task->gap_start = time_of(clocks, 0);
+    spend(clocks, 0, CAUSE_HOST, task->gap + task->setup);
+    task->call_start = task->work_start = task->work_end = time_of(clocks, 0);
+    if (!task->blocking)
+        spend(clocks, 0, step_is_large_transfer(step) ? CAUSE_TRANSFER : CAUSE_OVERHEAD,
+              task->call);
+    if (step->action <= ACTION_KERNEL && task->times > 0)
+        queue_work(clocks, task);
+    if (task->blocking) {
+        bool for_all = step->action == ACTION_WAIT &&
+                       (step->means[MEAN_QUEUE] == 0 || step->means[MEAN_ROTATES] > 0);
+        ClockSet awaited = for_all ? ~(ClockSet)0 : queue_clock(step->means[MEAN_QUEUE]);
+        *left =
+            learns ? fmax(task->call_start + task->call - time_of(clocks, awaited), 0) : task->call;
+        spend(clocks, awaited, cause, *left);
+    }
+    task->call_end = time_of(clocks, 0);
+}
+
+static Split run_turns(Schedule *schedule, bool learns) {
+    PathClock clocks[CLOCKS_MOST] = {[CLOCK_HOST].reached = true};
+    Split turn = {0};
+    Task *first = schedule->tasks, *end = first + schedule->count;
+    for (int pass = 1; pass <= 2 * TURNS; pass++) {
+        for (const Task *task = first; task < end; task++)
+            if (task->step->means[MEAN_ROTATES] > 0 && task->step->action <= ACTION_KERNEL)
+                clocks[__builtin_ctzll(queue_clock(task->step->means[MEAN_QUEUE]))].reached = false;
+        for (Task *task = first; task < end; task++) {
+            double left = task->call;
+            run_task(clocks, task, (task > first ? task : end) - 1, learns, &left);
+            task->call = pass == 2 * TURNS ? left : task->call;
+        }
+        if (pass % TURNS == 0)
+            split_add(&turn, &clocks_latest(clocks, ~(ClockSet)0)->path,
+                      (pass == TURNS ? -1.0 : 1.0) / TURNS);
+    }
+    /* The critical path may have changed its course between the two readings. */
+    double seconds = fmax(split_total(&turn), 0);
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
+        turn.seconds[cause] = fmax(turn.seconds[cause], 0);
+    Split scaled = {0};
+    split_add(&scaled, &turn, seconds > 0 ? seconds / split_total(&turn) : 0);
+    return scaled;
+}
+
+Split schedule_run(Schedule *schedule) {
+    Split tasks = run_turns(schedule, false), turn = {0};
+    split_add(&turn, &tasks, schedule->scale);
+    turn.seconds[CAUSE_OVERHEAD] += schedule->unexplained;
+    return turn;
+}
+
+double schedule_seconds(Schedule *schedule) {
+    Split turn = schedule_run(schedule);
+    return split_total(&turn);
+}
+
+/* A wait that comes only now and then, or is for an earlier turn's work, holds nothing up. */
+static Task task_of(const Trace *trace, const LoopStep *step, const LoopStep *before) {
+    const double *means = step->means, times = means[MEAN_TIMES];
+    double own = fmax(means[MEAN_GAP] - means[MEAN_SETUP], 0);
+    double host = trace->unseen[UNSEEN_CALLS] ? 0 : times;
+    bool blocking = step_is_blocking(step) && times >= 0.5 && means[MEAN_PARTIAL] == 0;
+    bool follows_like = before && before->action == ACTION_KERNEL && means[MEAN_ITEMS] > 0 &&
+                        before->means[MEAN_ITEMS] == means[MEAN_ITEMS];
+    return (Task){.step = step,
+                  .times = times,
+                  .gap = host * own,
+                  .setup = host * means[MEAN_SETUP],
+                  .call = blocking || !step_is_blocking(step) ? host * means[MEAN_CALL] : 0,
+                  .lag = times * means[MEAN_LAG],
+                  .device = times * step_device_seconds(trace, step),
+                  .blocking = blocking,
+                  .computes = host > 0 && own > HOST_WORK_SECONDS,
+                  .fusable = follows_like && step->action == ACTION_KERNEL};
+}
+
+/* A launch waits while the driver's queue is full. So where the host never waits otherwise, and the
+ * device's work alone takes the whole turn, the calls' times are not their cost. */
+static void uncover_calls(const Trace *trace, double measured, Schedule *schedule) {
+    const double nearly_all = 0.9;
+    Schedule alone = *schedule;
+    for (Task *task = alone.tasks; task < alone.tasks + alone.count; task++) {
+        if (task->blocking)
+            return;
+        task->gap = task->setup = task->call = 0;
+    }
+    Split device = run_turns(&alone, false);
+    double cost = profile_value(&trace->profile, METRIC_LAUNCH_QUEUED);
+    if (split_total(&device) > nearly_all * measured)
+        for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
+            task->call = fmin(task->call, task->times * cost);
+}
+
+/* Where the turns were not timed, the host's time is one clock's reading, and no turn is shorter.
+ */
+void schedule_make(const Trace *trace, const Loop *loop, Schedule *schedule) {
+    *schedule = (Schedule){.count = loop->step_count, .scale = 1};
+    if (schedule->count == 0)
+        return;
+    for (size_t i = 0; i < loop->step_count; i++)
+        schedule->tasks[i] = task_of(trace, &loop->steps[i],
+                                     i > 0                   ? &loop->steps[i - 1]
+                                     : i + 1 == loop->length ? loop->steps
+                                                             : NULL);
+    double host = loop_sum(loop, MEAN_GAP) + loop_sum(loop, MEAN_CALL);
+    uncover_calls(trace, loop->seconds > 0 ? loop->seconds : host, schedule);
+    Split traced = run_turns(schedule, true);
+    double modelled = split_total(&traced);
+    double measured = loop->seconds > 0 ? loop->seconds : fmax(host, modelled);
+    double active = trace->totals[TOTAL_ACTIVE_TIME];
+    if (loop->seconds == 0 && active > 0 && loop->turns > 1)
+        measured =
+            fmin(measured, fmax(active, trace->totals[TOTAL_COVERED_TIME]) / (loop->turns - 1));
+    schedule->scale = modelled > measured ? measured / modelled : 1;
+    schedule->unexplained = fmax(measured - modelled, 0);
+    for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
+        double tracing = task->times * step_tracing_seconds(trace, task->step);
+        double of_call = fmin(task->blocking ? 0 : task->call, tracing);
+        task->call -= of_call;
+        task->gap = fmax(task->gap - (tracing - of_call), 0);
+    }
+}
+
+static int by_start(const void *left, const void *right) {
+    const Task *a = *(const Task *const *)left, *b = *(const Task *const *)right;
+    double a_gpu = a->step->means[MEAN_GPU], b_gpu = b->step->means[MEAN_GPU];
+    return a_gpu != b_gpu ? (a_gpu > b_gpu) - (a_gpu < b_gpu)
+                          : (a->work_start > b->work_start) - (a->work_start < b->work_start);
+}
+
+double schedule_busy(const Schedule *schedule, bool with_copies) {
+    const Task *order[LOOP_MAX_STEPS];
+    size_t count = 0;
+    for (const Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
+        if (task->step->action == ACTION_KERNEL ||
+            (with_copies && task->step->action < ACTION_KERNEL))
+            order[count++] = task;
+    qsort((void *)order, count, sizeof(const Task *), by_start);
+    double most = 0, busy = 0, until = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && order[i]->step->means[MEAN_GPU] != order[i - 1]->step->means[MEAN_GPU])
+            busy = until = 0;
+        busy += fmax(order[i]->work_end - fmax(order[i]->work_start, until), 0);
+        until = fmax(until, order[i]->work_end);
+        most = fmax(most, busy);
+    }
+    return most * schedule->scale;
+}

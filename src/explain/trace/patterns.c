@@ -1,0 +1,81 @@
+/* The costly patterns of a trace, and what fixing them would save. */
+#include "explain/trace/summary.h"
+
+#include <math.h>
+
+static void say_saving(Findings *findings, const Trace *trace, const Analysis *analysis,
+                       size_t fixable) {
+    const char *which = fixable > 1 ? "these costly patterns together" : "this costly pattern";
+    double saving = analysis->advice.combined_saving,
+           in_loop = trace->loop.turns * analysis->turn.seconds;
+    if (!(saving > 0)) {
+        findings_add(findings, FINDING_ADVICE, "saving-unknown",
+                     "No saving can be predicted for %s.", which);
+        return;
+    }
+    findings_add(findings, FINDING_ADVICE, "saving",
+                 "Fixing %s%s would save about %g{seconds:time}", which,
+                 fixable < analysis->advice.count ? ", apart from the host's work," : "", saving);
+    if (saving < in_loop)
+        findings_more(findings, ": %g{step_seconds:time} a step, %g{share:percent} of the loop.",
+                      saving / trace->loop.turns, saving / in_loop);
+    else
+        findings_more(findings, ", %g{run_share:percent} of the run.", saving / analysis->seconds);
+}
+
+void summary_add_advice(Results *patterns, Results *changes, const Trace *trace,
+                        const Analysis *analysis) {
+    static const ResultColumn columns[] = {{"habit", NULL, SHOW_TEXT},
+                                           {"description", "costly pattern", SHOW_TEXT},
+                                           {"count", "count", SHOW_COUNT},
+                                           {"saving_seconds", "saving", SHOW_SECONDS},
+                                           {"cure", "fix", SHOW_TEXT}};
+    static const ResultColumn tried[] = {{"change", "what if", SHOW_TEXT},
+                                         {"turn_seconds", "a step", SHOW_SECONDS},
+                                         {"speedup", "speed-up", SHOW_FACTOR}};
+    const AdviceList *list = &analysis->advice;
+    size_t fixable = list->count;
+    results_init(changes, tried, COUNT_OF(tried));
+    results_init(patterns, columns, COUNT_OF(columns));
+    patterns->name = "habits";
+    for (const Advice *advice = list->items; advice < list->items + list->count; advice++) {
+        results_text(patterns, advice_info[advice->kind].name);
+        results_text(patterns, advice_info[advice->kind].title);
+        results_number(patterns, advice->count);
+        results_number(patterns, advice->saving);
+        results_text(patterns, advice_info[advice->kind].fix);
+        if (advice->kind != ADVICE_HOST)
+            continue;
+        fixable--;
+        findings_add(&patterns->findings, FINDING_ADVICE, "host-work",
+                     "The device waits for the host's own work, which a graph would not remove. "
+                     "Moving or overlapping it would save at most %g{step_seconds:time} a step.",
+                     advice->saving / trace->loop.turns);
+    }
+    if (fixable > 0)
+        say_saving(&patterns->findings, trace, analysis, fixable);
+    else if (list->count == 0 && trace_has_work(trace) && !trace->unseen[UNSEEN_CALLS])
+        findings_add(&patterns->findings, FINDING_DETAIL, "no-pattern",
+                     "No costly pattern was found.");
+}
+
+Status summary_try_change(TraceSummary *summary, const Trace *trace, const Analysis *analysis,
+                          const char *change, Error *error) {
+    Results *changes = &summary->changes;
+    AdviceSet fixes = 0;
+    TRY(advice_parse(change, &fixes, error));
+    if (analysis->turn.seconds == 0 || trace->unseen[UNSEEN_CALLS])
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--what-if needs a trace with a main loop and the host's calls");
+    double seconds = advice_price(trace, fixes);
+    changes->name = "what_if";
+    if (isnan(seconds)) {
+        seconds = analysis->turn.seconds;
+        findings_add(&changes->findings, FINDING_DETAIL, "no-change",
+                     "The main loop has nothing that %s{subject} would change.", change);
+    }
+    results_text(changes, change);
+    results_number(changes, seconds);
+    results_number(changes, analysis->turn.seconds / seconds);
+    return STATUS_OK;
+}
