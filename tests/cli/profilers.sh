@@ -22,9 +22,9 @@ refused() {
 
 test_pytorch_on_cuda() {
     summary "$files/torch_item.trace.json.gz"
-    has out "A turn is 4 kernels, 1 read-back and 1 wait"
+    finds loop kernels=4 steps=50
     has out '"habit":"readback-per-reduction","description":"a read-back per reduction","count":50'
-    has out "what it added is still in them"
+    finds profiler-included
     kernels "$files/torch_item.trace.json.gz"
     near "$(field device_seconds | awk '{ sum += $1 } END { print sum }')" 773e-6 0.001
     equal "$(field launches | paste -sd ' ')" "50 50 50 50"
@@ -35,7 +35,7 @@ test_pytorch_on_rocm() {
     equal "$(row add)" "1 6.5e-06 512 latency"
     equal "$(row Cijk_Ailk)" "1 4.025e-05  "
     summary "$files/rocm.json"
-    has out "It ran on AMD Instinct MI300X."
+    finds device "subject=AMD Instinct MI300X"
     has out '"call":"writes","count":1,"blocking":1,"bytes":2560'
 }
 
@@ -55,7 +55,7 @@ test_events_in_any_order() {
             print "{}]"
         }' >trace.json
     summary trace.json
-    has out "The main loop takes 20 µs a turn"
+    near "$(finding step seconds)" 20e-6 0.001
     has out '"description":"a wait after every launch","count":140000'
 }
 
@@ -65,10 +65,13 @@ test_nsys_sqlite() {
     kernels run.sqlite
     equal "$(row scale)" "2 2e-05 25600 "
     summary run.sqlite
-    has out "judged by the profile of NVIDIA Tesla V100 SXM2 16GB"
-    has out "2 threads in 2 processes"
+    finds device "profile=NVIDIA Tesla V100 SXM2 16GB"
+    finds threads threads=2
+    finds several-processes processes=2
     has out '"call":"launches","count":2,"blocking":null,"bytes":null,"seconds":1e-05'
     has out '"call":"reads","count":1,"blocking":1,"bytes":8'
+    summary run.sqlite --step solve
+    finds loop mark=solve steps=1
     head -c 10000 run.sqlite >cut.sqlite
     refused cut.sqlite "cut.sqlite: it is cut short or damaged"
     sqlite3 other.sqlite 'CREATE TABLE t (x)'
@@ -79,23 +82,25 @@ test_nsys_gpu_trace() {
     kernels "$files/nsys_trace.csv"
     equal "$(row scale)" "2 8e-06 25600 "
     summary "$files/nsys_trace.csv"
-    has out '"It ran on NVIDIA L4."'
+    finds device "subject=NVIDIA L4"
     has out '"call":"reads","count":1,"blocking":null,"bytes":8,'
     has out '"call":"writes","count":1,"blocking":null,"bytes":8000000,'
-    has out "has no calls of the host"
-    lacks out "No costly habit"
+    finds no-calls
+    finds_no no-pattern
 }
 
 test_nsys_summaries() {
     kernels "$files/nsys_stats.csv"
     equal "$(row scale)/$(row sum)" "20 2e-04  /10 5e-05  "
     summary "$files/nsys_stats.csv"
-    has out "The host spent 1 ms in CUDA: 600 µs on set-up, 100 µs launching, 300 µs waiting"
+    near "$(finding calls setup_seconds)" 600e-6 1e-6
+    near "$(finding calls wait_seconds)" 300e-6 1e-6
     has out '"name":"wall","seconds":null'
-    lacks out "largest part"
+    finds_no run
     sed -n 6,9p "$files/nsys_stats.csv" >calls.csv
     summary calls.csv
-    has out "has no timeline and no kernels"
+    finds no-timeline
+    finds_no kernels
 }
 
 test_rocprof() {
@@ -114,7 +119,7 @@ test_rocprof() {
         }
     }' >uneven.csv
     summary uneven.csv
-    has out "The main loop takes 120 µs a turn"
+    near "$(finding step seconds)" 120e-6 0.03
     cut -d, -f 1-11 "$files/rocprof_v1.csv" >untimed.csv
     refused untimed.csv "untimed.csv:2: the kernels have no times"
 }
@@ -144,7 +149,7 @@ test_rocprofs_copies_are_counted_and_compared() {
         summary $file
         has out '"call":"writes","count":120,"blocking":null,"bytes":null'
         has out '"call":"reads","count":40'
-        has out "72 ms"
+        near "$(finding copies seconds)" 0.072 1e-6
     done
     sed s/54e6/99e6/ v1.csv >slower.csv
     expect 4 perfmodel compare v1.csv slower.csv --fail-above 10%
@@ -256,15 +261,10 @@ test_named_columns_make_it_a_table() {
 test_a_data_sheet_marks_no_short_kernel_until_it_has_a_launch() {
     local trace=$files/torch_item.trace.json.gz
     expect 0 perfmodel report "$trace" -d a100 --format json
-    has out "as in -d 'NVIDIA A100 SXM4 80GB,launch=8us'"
+    finds no-launch-cost
     lacks out '"limiter": "overhead"'
     expect 0 perfmodel report "$trace" -d 'NVIDIA A100 SXM4 80GB,launch=8us' --format json
     has out '"limiter": "overhead"'
-}
-
-test_a_graphs_saving_says_what_it_counts_on() {
-    summary "$files/torch_item.trace.json.gz"
-    has out "take away the other host time too (51.1 µs a turn)"
 }
 
 run_tests

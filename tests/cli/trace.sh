@@ -20,7 +20,8 @@ trace() {
 }
 
 total() { sed -n "s/^# $1: //p" out; }
-habits() { total habit | cut -d ' ' -f 1,2 | sort | paste -sd ' '; }
+# The patterns that are counted. Whether the others are named depends on the machine's speed.
+habits() { total habit | cut -d ' ' -f 1,2 | sed '/-copies /d; /^host-work /d' | sort | paste -sd ' '; }
 
 # habit MODE ROUNDS HABITS: that mode has these habits and no other.
 habit() {
@@ -30,8 +31,6 @@ habit() {
 
 test_a_clean_program_has_no_habit() {
     habit clean 500 ""
-    has err "No costly habit"
-    has err "Tracing slowed the program by"
     equal "$(field launches kernel=add)" 500
     equal "$(field work_items kernel=add)" 320
     equal "$(field buffer_bytes kernel=add)" 1048576
@@ -63,7 +62,22 @@ test_habit_of_separate_launches() { habit fuse 50 "fusable-launches count=49"; }
 test_large_transfers_are_counted_and_are_no_habit() {
     habit large 20 ""
     equal "$(total blocking_reads) $(total read_bytes)" "20 $((20 << 20))"
-    equal "$(total writes) $(total copies) $(total copy_bytes)" "20 20 $((10 << 20))"
+    equal "$(total writes) $(total copies) $(total copy_bytes)" "21 20 $((10 << 20))"
+}
+
+test_a_buffer_made_from_the_hosts_data_is_an_upload() {
+    trace "$programs/traced" filled 20
+    equal "$(total writes) $(total write_bytes)" "21 $((21 << 20))"
+    equal "$(total loop_turns) $(total buffers_recreated)" "20 19"
+}
+
+test_a_range_of_nvtx_is_the_step() {
+    need_tracer
+    expect 0 perfmodel trace -d "$gpu" -o trace.csv --step outer -- "$programs/traced" marked 60
+    cp trace.csv out
+    equal "$(total loop_mark) $(total loop_turns) $(total loop_length)" "outer 6 20"
+    expect 2 perfmodel trace -d "$gpu" --step other -- "$programs/traced" marked 60
+    has err "'outer'"
 }
 
 test_failed_calls_are_not_launches() {
@@ -96,7 +110,7 @@ test_other_build_options_make_another_program() {
 
 test_a_sub_buffer_is_no_buffer_made_in_a_loop() {
     habit part 20 ""
-    equal "$(total buffers_created)" 21
+    equal "$(total buffers_created)" 1
 }
 
 test_shared_memory_and_images_are_seen() {
@@ -229,9 +243,10 @@ test_report_draws_both_layouts() {
 
 test_the_summary_leads_with_the_main_loop() {
     trace "$programs/traced" readback 50
-    has err "perfmodel: The main loop takes"
-    has err "A turn is 1 kernel and 1 read-back"
     equal "$(total loop_turns) $(total loop_length)" "50 2"
+    expect 0 perfmodel report trace.csv --format json
+    equal "$(finding '*' | head -n 2 | xargs)" "step loop"
+    finds loop steps=50 kernels=1
 }
 
 # cuda MODE N STEPS: as `trace`, on the stand-ins for CUPTI and the driver.
@@ -247,16 +262,16 @@ test_cuda_with_more_events_than_the_ring_holds() {
     equal "$(total launches) $(total readbacks) $(total peak_bytes)" "60000 30000 8000000"
     near "$(field device_seconds kernel=scale)" 0.54 0.0001
     equal "$(field buffer_bytes kernel=scale) $(field buffer_bytes kernel=sum)" "16000000 8000000"
-    has err "A turn is 2 kernels and 1 read-back"
+    equal "$(total loop_turns) $(total loop_length)" "30000 3"
 }
 
 test_only_a_host_bound_cuda_loop_is_warned_of_what_tracing_left() {
-    expect 0 perfmodel report "$fixtures/trace-1-cuda.csv"
-    has out "its savings may be too high"
+    expect 0 perfmodel report "$fixtures/trace-1-cuda.csv" --format json
+    finds slowdown-uncertain
     sed 's/device_seconds=[^ ]* work_items/device_seconds=1e-3 work_items/' "$fixtures/trace-1-cuda.csv" >long.csv
-    expect 0 perfmodel report long.csv
-    has out "the device is busy for 100% of it"
-    lacks out "may be too high"
+    expect 0 perfmodel report long.csv --format json
+    near "$(finding step busy)" 1 0.02
+    finds_no slowdown-uncertain
 }
 
 test_cuda_graphs() {

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     Trace trace = {0};
     Error error;
-    if (profiler_file_read(path, &trace, &error) == STATUS_OK) {
+    if (profiler_file_read(path, (TraceChoice){0}, &trace, &error) == STATUS_OK) {
         Analysis analysis = trace_analyse(&trace);
         TraceSummary summary;
         Chart chart = {0};

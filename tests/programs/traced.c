@@ -4,6 +4,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "bench/plain_opencl.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -132,7 +133,53 @@ static void step_part(const State *state, long round) {
     step_clean(state, round);
     CHECK(clReleaseMemObject(
         clCreateSubBuffer(state->buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL)));
-    create_buffer(state->context, 64 * (size_t)(round + 1), NULL);
+}
+
+static void step_filled(const State *state, long round) {
+    cl_mem filled = create_buffer(state->context, BUFFER_BYTES, contents);
+    step_wait(state, round);
+    CHECK(clReleaseMemObject(filled));
+}
+
+/* A program's copy of NVTX: its table of functions, and how it lets a tool fill that in. */
+enum { NVTX_CORE = 1, NVTX_PUSH = 9, NVTX_POP = 11, NVTX_FUNCTIONS = 16 };
+static void (*nvtx[NVTX_FUNCTIONS])(void), (**nvtx_places[NVTX_FUNCTIONS])(void);
+
+static int nvtx_table(int module, void (****table)(void), unsigned *count) {
+    for (size_t i = 0; i < NVTX_FUNCTIONS; i++)
+        nvtx_places[i] = &nvtx[i];
+    *table = nvtx_places;
+    *count = NVTX_FUNCTIONS;
+    return module == NVTX_CORE;
+}
+
+static const void *nvtx_export(uint32_t which) {
+    static const struct {
+        size_t size;
+        __typeof__(nvtx_table) *get_table;
+    } callbacks = {sizeof callbacks, nvtx_table};
+    return which == 1 ? &callbacks : NULL;
+}
+
+/* A range named "outer N" holds ten ranges named "inner". */
+static void run_marked(const State *state) {
+    int (*attach)(const void *(*)(uint32_t)) = NULL;
+    *(void **)&attach =
+        dlsym(dlopen(getenv("NVTX_INJECTION64_PATH"), RTLD_NOW), "InitializeInjectionNvtx2");
+    expect(attach && attach(nvtx_export), "a tool for NVTX");
+    int (*push)(const char *) = (int (*)(const char *))nvtx[NVTX_PUSH];
+    int (*pop)(void) = (int (*)(void))nvtx[NVTX_POP];
+    for (long round = 0; round < state->rounds; round++) {
+        char name[32];
+        snprintf(name, sizeof name, "outer %ld", round / 10);
+        if (round % 10 == 0)
+            push(name);
+        push("inner");
+        step_wait(state, round);
+        pop();
+        if (round % 10 == 9)
+            pop();
+    }
 }
 
 /* Every queue is given a launch before any is waited for. */
@@ -265,6 +312,8 @@ static const struct {
     {"queue", step_queue, NULL},
     {"options", step_options, NULL},
     {"part", step_part, NULL},
+    {"filled", step_filled, NULL},
+    {"marked", NULL, run_marked},
     {"many", NULL, run_many_queues},
     {"shared", NULL, fill_shared_memory},
     {"images", NULL, copy_images},

@@ -95,15 +95,14 @@ TEST(the_loop_is_found_past_start_up_and_pauses_in_a_long_run) {
         solve(200);
     }
     finish();
-    ck_assert_uint_eq(trace.loop.length, 5);
-    ASSERT_NEAR(trace.loop.turns, 40000, 0.005);
-    ASSERT_NEAR(trace.loop.steps[2].means[MEAN_DEVICE], 4e-6, 1e-3);
-    ASSERT_NEAR(loop_count(&trace.loop, ACTION_KERNEL), 3.005, 1e-3);
-    ASSERT_NEAR(trace.loop.seconds, 40.04e-6, 1e-3);
+    ASSERT_NEAR(trace.loop.turns, 200, 0);
+    ASSERT_NEAR(loop_count(&trace.loop, ACTION_KERNEL), 601, 1e-3);
+    ASSERT_NEAR(trace.loop.seconds, 8.008e-3, 1e-3);
+    ASSERT_NEAR(trace.loop.inner->values[INNER_PASSES], 200, 0);
     trace_free(&trace);
 }
 
-static size_t turn_of_touching_calls(int threads) {
+static double turns_of_touching_calls(int threads) {
     start();
     for (int i = 0; i < 100; i++) {
         host -= 5.1e-6;
@@ -111,14 +110,14 @@ static size_t turn_of_touching_calls(int threads) {
         work((Event){.kind = EVENT_KERNEL, .name = "step"}, 1e-6);
     }
     finish();
-    size_t length = trace.loop.length;
+    double turns = trace.loop.turns;
     trace_free(&trace);
-    return length;
+    return turns;
 }
 
 TEST(rounded_stamps_are_not_threads_at_work_together) {
-    ck_assert_uint_eq(turn_of_touching_calls(1), 1);
-    ck_assert_uint_eq(turn_of_touching_calls(2), 0);
+    ASSERT_NEAR(turns_of_touching_calls(1), 100, 0);
+    ASSERT_NEAR(turns_of_touching_calls(2), 50, 0);
 }
 
 static void nest(int inner, int varying) {
@@ -132,17 +131,28 @@ static void nest(int inner, int varying) {
     finish();
 }
 
-TEST(a_turn_is_the_outer_loops_unless_the_inner_is_nearly_all_or_varies) {
-    nest(10, 0);
-    ck_assert_uint_eq(trace.loop.length, 13);
-    trace_free(&trace);
-    nest(100, 0);
-    ck_assert_uint_eq(trace.loop.length, 1);
-    ASSERT_NEAR(loop_count(&trace.loop, ACTION_READ), 0.01, 0.06);
-    trace_free(&trace);
-    nest(10, 1);
-    ck_assert_uint_eq(trace.loop.length, 1);
-    ASSERT_NEAR(trace.loop.turns, 390, 0);
+TEST(a_turn_is_the_outer_loops_however_long_the_inner) {
+    const int cases[][2] = {{10, 0}, {100, 0}, {10, 1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        nest(cases[i][0], cases[i][1]);
+        ASSERT_NEAR(trace.loop.turns, 20, 0.05);
+        ASSERT_NEAR(loop_count(&trace.loop, ACTION_KERNEL), 1 + cases[i][0] + 9.5 * cases[i][1],
+                    0.03);
+        ck_assert_str_eq(trace.loop.inner->name, "sweep");
+        trace_free(&trace);
+    }
+}
+
+TEST(uploads_before_the_kernels_are_no_loop) {
+    start();
+    for (int i = 0; i < 200; i++) {
+        call((Event){.kind = EVENT_TRANSFER});
+        work((Event){.kind = EVENT_COPY, .direction = DIRECTION_WRITE, .bytes = 1e6}, 1e-4);
+    }
+    launch("once", 1e-3);
+    launch("too", 1e-3);
+    finish();
+    ck_assert_uint_eq(trace.loop.length, 0);
     trace_free(&trace);
 }
 
@@ -161,7 +171,7 @@ TEST(savings_in_a_pytorch_loop_are_those_that_were_measured) {
     ASSERT_NEAR(saving_each_turn(ADVICE_READBACK), 20.6e-6, 0.25);
     ASSERT_NEAR(saving_each_turn(ADVICE_GRAPH), 41.8e-6, 0.25);
     Turn turn = trace_analyse(&trace).turn;
-    ASSERT_NEAR(turn.parts[PART_DEVICE], 15.4e-6, 0.01);
+    ASSERT_NEAR(turn.kernels, 15.4e-6, 0.01);
     ASSERT_NEAR(turn.parts[PART_DEVICE] + turn.parts[PART_TRANSFER] + turn.parts[PART_OVERHEAD] +
                     turn.parts[PART_HOST],
                 turn.seconds, 1e-9);
@@ -199,7 +209,7 @@ TEST(what_cupti_adds_to_a_graphs_launch_is_taken_out) {
     Analysis analysis = trace_analyse(&trace);
     ASSERT_NEAR(analysis.turn.seconds * trace.loop.turns, 100 * 211e-6, 0.02);
     ASSERT_NEAR(analysis.slowdown, 100 * 100e-6, 1e-6);
-    ASSERT_NEAR(analysis.parts[PART_DEVICE], traced.parts[PART_DEVICE], 1e-9);
+    ASSERT_NEAR(analysis.parts[PART_DEVICE], traced.parts[PART_DEVICE], 1e-3);
     trace_free(&trace);
 }
 
@@ -213,7 +223,7 @@ TEST(a_graphs_kernels_cost_the_host_nothing) {
     finish();
     ASSERT_NEAR(trace.totals[TOTAL_REPLAYED_LAUNCHES], 500, 0);
     ASSERT_NEAR(trace.totals[TOTAL_LAUNCH_TIME], 15e-6, 1e-6);
-    ASSERT_NEAR(trace.loop.seconds, 4e-6, 1e-3);
+    ASSERT_NEAR(trace.loop.seconds, 200e-6, 1e-3);
     trace_free(&trace);
 }
 

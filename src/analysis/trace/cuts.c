@@ -1,12 +1,13 @@
-/* Finds the loops in a stretch. Any symbol that a loop has in each turn cuts the stretch into pieces
- * that are alike, so each symbol is tried in turn. Pieces are compared by the sum of their symbols'
- * hashes, which takes one subtraction and does not mind a change of order. */
+/* Finds the loops in a stretch. Any symbol that a loop has in each turn cuts the stretch into
+ * pieces that are alike, so each symbol is tried in turn. Pieces are compared by the sum of their
+ * symbols' hashes, which takes one subtraction and does not mind a change of order. */
 #include "analysis/trace/stretch.h"
 
 #include "base/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The main loop has at least so many turns, and this share of the work. */
 enum { SURE_TURNS = 5 };
@@ -21,7 +22,8 @@ enum { SURE_TURNS = 5 };
 /* The most times that one symbol comes in a turn which no rarer symbol marks. So too a wait after
  * more passes than this ends a round of timing, and not a step. */
 enum { MOST_GROUP = 64 };
-/* Turns that vary differ in length by no more than this factor; so many symbols are tried for them. */
+/* Turns that vary differ in length by no more than this factor; so many symbols are tried for them.
+ */
 enum { MOST_VARIATION = 8, MOST_VARYING = 32 };
 
 typedef struct {
@@ -82,8 +84,8 @@ static uint64_t signature_of(LoopSearch *search, bool varies, size_t first, size
 static uint64_t sign_pieces(LoopSearch *search, LoopKey key, size_t count) {
     uint64_t leader = 0;
     for (size_t i = 0, lead = 0; i < count; i++) {
-        search->pieces[i] =
-            signature_of(search, key.varies, piece_start(search, key, i), piece_start(search, key, i + 1));
+        search->pieces[i] = signature_of(search, key.varies, piece_start(search, key, i),
+                                         piece_start(search, key, i + 1));
         leader = lead == 0 ? search->pieces[i] : leader;
         lead = search->pieces[i] == leader ? lead + 1 : lead - 1;
     }
@@ -94,7 +96,8 @@ static uint64_t sign_pieces(LoopSearch *search, LoopKey key, size_t count) {
 static LoopCandidate try_key(LoopSearch *search, LoopKey key) {
     const double *weights = search->stretch->symbols.weights;
     size_t places = count_of(search, key.anchor), count = places > 0 ? (places - 1) / key.group : 0;
-    size_t least = key.signature ? 1 : REPEATS_LEAST - 1, alike = 0, shortest = SIZE_MAX, longest = 0;
+    size_t least = key.signature ? 1 : REPEATS_LEAST - 1, alike = 0, shortest = SIZE_MAX,
+           longest = 0;
     uint64_t commonest = sign_pieces(search, key, count);
     LoopCandidate found = {.key = key};
     found.key.signature = key.signature ? key.signature : commonest;
@@ -132,8 +135,8 @@ static void offer(LoopCandidate candidate, double work, LoopCandidate *best) {
         better = main;
     else if (main && (more_turns >= NESTED || more_turns * NESTED <= 1))
         better = more_turns < 1;
-    else if (candidate.weight < clearly * best->weight && best->weight < clearly * candidate.weight &&
-             candidate.turns != best->turns)
+    else if (candidate.weight < clearly * best->weight &&
+             best->weight < clearly * candidate.weight && candidate.turns != best->turns)
         better = more_turns > 1;
     if (better)
         *best = candidate;
@@ -147,13 +150,23 @@ static bool ends_a_round(LoopSearch *search, const LoopCandidate *candidate) {
            end - first - 1 > MOST_GROUP * (kinds > 1 ? kinds - 1 : 1);
 }
 
+/* Long pieces of an irregular run may hold the same symbols by chance, but not in one order. */
+static bool keeps_its_order(const LoopSearch *search, const LoopCandidate *candidate) {
+    const uint32_t *symbols = search->stretch->symbols.symbols;
+    size_t first = piece_start(search, candidate->key, candidate->first),
+           last = piece_start(search, candidate->key, candidate->last);
+    size_t length = piece_start(search, candidate->key, candidate->last + 1) - last;
+    return memcmp(symbols + first, symbols + last, length * sizeof *symbols) == 0;
+}
+
 /* Returns whether the symbol marks any loop. */
 static bool try_symbol(LoopSearch *search, uint32_t symbol, double work, LoopCandidate *best) {
     bool found = false;
     size_t most = count_of(search, symbol) / REPEATS_LEAST;
     for (uint32_t group = 1; group <= MOST_GROUP && group <= most; group++) {
         LoopCandidate candidate = try_key(search, (LoopKey){symbol, group, false, 0});
-        if (candidate.turns == 0 || (found && candidate.alike < ALL_ALIKE))
+        if (candidate.turns == 0 || (found && candidate.alike < ALL_ALIKE) ||
+            (group > 1 && !keeps_its_order(search, &candidate)))
             continue;
         found = true;
         if (!ends_a_round(search, &candidate))
@@ -189,18 +202,21 @@ static LoopCandidate find_best(LoopSearch *search, double work) {
 static void list_turns(LoopSearch *search, const LoopCandidate *loop, Cuts *cuts) {
     const uint32_t *symbols = search->stretch->symbols.symbols;
     LoopKey key = loop->key;
-    size_t first = piece_start(search, key, loop->first), end = piece_start(search, key, loop->first + 1);
+    size_t first = piece_start(search, key, loop->first),
+           end = piece_start(search, key, loop->first + 1);
     size_t shift = 0, shortest = end - first;
     for (size_t i = loop->first; i <= loop->last && key.varies; i++) {
         size_t length = piece_start(search, key, i + 1) - piece_start(search, key, i);
         shortest = length < shortest ? length : shortest;
     }
-    while (shift < first && shift + 1 < shortest && symbols[first - shift - 1] == symbols[end - shift - 1])
+    while (shift < first && shift + 1 < shortest &&
+           symbols[first - shift - 1] == symbols[end - shift - 1])
         shift++;
     cuts->key = key;
     for (size_t i = loop->first; i <= loop->last; i++)
-        cuts->turns[cuts->count++] = (TurnSpan){(uint32_t)(piece_start(search, key, i) - shift),
-                                                (uint32_t)(piece_start(search, key, i + 1) - shift), NAN};
+        cuts->turns[cuts->count++] =
+            (TurnSpan){(uint32_t)(piece_start(search, key, i) - shift),
+                       (uint32_t)(piece_start(search, key, i + 1) - shift), NAN};
     TurnSpan last = cuts->turns[cuts->count - 1];
     size_t stop = 2 * (size_t)last.end - last.first;
     stop = stop < search->stretch->count ? stop : search->stretch->count;

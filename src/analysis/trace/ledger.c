@@ -6,8 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Buffers of one size that are never released count as made in a loop from this many on. */
-enum { MOST_PROBES = 16, LEAKED_BUFFERS = 64 };
+enum { MOST_PROBES = 16 };
 
 static Backlog *find_backlog(Ledger *ledger, const TraceCommand *command, bool of_queue) {
     uint64_t owner = of_queue ? random_hash(command->queue) + command->gpu : command->thread;
@@ -167,29 +166,22 @@ static double cover(const TraceCommand *call, double *until) {
     return seconds;
 }
 
-/* How often the thread has made this again, counting only since kernels have run. Threads are kept
- * apart because each needs kernel objects of its own. */
-static double count_repeats(Ledger *ledger, uint64_t identity, uint64_t thread, double launches) {
-    uint64_t key = random_hash(identity + random_hash(thread)) | 1;
+/* Whether a buffer replaces one, or the thread has made this before; and kernels have run since.
+ * Threads are kept apart because each needs kernel objects of its own. */
+static bool is_made_again(Ledger *ledger, const TraceCommand *command, double launches) {
+    if (command->kind == EVENT_ALLOCATE) {
+        bool replaces = ledger->spare_buffers > 0;
+        ledger->spare_buffers -= replaces;
+        ledger->late_buffers += launches > 0;
+        return replaces && launches > 0;
+    }
+    uint64_t key = random_hash(command->identity + random_hash(command->thread)) | 1;
     size_t place = key / 2 % LEDGER_MADE;
     if (ledger->made[place].key != key) {
         ledger->made[place].key = key;
         ledger->made[place].launches_before = launches;
-        ledger->made[place].repeats = 0;
     }
-    return identity != 0 && launches > ledger->made[place].launches_before
-               ? ++ledger->made[place].repeats
-               : 0;
-}
-
-static bool is_made_again(Ledger *ledger, const TraceCommand *command, double launches) {
-    if (command->kind != EVENT_ALLOCATE)
-        return count_repeats(ledger, command->identity, command->thread, launches) > 0;
-    bool replaces = ledger->spare_buffers > 0;
-    ledger->spare_buffers -= replaces;
-    uint64_t size = (uint64_t)fmin(command->bytes, 0x1p63);
-    return count_repeats(ledger, size, command->thread, launches) >= LEAKED_BUFFERS ||
-           (replaces && launches > 0);
+    return command->identity != 0 && launches > ledger->made[place].launches_before;
 }
 
 static void add_setup(Ledger *ledger, const TraceCommand *command, double *totals) {

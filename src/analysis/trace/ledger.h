@@ -34,11 +34,12 @@ typedef struct {
     Backlog backlogs[LEDGER_BACKLOGS];
     struct {
         uint64_t key;
-        double launches_before, repeats;
-    } made[LEDGER_MADE]; /* builds, kernels and sizes of buffer, by threads */
+        double launches_before;
+    } made[LEDGER_MADE]; /* builds and kernels, by their identities and threads */
     SizeRangeSum ranges[TRACE_MAX_KERNELS][LEDGER_RANGES];
     double sized_weights[TRACE_MAX_KERNELS]; /* of the launches whose buffers are known */
     double covered_until, setup_until, worked_until, first_launch, spare_buffers;
+    double late_buffers; /* made since the first launch */
     bool saw_setup;
 } Ledger;
 

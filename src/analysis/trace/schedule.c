@@ -95,7 +95,7 @@ static void run_task(PathClock *clocks, Task *task, const Task *before, bool lea
     const LoopStep *step = task->step;
     const LoopStep *moved = step->action == ACTION_WAIT ? before->step : step;
     Cause cause = moved->action <= ACTION_COPY && !step_is_readback(moved) &&
-                          (moved == step || step_is_large_transfer(moved))
+                          (moved == step || moved->means[MEAN_BYTES] > SMALL_TRANSFER_BYTES)
                       ? CAUSE_TRANSFER
                       : CAUSE_OVERHEAD;
     task->gap_start = time_of(clocks, 0);
@@ -192,8 +192,8 @@ static void uncover_calls(const Trace *trace, double measured, Schedule *schedul
             task->call = fmin(task->call, task->times * cost);
 }
 
-/* Where the turns were not timed, the host's time is one clock's reading, and no turn is shorter.
- */
+/* Where the turns were not timed, the host's time is one clock's reading. No turn is shorter, and
+ * one in which the host waits is no longer. */
 void schedule_make(const Trace *trace, const Loop *loop, Schedule *schedule) {
     *schedule = (Schedule){.count = loop->step_count, .scale = 1};
     if (schedule->count == 0)
@@ -207,7 +207,10 @@ void schedule_make(const Trace *trace, const Loop *loop, Schedule *schedule) {
     uncover_calls(trace, loop->seconds > 0 ? loop->seconds : host, schedule);
     Split traced = run_turns(schedule, true);
     double modelled = split_total(&traced);
-    double measured = loop->seconds > 0 ? loop->seconds : fmax(host, modelled);
+    bool waits = false;
+    for (size_t i = 0; i < schedule->count; i++)
+        waits |= schedule->tasks[i].blocking && !trace->unseen[UNSEEN_CALLS];
+    double measured = loop->seconds > 0 ? loop->seconds : waits ? host : fmax(host, modelled);
     double active = trace->totals[TOTAL_ACTIVE_TIME];
     if (loop->seconds == 0 && active > 0 && loop->turns > 1)
         measured =
@@ -216,7 +219,7 @@ void schedule_make(const Trace *trace, const Loop *loop, Schedule *schedule) {
     schedule->unexplained = fmax(measured - modelled, 0);
     for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
         double tracing = task->times * step_tracing_seconds(trace, task->step);
-        double of_call = fmin(task->blocking ? 0 : task->call, tracing);
+        double of_call = fmin(task->call, task->blocking ? fmax(tracing - task->gap, 0) : tracing);
         task->call -= of_call;
         task->gap = fmax(task->gap - (tracing - of_call), 0);
     }

@@ -284,15 +284,16 @@ Status sequence_add(Sequence *sequence, const TraceCommand *command, const Ledge
 }
 
 /* The ledger counts only the buffers that replace a released one. */
-static void count_loop_buffers(Trace *trace) {
+static void count_loop_buffers(const Ledger *ledger, Trace *trace) {
     double *totals = trace->totals;
     double count = round(trace->loop.turns * loop_sum(&trace->loop, MEAN_ALLOCATIONS));
-    count = fmin(count, totals[TOTAL_BUFFERS_CREATED]);
+    count = fmin(count, ledger->late_buffers);
     if (count <= totals[TOTAL_BUFFERS_RECREATED] + loop_sum(&trace->loop, MEAN_ALLOCATIONS))
         return;
     totals[TOTAL_BUFFERS_RECREATED] = count;
-    totals[TOTAL_BUFFER_RECREATE_TIME] = fmin(
-        trace->loop.turns * loop_sum(&trace->loop, MEAN_SETUP), totals[TOTAL_BUFFER_CREATE_TIME]);
+    totals[TOTAL_BUFFER_RECREATE_TIME] =
+        fmin(count * loop_sum(&trace->loop, MEAN_SETUP) / loop_sum(&trace->loop, MEAN_ALLOCATIONS),
+             totals[TOTAL_BUFFER_CREATE_TIME]);
 }
 
 Status sequence_finish(Sequence *sequence, const Ledger *ledger, Trace *trace, Error *error) {
@@ -311,7 +312,7 @@ Status sequence_finish(Sequence *sequence, const Ledger *ledger, Trace *trace, E
         string_copy(trace->loop.mark, sizeof trace->loop.mark,
                     sequence->mark ? sequence->mark : PROFILER_STEP_MARK);
     *found = (FoundLoop){0};
-    count_loop_buffers(trace);
+    count_loop_buffers(ledger, trace);
     return STATUS_OK;
 }
 

@@ -1,0 +1,137 @@
+#!/usr/bin/env bash
+# What a step is, and where its time goes, with several queues and GPUs.
+. "$(dirname "$0")/harness.bash"
+
+faults=$fixtures/samples/faults
+
+summary() { expect 0 perfmodel report "$faults/$1.json.gz" "${@:2}" --format json; }
+# cells TABLE FIELD [KEY=TEXT]: that field of the table's rows.
+cells() {
+    python3 -c '
+import json, sys
+key, _, text = (sys.argv[3:] or ["="])[0].partition("=")
+print(*(row[sys.argv[2]] for row in json.load(open("out"))[sys.argv[1]] if not key or str(row[key]) == text))' "$@"
+}
+step_share() { cells time turn_share part="$1"; }
+
+test_a_copy_that_kernels_hide_takes_no_time_and_saves_none() {
+    for file in hidden_copy hidden_copy_first; do
+        summary $file --what-if serial-copies
+        near "$(finding step seconds)" 1.02e-3 0.01
+        near "$(step_share device)" 0.98 0.01
+        near "$(cells loop device_seconds action=write)" 900e-6 0.01
+        near "$(cells what_if speedup)" 1 0.03
+        finds no-pattern
+    done
+}
+
+test_kernels_side_by_side_keep_their_own_times() {
+    summary two_streams_2M
+    near "$(finding step seconds)" 1.02e-3 0.01
+    near "$(cells loop device_seconds kernel=interior)" 1e-3 0.01
+    near "$(cells loop device_seconds kernel=boundary)" 400e-6 0.01
+    equal "$(cells loop queue action=kernel)" "1 2"
+}
+
+test_several_gpus_are_told_apart() {
+    summary four_gpus_2M
+    finds several-gpus gpus=4
+    equal "$(cells gpus gpu) / $(cells gpus launches)" "0 1 2 3 / 30 30 30 30"
+    for seconds in $(cells loop device_seconds action=kernel); do near "$seconds" 800e-6 0.01; done
+    summary four_gpus_2M --gpu 2
+    finds_no several-gpus
+    equal "$(cells kernels gpu) $(cells kernels launches)" "2 30"
+    expect 2 perfmodel report "$faults/four_gpus_2M.json.gz" --gpu 4
+    has err "0, 1, 2, 3"
+}
+
+test_imbalance_and_time_in_nccl() {
+    awk 'function kernel(name, gpu, ts, dur) {
+            printf "{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"%s\",\"ts\":%d,\"dur\":%d,", name, ts, dur
+            printf "\"args\":{\"device\":%d,\"stream\":7,\"correlation\":%d}},\n", gpu, ++id
+        }
+        BEGIN {
+            print "["
+            for (i = 0; i < 10; i++) {
+                kernel("work", 0, 1000 * i, 800); kernel("ncclDevKernel_AllReduce", 0, 1000 * i + 800, 200)
+                kernel("work", 1, 1000 * i, 400); kernel("ncclDevKernel_AllReduce", 1, 1000 * i + 400, 600)
+            }
+            print "{}]"
+        }' >ranks.json
+    expect 0 perfmodel report ranks.json --format json
+    near "$(finding several-gpus imbalance)" 0.25 1e-6
+    near "$(finding communication share)" 0.4 1e-6
+    near "$(finding step seconds)" 1e-3 0.01
+}
+
+test_a_profilers_step_needs_no_option() {
+    summary profiler_steps
+    finds loop mark=ProfilerStep steps=6
+    finds inner-loop passes=24
+    near "$(finding step seconds)" 12e-3 0.01
+    expect 2 perfmodel report "$faults/profiler_steps.json.gz" --step epoch
+    has err "'ProfilerStep'"
+}
+
+test_a_step_holds_the_wait_for_its_data() {
+    summary profiler_steps_loader
+    near "$(finding step seconds)" 50e-3 0.01
+    near "$(finding step busy)" 0.18 0.02
+    near "$(finding host-work step_seconds)" 41e-3 0.01
+}
+
+test_host_time_under_a_kernel_is_hidden() {
+    summary busy_yet_host --what-if host-work
+    finds run part=device
+    near "$(cells what_if speedup)" 1 0.01
+}
+
+test_a_graph_keeps_the_hosts_own_work() {
+    summary host_solve_2M --what-if graph=1 --what-if host-work
+    near "$(cells what_if speedup change=graph=1)" 1 0.01
+    near "$(cells what_if turn_seconds change=host-work)" 108e-6 0.05
+    equal "$(cells habits habit)" host-work
+}
+
+# One stream: an upload of 400 us, a kernel of 500 us, a download of 300 us, and a wait.
+test_copies_in_the_kernels_stream_could_overlap() {
+    awk 'function event(cat, name, ts, dur, more) {
+            printf "{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"ts\":%d,\"dur\":%d,", cat, name, ts, dur
+            printf "\"args\":{\"correlation\":%d%s}},\n", id, more
+        }
+        function queue(call, cat, name, ts, start, dur) {
+            id++
+            event("cuda_runtime", call, ts, 4)
+            event(cat, name, start, dur, ",\"device\":0,\"stream\":7" (cat == "kernel" ? "" : ",\"bytes\":16000000"))
+        }
+        BEGIN {
+            print "["
+            for (t = 0; t < 20 * 1210; t += 1210) {
+                queue("cudaMemcpyAsync", "gpu_memcpy", "Memcpy HtoD (Pinned -> Device)", t, t + 4, 400)
+                queue("cudaLaunchKernel", "kernel", "work", t + 5, t + 404, 500)
+                queue("cudaMemcpyAsync", "gpu_memcpy", "Memcpy DtoH (Device -> Pinned)", t + 10, t + 904, 300)
+                id++
+                event("cuda_runtime", "cudaStreamSynchronize", t + 15, 1193)
+            }
+            print "{}]"
+        }' >serial.json
+    expect 0 perfmodel report serial.json --what-if serial-copies --format json
+    equal "$(cells habits habit)" serial-copies
+    near "$(cells what_if turn_seconds)" 500e-6 0.03
+}
+
+test_the_page_has_a_lane_for_the_host_and_each_queue() {
+    need gnuplot
+    expect 0 perfmodel report "$faults/hidden_copy.json.gz" -o page
+    for lane in host "queue 1" "queue 2"; do has page/trace-timeline.svg ">$lane<"; done
+}
+
+test_choices_that_do_not_apply_are_refused() {
+    local file=$faults/two_streams_2M.json.gz
+    expect 2 perfmodel report "$file" --gpu one
+    expect 2 perfmodel report "$file" --what-if bandwidth=2x
+    expect 2 perfmodel report "$faults/nbody.csv" --step solve
+    expect 2 perfmodel report "$fixtures/trace-1-cuda.csv" --step solve
+}
+
+run_tests
