@@ -73,6 +73,7 @@ static Status measure(Scope *scope, CuptiCosts *costs, Error *error) {
     TRY(kernel_create(scope, &prober_program, "touch", BUFFERS(&way.buffer), &way.kernel, error));
     way.kernel.shape = (Shape){1, 1};
     TRY(time_ways(scope, way, -1, costs, error));
+    costs->launch = -costs->seconds[CUPTI_QUEUED];
     TRY(attach(error));
     return time_ways(scope, way, 1, costs, error);
 }

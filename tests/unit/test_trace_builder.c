@@ -143,6 +143,31 @@ TEST(a_turn_is_the_outer_loops_however_long_the_inner) {
     }
 }
 
+TEST(a_turn_is_never_several_that_are_alike) {
+    start();
+    for (int call = 0; call < 2; call++) {
+        launch("b", 1e-6);
+        launch("a", 1e-6);
+        for (int turn = 0; turn < (call ? 3000 : 20); turn++)
+            for (const char *name = "aabab"; *name; name++)
+                launch(*name == 'a' ? "a" : "b", 1e-6);
+    }
+    finish();
+    ck_assert_uint_eq(trace.loop.length, 5);
+    trace_free(&trace);
+}
+
+/* The launch calls take 3 us here, and would take 1.5 us in the tight loop that CUPTI is measured
+ * in. */
+TEST(cupti_costs_more_where_launches_are_slower) {
+    start();
+    solve(50);
+    finish();
+    cupti_costs_apply(&(CuptiCosts){{1e-6, 1e-6, 1e-6}, .launch = 1e-6}, &trace);
+    ASSERT_NEAR(trace.totals[TOTAL_BOOKKEEPING_TIME], 150 * 2e-6, 1e-3);
+    trace_free(&trace);
+}
+
 TEST(uploads_before_the_kernels_are_no_loop) {
     start();
     for (int i = 0; i < 200; i++) {

@@ -150,13 +150,23 @@ static bool ends_a_round(LoopSearch *search, const LoopCandidate *candidate) {
            end - first - 1 > MOST_GROUP * (kinds > 1 ? kinds - 1 : 1);
 }
 
-/* Long pieces of an irregular run may hold the same symbols by chance, but not in one order. */
-static bool keeps_its_order(const LoopSearch *search, const LoopCandidate *candidate) {
-    const uint32_t *symbols = search->stretch->symbols.symbols;
-    size_t first = piece_start(search, candidate->key, candidate->first),
-           last = piece_start(search, candidate->key, candidate->last);
-    size_t length = piece_start(search, candidate->key, candidate->last + 1) - last;
-    return memcmp(symbols + first, symbols + last, length * sizeof *symbols) == 0;
+/* Whether a piece with several anchors is a turn. Those of an irregular run may hold the same
+ * symbols by chance, but not in one order; and one that repeats within itself is several turns. */
+static bool is_one_turn(const LoopSearch *search, const LoopCandidate *candidate) {
+    LoopKey key = candidate->key;
+    size_t piece = (candidate->first + candidate->last) / 2;
+    while (piece > candidate->first &&
+           (search->pieces[piece] != key.signature || search->pieces[piece + 1] != key.signature))
+        piece--;
+    size_t first = piece_start(search, key, piece),
+           length = piece_start(search, key, piece + 1) - first;
+    const uint32_t *symbols = search->stretch->symbols.symbols + first;
+    for (size_t parts = 2; parts <= key.group; parts++)
+        if (length % parts == 0 && memcmp(symbols, symbols + length / parts,
+                                          (length - length / parts) * sizeof *symbols) == 0)
+            return false;
+    return first + 2 * length <= search->stretch->count &&
+           memcmp(symbols, symbols + length, length * sizeof *symbols) == 0;
 }
 
 /* Returns whether the symbol marks any loop. */
@@ -166,7 +176,7 @@ static bool try_symbol(LoopSearch *search, uint32_t symbol, double work, LoopCan
     for (uint32_t group = 1; group <= MOST_GROUP && group <= most; group++) {
         LoopCandidate candidate = try_key(search, (LoopKey){symbol, group, false, 0});
         if (candidate.turns == 0 || (found && candidate.alike < ALL_ALIKE) ||
-            (group > 1 && !keeps_its_order(search, &candidate)))
+            (group > 1 && !is_one_turn(search, &candidate)))
             continue;
         found = true;
         if (!ends_a_round(search, &candidate))

@@ -1,5 +1,7 @@
 #include "analysis/trace/event_cost.h"
 
+#include "base/stats.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -46,14 +48,33 @@ void event_costs_apply(const EventCosts *costs, Trace *trace) {
     trace_sort(trace);
 }
 
+/* CUPTI is measured in a tight loop. A real program pushes its code out of the caches, as it does
+ * the driver's, so it is taken to slow as much as the launch calls do. About half of its cost lies
+ * in those. If the device is always busy, they wait for room in the queue and tell nothing. */
+static double coldness(const CuptiCosts *costs, const Loop *loop) {
+    const double nearly_all = 0.9;
+    double calls[LOOP_MAX_STEPS], warm = costs->launch + costs->seconds[CUPTI_QUEUED] / 2;
+    size_t count = 0;
+    for (const LoopStep *step = loop->steps; step < loop->steps + loop->length; step++)
+        if (step->action == ACTION_KERNEL && step->means[MEAN_CALL] > 0)
+            calls[count++] = step->means[MEAN_CALL];
+    bool tells =
+        count > 0 && costs->launch > 0 && loop_kernel_seconds(loop) < nearly_all * loop->seconds;
+    return tells ? fmax(stats_median(calls, count) / warm, 1) : 1;
+}
+
 void cupti_costs_apply(const CuptiCosts *costs, Trace *trace) {
     const double *seconds = costs->seconds;
     double *totals = trace->totals, launch = fmax(seconds[CUPTI_QUEUED], 0);
     double wait = fmax(seconds[CUPTI_WAITED] - launch, 0);
     double transfer = fmax(seconds[CUPTI_READ_BACK] - launch - wait, 0);
-    double launching = launch * fmax(totals[TOTAL_LAUNCHES] - totals[TOTAL_REPLAYED_LAUNCHES], 0);
-    double waiting = wait * totals[TOTAL_WAITS] +
-                     transfer * (totals[TOTAL_READS] + totals[TOTAL_WRITES] + totals[TOTAL_COPIES]);
+    double cold = coldness(costs, &trace->loop);
+    double launching = cold * launch *
+                       (fmax(totals[TOTAL_LAUNCHES] - totals[TOTAL_REPLAYED_LAUNCHES], 0) +
+                        totals[TOTAL_GRAPH_LAUNCHES]);
+    double waiting =
+        cold * (wait * totals[TOTAL_WAITS] +
+                transfer * (totals[TOTAL_READS] + totals[TOTAL_WRITES] + totals[TOTAL_COPIES]));
     totals[TOTAL_BOOKKEEPING_TIME] = launching + waiting;
     totals[TOTAL_PROFILING_TIME] =
         fmax(seconds[CUPTI_REPLAYED], 0) * totals[TOTAL_REPLAYED_LAUNCHES];

@@ -25,6 +25,7 @@ typedef enum {
 
 typedef struct {
     double seconds[CUPTI_WAY_COUNT]; /* that CUPTI adds to a launch and to what follows it */
+    double launch;                   /* a queued launch without CUPTI */
 } CuptiCosts;
 
 /* Moves that cost from the time of the calls to the trace's bookkeeping. That of the kernels in

@@ -11,6 +11,8 @@ enum { QUEUE_CLOCKS = 39, GPU_CLOCKS = 8, ENGINES = 3 };
 _Static_assert(1 + QUEUE_CLOCKS + GPU_CLOCKS * ENGINES <= CLOCKS_MOST, "each clock has a bit");
 /* The clocks settle within the first so many turns, and are read over as many more. */
 enum { TURNS = 4 };
+/* Between two launches, a framework may take this long to prepare the second. */
+#define LONGEST_DISPATCH 1e-3
 
 double trace_transfer_time(const Trace *trace, Direction direction, double bytes) {
     static const Metric rates[DIRECTION_COUNT] = {METRIC_DOWNLOAD, METRIC_UPLOAD, METRIC_BANDWIDTH};
@@ -27,9 +29,17 @@ double trace_transfer_time(const Trace *trace, Direction direction, double bytes
     return bytes / large * fmax(totals[TOTAL_TRANSFER_TIME] - totals[TOTAL_TINY_TIME], 0);
 }
 
+/* The calls that can be steps of a loop. They share what tracing costs. */
+static double count_calls(const double *totals) {
+    return fmax(totals[TOTAL_LAUNCHES] - totals[TOTAL_REPLAYED_LAUNCHES] +
+                    totals[TOTAL_GRAPH_LAUNCHES] + totals[TOTAL_WAITS] + totals[TOTAL_READS] +
+                    totals[TOTAL_WRITES] + totals[TOTAL_COPIES],
+                1);
+}
+
 /* CUPTI readies each kernel of a graph within the call that launches it. */
 static double step_tracing_seconds(const Trace *trace, const LoopStep *step) {
-    const double *totals = trace->totals, calls = fmax(totals[TOTAL_CALLS], 1);
+    const double *totals = trace->totals, calls = count_calls(totals);
     double own = totals[TOTAL_BOOKKEEPING_TIME] / calls, profiling = totals[TOTAL_PROFILING_TIME];
     if (!trace_is_cuda(trace))
         return own + profiling / calls;
@@ -163,6 +173,8 @@ static Task task_of(const Trace *trace, const LoopStep *step, const LoopStep *be
     bool blocking = step_is_blocking(step) && times >= 0.5 && means[MEAN_PARTIAL] == 0;
     bool follows_like = before && before->action == ACTION_KERNEL && means[MEAN_ITEMS] > 0 &&
                         before->means[MEAN_ITEMS] == means[MEAN_ITEMS];
+    bool amid_launches = step != trace->loop.steps && before && !step_is_blocking(before) &&
+                         step->action != ACTION_WRITE;
     return (Task){.step = step,
                   .times = times,
                   .gap = host * own,
@@ -171,7 +183,8 @@ static Task task_of(const Trace *trace, const LoopStep *step, const LoopStep *be
                   .lag = times * means[MEAN_LAG],
                   .device = times * step_device_seconds(trace, step),
                   .blocking = blocking,
-                  .computes = host > 0 && own > HOST_WORK_SECONDS,
+                  .computes =
+                      host > 0 && own > (amid_launches ? LONGEST_DISPATCH : HOST_WORK_SECONDS),
                   .fusable = follows_like && step->action == ACTION_KERNEL};
 }
 
@@ -190,6 +203,20 @@ static void uncover_calls(const Trace *trace, double measured, Schedule *schedul
     if (split_total(&device) > nearly_all * measured)
         for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
             task->call = fmin(task->call, task->times * cost);
+}
+
+/* OpenCL's events cost time within the calls, and the interposer between them. CUPTI's is in both.
+ */
+static void take_out_tracing(const Trace *trace, Schedule *schedule) {
+    double events = trace->totals[TOTAL_PROFILING_TIME] / count_calls(trace->totals);
+    for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
+        double tracing = task->times * step_tracing_seconds(trace, task->step);
+        double of_call = fmin(task->call, !trace_is_cuda(trace) ? task->times * events
+                                          : task->blocking      ? fmax(tracing - task->gap, 0)
+                                                                : tracing);
+        task->call -= of_call;
+        task->gap = fmax(task->gap - (tracing - of_call), 0);
+    }
 }
 
 /* Where the turns were not timed, the host's time is one clock's reading. No turn is shorter, and
@@ -217,12 +244,7 @@ void schedule_make(const Trace *trace, const Loop *loop, Schedule *schedule) {
             fmin(measured, fmax(active, trace->totals[TOTAL_COVERED_TIME]) / (loop->turns - 1));
     schedule->scale = modelled > measured ? measured / modelled : 1;
     schedule->unexplained = fmax(measured - modelled, 0);
-    for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
-        double tracing = task->times * step_tracing_seconds(trace, task->step);
-        double of_call = fmin(task->call, task->blocking ? fmax(tracing - task->gap, 0) : tracing);
-        task->call -= of_call;
-        task->gap = fmax(task->gap - (tracing - of_call), 0);
-    }
+    take_out_tracing(trace, schedule);
 }
 
 static int by_start(const void *left, const void *right) {

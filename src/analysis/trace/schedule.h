@@ -6,7 +6,7 @@
 #include "analysis/trace/trace.h"
 #include "model/split.h"
 
-/* Longer than any interpreter or library takes to dispatch one call: the host is computing. */
+/* A longer gap at the start of a step, after a wait or before an upload is the host's own work. */
 #define HOST_WORK_SECONDS 100e-6
 
 /* A step of the loop. Its seconds are those of all its `times` in a turn, without tracing. */

@@ -9,8 +9,8 @@ static void say_saving(Findings *findings, const Trace *trace, const Analysis *a
     double saving = analysis->advice.combined_saving,
            in_loop = trace->loop.turns * analysis->turn.seconds;
     if (!(saving > 0)) {
-        findings_add(findings, FINDING_ADVICE, "saving-unknown",
-                     "No saving can be predicted for %s.", which);
+        findings_add(findings, FINDING_ADVICE, "no-saving",
+                     "Fixing %s would save nothing, since other work hides the cost.", which);
         return;
     }
     findings_add(findings, FINDING_ADVICE, "saving",
@@ -47,10 +47,11 @@ void summary_add_advice(Results *patterns, Results *changes, const Trace *trace,
         if (advice->kind != ADVICE_HOST)
             continue;
         fixable--;
-        findings_add(&patterns->findings, FINDING_ADVICE, "host-work",
-                     "The device waits for the host's own work, which a graph would not remove. "
-                     "Moving or overlapping it would save at most %g{step_seconds:time} a step.",
-                     advice->saving / trace->loop.turns);
+        findings_add(
+            &patterns->findings, FINDING_ADVICE, "host-work",
+            "The device waits for the host's own work, which a graph is not expected to remove. "
+            "Moving or overlapping it would save at most %g{step_seconds:time} a step.",
+            advice->saving / trace->loop.turns);
     }
     if (fixable > 0)
         say_saving(&patterns->findings, trace, analysis, fixable);

@@ -302,8 +302,8 @@ static void add_notes(Results *results, const Trace *trace, const Analysis *anal
             "That leaves out what events cost in the driver, which could not be measured.");
     else if (trace_is_cuda(trace) && waits_for_the_host(&analysis->turn))
         findings_add(findings, FINDING_WARNING, "slowdown-uncertain",
-                     "That is what CUPTI costs an empty kernel. A real program can lose more, so "
-                     "the loop's time and its savings may be too high.");
+                     "That is an estimate. A program that waits for its host can lose more, so "
+                     "a step's time and the savings may be too high.");
 }
 
 const Results *summary_build(TraceSummary *summary, const Trace *trace, const Analysis *analysis,
