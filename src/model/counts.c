@@ -68,7 +68,7 @@ static Status evaluate_step(const Model *model, size_t index, ArraySet filled, C
         if (!(step->fallbacks[i].wanted & filled))
             result->reads |= step->fallbacks[i].instead & filled;
     double *clauses = result->clauses;
-    clauses[CLAUSE_TIMES] = 1;
+    clauses[CLAUSE_TIMES] = clauses[CLAUSE_SPEED] = 1;
     clauses[CLAUSE_DEPTH] = step->reads != 0;
     clauses[CLAUSE_BUFFERS] = __builtin_popcountll(result->reads | result->writes);
     for (size_t i = 0; i < CLAUSE_COUNT; i++)
@@ -76,6 +76,9 @@ static Status evaluate_step(const Model *model, size_t index, ArraySet filled, C
             TRY(counts_formula(model, &step->clauses[i], counts, &clauses[i], error));
     TRY(counts_formula(model, &step->host, counts, &result->host, error));
     TRY(counts_formula(model, &step->distance, counts, &result->distance, error));
+    if (clauses[CLAUSE_SPEED] == 0)
+        return FAIL(error, STATUS_BAD_INPUT, "%s:%zu: a transfer's speed must be above 0",
+                    model->source, step->line);
     result->traffic = clauses[CLAUSE_BYTES] + counts_array_bytes(counts, result->reads) +
                       counts_array_bytes(counts, result->writes);
     result->passes = 1;

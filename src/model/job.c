@@ -11,6 +11,8 @@ Status job_predict_stage(const Scenario *job, const Counts *counts, size_t index
                      prediction, error);
     for (size_t i = 0; i < job->model->array_count; i++)
         prediction->footprint += counts->arrays[i];
+    /* A stage needs no arrays if it moves nothing, or if the job declares them. */
+    prediction->lacks_arrays &= prediction->bytes > 0 && job->model->array_count == 0;
     prediction->fits = machine_holds(job->machine, prediction->footprint);
     return stage_blame(job->model, stage, status, error);
 }

@@ -60,6 +60,7 @@ static void take_counts(const Scenario *scenario, const Counts *counts, Predicti
     prediction->launches = counts->launches;
     prediction->syncs = counts->syncs;
     prediction->footprint = counts->footprint;
+    prediction->lacks_arrays |= counts->footprint == 0;
     prediction->nnz = counts_parameter(counts, scenario->model, "nnz", NAN);
     prediction->fits = machine_holds(scenario->machine, counts->footprint);
 }

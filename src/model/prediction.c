@@ -20,6 +20,14 @@ void duration_add(Duration *sum, const Duration *part, double times) {
     split_add(&sum->split, &part->split, times);
 }
 
+double prediction_footprint(const Prediction *prediction) {
+    return prediction->lacks_arrays && prediction->fits ? NAN : prediction->footprint;
+}
+
+double prediction_fits(const Prediction *prediction) {
+    return isnan(prediction_footprint(prediction)) ? NAN : prediction->fits;
+}
+
 static void add_counts(Prediction *sum, const Prediction *part, double times) {
     sum->bytes += times * part->bytes;
     sum->flops += times * part->flops;
@@ -27,6 +35,7 @@ static void add_counts(Prediction *sum, const Prediction *part, double times) {
     sum->syncs += times * part->syncs;
     sum->footprint = fmax(sum->footprint, part->footprint);
     sum->roofline_seconds += times * part->roofline_seconds;
+    sum->lacks_arrays |= part->lacks_arrays;
     sum->may_scatter |= part->may_scatter;
     sum->may_cache |= part->may_cache;
     sum->lacks_sharing |= part->lacks_sharing;

@@ -44,6 +44,7 @@ typedef struct {
     double nnz;                                      /* NaN unless the model is sparse */
     double roofline_seconds; /* bytes or flops at the plain roofs, whichever takes longer */
     bool fits;               /* false if the footprint is known to exceed the device's memory */
+    bool lacks_arrays; /* it or a stage declares none, so the footprint is only a lower bound */
     bool may_scatter;   /* the matrix's structure is not known, and the interval allows for any */
     bool may_cache;     /* the data could sit in a cache that the profile does not describe */
     bool lacks_sharing; /* it is on several ranks, and what that costs them is not all known */
@@ -53,6 +54,9 @@ typedef struct {
     Basis basis;
 } Prediction;
 
+/* As they are shown: NaN where they are not known. */
+double prediction_footprint(const Prediction *prediction);
+double prediction_fits(const Prediction *prediction);
 /* Adds a part that follows the others within each operation. */
 void prediction_append(Prediction *sum, const Prediction *part);
 /* Adds the whole of a stage, which has `repeat` operations, to one operation of a job. */

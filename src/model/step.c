@@ -2,7 +2,7 @@
 
 const char *const clause_names[CLAUSE_COUNT] = {"flops",     "bytes",   "times",     "items",
                                                 "groups",    "buffers", "depth",     "reduces",
-                                                "exchanges", "gathers", "scattered", "continues"};
+                                                "exchanges", "gathers", "scattered", "continues", "speed"};
 
 void step_free(Step *step) {
     for (size_t clause = 0; clause < CLAUSE_COUNT; clause++)

@@ -44,6 +44,7 @@ typedef enum {
     CLAUSE_GATHERS,
     CLAUSE_SCATTERED,
     CLAUSE_CONTINUES, /* from here on, a model may use the word as a name instead */
+    CLAUSE_SPEED,
     CLAUSE_COUNT
 } Clause;
 

@@ -46,8 +46,7 @@ bool step_has_pinned_rate(const Profile *profile, const Step *step) {
     return step->pinned && profile->figures[pinned_rate(step)].known;
 }
 
-/* In one blocking call. Pageable figures stand in for pinned ones that the profile lacks. */
-static Split copy_time(const Machine *machine, const Step *step, double bytes, MetricSet *used) {
+Split step_copy_time(const Machine *machine, const Step *step, double bytes, MetricSet *used) {
     const Profile *profile = machine->profile;
     bool upload = step->kind == STEP_UPLOAD;
     Metric rate = pinned_rate(step),
@@ -64,6 +63,13 @@ static Split copy_time(const Machine *machine, const Step *step, double bytes, M
     }
     if (profile->figures[latency].known)
         time.seconds[CAUSE_OVERHEAD] = profile_value(profile, latency);
+    return time;
+}
+
+static Split copy_time(StepWalk *walk, const Step *step, const StepCounts *counts) {
+    Split time = step_copy_time(walk->scenario->machine, step, counts->traffic, &walk->used);
+    time.seconds[CAUSE_TRANSFER] /= counts->clauses[CLAUSE_SPEED];
+    time.doubt /= counts->clauses[CLAUSE_SPEED];
     return time;
 }
 
@@ -165,7 +171,7 @@ static Split add_queued_copy(StepWalk *walk, size_t index, Timeline *timeline) {
     const Step *step = &walk->scenario->model->steps[index];
     const StepCounts *counts = &walk->counts->steps[index];
     bool graph = walk->scenario->settings->graph;
-    Split once = copy_time(machine, step, counts->traffic, &walk->used);
+    Split once = copy_time(walk, step, counts);
     once.seconds[CAUSE_OVERHEAD] = graph ? machine->graph_floor : machine->floor;
     walk->used |= METRIC_BIT(METRIC_LAUNCH);
     if (graph)
@@ -186,7 +192,7 @@ static Split add_blocking(StepWalk *walk, size_t index, Timeline *timeline) {
     Split once = step->kind == STEP_WAIT ? overhead_of(machine->wait)
                  : step->kind == STEP_READBACK
                      ? readback_time(machine, counts->traffic, timeline->last_kernel, &walk->used)
-                     : copy_time(machine, step, counts->traffic, &walk->used);
+                     : copy_time(walk, step, counts);
     split_add(&all, &once, counts->clauses[CLAUSE_TIMES]);
     timeline_join(timeline,
                   (step->kind == STEP_WAIT ? queues_awaited : queues_occupied)(&walk->clocks, step),

@@ -12,5 +12,8 @@ MetricSet steps_time(const Scenario *scenario, const Counts *counts, Prediction 
 const RoutineCost *step_call_costs(const Scenario *scenario, const Step *step);
 /* Whether the step is a pinned transfer, and the profile has a rate for those. */
 bool step_has_pinned_rate(const Profile *profile, const Step *step);
+/* A transfer in one blocking call, at the profile's own speed. Pageable figures stand in for pinned
+ * ones that the profile lacks. Adds the figures that it needs to *used. */
+Split step_copy_time(const Machine *machine, const Step *step, double bytes, MetricSet *used);
 
 #endif

@@ -150,6 +150,8 @@ static Status take_step(Workload *workload, size_t index, Error *error) {
         return read_back(workload, counts->clauses[CLAUSE_BYTES], error);
     case STEP_UPLOAD:
     case STEP_DOWNLOAD:
+        if (counts->clauses[CLAUSE_BYTES] > 0)
+            return FAIL(error, STATUS_BAD_INPUT, "a transfer must name its arrays to be run");
         FOR_EACH_ARRAY(i, counts->reads | counts->writes) {
             const UserArray *array = &state->arrays[i];
             TRY(counts->writes

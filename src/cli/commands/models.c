@@ -196,12 +196,15 @@ static Status add_numbers(Results *steps, const Problem *problem, const Profile 
             continue;
         findings_add(&steps->findings, FINDING_HEADLINE, "counts",
                      "%s{subject} in %s at n = %g{n:count} moves %g{bytes:bytes} and does %s, with "
-                     "launches: %g{launches}, waits: %g{syncs}; its arrays hold "
-                     "%g{footprint:bytes}.%g{flops:unsaid}",
+                     "launches: %g{launches}, waits: %g{syncs}; %g{flops:unsaid}",
                      model->name,
                      model->stage_count > 0 ? "all" : settings_precision(&problem->settings), n,
                      counts.bytes, quantity_format(counts.flops, UNIT_FLOPS).text, counts.launches,
-                     counts.syncs, counts.footprint, counts.flops);
+                     counts.syncs, counts.flops);
+        if (counts.footprint > 0)
+            findings_more(&steps->findings, "its arrays hold %g{footprint:bytes}.", counts.footprint);
+        else
+            findings_more(&steps->findings, "its footprint is not known.%g{footprint:unsaid}", NAN);
     }
     return STATUS_OK;
 }

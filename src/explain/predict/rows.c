@@ -115,8 +115,8 @@ void prediction_rows_add_as(PredictionRows *rows, const Candidate *candidate,
     results_number(table, prediction->flops);
     results_number(table, prediction->launches);
     results_number(table, prediction->syncs);
-    results_number(table, prediction->footprint);
-    results_number(table, prediction->fits);
+    results_number(table, prediction_footprint(prediction));
+    results_number(table, prediction_fits(prediction));
     add_time(table, prediction, prediction->total_low);
     add_time(table, prediction, prediction->total_high);
     /* These six fields add up to `seconds`, so host_seconds is a part of the first. */

@@ -39,8 +39,8 @@ static void add_row(const Breakdown *job, const Stage *stage, const StageSetup *
     for (size_t i = 0; i < COUNT_OF(times); i++)
         results_number(table, own->fits ? times[i] : NAN);
     results_number(table, job->whole.fits ? own->total_seconds / job->whole.seconds : NAN);
-    results_number(table, own->footprint);
-    results_number(table, own->fits);
+    results_number(table, prediction_footprint(own));
+    results_number(table, prediction_fits(own));
     results_text(table, own->fits ? cause_names[split_limiter(&own->total_split)] : "does not fit");
     results_text(table, basis_names[own->basis]);
     if (own->basis >= BASIS_ESTIMATED)
@@ -64,19 +64,25 @@ static void say(const Breakdown *job, Results *said) {
     char place[CHART_NAME_SIZE] = "The";
     if (!job->alone)
         string_format(place, sizeof place, "For %s, the", job->candidate->name);
-    if (job->whole.fits)
-        findings_add(&said->findings, FINDING_DETAIL, "longest-stage",
-                     "%s stage %s{stage} takes %g{share:percent} of the %s, and %s needs the most "
-                     "memory, %g{footprint:bytes}.%s{largest:unsaid}%s{subject:unsaid}",
-                     place, job->longest->name, job->seconds / job->whole.seconds,
-                     job->whole.basis == BASIS_BOUND ? "costs that are known" : "stages' time",
-                     job->largest == job->longest ? "it" : job->largest->name, job->bytes,
-                     job->largest->name, job->candidate->name);
-    else
+    if (!job->whole.fits) {
         findings_add(&said->findings, FINDING_WARNING, "stage-does-not-fit",
                      "%s stage %s{stage} needs the most memory, %g{footprint:bytes}, and does not "
                      "fit.%s{subject:unsaid}",
                      place, job->largest->name, job->bytes, job->candidate->name);
+        return;
+    }
+    findings_add(&said->findings, FINDING_DETAIL, "longest-stage",
+                 "%s stage %s{stage} takes %g{share:percent} of the %s%s{subject:unsaid}", place,
+                 job->longest->name, job->seconds / job->whole.seconds,
+                 job->whole.basis == BASIS_BOUND ? "costs that are known" : "stages' time",
+                 job->candidate->name);
+    if (job->whole.lacks_arrays)
+        findings_more(&said->findings, ".");
+    else
+        findings_more(&said->findings,
+                      ", and %s needs the most memory, %g{footprint:bytes}.%s{largest:unsaid}",
+                      job->largest == job->longest ? "it" : job->largest->name, job->bytes,
+                      job->largest->name);
 }
 
 static Status break_down(Breakdown *job, double n, Results *table, Chart *chart, Error *error) {

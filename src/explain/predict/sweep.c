@@ -93,22 +93,23 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
     if (memory_of(candidate) > 0)
         string_format(room, sizeof room, " and fit in the device's %s",
                       bytes_label(memory_of(candidate)).text);
-    char arrays[2 * PHRASE_SIZE] = "";
-    if (prediction->footprint > 0)
+    char arrays[2 * PHRASE_SIZE] = " Its footprint is not known, nor whether it fits.";
+    double footprint = prediction_footprint(prediction);
+    if (!isnan(footprint))
         string_format(arrays, sizeof arrays, " %s arrays take %s%s.",
                       staged ? "At the peak, their" : "Its",
-                      bytes_label(prediction->footprint).text, room);
+                      bytes_label(footprint).text, room);
     if (model->learned || model->has_learned_stage)
         findings_add(
             &table->findings, FINDING_WARNING, "counts-inferred",
             "%s bytes and flops are inferred from traced times, not counted.%s%g{footprint:unsaid}",
-            staged ? "Some of its" : "Its", arrays, prediction->footprint);
+            staged ? "Some of its" : "Its", arrays, footprint);
     else
         findings_add(&table->findings, FINDING_DETAIL, "counts",
                      "One %s moves %g{bytes:count} bytes and does %g{flops:count} "
                      "flops.%s%g{footprint:unsaid}",
                      staged ? "pass through the stages" : "operation", prediction->bytes,
-                     prediction->flops, arrays, prediction->footprint);
+                     prediction->flops, arrays, footprint);
 }
 
 static void say_range(const Plan *plan, const Prediction *first, const Prediction *last,

@@ -112,7 +112,7 @@ static Status read_on(Reader *reader, Step *step) {
 static const char *other_owner(const Step *step, size_t word) {
     if (word == CLAUSE_TIMES || word == WORD_ON)
         return NULL;
-    if (word == WORD_ASYNC || word == WORD_PINNED)
+    if (word == WORD_ASYNC || word == WORD_PINNED || word == CLAUSE_SPEED)
         return step_copies(step) ? NULL : "an upload or a download";
     if (word == WORD_CONCURRENT)
         return step->kind == STEP_KERNEL || step_copies(step) ? NULL : "a kernel or a transfer";
@@ -190,6 +190,8 @@ Status steps_read_step(Reader *reader, StepKind kind, const char *keyword) {
     if (kind == STEP_KERNEL)
         TRY(reader_word(reader, "the kernel's name", step->name));
     else if (kind == STEP_READBACK)
+        TRY(reader_expression(reader, &step->clauses[CLAUSE_BYTES]));
+    else if (kind != STEP_WAIT && reader_take(reader, "bytes"))
         TRY(reader_expression(reader, &step->clauses[CLAUSE_BYTES]));
     else if (kind != STEP_WAIT)
         TRY(steps_read_arrays(reader, kind == STEP_UPLOAD ? &step->writes : &step->reads, NULL));
