@@ -71,6 +71,29 @@ static double least_power(Sighting small, Sighting large, const Growing *growing
     return fmax(grid, grew && streams ? growing->data_power : 0);
 }
 
+/* How much dearer a byte is at the larger size, where the kernel has so much data. */
+static double cache_edge(const Growing *growing, double data, double small_bytes) {
+    double shrunk = data * pow(growing->small_n / growing->large_n, growing->data_power);
+    return fmax(byte_seconds(growing, data) / byte_seconds(growing, fmax(shrunk, small_bytes)), 1);
+}
+
+/* The same where the data is not known: the most, for a kernel that is likely traffic. */
+static double possible_edge(const Growing *growing, double seconds) {
+    const int tries = 16;
+    double most = most_bytes(growing, seconds), edge = 1;
+    for (int i = 0; i <= tries; i++)
+        edge = fmax(edge, cache_edge(growing, most / pow(LIKELY, (double)i / tries), 0));
+    return edge;
+}
+
+/* The nearest whole power, or that of a dense product, with a logarithm for what is left. */
+static void round_power(double seen, double least, const Growing *growing, KernelLaw *law) {
+    double logarithm = growing_power(growing, log(growing->small_n), log(growing->large_n));
+    double whole = fmax(round(seen), least), dense = 1.5 * growing->data_power;
+    law->power = dense > least && fabs(seen - dense) < fabs(seen - whole) ? dense : whole;
+    law->logarithmic = law->power > 0 && seen - law->power > fmax(logarithm / 2, NOISE);
+}
+
 /* A fixed part and an idle device only ever hide growth, so any beyond the least is real, once a
  * cache's edge is allowed for. */
 static void find_growth(Sighting small, Sighting large, const Growing *growing, KernelLaw *law) {
@@ -78,22 +101,22 @@ static void find_growth(Sighting small, Sighting large, const Growing *growing, 
     if (small.seconds == 0 || large.seconds <= growing->machine->floor ||
         most_bytes(growing, large.seconds) <= MOSTLY * large.bytes)
         return;
-    double data = large.bytes > 0 ? large.bytes : growing->footprint;
-    double shrunk = data * pow(growing->small_n / growing->large_n, growing->data_power);
-    double edge =
-        fmax(byte_seconds(growing, data) / byte_seconds(growing, fmax(shrunk, small.bytes)), 1);
+    double edge = cache_edge(growing, large.bytes > 0 ? large.bytes : growing->footprint, small.bytes);
     double start = fmin(growing->machine->floor, small.seconds) / 2;
     double seen = growing_power(growing, edge * (small.seconds - start), large.seconds - start);
     if (is_narrow(small, large, growing) && least > 0) {
         law->narrow = true;
         law->power = fmax(ceil(seen - NOISE), least);
-        law->may_steepen = law->power == least;
+        law->steeper = law->power == least;
         return;
     }
-    double logarithm = growing_power(growing, log(growing->small_n), log(growing->large_n));
-    double whole = fmax(round(seen), least), dense = 1.5 * growing->data_power;
-    law->power = dense > least && fabs(seen - dense) < fabs(seen - whole) ? dense : whole;
-    law->logarithmic = law->power > 0 && seen - law->power > fmax(logarithm / 2, NOISE);
+    round_power(seen, least, growing, law);
+    double further = possible_edge(growing, large.seconds) / edge, steep = fmax(law->power, seen);
+    if (large.bytes > 0 || further <= 1 || (law->power == least && !law->logarithmic))
+        return;
+    round_power(seen - growing_power(growing, 1, further), least, growing, law);
+    law->steeper = fmax(steep - law->power, 0);
+    law->at_edge = true;
 }
 
 static void part_time(Sighting small, Sighting large, const Growing *growing, KernelLaw *law) {
@@ -131,7 +154,7 @@ static void share_work(Sighting large, const Growing *growing, KernelLaw *law) {
         law->work = WORK_LIKELY_ARITHMETIC;
         law->most_bytes = law->seconds / growing->machine->memory_seconds[CURVE_TRIAD];
     }
-    law->distance = distance_for(growing, law->bytes, law->seconds);
+    law->distance = law->at_edge ? law->bytes : distance_for(growing, law->bytes, law->seconds);
 }
 
 KernelLaw kernel_law_find(Sighting small, Sighting large, double times, const Growing *growing) {
@@ -140,7 +163,7 @@ KernelLaw kernel_law_find(Sighting small, Sighting large, double times, const Gr
     /* Two noisy times of a minor kernel must not come to rule the prediction. */
     double believed = fmax(growing->data_power, least_power(small, large, growing));
     if (times * large.seconds < MINOR * growing->busy) {
-        law.may_steepen |= law.power > believed;
+        law.steeper = law.power > believed ? 1 : law.steeper;
         law.power = fmin(law.power, believed);
         law.logarithmic = false;
     }

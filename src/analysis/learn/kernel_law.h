@@ -23,7 +23,8 @@ typedef struct {
     double power;          /* of n, that the second grows with */
     bool logarithmic;      /* and times log n */
     bool narrow;      /* it does more than stream its buffers, and too little to fill the device */
-    bool may_steepen; /* its power may be higher by one */
+    bool at_edge; /* its data is not known, and is taken to have left a cache between the sizes */
+    double steeper; /* what its power may be higher by */
     KernelWork work;
     double bytes, distance;         /* its traffic, and the reuse distance that gives its time */
     double least_bytes, most_bytes; /* if the rest is all arithmetic, and if it is all traffic */

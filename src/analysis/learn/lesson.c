@@ -1,5 +1,7 @@
 #include "analysis/learn/lesson.h"
 
+#include "analysis/learn/steps.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -58,93 +60,6 @@ static void count_turns(const Pairs *pairs, double steps, const Growing *growing
         lesson->turns.power = growing_power(growing, 1, more);
 }
 
-/* A transfer's bytes are those that take its time at the profile's rate, which is for pageable
- * memory. */
-static void learn_transfer(const Pair *pair, const Growing *growing, LessonStep *step) {
-    bool upload = pair->action == ACTION_WRITE;
-    double bytes = pair->large.bytes;
-    double power = fmax(growing_whole_power(growing, pair->small.bytes, bytes), 0);
-    step->kind = upload                         ? STEP_UPLOAD
-                 : bytes > SMALL_TRANSFER_BYTES ? STEP_DOWNLOAD
-                                                : STEP_READBACK;
-    double modelled = machine_transfer_seconds(growing->machine, upload, bytes);
-    if (bytes > SMALL_TRANSFER_BYTES && pair->large.seconds > 0 && modelled > 0) {
-        bytes *= fmin(pair->large.seconds / modelled, 1);
-        step->host = fmax(step->host - (pair->blocking ? 0 : modelled), 0);
-    }
-    step->bytes = (Growth){.growing = bytes, .power = power};
-}
-
-static LessonStep learn_step(const Pair *pair, const Growing *growing) {
-    LessonStep step = {.kind = STEP_WAIT, .times = pair->times, .host = pair->host};
-    string_copy(step.name, sizeof step.name, pair->name);
-    if (pair->action == ACTION_READ || pair->action == ACTION_WRITE) {
-        learn_transfer(pair, growing, &step);
-    } else if (pair->action != ACTION_WAIT) {
-        Sighting small = pair->small, large = pair->large;
-        if (pair->action == ACTION_COPY) { /* each byte is read and written */
-            small.bytes *= 2;
-            large.bytes *= 2;
-        }
-        step.kind = STEP_KERNEL;
-        step.host = fmax(step.host - growing->machine->submit, 0);
-        step.law = kernel_law_find(small, large, pair->times, growing);
-    }
-    return step;
-}
-
-static bool is_join(const Pair *pair) {
-    bool small = pair->large.bytes <= SMALL_TRANSFER_BYTES;
-    return pair->action == ACTION_WAIT || pair->action == ACTION_READ ||
-           (pair->action == ACTION_WRITE && (pair->blocking || !small));
-}
-
-/* A wait straight after a transfer is part of it. A graph's launch and a small queued write cost
- * only the host's time, which goes to the next step. */
-static void add_step(const Pair *pair, const Growing *growing, double *carried, Lesson *lesson) {
-    const LessonStep *last = lesson->step_count > 0 ? &lesson->steps[lesson->step_count - 1] : NULL;
-    bool waited = pair->action == ACTION_WAIT && last && last->kind != STEP_KERNEL;
-    if (waited || pair->action == ACTION_GRAPH ||
-        (pair->action == ACTION_WRITE && !is_join(pair)) || pair->times == 0 ||
-        lesson->step_count == MODEL_MAX_STEPS) {
-        *carried += pair->times * pair->host;
-        return;
-    }
-    LessonStep step = learn_step(pair, growing);
-    step.host += *carried / step.times;
-    *carried = 0;
-    lesson->steps[lesson->step_count++] = step;
-}
-
-/* In a model, a step that comes only now and then would still join the two clocks in every turn.
- * So such steps go next to the turn's own last join, or become its wait_every. */
-static void add_steps(const Pairs *pairs, const Growing *growing, Lesson *lesson) {
-    const Pair *first = pairs->items, *end = first + pairs->count, *last_join = NULL;
-    double carried = 0, joins = 0, most_rise = 0;
-    for (const Pair *pair = first; pair < end; pair++)
-        last_join = !pair->occasional && is_join(pair) ? pair : last_join;
-    for (const Pair *pair = first; pair < end; pair++) {
-        bool rare = pair->occasional && is_join(pair);
-        if (pair->times * pair->host_rise > most_rise) {
-            most_rise = pair->times * pair->host_rise;
-            lesson->rising_step = lesson->step_count;
-        }
-        if (!rare || (!last_join && pair->large.bytes > SMALL_TRANSFER_BYTES))
-            add_step(pair, growing, &carried, lesson);
-        else
-            joins = fmax(joins, pair->times);
-        for (const Pair *other = first; pair == last_join && other < end; other++)
-            if (other->occasional && is_join(other))
-                add_step(other, growing, &carried, lesson);
-    }
-    if (lesson->rising_step == lesson->step_count)
-        lesson->rising_step = 0;
-    if (lesson->step_count > 0)
-        lesson->steps[0].host += carried / lesson->steps[0].times;
-    if (!last_join && joins > 0)
-        lesson->wait_every = fmax(round(1 / (joins * lesson->turns.growing)), 1);
-}
-
 static double seconds_ahead(const Lesson *lesson, const LessonStep *step) {
     const KernelLaw *law = &step->law;
     return step->times * (law->fixed + law->seconds * pow(AHEAD, law->power / lesson->data_power));
@@ -173,24 +88,6 @@ static void find_size_to_add(const Pairs *pairs, Lesson *lesson) {
     double more_data = growing < fixed ? fmin(2 * fixed / growing, AHEAD) : narrow > 0.25 ? 4 : 0;
     if (more_data > 0)
         lesson->size_to_add = lesson->large.n * exp2(ceil(log2(more_data) / lesson->data_power));
-}
-
-/* By the launch, since a turn may be the inner loop's at one size and the outer's at the other. */
-static void find_host_growth(Lesson *lesson) {
-    const double beyond_noise = 2, beyond_doubt = 3, least_share = 0.25;
-    const Loop *small = &lesson->small.trace->loop, *large = &lesson->large.trace->loop;
-    double after = loop_sum(large, MEAN_GAP);
-    double before = loop_sum(small, MEAN_GAP) * loop_count(large, ACTION_KERNEL) /
-                    loop_count(small, ACTION_KERNEL);
-    if (lesson->large.trace->unseen[UNSEEN_CALLS] || before <= 0 ||
-        after <= beyond_noise * before ||
-        after - before <= least_share * turn_analyse(lesson->large.trace).seconds)
-        return;
-    double shrunk = pow(lesson->small.n / lesson->large.n, lesson->data_power);
-    double growing = (after - before) / (1 - shrunk);
-    lesson->host_growth = after / before;
-    lesson->host_grows = lesson->host_growth > beyond_doubt;
-    lesson->host_rise = (Growth){-growing * shrunk, growing, lesson->data_power};
 }
 
 /* An imported trace has no allocations, and then the grids tell. */
@@ -231,10 +128,24 @@ static Status learn(const Pairs *pairs, double steps, const Machine *machine, Le
     lesson->replayed =
         2 * loop_sum(&large->loop, MEAN_REPLAYED) > loop_count(&large->loop, ACTION_KERNEL);
     count_turns(pairs, steps, &growing, lesson);
-    add_steps(pairs, &growing, lesson);
+    lesson_add_steps(pairs, &growing, lesson);
     find_size_to_add(pairs, lesson);
-    find_host_growth(lesson);
     return STATUS_OK;
+}
+
+void lesson_check(Lesson *lesson, double n, double traced, const Prediction *modelled) {
+    if (!(traced > 0 && modelled->seconds > 0) || !differ(traced, modelled->seconds))
+        return;
+    ModelMiss miss = {traced / modelled->seconds, n, traced < modelled->low || traced > modelled->high};
+    ModelMiss *worst = miss.ratio > 1 ? &lesson->too_fast : &lesson->too_slow;
+    bool outside = worst->outside || miss.outside;
+    if (worst->ratio == 0 || fabs(log(miss.ratio)) > fabs(log(worst->ratio)))
+        *worst = miss;
+    worst->outside = outside;
+    /* A disturbed run only takes longer, but the largest gave the model its times. Without the
+     * host's calls, a model is known to be too fast. */
+    bool excused = miss.ratio > 1 && (n < lesson->large.n || lesson->large.trace->unseen[UNSEEN_CALLS]);
+    lesson->misses |= miss.outside && !excused && fabs(log(miss.ratio)) > log(HOST_DOUBT_TWICE);
 }
 
 Status lesson_learn(Example small, Example large, double steps, const Machine *machine,
@@ -246,7 +157,7 @@ Status lesson_learn(Example small, Example large, double steps, const Machine *m
                     "the profile of %s needs bandwidth and flops_f32, to turn times into counts",
                     profile_name(machine->profile));
     Pairs pairs = {0};
-    Status status = pairs_match(small.trace, large.trace, &pairs, error);
+    Status status = pairs_match(small.trace, large.trace, large.n / small.n, &pairs, error);
     if (status == STATUS_OK)
         status = learn(&pairs, steps, machine, lesson, error);
     free(pairs.items);

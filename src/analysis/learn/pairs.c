@@ -1,22 +1,45 @@
 #include "analysis/learn/pairs.h"
 
+#include "analysis/learn/queue_map.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Neighbours of one name do the same work if their times are within this factor. */
 #define ALIKE 1.25
+/* The grid of all pairs of points in a cube grows as n^6. */
+#define MOST_GRID_POWER 6.5
 
-static Pair pair_of(const Trace *trace, size_t index) {
-    const LoopStep *step = &trace->loop.steps[index];
-    const double *means = step->means, size = means[MEAN_GROUP_SIZE];
+/* The host spends a pageable copy's call on staging it, so that is the copy's time. */
+static Pair pair_of(const Trace *trace, const Task *task, QueuePlace place) {
+    const LoopStep *step = task->step;
+    const double *means = step->means, size = means[MEAN_GROUP_SIZE], times = task->times;
+    bool large = step_is_large_transfer(step), pageable = means[MEAN_PAGEABLE] >= 0.5;
+    double seconds = task->device / times, call = task->call / times;
+    double compute = task->computes ? task->gap / times : 0;
     Pair pair = {.action = step->action,
-                 .blocking = step_is_blocking(step),
-                 .occasional = index >= trace->loop.length,
-                 .times = means[MEAN_TIMES],
-                 .host = trace->unseen[UNSEEN_CALLS] ? 0 : step_host_seconds(trace, step),
-                 .large = {step_device_seconds(trace, step), means[MEAN_BYTES], means[MEAN_ITEMS],
-                           size > 0 ? means[MEAN_ITEMS] / size : 0}};
+                 .blocking = (step_is_blocking(step) && means[MEAN_PARTIAL] == 0) ||
+                             (large && (pageable || 2 * call > fmax(seconds, HOST_WORK_SECONDS))),
+                 .occasional = step >= trace->loop.steps + trace->loop.length,
+                 .pageable = pageable,
+                 .beside = place.queue != QUEUE_MAIN && means[MEAN_BESIDE] > 0,
+                 .queue = place.queue,
+                 .awaited = place.awaited,
+                 .times = times,
+                 .large = {seconds, means[MEAN_BYTES], means[MEAN_ITEMS],
+                           size > 0 ? means[MEAN_ITEMS] / size : 0,
+                           (task->gap + task->setup) / times - compute, compute}};
+    if (large && task->blocking && call + seconds > 0)
+        pair.large.seconds = means[MEAN_CALL] > 0 ? fmin(seconds + call, means[MEAN_CALL]) : seconds;
+    else if (large && pair.blocking)
+        pair.large.seconds = fmax(seconds, call);
+    else if (task->blocking)
+        pair.lingers = call;
+    else
+        pair.large.dispatch += call;
+    if (place.hidden) /* as for a graph's launch, only the host's time counts */
+        pair.action = ACTION_GRAPH;
     string_copy(pair.name, sizeof pair.name, *step->name ? step->name : action_names[step->action]);
     return pair;
 }
@@ -28,19 +51,27 @@ static bool is_same(const Pair *a, const Pair *b) {
 /* Makes `into` the mean of the two, and takes the other out. */
 static void merge(Pairs *pairs, Pair *into, Pair *other) {
     double share = other->times / fmax(into->times + other->times, 1e-300);
-    into->host += share * (other->host - into->host);
+    into->lingers += share * (other->lingers - into->lingers);
+    into->large.dispatch += share * (other->large.dispatch - into->large.dispatch);
+    into->large.compute += share * (other->large.compute - into->large.compute);
     into->large.seconds += share * (other->large.seconds - into->large.seconds);
     into->large.bytes += share * (other->large.bytes - into->large.bytes);
     into->large.items += share * (other->large.items - into->large.items);
     into->large.groups += share * (other->large.groups - into->large.groups);
     into->times += other->times;
+    into->awaited = into->action == ACTION_WAIT && into->awaited != other->awaited ? 0 : into->awaited;
     memmove(other, other + 1, (size_t)(pairs->items + --pairs->count - other) * sizeof *other);
+}
+
+static bool can_merge(const Pair *a, const Pair *b) {
+    return is_same(a, b) && a->queue == b->queue && a->blocking == b->blocking;
 }
 
 static void merge_runs(Pairs *pairs) {
     for (size_t i = 1; i < pairs->count; i++) {
         Pair *before = &pairs->items[i - 1], *here = &pairs->items[i];
-        if (here->action == ACTION_KERNEL && is_same(before, here) &&
+        if (here->action == ACTION_KERNEL && can_merge(before, here) && !here->awaited &&
+ before->beside == here->beside && here->large.compute == 0 &&
             before->occasional == here->occasional && before->large.items == here->large.items &&
             fabs(log(here->large.seconds / before->large.seconds)) < log(ALIKE)) {
             merge(pairs, before, here);
@@ -52,12 +83,20 @@ static void merge_runs(Pairs *pairs) {
 static void merge_names(Pairs *pairs) {
     for (size_t i = 0; i < pairs->count; i++)
         for (size_t j = pairs->count - 1; j > i; j--)
-            if (is_same(&pairs->items[i], &pairs->items[j]))
+            if (can_merge(&pairs->items[i], &pairs->items[j]))
                 merge(pairs, &pairs->items[i], &pairs->items[j]);
 }
 
+/* The host's own work and a wait by a queue are steps too. */
+static bool is_too_long(const Pairs *pairs) {
+    size_t steps = pairs->count;
+    for (const Pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++)
+        steps += (size_t)(pair->large.compute > 0) + (pair->action != ACTION_WAIT && pair->awaited);
+    return steps > MODEL_MAX_STEPS;
+}
+
 static void merge_shortest(Pairs *pairs) {
-    while (pairs->count > MODEL_MAX_STEPS) {
+    while (is_too_long(pairs)) {
         Pair *shortest = NULL;
         for (Pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++)
             if (pair->action == ACTION_KERNEL && strcmp(pair->name, "others") != 0 &&
@@ -72,16 +111,22 @@ static void merge_shortest(Pairs *pairs) {
 }
 
 static Status list_steps(const Trace *trace, Pairs *pairs, Error *error) {
-    *pairs = (Pairs){calloc(trace->loop.step_count, sizeof(Pair)), trace->loop.step_count};
+    *pairs = (Pairs){.items = calloc(trace->loop.step_count, sizeof(Pair))};
     if (!pairs->items)
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < pairs->count; i++)
-        pairs->items[i] = pair_of(trace, i);
+    Schedule schedule;
+    QueuePlace places[LOOP_MAX_STEPS];
+    schedule_make(trace, &trace->loop, &schedule);
+    pairs->queue_count = queue_map(&schedule, places);
+    for (size_t i = 0; i < schedule.count; i++)
+        if (schedule.tasks[i].times > 0)
+            pairs->items[pairs->count++] = pair_of(trace, &schedule.tasks[i], places[i]);
     merge_runs(pairs);
     return STATUS_OK;
 }
 
-/* The counterpart is the step with as many of its name before it, if both loops have as many. */
+/* The counterpart is the step with as many of its name before it, if both loops have as many. A
+ * compiler may give a name to another kernel at another size, which its grid betrays. */
 static Pair *counterpart(const Pairs *own, const Pair *pair, const Pairs *other) {
     size_t before = 0, count = 0, other_count = 0;
     Pair *found = NULL;
@@ -93,16 +138,20 @@ static Pair *counterpart(const Pairs *own, const Pair *pair, const Pairs *other)
     for (Pair *each = other->items; each < other->items + other->count; each++)
         if (is_same(each, pair) && each->occasional == pair->occasional && other_count++ == before)
             found = each;
-    return count == other_count ? found : NULL;
+    bool has_grids = found && found->large.items > 0 && pair->large.items > 0;
+    bool renamed = has_grids && fabs(log(pair->large.items / found->large.items)) > log(own->grid_ratio);
+    return count == other_count && !renamed ? found : NULL;
 }
 
-/* The sums over one turn, of the kernels and copies that have no counterpart. */
+/* The sums over one turn, of the steps that have no counterpart. Transfers add only host time. */
 static Sighting pool(const Pairs *own, const Pairs *other) {
     Sighting sum = {0};
     for (const Pair *pair = own->items; pair < own->items + own->count; pair++)
-        if (pair->action >= ACTION_COPY && !counterpart(own, pair, other)) {
-            sum.seconds += pair->times * pair->large.seconds;
-            sum.bytes += pair->times * pair->large.bytes;
+        if (!counterpart(own, pair, other)) {
+            double times = pair->action >= ACTION_COPY ? pair->times : 0;
+            sum.seconds += times * pair->large.seconds;
+            sum.bytes += times * pair->large.bytes;
+            sum.compute += pair->times * pair->large.compute;
         }
     return sum;
 }
@@ -112,31 +161,43 @@ static void join(const Pairs *small, Pairs *large) {
     for (Pair *pair = large->items; pair < large->items + large->count; pair++) {
         const Pair *other = counterpart(large, pair, small);
         pair->pooled = !other;
+        pair->small = (Sighting){0};
         if (other) {
             pair->small = other->large;
             pair->small_times = other->times;
-            pair->host_rise = pair->host - other->host;
-            /* Whatever else the machine was doing can only have added to it. */
-            pair->host = other->times == pair->times ? fmin(pair->host, other->host) : pair->host;
-        } else if (pair->action >= ACTION_COPY && large_pool.seconds > 0) {
+            /* A wait by a queue shows only at a size where it held the work up. */
+            if (pair->action != ACTION_WAIT && other->queue == pair->queue &&
+                small->queue_count == large->queue_count)
+                pair->awaited |= other->awaited;
+            continue;
+        }
+        pair->small.dispatch = pair->large.dispatch;
+        pair->small.compute = pair->large.compute;
+        if (small_pool.compute > 0 && large_pool.compute > 0)
+            pair->small.compute *= small_pool.compute / large_pool.compute;
+        if (pair->action >= ACTION_COPY && large_pool.seconds > 0) {
             pair->small.seconds = pair->large.seconds * small_pool.seconds / large_pool.seconds;
             pair->small.bytes = pair->large.bytes * small_pool.bytes / fmax(large_pool.bytes, 1);
         }
     }
 }
 
-Status pairs_match(const Trace *small, const Trace *large, Pairs *pairs, Error *error) {
+Status pairs_match(const Trace *small, const Trace *large, double size_ratio, Pairs *pairs, Error *error) {
     Pairs smaller = {0};
     Status status = list_steps(large, pairs, error);
     if (status == STATUS_OK)
         status = list_steps(small, &smaller, error);
-    if (status == STATUS_OK && pairs->count > MODEL_MAX_STEPS) {
-        merge_names(pairs);
-        merge_names(&smaller);
-        merge_shortest(pairs);
-    }
-    if (status == STATUS_OK)
+    if (status == STATUS_OK) {
+        pairs->grid_ratio = smaller.grid_ratio = pow(fmax(size_ratio, 2), MOST_GRID_POWER);
         join(&smaller, pairs);
+        if (is_too_long(pairs)) {
+            merge_names(pairs);
+            merge_names(&smaller);
+            join(&smaller, pairs);
+            merge_shortest(pairs);
+            join(&smaller, pairs);
+        }
+    }
     free(smaller.items);
     return status;
 }

@@ -8,26 +8,30 @@
 /* One occurrence of a step. What is not known is 0. */
 typedef struct {
     double seconds, bytes, items, groups;
+    double dispatch, compute; /* the host's time before it and in its call, and its own work there */
 } Sighting;
 
 typedef struct {
     Action action;
     char name[TRACE_NAME_SIZE];
-    bool blocking, occasional;
+    bool blocking, occasional, pageable;
+    bool beside; /* it may run beside the kernels of other queues */
     bool pooled; /* it has no counterpart, and stands for a share of all steps that have none */
+    size_t queue;     /* of the model */
+    QueueSet awaited; /* by the host if it is a wait, and then none is all; else by its queue */
     double times, small_times; /* in a turn */
-    double host;               /* the less of the two sizes' */
-    double host_rise;          /* from the smaller size to the larger */
+    double lingers; /* what a blocking call takes once its work is done */
     Sighting small, large;
 } Pair;
 
 typedef struct {
     Pair *items; /* the caller's to free */
-    size_t count;
+    size_t count, queue_count;
+    double grid_ratio; /* the most by which a kernel's grid differs between the sizes */
 } Pairs;
 
 /* Runs of one kernel become one step. If there are still more than a model holds, so do all steps
- * of one name, and then the shortest kernels. */
-Status pairs_match(const Trace *small, const Trace *large, Pairs *pairs, Error *error);
+ * of one name on one queue, and then the shortest kernels. */
+Status pairs_match(const Trace *small, const Trace *large, double size_ratio, Pairs *pairs, Error *error);
 
 #endif

@@ -22,13 +22,13 @@ typedef struct {
     double steps;
     TraceChoice choice;
     Sizes sizes;
-    Status traced; /* of the size at which tracing stopped, as is `cause` */
+    Status traced; /* a failure that still leaves a model, with its `cause` */
     Error cause;
     Trace traces[MOST_SIZES];
     Machine machine;
     Lesson lesson;
     Text text;
-    Model *model;
+    double traced_seconds[MOST_SIZES], model_seconds[MOST_SIZES]; /* of an operation */
 } LearnJob;
 
 /* Traces are paired with sizes in the order given, and sizes are kept ascending. */
@@ -159,6 +159,36 @@ static Status read_traces(LearnJob *job, Error *error) {
     return STATUS_OK;
 }
 
+static Status hold_to_traces(LearnJob *job, const Model *model, Error *error) {
+    Settings settings = settings_default(model);
+    for (size_t i = 0; i < job->sizes.count; i++) {
+        const Trace *trace = &job->traces[i];
+        double n = job->sizes.values[i];
+        Prediction prediction;
+        TRY(predict(&(Scenario){model, &settings, &job->machine}, n, &prediction, error));
+        job->model_seconds[i] = prediction.seconds;
+        job->traced_seconds[i] =
+            turn_analyse(trace).seconds * (job->steps > 0 ? trace->loop.turns / job->steps : 1);
+        lesson_check(&job->lesson, n, job->traced_seconds[i], &prediction);
+    }
+    return STATUS_OK;
+}
+
+/* Notes in the lesson where a draft of the model misses the traces. */
+static Status check_draft(LearnJob *job, Error *error) {
+    Text draft = {0};
+    Model *model = NULL;
+    learned_model(&job->lesson, &job->machine, &draft);
+    Status status = text_status(&draft, error);
+    if (status == STATUS_OK)
+        status = model_parse(job->path, draft.data, &model, error);
+    if (status == STATUS_OK)
+        status = hold_to_traces(job, model, error);
+    model_free(model);
+    text_free(&draft);
+    return status;
+}
+
 static Status write_model(LearnJob *job, Error *error) {
     size_t last = job->sizes.count - 1;
     Trace *largest = &job->traces[last];
@@ -171,44 +201,30 @@ static Status write_model(LearnJob *job, Error *error) {
     TRY(lesson_learn((Example){job->sizes.values[last - 1], largest - 1},
                      (Example){job->sizes.values[last], largest}, job->steps, &job->machine,
                      &job->lesson, error));
+    TRY(check_draft(job, error));
     learned_model(&job->lesson, &job->machine, &job->text);
     TRY(text_status(&job->text, error));
-    TRY(model_parse(job->path, job->text.data, &job->model, error));
+    if (job->traced == STATUS_OK && job->lesson.misses)
+        job->traced = FAIL(&job->cause, STATUS_FAILED,
+                           "the model does not give the times that were traced; trace again at "
+                           "larger sizes, on a quiet machine");
     return output_save(job->arguments, job->path, &job->text, output_completeness(job->traced),
                        error);
 }
 
-/* A disturbed run only takes longer, so a model that is too fast gets more room. */
-static bool is_far_off(double model_over_traced, bool largest) {
-    return model_over_traced > 1.5 || (largest && model_over_traced < 0.5);
-}
-
-/* Holds the model against the traces that it came from. */
-static Status add_sizes(const LearnJob *job, Results *results, Error *error) {
+static void add_sizes(const LearnJob *job, Results *results) {
     static const ResultColumn columns[] = {{"n", "n", SHOW_COUNT},
                                            {"traced_seconds", "traced", SHOW_SECONDS},
                                            {"model_seconds", "model", SHOW_SECONDS},
                                            {"difference", "difference", SHOW_CHANGE}};
-    Settings settings = settings_default(job->model);
     results_init(results, columns, COUNT_OF(columns));
     results->name = "sizes";
     for (size_t i = 0; i < job->sizes.count; i++) {
-        const Trace *trace = &job->traces[i];
-        double n = job->sizes.values[i];
-        double traced =
-            turn_analyse(trace).seconds * (job->steps > 0 ? trace->loop.turns / job->steps : 1);
-        Prediction prediction;
-        TRY(predict(&(Scenario){job->model, &settings, &job->machine}, n, &prediction, error));
-        results_number(results, n);
-        results_number(results, traced);
-        results_number(results, prediction.seconds);
-        results_number(results, prediction.seconds / traced - 1);
-        if (is_far_off(prediction.seconds / traced, i + 1 == job->sizes.count))
-            console_note("the model takes %.2g× what was traced at n = %s; unless that run was "
-                         "disturbed, do not trust it",
-                         prediction.seconds / traced, count_format(n).text);
+        results_number(results, job->sizes.values[i]);
+        results_number(results, job->traced_seconds[i]);
+        results_number(results, job->model_seconds[i]);
+        results_number(results, job->model_seconds[i] / job->traced_seconds[i] - 1);
     }
-    return STATUS_OK;
 }
 
 /* The default device need not be the one that ran. */
@@ -231,10 +247,9 @@ static Status publish(const LearnJob *job, Error *error) {
     learned_steps(&job->lesson, &steps);
     learned_findings(&job->lesson, &steps.findings);
     steps.next = &sizes;
-    Status status = add_sizes(job, &sizes, error);
-    if (status == STATUS_OK)
-        status = console_results(&steps, job->arguments->format, error);
-    if (status == STATUS_OK)
+    add_sizes(job, &sizes);
+    Status status = console_results(&steps, job->arguments->format, error);
+    if (status == STATUS_OK && !job->lesson.misses)
         suggest(job);
     results_free(&steps);
     results_free(&sizes);
@@ -257,7 +272,6 @@ static Status run_learn(const CommandArguments *arguments, Error *error) {
         return FAIL_MEMORY(error);
     job->arguments = arguments;
     Status status = do_job(job, error);
-    model_free(job->model);
     text_free(&job->text);
     for (size_t i = 0; i < MOST_SIZES; i++)
         trace_free(&job->traces[i]);

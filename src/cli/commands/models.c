@@ -6,6 +6,8 @@
 #include "model/counts.h"
 #include "model/stage.h"
 
+#include <math.h>
+
 static Status list_models(Format format, Error *error) {
     static const ResultColumn columns[] = {{"model", "model", SHOW_TEXT},
                                            {"summary", "computes", SHOW_TEXT},

@@ -76,10 +76,15 @@ static void say_sizes(const Lesson *lesson, Findings *findings) {
 }
 
 static void say_left_out(const Lesson *lesson, Findings *findings) {
-    if (lesson->host_growth > 0)
+    if (lesson->host_growth > 0 && !lesson->host_in_doubt)
+        findings_add(findings, FINDING_HEADLINE, "host-grows",
+                     "The host's own work grew %.2f{factor}× from n = %.0f to %.0f, and is taken "
+                     "to go on as %s{growth}.", lesson->host_growth, lesson->small.n, lesson->large.n,
+                     learned_growth(lesson->host_power, false).text);
+    else if (lesson->host_growth > 0)
         findings_add(
             findings, FINDING_WARNING, "host-grows",
-            "The host's own time grew %.1f{factor}× from n = %.0f to %.0f. That is taken %s; the "
+            "The host's own time grew %.2f{factor}× from n = %.0f to %.0f. That is taken %s; the "
             "interval spans both, and the size %.0f{size_to_add} would tell.",
             lesson->host_growth, lesson->small.n, lesson->large.n,
             lesson->host_grows ? "to go on with the data, though it may be noise"
@@ -92,6 +97,28 @@ static void say_left_out(const Lesson *lesson, Findings *findings) {
                      "kernels' time. They "
                      "are in no operation; startup=1 adds them to the whole job, roughly.",
                      summary_show_name(outsiders.longest->name).text, outsiders.share);
+}
+
+static void say_misses(const Lesson *lesson, Findings *findings) {
+    const ModelMiss misses[] = {lesson->too_slow, lesson->too_fast};
+    for (size_t i = 0; i < COUNT_OF(misses); i++)
+        if (misses[i].ratio > 0)
+            findings_add(findings, FINDING_WARNING, "misses-trace",
+                         "The model takes %.2g{factor}× what was traced at n = %.0f{n}; %s.",
+                         1 / misses[i].ratio, misses[i].n,
+                         lesson->misses ? "do not rely on it" : "the interval allows for that");
+}
+
+static void say_scope(const Trace *trace, Findings *findings) {
+    const char *gpu = header_get(&trace->header, "gpu");
+    if (*gpu)
+        findings_add(findings, FINDING_HEADLINE, "one-gpu",
+                     "The model is of GPU %s{gpu}'s share of the work, where n is the whole "
+                     "program's size. One GPU would take longer over all of it.", gpu);
+    if (trace->loop.lanes > 1)
+        findings_add(findings, FINDING_WARNING, "one-thread",
+                     "The model is of one of %g{threads:count} threads or processes that were at "
+                     "work together, and lacks the others' work.", trace->loop.lanes);
 }
 
 static void say_profile(const Trace *trace, Findings *findings) {
@@ -121,8 +148,12 @@ void learned_findings(const Lesson *lesson, Findings *findings) {
                      "An operation is one of the program's %g{operations:count} steps, or "
                      "%.3g{passes} passes of its loop.",
                      lesson->operations, lesson->turns.growing);
+    if (*trace->loop.mark)
+        findings_more(findings, " The range %s{mark} marks them.", trace->loop.mark);
+    say_scope(trace, findings);
     findings_add(findings, FINDING_HEADLINE, "data-growth", "The data grows as %s{growth}.",
                  learned_growth(lesson->data_power, false).text);
+    say_misses(lesson, findings);
     say_left_out(lesson, findings);
     say_profile(trace, findings);
     say_doubtful_kernels(lesson, findings);
@@ -160,17 +191,19 @@ void learned_steps(const Lesson *lesson, Results *results) {
          step++) {
         const KernelLaw *law = &step->law;
         bool kernel = step->kind == STEP_KERNEL;
+        double rise = lesson->host_grows ? step->host.rise : 0;
+        double power = kernel ? law->power : step->kind == STEP_COMPUTE && rise > 0 ? lesson->host_power : step->bytes.power;
+        if (step->kind == STEP_QUEUE_WAIT)
+            continue;
         char times[32];
         string_format(times, sizeof times, "%.3g", step->times);
         results_text(results, step->name);
         results_text(results, summary_show_name(step->name).text);
         results_number(results, step->times);
         results_text(results, times);
-        results_number(results, step->host);
-        results_number(results, kernel ? law->fixed + law->seconds : NAN);
-        results_text(
-            results,
-            learned_growth(kernel ? law->power : step->bytes.power, law->logarithmic).text);
+        results_number(results, (step->host.least + rise) / step->times);
+        results_number(results, kernel ? law->fixed + law->seconds : step->seconds > 0 ? step->seconds : NAN);
+        results_text(results, learned_growth(power, law->logarithmic).text);
         results_text(results, law->seconds > 0 ? works[law->work] : "");
     }
 }
