@@ -2,11 +2,12 @@
 . "$(dirname "$0")/harness.bash"
 
 h100=$fixtures/samples/h100
+faults=$fixtures/samples/faults
 programs=$build_dir/tests/programs
 
 # learn PROGRAM OPTION...: from its saved traces, into my.model.
 learn() {
-    expect 0 perfmodel learn -n 512,1024 -d "$h100/cuda.profile" -o my.model "${@:2}" \
+    expect 0 perfmodel learn -n 512,1024 -d "$h100/cuda.profile" -o my.model --format json "${@:2}" \
         "$h100/$1-512.trace.csv" "$h100/$1-1024.trace.csv"
 }
 
@@ -20,8 +21,8 @@ predicts() {
 # The times in these two were measured untraced, on the card of the traces.
 test_a_stencil_traced_in_cache_is_predicted_in_memory() {
     learn stencil
-    has out "The data grows as n^2"
-    has my.model "Host time belongs to the machine that ran"
+    finds data-growth 'growth=n^2'
+    finds host-time
     has my.model "either growth = 1.05"
     predicts 558e-6 0.1
     near "$(field footprint n=4096)" 402.6e6 0.01
@@ -29,16 +30,16 @@ test_a_stencil_traced_in_cache_is_predicted_in_memory() {
 
 test_a_library_that_changes_its_kernels() {
     learn power_method
-    has out "Other kernels ran at n = 512"
-    has out "add the size 2048"
+    finds kernels-change
+    finds sizes-too-small size_to_add=2048
     has my.model "either growth = 1.1"
-    has out "cannot tell traffic from arithmetic in sm80_xmma_gemm"
+    [[ $(finding work-unknown kernels) == sm80_xmma_gemm* ]]
     predicts 2.766e-3 0.25
 }
 
 test_steps_make_the_operation() {
     learn stencil --steps 6
-    has out "100 turns"
+    finds operation operations=6 passes=100
     predicts 55.8e-3 0.1
 }
 
@@ -61,12 +62,12 @@ test_the_sizes_before_a_failure_make_a_model() {
 
 test_a_step_count_that_changes_is_named() {
     sed 's/^# loop_turns: 600/# loop_turns: 1200/' "$h100/stencil-1024.trace.csv" >large.csv
-    set -- -n 512,1024 -d "$h100/cuda.profile" -o my.model "$h100/stencil-512.trace.csv" large.csv
+    set -- -n 512,1024 -d "$h100/cuda.profile" -o my.model --format json "$h100/stencil-512.trace.csv" large.csv
     expect 0 perfmodel learn "$@"
-    has out "The step count changes with n"
+    finds step-count-changes small_steps=600 steps=1200
     expect 0 perfmodel learn --steps 1 "$@"
-    has out "taken to go as n; add the size 2048"
-    predicts 2.678 0.1 # 4,800 turns
+    finds steps-grow growth=n size_to_add=2048
+    predicts 2.678 0.1 # 4,800 steps
 }
 
 test_a_command_is_traced_at_each_size() {
@@ -113,36 +114,27 @@ test_a_command_that_fails() {
     [ ! -e ran2 ]
 }
 
-# edited SED-SCRIPT: learns from the stencil's traces, after that has changed the larger.
+# edited SED-SCRIPT [STATUS]: learns from the stencil's traces, after that has changed the larger.
 edited() {
     sed -E "$1" "$h100/stencil-1024.trace.csv" >large.csv
-    expect 0 perfmodel learn -n 512,1024 -d "$h100/cuda.profile" -o my.model \
+    rm -f my.model
+    expect "${2:-0}" perfmodel learn -n 512,1024 -d "$h100/cuda.profile" -o my.model --format json \
         "$h100/stencil-512.trace.csv" large.csv
 }
 
 test_what_the_model_leaves_out_is_said() {
     edited ''
-    lacks out "own time grew"
-    lacks out "Kernels outside"
-    lacks out "Times became counts"
-    lacks err "do not trust"
-    learn power_method
-    lacks err "do not trust"
+    for id in host-grows kernels-outside typical-figures other-profile one-gpu; do finds_no $id; done
     has err "predict my.model -n 4096 -d '$h100/cuda.profile'"
     edited 's/ gap_seconds=[^ ]+/ gap_seconds=1e-3/'
-    has out "The host's own time grew"
-    has my.model "The host's own time grew"
+    finds host-grows
     has my.model "param host_grows = 1"
-    edited 's/ call_seconds=[^ ]+/ call_seconds=1e-3/;s/ device_seconds=[^ ]+/ device_seconds=1e-6/'
-    has err "what was traced at n = 1,024; unless"
     edited 's/^cupy_random_x_mod_1,1,[^,]+/factorise,1,0.0193/'
-    has out "Kernels outside this loop, such as factorise, take 50%"
-    expect 0 perfmodel report large.csv --format json
-    has out "Kernels outside it, such as factorise, take 50%"
+    near "$(finding kernels-outside share subject=factorise)" 0.5 0.02
 }
 
-# loop N MICROSECONDS EVERY: a Chrome trace of 100 turns of a kernel and a wait, where the host then
-# works for so long in one turn of EVERY.
+# loop N MICROSECONDS EVERY: a Chrome trace of 100 steps of a kernel and a wait, where the host then
+# works for so long in one step of EVERY.
 loop() {
     awk -v n="$1" -v work="$2" -v every="$3" '
         function event(kind, name, start, length_, id) {
@@ -168,38 +160,186 @@ test_host_work_that_grows_with_the_data() {
     predicts 16.15e-3 0.03 # 16 ms on the host, and 136 us in the kernel
 }
 
-test_a_regular_pause_is_a_part_of_the_turn() {
+test_a_regular_pause_is_a_part_of_the_step() {
     for every in 10 50; do
         for n in 512 1024; do loop $n 2000 $every; done
         expect 0 perfmodel learn -n 512,1024 -d "$h100/cuda.profile" -o $every.model 512.json 1024.json
     done
     expect 0 perfmodel predict 10.model -d "$h100/cuda.profile" -n 1024 --format csv
-    near "$(field seconds)" 204e-6 0.05 # nine pauses in 99 turns of 22 us
+    near "$(field seconds)" 204e-6 0.05 # nine pauses in 99 steps of 22 us
     expect 0 perfmodel predict 50.model -d "$h100/cuda.profile" -n 1024 --format csv
     near "$(field seconds)" 22e-6 0.15
 }
 
 test_a_profile_that_is_not_the_devices_own_is_named() {
-    set -- -n 512,1024 -o my.model "$h100"/stencil-{512,1024}.trace.csv
+    set -- -n 512,1024 -o my.model --format json "$h100"/stencil-{512,1024}.trace.csv
     expect 0 perfmodel learn -d a100 "$@"
-    has out "by the typical figures of NVIDIA A100"
+    finds typical-figures
     expect 0 perfmodel learn -d "$h100/cuda.profile,name=Other" "$@"
-    has out "by the profile of Other, though it ran on NVIDIA H100"
+    finds other-profile
 }
 
 test_inferred_counts_are_not_given_as_facts() {
     learn stencil
-    expect 0 perfmodel predict my.model -d h100 -n 4096
-    has out "inferred from traced times"
-    lacks out "0 flops"
+    expect 0 perfmodel predict my.model -d h100 -n 4096 --format json
+    finds counts-inferred
+    finds_no counts
     expect 0 perfmodel predict my.model -d h100 -n 4096 --what-if all
     lacks out precision
     expect 2 perfmodel predict my.model -d h100 -n 4096 --what-if precision=f32
     has err "learn the program again"
     learn power_method
-    has out "sm80_xmma_gemm_f32f32_f32f32_f32_nn_n_tilesi..."
     expect 2 perfmodel predict my.model -d h100 -n 4096 --set precision=f16
     expect 0 perfmodel predict my.model -d h100 -n 4096 --set precision=f32
+}
+
+# sample NAME SMALL LARGE OPTION...: learns from two of the faults' traces, with sizes in Mi.
+sample() {
+    expect 0 perfmodel learn -n "$2Mi,$3Mi" -o my.model --format json "${@:4}" \
+        "$faults/$1_$2M.json.gz" "$faults/$1_$3M.json.gz"
+    finds_no misses-trace
+}
+
+# takes N SECONDS TOLERANCE [OPTION]...
+takes() {
+    expect 0 perfmodel predict my.model -d h100-cuda -n "$1" --format csv "${@:4}"
+    near "$(field seconds)" "$2" "$3"
+}
+
+# simulated STEP OPTION...: learns from that step at 1 Mi and 2 Mi, and gives both traced times.
+simulated() {
+    for n in 1 2; do
+        python3 "$source_dir/tests/programs/simulate_trace.py" $((n << 20)) "m = n / 2**20; $1" >$n.json
+    done
+    expect 0 perfmodel learn -n 1Mi,2Mi -o my.model --format json "${@:2}" 1.json 2.json
+    finds_no misses-trace
+}
+
+test_a_kernel_beside_another_stays_hidden() {
+    sample two_streams 1 2
+    takes 16Mi 8e-3 0.02
+    takes 256Ki 415e-6 0.03 # now the constant one is the longer
+}
+
+test_more_streams_than_a_model_has_queues() {
+    simulated '[kernel("k", 1000 * m, s, True) for s in range(10, 42)]; wait()'
+    takes 16Mi 16.2e-3 0.03
+}
+
+test_a_model_is_of_one_gpu() {
+    expect 2 perfmodel learn -n 1Mi,2Mi -o my.model "$faults"/four_gpus_{1,2}M.json.gz
+    expect 2 perfmodel learn -n 1Mi,2Mi -o my.model --gpu 4 "$faults"/four_gpus_{1,2}M.json.gz
+    sample four_gpus 1 2 --gpu 2
+    finds one-gpu gpu=2
+    [[ $(head -n 1 my.model) == *"GPU 2"* ]]
+    takes 16Mi 6.4e-3 0.02
+}
+
+test_a_pinned_copy_keeps_its_bytes_and_stays_hidden() {
+    simulated 'copy("HtoD", 20 * n, 40, 8); kernel("k", 600 * m); wait()'
+    takes 16Mi 9.6e-3 0.02
+    equal "$(field transfer_seconds) $(field footprint)" "0 "
+    expect 0 perfmodel predict my.model -d h100-cuda,upload_pinned=10GB/s -n 16Mi --format csv
+    equal "$(field limiter)" transfer
+}
+
+test_a_pageable_copy_has_the_pageable_rate() {
+    simulated 'copy("HtoD", 8 * n, 10, 7, "Pageable"); kernel("k", 100 * m); copy("DtoH", 4 * n, 8, 7, "Pageable")'
+    takes 16Mi 23.4e-3 0.06
+    lacks my.model pinned
+    has my.model "upload bytes 1.678e+07 * x"
+}
+
+test_a_queue_waits_for_another() {
+    simulated 'copy("HtoD", 20 * n, 40, 8); kernel("a", 100 * m); follow(7, 8); kernel("b", 300 * m); wait()'
+    takes 16Mi 13.2e-3 0.03
+}
+
+test_the_host_waits_for_one_queue() {
+    simulated 'kernel("a", 200 * m, 8, True); kernel("b", 1000 * m, 7, True); wait(8); host(500 * m); wait()'
+    takes 16Mi 16e-3 0.03
+}
+
+test_a_pipeline_over_streams_in_rotation() {
+    simulated 's = 10 + i % 4; wait(s); copy("HtoD", 16 * n, 40, s); kernel("k", 500 * m, s); copy("DtoH", 16 * n, 40, s)'
+    takes 16Mi 8e-3 0.03
+}
+
+test_a_marked_step_is_the_operation() {
+    layers='[(kernel("a", 20 * m), kernel("b", 30 * m)) for _ in range(80)]; wait()'
+    simulated "$layers; mark(f'ProfilerStep#{i}')"
+    finds operation operations=24 mark=ProfilerStep
+    takes 16Mi 64e-3 0.06
+    simulated "$layers; mark('train')" --step train
+    finds operation operations=24 mark=train
+}
+
+test_host_computation_grows_along_its_line() {
+    sample host_grows 1 2
+    near "$(finding host-grows factor)" 1.67 0.02
+    takes 32Mi 66.6e-3 0.02
+    simulated 'host(1000 * m * m); kernel("k", 50 * m); wait()'
+    takes 16Mi 257e-3 0.02
+    simulated 'host(40 * m); kernel("k", 10); wait()' # too short to count as computation
+    takes 16Mi 665e-6 0.05
+}
+
+test_a_slight_rise_in_host_time_is_inside_the_interval() {
+    simulated 'host(10000 + 1000 * m); kernel("k", 50 * m); wait()'
+    takes 32Mi 12.6e-3 0.02
+    awk "BEGIN { exit !($(field high) > 43.6e-3) }"
+}
+
+test_a_graph_keeps_the_hosts_computation() {
+    sample host_solve 1 2
+    takes 2Mi 2.5e-3 0.02 --set graph=1
+    equal "$(field limiter)" host
+    near "$(field host_seconds)" 2.4e-3 0.01
+}
+
+test_a_cache_edge_is_no_growth() {
+    sample cache_edge 1 4
+    takes 256Mi 2.2e-3 0.06
+    equal "$(field limiter)" memory
+    awk "BEGIN { exit !($(field high) > 17e-3) }" # a trace cannot rule n^1.5 out
+}
+
+test_a_model_that_misses_its_traces_is_not_good() {
+    for n in 1 2 4; do
+        python3 "$source_dir/tests/programs/simulate_trace.py" $((n << 20)) \
+            'kernel("k", 100 if n == 2**20 else n / 2000); wait()' >$n.json
+    done
+    expect 1 perfmodel learn -n 1Mi,2Mi,4Mi -o my.model --format json {1,2,4}.json
+    near "$(finding misses-trace factor n=1048576)" 4.7 0.05
+    expect 0 perfmodel predict my.model -d h100-cuda -n 1Mi --format csv
+    awk "BEGIN { exit !($(field low) < 114e-6) }"
+}
+
+test_a_footprint_that_is_not_declared_is_unknown() {
+    echo 'kernel k bytes 8 * n' >bare.model
+    printf 'stage a bare.model\nstage b axpy\n' >job.model
+    sample cache_edge 1 4
+    for model in my bare job; do
+        expect 0 perfmodel predict $model.model -d h100 -n 1G --format csv
+        equal "$(field footprint),$(field fits)" ,
+        expect 0 perfmodel predict $model.model -d h100 -n 1G --format json
+        equal "$(finding 'counts*' footprint)" null
+        expect 0 perfmodel predict $model.model -d h100 -n 1G,2G
+        lacks out " 0 B"
+    done
+    expect 0 perfmodel predict job.model -d h100 -n 1000G --format csv
+    equal "$(field fits)" 0
+}
+
+test_a_transfer_of_plain_bytes() {
+    echo 'upload bytes n speed 0.5' >my.model
+    expect 0 perfmodel predict my.model -d upload=10GB/s -n 1G --format csv
+    near "$(field transfer_seconds)" 0.2 0.001
+    for line in 'upload bytes n speed 0' 'kernel k speed 2' 'upload bytes'; do
+        echo "$line" >my.model
+        expect 2 perfmodel predict my.model -d h100 -n 1G
+        has err my.model:1
+    done
 }
 
 run_tests

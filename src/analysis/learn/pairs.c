@@ -35,7 +35,7 @@ static Pair pair_of(const Trace *trace, const Task *task, QueuePlace place) {
     else if (large && pair.blocking)
         pair.large.seconds = fmax(seconds, call);
     else if (task->blocking)
-        pair.lingers = call;
+        pair.lingers = place.hidden ? 0 : call;
     else
         pair.large.dispatch += call;
     if (place.hidden) /* as for a graph's launch, only the host's time counts */
@@ -71,7 +71,7 @@ static void merge_runs(Pairs *pairs) {
     for (size_t i = 1; i < pairs->count; i++) {
         Pair *before = &pairs->items[i - 1], *here = &pairs->items[i];
         if (here->action == ACTION_KERNEL && can_merge(before, here) && !here->awaited &&
- before->beside == here->beside && here->large.compute == 0 &&
+ before->beside == here->beside && (here->large.compute == 0 || before->large.compute > 0) &&
             before->occasional == here->occasional && before->large.items == here->large.items &&
             fabs(log(here->large.seconds / before->large.seconds)) < log(ALIKE)) {
             merge(pairs, before, here);
@@ -151,6 +151,7 @@ static Sighting pool(const Pairs *own, const Pairs *other) {
             double times = pair->action >= ACTION_COPY ? pair->times : 0;
             sum.seconds += times * pair->large.seconds;
             sum.bytes += times * pair->large.bytes;
+            sum.dispatch += pair->times * pair->large.dispatch;
             sum.compute += pair->times * pair->large.compute;
         }
     return sum;
@@ -171,10 +172,11 @@ static void join(const Pairs *small, Pairs *large) {
                 pair->awaited |= other->awaited;
             continue;
         }
-        pair->small.dispatch = pair->large.dispatch;
-        pair->small.compute = pair->large.compute;
-        if (small_pool.compute > 0 && large_pool.compute > 0)
-            pair->small.compute *= small_pool.compute / large_pool.compute;
+        /* Dispatch goes with the number of calls, which may have changed. */
+        double host = large_pool.compute > 0 && host_seconds(small_pool) > 0
+                          ? host_seconds(small_pool) / host_seconds(large_pool) : 1;
+        pair->small.dispatch = host * pair->large.dispatch;
+        pair->small.compute = host * pair->large.compute;
         if (pair->action >= ACTION_COPY && large_pool.seconds > 0) {
             pair->small.seconds = pair->large.seconds * small_pool.seconds / large_pool.seconds;
             pair->small.bytes = pair->large.bytes * small_pool.bytes / fmax(large_pool.bytes, 1);

@@ -11,6 +11,10 @@ typedef struct {
     double dispatch, compute; /* the host's time before it and in its call, and its own work there */
 } Sighting;
 
+static inline double host_seconds(Sighting sighting) {
+    return sighting.dispatch + sighting.compute;
+}
+
 typedef struct {
     Action action;
     char name[TRACE_NAME_SIZE];

@@ -70,6 +70,20 @@ static QueueSet find_awaited(const Schedule *schedule, const QueuePlace *places,
     return awaited & ~QUEUE_BIT(places[at].queue);
 }
 
+/* In a pipeline, a wait for a queue that has had no work yet in this turn. */
+static bool awaits_earlier_turn(const Schedule *schedule, const QueuePlace *places, size_t at) {
+    const LoopStep *wait = schedule->tasks[at].step;
+    double queue = wait->means[MEAN_QUEUE];
+    bool pipeline = false;
+    for (const Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
+        bool rotates = task->step->means[MEAN_ROTATES] > 0;
+        if (is_work(task->step) && !rotates && task->step->means[MEAN_QUEUE] == queue)
+            return false;
+        pipeline |= is_work(task->step) && rotates;
+    }
+    return pipeline && queue > 0 && !latest_in(schedule, places, at, at, queue);
+}
+
 size_t queue_map(const Schedule *schedule, QueuePlace places[LOOP_MAX_STEPS]) {
     TracedQueues queues = {0};
     for (const Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
@@ -87,7 +101,10 @@ size_t queue_map(const Schedule *schedule, QueuePlace places[LOOP_MAX_STEPS]) {
         places[i] = (QueuePlace){.queue = model_queue(rank),
                                  .hidden = rank >= MODEL_MAX_QUEUES && step->means[MEAN_BESIDE] > 0};
     }
-    for (size_t i = 0; queues.count > 1 && i < schedule->count; i++)
-        places[i].awaited = find_awaited(schedule, places, i);
+    for (size_t i = 0; i < schedule->count; i++) {
+        places[i].awaited = queues.count > 1 ? find_awaited(schedule, places, i) : 0;
+        if (schedule->tasks[i].step->action == ACTION_WAIT)
+            places[i].hidden = awaits_earlier_turn(schedule, places, i);
+    }
     return queues.count < MODEL_MAX_QUEUES ? queues.count : MODEL_MAX_QUEUES;
 }

@@ -8,7 +8,9 @@
 typedef struct {
     size_t queue;
     QueueSet awaited; /* by the host if it is a wait, and then none is all; else by its queue */
-    bool hidden;      /* a kernel that ran beside others, on a queue for which there is no room */
+    /* It holds nothing up: a wait for an earlier turn's part of a pipeline, or a kernel that ran
+     * beside others on a queue for which there is no room. */
+    bool hidden;
 } QueuePlace;
 
 /* Gives each task its place, and returns the number of queues. The busiest comes first, as

@@ -14,10 +14,6 @@ typedef struct {
     HostTime carried; /* for the next step */
 } StepMaker;
 
-static double host_seconds(Sighting sighting) {
-    return sighting.dispatch + sighting.compute;
-}
-
 static double launch_call_seconds(const Loop *loop) {
     double seconds = 0, launches = 0;
     for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)

@@ -45,8 +45,8 @@ static void add_heading(const Lesson *lesson, Text *text) {
     const Header *header = &lesson->large.trace->header;
     Text findings = {0};
     const char *gpu = header_get(header, "gpu");
-    text_add_line(text, "# %s%s%s step of %.120s", *gpu ? "GPU " : "One", gpu, *gpu ? "'s share of a" : "",
-                  *header_get(header, "command") ? header_get(header, "command") : "a program");
+    text_add_line(text, "# The main loop of %.120s%s%.8s%s",
+ *header_get(header, "command") ? header_get(header, "command") : "a program", *gpu ? " (GPU " : "", gpu, *gpu ? "'s share)" : "");
     text_add_line(&findings, "Learned from traces at n = %.0f and %.0f%s%s.", lesson->small.n,
                   lesson->large.n, *header_get(header, "device") ? " on " : "",
                   header_get(header, "device"));
