@@ -44,7 +44,7 @@ typedef struct {
     double nnz;                                      /* NaN unless the model is sparse */
     double roofline_seconds; /* bytes or flops at the plain roofs, whichever takes longer */
     bool fits;               /* false if the footprint is known to exceed the device's memory */
-    bool lacks_arrays; /* it or a stage declares none, so the footprint is only a lower bound */
+    bool lacks_arrays;  /* it or a stage declares none, so the footprint is only a lower bound */
     bool may_scatter;   /* the matrix's structure is not known, and the interval allows for any */
     bool may_cache;     /* the data could sit in a cache that the profile does not describe */
     bool lacks_sharing; /* it is on several ranks, and what that costs them is not all known */

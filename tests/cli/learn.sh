@@ -126,8 +126,9 @@ test_what_the_model_leaves_out_is_said() {
     edited ''
     for id in host-grows kernels-outside typical-figures other-profile one-gpu; do finds_no $id; done
     has err "predict my.model -n 4096 -d '$h100/cuda.profile'"
-    edited 's/ gap_seconds=[^ ]+/ gap_seconds=1e-3/'
+    edited 's/ gap_seconds=[^ ]+/ gap_seconds=1e-3/' 1 # the run is too short for such gaps
     finds host-grows
+    finds misses-trace n=1024
     has my.model "param host_grows = 1"
     edited 's/^cupy_random_x_mod_1,1,[^,]+/factorise,1,0.0193/'
     near "$(finding kernels-outside share subject=factorise)" 0.5 0.02
@@ -248,6 +249,8 @@ test_a_pageable_copy_has_the_pageable_rate() {
     takes 16Mi 23.4e-3 0.06
     lacks my.model pinned
     has my.model "upload bytes 1.678e+07 * x"
+    simulated 'kernel("k", 250 * m); copy("HtoD", n, 10, 7, "Pageable"); wait()' # its call waits too
+    takes 16Mi 5.7e-3 0.06
 }
 
 test_a_queue_waits_for_another() {
@@ -261,7 +264,7 @@ test_the_host_waits_for_one_queue() {
 }
 
 test_a_pipeline_over_streams_in_rotation() {
-    simulated 's = 10 + i % 4; wait(s); copy("HtoD", 16 * n, 40, s); kernel("k", 500 * m, s); copy("DtoH", 16 * n, 40, s)'
+    simulated 's = 10 + i % 4; copy("HtoD", 16 * n, 40, s); kernel("k", 500 * m, s); copy("DtoH", 16 * n, 40, s); wait(10 + (i + 1) % 4)'
     takes 16Mi 8e-3 0.03
 }
 

@@ -101,7 +101,8 @@ static void find_growth(Sighting small, Sighting large, const Growing *growing, 
     if (small.seconds == 0 || large.seconds <= growing->machine->floor ||
         most_bytes(growing, large.seconds) <= MOSTLY * large.bytes)
         return;
-    double edge = cache_edge(growing, large.bytes > 0 ? large.bytes : growing->footprint, small.bytes);
+    double edge =
+        cache_edge(growing, large.bytes > 0 ? large.bytes : growing->footprint, small.bytes);
     double start = fmin(growing->machine->floor, small.seconds) / 2;
     double seen = growing_power(growing, edge * (small.seconds - start), large.seconds - start);
     if (is_narrow(small, large, growing) && least > 0) {

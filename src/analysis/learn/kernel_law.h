@@ -22,8 +22,8 @@ typedef struct {
     double fixed, seconds; /* the two parts of its time */
     double power;          /* of n, that the second grows with */
     bool logarithmic;      /* and times log n */
-    bool narrow;      /* it does more than stream its buffers, and too little to fill the device */
-    bool at_edge; /* its data is not known, and is taken to have left a cache between the sizes */
+    bool narrow;    /* it does more than stream its buffers, and too little to fill the device */
+    bool at_edge;   /* its data is not known, and is taken to have left a cache between the sizes */
     double steeper; /* what its power may be higher by */
     KernelWork work;
     double bytes, distance;         /* its traffic, and the reuse distance that gives its time */

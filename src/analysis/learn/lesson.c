@@ -136,7 +136,8 @@ static Status learn(const Pairs *pairs, double steps, const Machine *machine, Le
 void lesson_check(Lesson *lesson, double n, double traced, const Prediction *modelled) {
     if (!(traced > 0 && modelled->seconds > 0) || !differ(traced, modelled->seconds))
         return;
-    ModelMiss miss = {traced / modelled->seconds, n, traced < modelled->low || traced > modelled->high};
+    ModelMiss miss = {traced / modelled->seconds, n,
+                      traced < modelled->low || traced > modelled->high};
     ModelMiss *worst = miss.ratio > 1 ? &lesson->too_fast : &lesson->too_slow;
     bool outside = worst->outside || miss.outside;
     if (worst->ratio == 0 || fabs(log(miss.ratio)) > fabs(log(worst->ratio)))
@@ -144,7 +145,8 @@ void lesson_check(Lesson *lesson, double n, double traced, const Prediction *mod
     worst->outside = outside;
     /* A disturbed run only takes longer, but the largest gave the model its times. Without the
      * host's calls, a model is known to be too fast. */
-    bool excused = miss.ratio > 1 && (n < lesson->large.n || lesson->large.trace->unseen[UNSEEN_CALLS]);
+    bool excused =
+        miss.ratio > 1 && (n < lesson->large.n || lesson->large.trace->unseen[UNSEEN_CALLS]);
     lesson->misses |= miss.outside && !excused && fabs(log(miss.ratio)) > log(HOST_DOUBT_TWICE);
 }
 

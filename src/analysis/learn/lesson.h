@@ -32,9 +32,9 @@ typedef struct {
     double times;
     HostTime host; /* before it, without the profile's cost of submitting it; or of STEP_COMPUTE */
     KernelLaw law;
-    Growth bytes;           /* of a read-back or a transfer */
-    double seconds, speed;  /* of a transfer as traced, and that over the profile's rate */
-    size_t queue;           /* these are as in a Step */
+    Growth bytes;          /* of a read-back or a transfer */
+    double seconds, speed; /* of a transfer as traced, and that over the profile's rate */
+    size_t queue;          /* these are as in a Step */
     QueueSet awaited;
     bool async, pinned, concurrent;
 } LessonStep;
@@ -57,13 +57,14 @@ typedef struct {
     bool changes_kernels; /* some that matter are not those of the smaller size */
     bool changes_turns;   /* the program made more or fewer turns at the smaller size */
     double size_to_add;   /* at which the kernels would show their growth; 0 if they do */
-    double host_spread; /* of the host's times that did not rise: the slower run's over the faster's */
-    double host_growth;   /* of the host's times that rose, if they matter; else 0 */
-    double host_power;    /* of n, that they grow with */
-    bool host_grows;      /* that is likelier than noise */
-    bool host_in_doubt;   /* the other reading is possible too */
+    double
+        host_spread; /* of the host's times that did not rise: the slower run's over the faster's */
+    double host_growth;           /* of the host's times that rose, if they matter; else 0 */
+    double host_power;            /* of n, that they grow with */
+    bool host_grows;              /* that is likelier than noise */
+    bool host_in_doubt;           /* the other reading is possible too */
     ModelMiss too_slow, too_fast; /* the worst each way, from lesson_check */
-    bool misses; /* by so much that the model cannot be relied on */
+    bool misses;                  /* by so much that the model cannot be relied on */
     size_t queue_count;
     LessonStep steps[MODEL_MAX_STEPS];
     size_t step_count;

@@ -11,18 +11,16 @@
 /* The grid of all pairs of points in a cube grows as n^6. */
 #define MOST_GRID_POWER 6.5
 
-/* The host spends a pageable copy's call on staging it, so that is the copy's time. */
-static Pair pair_of(const Trace *trace, const Task *task, QueuePlace place) {
+static Pair pair_of(const Task *task, bool occasional, QueuePlace place) {
     const LoopStep *step = task->step;
     const double *means = step->means, size = means[MEAN_GROUP_SIZE], times = task->times;
-    bool large = step_is_large_transfer(step), pageable = means[MEAN_PAGEABLE] >= 0.5;
+    bool large = step_is_large_transfer(step);
     double seconds = task->device / times, call = task->call / times;
     double compute = task->computes ? task->gap / times : 0;
     Pair pair = {.action = step->action,
-                 .blocking = (step_is_blocking(step) && means[MEAN_PARTIAL] == 0) ||
-                             (large && (pageable || 2 * call > fmax(seconds, HOST_WORK_SECONDS))),
-                 .occasional = step >= trace->loop.steps + trace->loop.length,
-                 .pageable = pageable,
+                 .blocking = step_is_blocking(step) && means[MEAN_PARTIAL] == 0,
+                 .occasional = occasional,
+                 .pageable = means[MEAN_PAGEABLE] >= 0.5,
                  .beside = place.queue != QUEUE_MAIN && means[MEAN_BESIDE] > 0,
                  .queue = place.queue,
                  .awaited = place.awaited,
@@ -30,13 +28,11 @@ static Pair pair_of(const Trace *trace, const Task *task, QueuePlace place) {
                  .large = {seconds, means[MEAN_BYTES], means[MEAN_ITEMS],
                            size > 0 ? means[MEAN_ITEMS] / size : 0,
                            (task->gap + task->setup) / times - compute, compute}};
-    if (large && task->blocking && call + seconds > 0)
-        pair.large.seconds = means[MEAN_CALL] > 0 ? fmin(seconds + call, means[MEAN_CALL]) : seconds;
-    else if (large && pair.blocking)
-        pair.large.seconds = fmax(seconds, call);
-    else if (task->blocking)
-        pair.lingers = place.hidden ? 0 : call;
-    else
+    if (large && task->blocking) /* an untimed copy's price may be more than its whole call */
+        pair.large.seconds = means[MEAN_DEVICE] > 0 || means[MEAN_CALL] == 0
+                                 ? seconds + call
+                                 : fmin(seconds + call, means[MEAN_CALL]);
+    else if (!task->blocking)
         pair.large.dispatch += call;
     if (place.hidden) /* as for a graph's launch, only the host's time counts */
         pair.action = ACTION_GRAPH;
@@ -51,7 +47,6 @@ static bool is_same(const Pair *a, const Pair *b) {
 /* Makes `into` the mean of the two, and takes the other out. */
 static void merge(Pairs *pairs, Pair *into, Pair *other) {
     double share = other->times / fmax(into->times + other->times, 1e-300);
-    into->lingers += share * (other->lingers - into->lingers);
     into->large.dispatch += share * (other->large.dispatch - into->large.dispatch);
     into->large.compute += share * (other->large.compute - into->large.compute);
     into->large.seconds += share * (other->large.seconds - into->large.seconds);
@@ -59,7 +54,8 @@ static void merge(Pairs *pairs, Pair *into, Pair *other) {
     into->large.items += share * (other->large.items - into->large.items);
     into->large.groups += share * (other->large.groups - into->large.groups);
     into->times += other->times;
-    into->awaited = into->action == ACTION_WAIT && into->awaited != other->awaited ? 0 : into->awaited;
+    into->awaited =
+        into->action == ACTION_WAIT && into->awaited != other->awaited ? 0 : into->awaited;
     memmove(other, other + 1, (size_t)(pairs->items + --pairs->count - other) * sizeof *other);
 }
 
@@ -71,7 +67,8 @@ static void merge_runs(Pairs *pairs) {
     for (size_t i = 1; i < pairs->count; i++) {
         Pair *before = &pairs->items[i - 1], *here = &pairs->items[i];
         if (here->action == ACTION_KERNEL && can_merge(before, here) && !here->awaited &&
- before->beside == here->beside && (here->large.compute == 0 || before->large.compute > 0) &&
+            before->beside == here->beside &&
+            (here->large.compute == 0 || before->large.compute > 0) &&
             before->occasional == here->occasional && before->large.items == here->large.items &&
             fabs(log(here->large.seconds / before->large.seconds)) < log(ALIKE)) {
             merge(pairs, before, here);
@@ -110,19 +107,53 @@ static void merge_shortest(Pairs *pairs) {
     }
 }
 
-static Status list_steps(const Trace *trace, Pairs *pairs, Error *error) {
-    *pairs = (Pairs){.items = calloc(trace->loop.step_count, sizeof(Pair))};
-    if (!pairs->items)
-        return FAIL_MEMORY(error);
+/* A wait that long outlasts its work was for something outside the loop, such as another device.
+ * No graph removes that, so it joins the host's own work before the next step. */
+static void hold_host(const Task *wait, Task *next) {
+    if (wait->blocking && !step_is_large_transfer(wait->step) &&
+        wait->call > wait->times * HOST_WORK_SECONDS) {
+        next->gap += wait->call;
+        next->computes = true;
+    }
+}
+
+/* The host stages a pageable copy within its call, once the queue is free, so that call blocks. */
+static bool is_staged(const LoopStep *step) {
+    const double *means = step->means;
+    return step_is_large_transfer(step) &&
+           (means[MEAN_PAGEABLE] >= 0.5 ||
+            2 * means[MEAN_CALL] > fmax(means[MEAN_DEVICE], 2 * HOST_WORK_SECONDS));
+}
+
+static void add_pairs(const Trace *trace, const Loop *loop, Pairs *pairs) {
     Schedule schedule;
     QueuePlace places[LOOP_MAX_STEPS];
-    schedule_make(trace, &trace->loop, &schedule);
+    schedule_make(trace, loop, &schedule);
     pairs->queue_count = queue_map(&schedule, places);
+    for (size_t i = 0; i < loop->length; i++)
+        if (!places[i].hidden)
+            hold_host(&schedule.tasks[i], &schedule.tasks[(i + 1) % loop->length]);
     for (size_t i = 0; i < schedule.count; i++)
         if (schedule.tasks[i].times > 0)
-            pairs->items[pairs->count++] = pair_of(trace, &schedule.tasks[i], places[i]);
+            pairs->items[pairs->count++] =
+                pair_of(&schedule.tasks[i], i >= loop->length, places[i]);
     merge_runs(pairs);
-    return STATUS_OK;
+}
+
+static Status list_steps(const Trace *trace, Pairs *pairs, Error *error) {
+    Loop loop = trace->loop;
+    loop.steps = calloc(loop.step_count, sizeof(LoopStep));
+    *pairs = (Pairs){.items = calloc(loop.step_count, sizeof(Pair))};
+    Status status = loop.steps && pairs->items ? STATUS_OK : FAIL_MEMORY(error);
+    for (size_t i = 0; status == STATUS_OK && i < loop.step_count; i++) {
+        loop.steps[i] = trace->loop.steps[i];
+        if (!trace->unseen[UNSEEN_CALLS] && is_staged(&loop.steps[i]))
+            loop.steps[i].means[MEAN_BLOCKING] = 1;
+    }
+    if (status == STATUS_OK)
+        add_pairs(trace, &loop, pairs);
+    free(loop.steps);
+    return status;
 }
 
 /* The counterpart is the step with as many of its name before it, if both loops have as many. A
@@ -139,7 +170,8 @@ static Pair *counterpart(const Pairs *own, const Pair *pair, const Pairs *other)
         if (is_same(each, pair) && each->occasional == pair->occasional && other_count++ == before)
             found = each;
     bool has_grids = found && found->large.items > 0 && pair->large.items > 0;
-    bool renamed = has_grids && fabs(log(pair->large.items / found->large.items)) > log(own->grid_ratio);
+    bool renamed =
+        has_grids && fabs(log(pair->large.items / found->large.items)) > log(own->grid_ratio);
     return count == other_count && !renamed ? found : NULL;
 }
 
@@ -174,7 +206,8 @@ static void join(const Pairs *small, Pairs *large) {
         }
         /* Dispatch goes with the number of calls, which may have changed. */
         double host = large_pool.compute > 0 && host_seconds(small_pool) > 0
-                          ? host_seconds(small_pool) / host_seconds(large_pool) : 1;
+                          ? host_seconds(small_pool) / host_seconds(large_pool)
+                          : 1;
         pair->small.dispatch = host * pair->large.dispatch;
         pair->small.compute = host * pair->large.compute;
         if (pair->action >= ACTION_COPY && large_pool.seconds > 0) {
@@ -184,7 +217,8 @@ static void join(const Pairs *small, Pairs *large) {
     }
 }
 
-Status pairs_match(const Trace *small, const Trace *large, double size_ratio, Pairs *pairs, Error *error) {
+Status pairs_match(const Trace *small, const Trace *large, double size_ratio, Pairs *pairs,
+                   Error *error) {
     Pairs smaller = {0};
     Status status = list_steps(large, pairs, error);
     if (status == STATUS_OK)

@@ -8,7 +8,8 @@
 /* One occurrence of a step. What is not known is 0. */
 typedef struct {
     double seconds, bytes, items, groups;
-    double dispatch, compute; /* the host's time before it and in its call, and its own work there */
+    double dispatch,
+        compute; /* the host's time before it and in its call, and its own work there */
 } Sighting;
 
 static inline double host_seconds(Sighting sighting) {
@@ -19,12 +20,11 @@ typedef struct {
     Action action;
     char name[TRACE_NAME_SIZE];
     bool blocking, occasional, pageable;
-    bool beside; /* it may run beside the kernels of other queues */
-    bool pooled; /* it has no counterpart, and stands for a share of all steps that have none */
-    size_t queue;     /* of the model */
+    bool beside;  /* it may run beside the kernels of other queues */
+    bool pooled;  /* it has no counterpart, and stands for a share of all steps that have none */
+    size_t queue; /* of the model */
     QueueSet awaited; /* by the host if it is a wait, and then none is all; else by its queue */
     double times, small_times; /* in a turn */
-    double lingers; /* what a blocking call takes once its work is done */
     Sighting small, large;
 } Pair;
 
@@ -36,6 +36,7 @@ typedef struct {
 
 /* Runs of one kernel become one step. If there are still more than a model holds, so do all steps
  * of one name on one queue, and then the shortest kernels. */
-Status pairs_match(const Trace *small, const Trace *large, double size_ratio, Pairs *pairs, Error *error);
+Status pairs_match(const Trace *small, const Trace *large, double size_ratio, Pairs *pairs,
+                   Error *error);
 
 #endif

@@ -44,7 +44,8 @@ static size_t model_queue(size_t rank) {
     return rank < MODEL_MAX_QUEUES ? rank : MODEL_MAX_QUEUES - 1;
 }
 
-/* Where the latest work of that traced queue went, going back round the loop; none if it has none. */
+/* Where the latest work of that traced queue went, going back round the loop; none if it has none.
+ */
 static QueueSet latest_in(const Schedule *schedule, const QueuePlace *places, size_t before,
                           size_t reach, double queue) {
     for (size_t back = 1; back <= reach; back++) {
@@ -98,8 +99,9 @@ size_t queue_map(const Schedule *schedule, QueuePlace places[LOOP_MAX_STEPS]) {
     for (size_t i = 0; i < schedule->count; i++) {
         const LoopStep *step = schedule->tasks[i].step;
         size_t rank = is_work(step) ? find(&queues, key_of(step)) : QUEUE_MAIN;
-        places[i] = (QueuePlace){.queue = model_queue(rank),
-                                 .hidden = rank >= MODEL_MAX_QUEUES && step->means[MEAN_BESIDE] > 0};
+        places[i] =
+            (QueuePlace){.queue = model_queue(rank),
+                         .hidden = rank >= MODEL_MAX_QUEUES && step->means[MEAN_BESIDE] > 0};
     }
     for (size_t i = 0; i < schedule->count; i++) {
         places[i].awaited = queues.count > 1 ? find_awaited(schedule, places, i) : 0;

@@ -10,7 +10,7 @@
 typedef struct {
     const Growing *growing;
     Lesson *lesson;
-    double slowdown; /* of the host, from the smaller size's run to the larger's */
+    double slowdown;  /* of the host, from the smaller size's run to the larger's */
     HostTime carried; /* for the next step */
 } StepMaker;
 
@@ -24,7 +24,8 @@ static double launch_call_seconds(const Loop *loop) {
     return launches > 0 ? seconds / launches : 0;
 }
 
-/* A launch's call costs the same at any size, so it shows how much slower the host ran at the larger. */
+/* A launch's call costs the same at any size, so it shows how much slower the host ran at the
+ * larger. */
 static double host_slowdown(const Lesson *lesson) {
     double small = launch_call_seconds(&lesson->small.trace->loop),
            large = launch_call_seconds(&lesson->large.trace->loop);
@@ -63,7 +64,8 @@ static void find_host_growth(const StepMaker *maker, const Pairs *pairs) {
     double own_growth = lesson->host_growth / fmax(maker->slowdown, 1);
     lesson->host_grows = own_growth > noise;
     lesson->host_in_doubt = 2 * computed <= rise || own_growth <= HOST_DOUBT_TWICE;
-    lesson->host_power = fmax(growing->data_power, round(growing_power(growing, 1, lesson->host_growth)));
+    lesson->host_power =
+        fmax(growing->data_power, round(growing_power(growing, 1, lesson->host_growth)));
 }
 
 static Split copy_time(const Machine *machine, StepKind kind, bool pinned, double bytes) {
@@ -77,7 +79,8 @@ static void learn_transfer(const Pair *pair, const Growing *growing, LessonStep 
     bool large = bytes > SMALL_TRANSFER_BYTES;
     double power = growing_whole_power(growing, pair->small.bytes, bytes);
     if (isnan(power) && large)
-        power = pair->pooled ? growing->data_power : growing_power(growing, pair->small.bytes, bytes);
+        power =
+            pair->pooled ? growing->data_power : growing_power(growing, pair->small.bytes, bytes);
     step->kind = pair->action == ACTION_WRITE ? STEP_UPLOAD : large ? STEP_DOWNLOAD : STEP_READBACK;
     step->bytes = (Growth){.growing = bytes, .power = fmax(power, 0)};
     step->seconds = seconds;
@@ -85,8 +88,9 @@ static void learn_transfer(const Pair *pair, const Growing *growing, LessonStep 
         return;
     Split pageable = copy_time(machine, step->kind, false, bytes),
           pinned = copy_time(machine, step->kind, true, bytes);
-    step->async = !pair->blocking;
-    step->pinned = step->async || (!pair->pageable && seconds > 0 && split_total(&pinned) < split_total(&pageable) &&
+    step->async = !pair->blocking && !pair->pageable;
+    step->pinned = step->async || (!pair->pageable && seconds > 0 &&
+                                   split_total(&pinned) < split_total(&pageable) &&
                                    seconds < sqrt(split_total(&pinned) * split_total(&pageable)));
     const double *modelled = (step->pinned ? &pinned : &pageable)->seconds;
     double moving = seconds - (step->async ? machine->floor : modelled[CAUSE_OVERHEAD]);
@@ -132,7 +136,8 @@ static void append(StepMaker *maker, LessonStep step) {
 static void add_host_time(StepMaker *maker, const Pair *pair, double submit) {
     double rise = maker->lesson->host_growth > 0 ? host_rise(maker, pair) : 0;
     double all = host_seconds(pair->large), compute = pair->large.compute;
-    double least = pair->small_times == pair->times || rise > 0 ? fmin(all, host_seconds(pair->small)) : all;
+    double least =
+        pair->small_times == pair->times || rise > 0 ? fmin(all, host_seconds(pair->small)) : all;
     double dispatch = fmin(pair->large.dispatch, least);
     if (compute > 0)
         append(maker, (LessonStep){.kind = STEP_COMPUTE,
@@ -147,7 +152,8 @@ static void add_host_time(StepMaker *maker, const Pair *pair, double submit) {
 static bool is_join(const Pair *pair, const Pair *end) {
     return (pair->blocking && pair->action != ACTION_GRAPH) ||
            (pair->action == ACTION_READ && pair->large.bytes <= SMALL_TRANSFER_BYTES &&
-            (pair->occasional || (pair + 1 < end && pair[1].action == ACTION_WAIT && pair[1].blocking)));
+            (pair->occasional ||
+             (pair + 1 < end && pair[1].action == ACTION_WAIT && pair[1].blocking)));
 }
 
 /* Whether the step before has made the host wait for all that this wait is for. */
@@ -156,26 +162,28 @@ static bool has_waited(const Lesson *lesson, const Pair *wait) {
         return false;
     const LessonStep *last = &lesson->steps[lesson->step_count - 1];
     return step_blocks(&(Step){.kind = last->kind, .async = last->async, .pinned = last->pinned}) &&
-           (lesson->queue_count == 1 || (last->kind == STEP_WAIT ? !last->awaited : wait->awaited == QUEUE_BIT(last->queue)));
+           (lesson->queue_count == 1 ||
+            (last->kind == STEP_WAIT ? !last->awaited : wait->awaited == QUEUE_BIT(last->queue)));
 }
 
 /* A graph's launch, a small queued transfer and a wait that holds nothing up cost only the host's
  * time, which goes to the next step. */
 static void add_step(StepMaker *maker, const Pair *pair, bool joins) {
     const Machine *machine = maker->growing->machine;
-    bool queued = !joins && (pair->action == ACTION_KERNEL || pair->action == ACTION_COPY ||
-                             (pair->action < ACTION_COPY && pair->large.bytes > SMALL_TRANSFER_BYTES));
+    bool queued =
+        !joins && (pair->action == ACTION_KERNEL || pair->action == ACTION_COPY ||
+                   (pair->action < ACTION_COPY && pair->large.bytes > SMALL_TRANSFER_BYTES));
     add_host_time(maker, pair, queued ? machine->submit : 0);
     if (pair->action < ACTION_GRAPH && pair->awaited)
-        append(maker, (LessonStep){.kind = STEP_QUEUE_WAIT, .name = "wait", .times = 1,
-                                   .queue = pair->queue, .awaited = pair->awaited});
-    bool kept = queued || (joins && !(pair->action == ACTION_WAIT && has_waited(maker->lesson, pair)));
+        append(maker, (LessonStep){.kind = STEP_QUEUE_WAIT,
+                                   .name = "wait",
+                                   .times = 1,
+                                   .queue = pair->queue,
+                                   .awaited = pair->awaited});
+    bool kept =
+        queued || (joins && !(pair->action == ACTION_WAIT && has_waited(maker->lesson, pair)));
     if (kept)
         append(maker, learn_step(pair, maker->growing, maker->lesson->queue_count));
-    /* The host was held by something that the loop does not show, such as another device. */
-    if (pair->lingers > HOST_WORK_SECONDS)
-        append(maker, (LessonStep){.kind = STEP_COMPUTE, .name = "host_compute", .times = 1,
-                                   .host = {pair->times * pair->lingers, 0}});
 }
 
 /* In a model, a step that comes only now and then would still join the two clocks in every turn.
@@ -201,7 +209,8 @@ void lesson_add_steps(const Pairs *pairs, const Growing *growing, Lesson *lesson
                 add_step(&maker, other, true);
     }
     LessonStep *next = lesson->steps;
-    while (next < lesson->steps + lesson->step_count - 1 && (next->kind == STEP_COMPUTE || next->kind == STEP_QUEUE_WAIT))
+    while (next < lesson->steps + lesson->step_count - 1 &&
+           (next->kind == STEP_COMPUTE || next->kind == STEP_QUEUE_WAIT))
         next++;
     next->host.least += maker.carried.least;
     next->host.rise += maker.carried.rise;

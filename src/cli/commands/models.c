@@ -204,7 +204,8 @@ static Status add_numbers(Results *steps, const Problem *problem, const Profile 
                      counts.bytes, quantity_format(counts.flops, UNIT_FLOPS).text, counts.launches,
                      counts.syncs, counts.flops);
         if (counts.footprint > 0)
-            findings_more(&steps->findings, "its arrays hold %g{footprint:bytes}.", counts.footprint);
+            findings_more(&steps->findings, "its arrays hold %g{footprint:bytes}.",
+                          counts.footprint);
         else
             findings_more(&steps->findings, "its footprint is not known.%g{footprint:unsaid}", NAN);
     }

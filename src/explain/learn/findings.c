@@ -79,7 +79,8 @@ static void say_left_out(const Lesson *lesson, Findings *findings) {
     if (lesson->host_growth > 0 && !lesson->host_in_doubt)
         findings_add(findings, FINDING_HEADLINE, "host-grows",
                      "The host's own work grew %.2f{factor}× from n = %.0f to %.0f, and is taken "
-                     "to go on as %s{growth}.", lesson->host_growth, lesson->small.n, lesson->large.n,
+                     "to go on as %s{growth}.",
+                     lesson->host_growth, lesson->small.n, lesson->large.n,
                      learned_growth(lesson->host_power, false).text);
     else if (lesson->host_growth > 0)
         findings_add(
@@ -114,11 +115,13 @@ static void say_scope(const Trace *trace, Findings *findings) {
     if (*gpu)
         findings_add(findings, FINDING_HEADLINE, "one-gpu",
                      "The model is of GPU %s{gpu}'s share of the work, where n is the whole "
-                     "program's size. One GPU would take longer over all of it.", gpu);
+                     "program's size. One GPU would take longer over all of it.",
+                     gpu);
     if (trace->loop.lanes > 1)
         findings_add(findings, FINDING_WARNING, "one-thread",
                      "The model is of one of %g{threads:count} threads or processes that were at "
-                     "work together, and lacks the others' work.", trace->loop.lanes);
+                     "work together, and lacks the others' work.",
+                     trace->loop.lanes);
 }
 
 static void say_profile(const Trace *trace, Findings *findings) {
@@ -192,7 +195,9 @@ void learned_steps(const Lesson *lesson, Results *results) {
         const KernelLaw *law = &step->law;
         bool kernel = step->kind == STEP_KERNEL;
         double rise = lesson->host_grows ? step->host.rise : 0;
-        double power = kernel ? law->power : step->kind == STEP_COMPUTE && rise > 0 ? lesson->host_power : step->bytes.power;
+        double power = kernel                                   ? law->power
+                       : step->kind == STEP_COMPUTE && rise > 0 ? lesson->host_power
+                                                                : step->bytes.power;
         if (step->kind == STEP_QUEUE_WAIT)
             continue;
         char times[32];
@@ -202,7 +207,9 @@ void learned_steps(const Lesson *lesson, Results *results) {
         results_number(results, step->times);
         results_text(results, times);
         results_number(results, (step->host.least + rise) / step->times);
-        results_number(results, kernel ? law->fixed + law->seconds : step->seconds > 0 ? step->seconds : NAN);
+        results_number(results, kernel              ? law->fixed + law->seconds
+                                : step->seconds > 0 ? step->seconds
+                                                    : NAN);
         results_text(results, learned_growth(power, law->logarithmic).text);
         results_text(results, law->seconds > 0 ? works[law->work] : "");
     }

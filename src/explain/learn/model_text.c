@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Each doubling of n leaves its power this much in doubt, or twice that if the sizes were too small. */
+/* Each doubling of n leaves its power this much in doubt, or twice that if the sizes were too
+ * small. */
 #define POWER_DOUBT 0.05
 
 /* `value` times its growth, as an expression. */
@@ -46,7 +47,8 @@ static void add_heading(const Lesson *lesson, Text *text) {
     Text findings = {0};
     const char *gpu = header_get(header, "gpu");
     text_add_line(text, "# The main loop of %.120s%s%.8s%s",
- *header_get(header, "command") ? header_get(header, "command") : "a program", *gpu ? " (GPU " : "", gpu, *gpu ? "'s share)" : "");
+                  *header_get(header, "command") ? header_get(header, "command") : "a program",
+                  *gpu ? " (GPU " : "", gpu, *gpu ? "'s share)" : "");
     text_add_line(&findings, "Learned from traces at n = %.0f and %.0f%s%s.", lesson->small.n,
                   lesson->large.n, *header_get(header, "device") ? " on " : "",
                   header_get(header, "device"));
@@ -80,11 +82,13 @@ static void add_host_rise(const Lesson *lesson, Text *text) {
     if (lesson->host_growth == 0)
         return;
     double shrunk = pow(lesson->small.n / lesson->large.n, lesson->host_power);
-    text_printf(text, "param host_grows = %d  # 1 takes the host's own work to grow with the data\n",
+    text_printf(text,
+                "param host_grows = %d  # 1 takes the host's own work to grow with the data\n",
                 lesson->host_grows);
     if (lesson->host_in_doubt)
         text_printf(text, "either host_grows = %d\n", !lesson->host_grows);
-    text_printf(text, "let rise = host_grows * (x^%.3g - %.6g) / %.6g  # 0 at n = %.0f, and 1 at %.0f\n",
+    text_printf(text,
+                "let rise = host_grows * (x^%.3g - %.6g) / %.6g  # 0 at n = %.0f, and 1 at %.0f\n",
                 lesson->host_power, shrunk, 1 - shrunk, lesson->small.n, lesson->large.n);
 }
 
@@ -104,7 +108,8 @@ static void add_doubts(const Lesson *lesson, const Profile *profile, Text *text)
                 "param growth = 1  # scales every power of n\n"
                 "either growth = %.3g\neither growth = %.3g\n"
                 "let x = (n / %.0f)^growth\n",
-                1 / HOST_DOUBT, fmax(HOST_DOUBT, lesson->host_spread), 1 / power_doubt, power_doubt, lesson->large.n);
+                1 / HOST_DOUBT, fmax(HOST_DOUBT, lesson->host_spread), 1 / power_doubt, power_doubt,
+                lesson->large.n);
     add_misses(lesson, text);
     add_host_rise(lesson, text);
     if (logarithmic)
@@ -203,7 +208,8 @@ static void add_kernel(const Lesson *lesson, const LessonStep *step, const Machi
 
 static void add_host_time(const char *statement, HostTime host, Text *text) {
     if (host.rise > 0)
-        text_printf(text, "%s host_scale * max(%.4g + %.4g * rise, 0)\n", statement, host.least, host.rise);
+        text_printf(text, "%s host_scale * max(%.4g + %.4g * rise, 0)\n", statement, host.least,
+                    host.rise);
     else if (host.least > 0)
         text_printf(text, "%s host_scale * %.4g\n", statement, host.least);
 }
@@ -215,7 +221,8 @@ static void add_wait(QueueSet awaited, Text *text) {
             text_printf(text, " %s", queue_name(queue).text);
 }
 
-static void add_step(const Lesson *lesson, const LessonStep *step, const Machine *machine, Text *text) {
+static void add_step(const Lesson *lesson, const LessonStep *step, const Machine *machine,
+                     Text *text) {
     const KernelLaw *law = &step->law;
     Label bytes = grown(step->bytes.growing, step->bytes.power, false);
     text_add(text, "\n");
@@ -234,8 +241,8 @@ static void add_step(const Lesson *lesson, const LessonStep *step, const Machine
     else if (step->kind == STEP_WAIT || step->kind == STEP_QUEUE_WAIT)
         add_wait(step->awaited, text);
     else
-        text_printf(text, "%s bytes %s  speed %.3g", step->kind == STEP_UPLOAD ? "upload" : "download",
-                    bytes.text, step->speed);
+        text_printf(text, "%s bytes %s  speed %.3g",
+                    step->kind == STEP_UPLOAD ? "upload" : "download", bytes.text, step->speed);
     if (step->queue != QUEUE_MAIN || step->kind == STEP_QUEUE_WAIT)
         text_printf(text, "  on %s", queue_name(step->queue).text);
     text_printf(text, "%s%s%s", step->async ? "  async" : "", step->pinned ? "  pinned" : "",

@@ -40,8 +40,9 @@ static void say_largest(const Plan *plan, const Candidate *candidate, double dea
                       quantity_format(memory, UNIT_BYTES).text);
     else if (bound == BOUND_TIME)
         string_format(reason, sizeof reason, "time sets the limit%s",
-                      prediction->lacks_arrays ? ", though the footprint is not known" :
-                      memory > 0 ? "" : ", though the device's memory is not known");
+                      prediction->lacks_arrays ? ", though the footprint is not known"
+                      : memory > 0             ? ""
+                                               : ", though the device's memory is not known");
     else
         string_copy(reason, sizeof reason,
                     plan->sizes_given ? "that is the largest size given"

@@ -97,8 +97,7 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
     double footprint = prediction_footprint(prediction);
     if (!isnan(footprint))
         string_format(arrays, sizeof arrays, " %s arrays take %s%s.",
-                      staged ? "At the peak, their" : "Its",
-                      bytes_label(footprint).text, room);
+                      staged ? "At the peak, their" : "Its", bytes_label(footprint).text, room);
     if (model->learned || model->has_learned_stage)
         findings_add(
             &table->findings, FINDING_WARNING, "counts-inferred",
