@@ -25,7 +25,7 @@ double prediction_footprint(const Prediction *prediction) {
 }
 
 double prediction_fits(const Prediction *prediction) {
-    return isnan(prediction_footprint(prediction)) ? NAN : prediction->fits;
+    return isnan(prediction_footprint(prediction)) ? NAN : (double)prediction->fits;
 }
 
 static void add_counts(Prediction *sum, const Prediction *part, double times) {
