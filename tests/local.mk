@@ -46,6 +46,7 @@ endif
 
 TESTS += $(CLI_TESTS)
 CLI_TESTS =
+CLI_TESTS += tests/cli/advice.sh
 CLI_TESTS += tests/cli/charts.sh
 CLI_TESTS += tests/cli/compare.sh
 CLI_TESTS += tests/cli/learn.sh

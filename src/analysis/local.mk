@@ -1,6 +1,7 @@
 libperfmodel_a_SOURCES += src/analysis/candidate.c src/analysis/candidate.h
 libperfmodel_a_SOURCES += src/analysis/experiment.c src/analysis/experiment.h
 libperfmodel_a_SOURCES += src/analysis/series.c src/analysis/series.h
+libperfmodel_a_SOURCES += src/analysis/step_edit.c src/analysis/step_edit.h
 libperfmodel_a_SOURCES += src/analysis/what_if.c src/analysis/what_if.h
 libperfmodel_a_SOURCES += src/analysis/calibration/calibration.c
 libperfmodel_a_SOURCES += src/analysis/calibration/calibration.h

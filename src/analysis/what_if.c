@@ -1,12 +1,20 @@
 #include "analysis/what_if.h"
 
 #include "analysis/search/best_size.h"
+#include "analysis/step_edit.h"
 #include "model/basis.h"
 #include "model/compute_roof.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+
+/* Each has the name of the costly pattern that it fixes in a trace. */
+static const struct {
+    const char *name, *lack;
+} edit_info[EDIT_COUNT] = {
+    [EDIT_PIN] = {"pageable-copies", "copies nothing from pageable memory"},
+    [EDIT_OVERLAP] = {"serial-copies", "has no more copies that could overlap its kernels"},
+    [EDIT_HOST] = {"host-work", "has no host_compute"}};
 
 static Status change_size(Variant *variant, const char *value, Error *error) {
     if (strcmp(value, "fastest") == 0) {
@@ -76,9 +84,15 @@ static Status change_model(Variant *variant, const char *name, Error *error) {
 static Status apply_change(Variant *variant, const char *change, Error *error) {
     const Model *model = variant->candidate.scenario.model;
     const char *value = strchr(change, '=');
+    for (StepEdit edit = 0; edit < EDIT_COUNT; edit++)
+        if (strcmp(change, edit_info[edit].name) == 0) {
+            variant->edits |= 1U << edit;
+            return STATUS_OK;
+        }
     if (!value)
         return FAIL(error, STATUS_BAD_INPUT,
-                    "expected NAME=VALUE, as in bandwidth=2x or precision=f32, or 'all'");
+                    "expected NAME=VALUE, as in bandwidth=2x or precision=f32, or one of "
+                    "pageable-copies, serial-copies, host-work and all");
     char name[WHAT_IF_SIZE];
     string_format(name, sizeof name, "%.*s", (int)(value++ - change), change);
     double factor = 0;
@@ -92,6 +106,34 @@ static Status apply_change(Variant *variant, const char *change, Error *error) {
     TRY(factor_parse(value, &factor) ? scale_setting(variant, name, factor, error)
                                      : settings_parse(&variant->settings, model, change, error));
     return settings_check_effect(&variant->settings, model, name, error);
+}
+
+static Status edit_steps(Variant *variant, Error *error) {
+    static const Metric pinned[][2] = {{METRIC_UPLOAD, METRIC_UPLOAD_PINNED},
+                                       {METRIC_DOWNLOAD, METRIC_DOWNLOAD_PINNED},
+                                       {METRIC_UPLOAD_LATENCY, METRIC_UPLOAD_PINNED_LATENCY},
+                                       {METRIC_DOWNLOAD_LATENCY, METRIC_DOWNLOAD_PINNED_LATENCY}};
+    const Model *model = variant->candidate.scenario.model;
+    Figure *figures = variant->profile.figures;
+    TRY(step_edit(model, variant->edits, &variant->edited, &variant->made, error));
+    variant->candidate.scenario.model = variant->edited;
+    if (variant->edits & 1U << EDIT_PIN) {
+        if (!figures[METRIC_UPLOAD_PINNED].known || !figures[METRIC_DOWNLOAD_PINNED].known)
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "the profile lacks upload_pinned or download_pinned");
+        /* What transfers=1 copies is no step, so the machine's pageable costs become the pinned. */
+        if (variant->settings.transfers || model->stage_count > 0) {
+            for (size_t i = 0; i < COUNT_OF(pinned); i++)
+                if (figures[pinned[i][1]].known)
+                    figures[pinned[i][0]] = figures[pinned[i][1]];
+            variant->profile.curves[CURVE_UPLOAD].count = 0;
+            variant->profile.curves[CURVE_DOWNLOAD].count = 0;
+        }
+    }
+    /* One operation's copies overlap the kernels of the next. */
+    if ((variant->made & 1U << EDIT_OVERLAP) && model->stage_count == 0)
+        variant->settings.wait_every = 0;
+    return STATUS_OK;
 }
 
 static Status change_from(const Candidate *baseline, const Profile *profile, const char *changes,
@@ -111,6 +153,8 @@ static Status change_from(const Candidate *baseline, const Profile *profile, con
         TRY(apply_change(variant, string_trim(change), error));
         changes += length;
     }
+    if (variant->edits)
+        TRY(edit_steps(variant, error));
     const Figure *now = variant->profile.figures, *before = profile->figures;
     if ((now[METRIC_CACHE_SIZE].value > 0) != now[METRIC_CACHE_BANDWIDTH].known &&
         !before[METRIC_CACHE_SIZE].known && !before[METRIC_CACHE_BANDWIDTH].known)
@@ -122,14 +166,21 @@ static Status change_from(const Candidate *baseline, const Profile *profile, con
 
 Status variant_make(const Candidate *baseline, const char *changes, Variant *variant,
                     Error *error) {
+    variant->edited = NULL;
     if (strlen(changes) >= WHAT_IF_SIZE)
         return FAIL(error, STATUS_BAD_INPUT, "it is longer than %d bytes", WHAT_IF_SIZE - 1);
     TRY(change_from(baseline, baseline->scenario.machine->profile, changes, variant, error));
     if (!variant->settings.vendor || !baseline->vendor_profile)
         return STATUS_OK;
+    variant_free(variant);
     TRY(change_from(baseline, baseline->vendor_profile, changes, variant, error));
     variant->candidate.device = profile_name(baseline->vendor_profile);
     return STATUS_OK;
+}
+
+void variant_free(Variant *variant) {
+    step_edit_free(variant->edited);
+    variant->edited = NULL;
 }
 
 static bool is_alike(const Scenario *a, const Scenario *b, double n) {
@@ -165,6 +216,13 @@ static Status check_change(const Variant *variant, MetricSet needed, const char 
                            const Sizes *sizes, Error *error) {
     const Scenario *scenario = &variant->candidate.scenario;
     Metric metric = 0;
+    MetricSet pageable = needed & (METRIC_BIT(METRIC_UPLOAD) | METRIC_BIT(METRIC_DOWNLOAD));
+    for (StepEdit edit = 0; edit < EDIT_COUNT; edit++)
+        if (strcmp(name, edit_info[edit].name) == 0)
+            return (variant->made & 1U << edit) || (edit == EDIT_PIN && pageable)
+                       ? STATUS_OK
+                       : FAIL(error, STATUS_BAD_INPUT, "%s %s", scenario->model->name,
+                              edit_info[edit].lack);
     TRY(candidate_check_effect(&variant->candidate, needed, name, error));
     if (settings_knows(scenario->model, name) || metric_find(name, &metric, error) != STATUS_OK ||
         profile_value(&variant->profile, metric) == 0 || depends_on(scenario, metric, sizes))
@@ -179,7 +237,7 @@ Status variant_check_effect(const Variant *variant, const Sizes *sizes, Error *e
     const char *change = variant->name;
     do {
         char name[WHAT_IF_SIZE];
-        string_format(name, sizeof name, "%.*s", (int)strcspn(change, "="), change);
+        string_format(name, sizeof name, "%.*s", (int)strcspn(change, "=,"), change);
         if (check_change(variant, needed, string_trim(name), sizes, error) == STATUS_OK)
             return STATUS_OK;
         change += strcspn(change, ",");
@@ -187,11 +245,9 @@ Status variant_check_effect(const Variant *variant, const Sizes *sizes, Error *e
     return STATUS_BAD_INPUT;
 }
 
-Status variant_predict(const Variant *variant, double n, Prediction *prediction, Error *error) {
+double variant_size(const Variant *variant, double n) {
     n = fmin(fmax(round(variant->size + variant->size_factor * n), 1), SIZES_MAX_VALUE);
-    if (variant->fastest_length)
-        n = best_size_padded(&variant->candidate, n);
-    return candidate_predict(&variant->candidate, n, prediction, error);
+    return variant->fastest_length ? best_size_padded(&variant->candidate, n) : n;
 }
 
 double variant_speedup(const Variant *variant, const Prediction *changed, const Candidate *baseline,
@@ -203,87 +259,103 @@ double variant_speedup(const Variant *variant, const Prediction *changed, const 
                : before->seconds / changed->seconds;
 }
 
-bool what_if_measured(const Experiment *experiment, size_t index, const char *changes,
-                      Prediction *prediction) {
-    static const Profile unknown = {0};
-    Machine stand_in = {.profile = &unknown};
-    Settings settings;
-    Error ignored;
-    Candidate baseline = {.scenario = {experiment->model, &settings,
-                                       experiment->machine ? experiment->machine : &stand_in},
-                          .fused = experiment->fused};
-    Variant *variant = malloc(sizeof *variant);
-    bool made =
-        variant && experiment_settings(experiment, index, &settings, &ignored) == STATUS_OK &&
-        variant_make(&baseline, changes, variant, &ignored) == STATUS_OK &&
-        variant_predict(variant, series_point(experiment->series, index).n, prediction, &ignored) ==
-            STATUS_OK;
-    if (made)
-        experiment_share_job(&variant->settings, prediction);
-    free(variant);
-    return made;
-}
-
-static bool moves_data(const Scenario *scenario, bool pinned) {
-    const Model *model = scenario->model;
-    for (size_t i = 0; i < model->step_count; i++)
-        if (step_copies(&model->steps[i]) && model->steps[i].pinned == pinned)
-            return true;
-    for (size_t i = 0; i < model->stage_count && pinned; i++)
-        if (moves_data(&(Scenario){model->stages[i].model, scenario->settings, NULL}, pinned))
-            return true;
-    return !pinned && (scenario->settings->transfers || model->stage_count > 0);
-}
-
-size_t what_if_usual(const Candidate *baseline, const char *changes[WHAT_IF_MOST_USUAL]) {
+size_t what_if_usual(const Candidate *baseline, UsualChange changes[WHAT_IF_MOST_USUAL]) {
     const Settings *settings = baseline->scenario.settings;
     const Figure *figures = baseline->scenario.machine->profile->figures;
     const Model *model = baseline->scenario.model;
     CodeClass code = steps_code(model_steps(model, settings->vendor));
     Metric roof = compute_roof(baseline->scenario.machine->profile, code, settings->precision);
-    bool has_pinned = figures[METRIC_UPLOAD_PINNED].known && figures[METRIC_DOWNLOAD_PINNED].known;
-    static const char *const doubled[METRIC_COUNT] = {
-        [METRIC_FLOPS_F32] = "flops_f32=2x",         [METRIC_FLOPS_F64] = "flops_f64=2x",
-        [METRIC_FLOPS_F16] = "flops_f16=2x",         [METRIC_MATRIX_F64] = "flops_matrix_f64=2x",
-        [METRIC_MATRIX_F32] = "flops_matrix_f32=2x", [METRIC_MATRIX_TF32] = "flops_matrix_tf32=2x",
-        [METRIC_MATRIX_F16] = "flops_matrix_f16=2x", [METRIC_MATRIX_BF16] = "flops_matrix_bf16=2x"};
+    bool matrix = code == CODE_MATRIX;
     const struct {
-        const char *change;
         bool applies;
-    } usual[] = {
-        {"precision=f32", settings->precision == PRECISION_F64 && !model->learned},
-        {"precision=bf16", code == CODE_MATRIX && precision_info[settings->precision].bytes > 2 &&
-                               figures[METRIC_MATRIX_BF16].known},
-        {"wait_every=0", settings->wait_every != 0},
-        {"graph=1", !settings->graph && !settings_call_vendor(settings, model) &&
-                        figures[METRIC_LAUNCH_GRAPH].known &&
-                        !model_parameter(baseline->scenario.model, "graph")},
-        {"transfers=0", settings->transfers},
-        {"n=fastest", baseline->scenario.model->pads},
-        {"bandwidth=2x", figures[METRIC_BANDWIDTH].known},
-        {"launch=0.5x", figures[METRIC_LAUNCH].known},
-        {"latency=0.5x", figures[METRIC_LATENCY].known},
-        {"cache_size=2x", figures[METRIC_CACHE_SIZE].known},
-        {"cache_bandwidth=2x", figures[METRIC_CACHE_BANDWIDTH].known},
-        {doubled[roof], figures[roof].known},
-        {"upload=2x,download=2x", (moves_data(&baseline->scenario, false) ||
-                                   (!has_pinned && moves_data(&baseline->scenario, true))) &&
-                                      figures[METRIC_UPLOAD].known &&
-                                      figures[METRIC_DOWNLOAD].known},
-        {"upload_pinned=2x,download_pinned=2x",
-         has_pinned && moves_data(&baseline->scenario, true)},
-    };
-    static const Metric roofs[] = {METRIC_FLOPS_F32,   METRIC_FLOPS_F64,  METRIC_FLOPS_F16,
-                                   METRIC_MATRIX_TF32, METRIC_MATRIX_F16, METRIC_MATRIX_BF16};
-    _Static_assert(COUNT_OF(usual) + COUNT_OF(roofs) <= WHAT_IF_MOST_USUAL,
-                   "room for every change");
+        UsualChange usual;
+    } table[] = {
+        {settings->precision == PRECISION_F64, {.change = "precision=f32"}},
+        {matrix && precision_info[settings->precision].bytes > 2 &&
+             figures[METRIC_MATRIX_BF16].known,
+         {.change = "precision=bf16"}},
+        {settings->wait_every != 0,
+         {"wait_every=0", "try-waiting-less", "queuing the operations, with one wait at the end"}},
+        /* Code that reads results back between its launches needs more than a capture. */
+        {!settings->graph && figures[METRIC_LAUNCH_GRAPH].known && !model_parameter(model, "graph"),
+         {"graph=1", model_fits_a_graph(model, settings->vendor) ? "try-graph" : NULL,
+          figures[METRIC_LAUNCH_GRAPH].typical
+              ? "a CUDA graph at its typical cost, if the code uses CUDA"
+              : "replaying the launches as a CUDA graph"}},
+        {settings->transfers,
+         {"transfers=0", "try-keeping-data", "keeping the data on the device"}},
+        {true, {"pageable-copies", "try-pinning", "pinning the host's memory"}},
+        {true,
+         {"serial-copies", "try-overlap",
+          "copying pinned memory on other streams, while kernels work on other data"}},
+        /* A solver has its fused form, and a product or a transform is not for anyone to write. */
+        {settings_call_vendor(settings, model) && !baseline->fused && !model->is_fft && !matrix,
+         {"library=none", "try-own-kernel", "one kernel of your own in place of the library's"}},
+        {model->pads, {WHAT_IF_PADDING, "try-padding", NULL}},
+        {true, {.change = "bandwidth=2x"}},
+        {true, {.change = "launch=0.5x"}},
+        {true, {.change = "latency=0.5x"}},
+        {true, {.change = "cache_size=2x"}},
+        {true, {.change = "cache_bandwidth=2x"}},
+        {true, {.change = "upload=2x,download=2x"}},
+        {true, {.change = "upload_pinned=2x,download_pinned=2x"}}};
+    static const Metric roofs[] = {METRIC_FLOPS_F32,  METRIC_FLOPS_F64,  METRIC_FLOPS_F16,
+                                   METRIC_MATRIX_F64, METRIC_MATRIX_F32, METRIC_MATRIX_TF32,
+                                   METRIC_MATRIX_F16, METRIC_MATRIX_BF16};
+    _Static_assert(COUNT_OF(table) + COUNT_OF(roofs) < WHAT_IF_MOST_USUAL, "room for each");
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (usual[i].applies)
-            changes[count++] = usual[i].change;
+    memset(changes, 0, WHAT_IF_MOST_USUAL * sizeof *changes);
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (table[i].applies)
+            changes[count++] = table[i].usual;
     /* Each stage has a precision of its own. */
-    for (size_t i = 0; i < COUNT_OF(roofs) && model->stage_count > 0; i++)
-        if (roofs[i] != roof && figures[roofs[i]].known)
-            changes[count++] = doubled[roofs[i]];
+    for (size_t i = 0; i < COUNT_OF(roofs); i++)
+        if (roofs[i] == roof || model->stage_count > 0)
+            string_format(changes[count++].change, WHAT_IF_SIZE, "%s=2x",
+                          metric_info[roofs[i]].name);
+    if (baseline->fused) {
+        changes[count] = (UsualChange){"", "try-fusing", "fusing the kernels"};
+        string_format(changes[count++].change, WHAT_IF_SIZE, "model=%s", baseline->fused->name);
+    }
     return count;
+}
+
+Candidate what_if_baseline(const Experiment *experiment, const Settings *settings) {
+    static const Profile unknown = {0};
+    static const Machine stand_in = {.profile = &unknown};
+    return (Candidate){.scenario = {experiment->model, settings,
+                                    experiment->machine ? experiment->machine : &stand_in},
+                       .fused = experiment->fused};
+}
+
+bool what_if_point(const Experiment *experiment, size_t index, const char *changes,
+                   ChangedPoint *point) {
+    Settings settings;
+    Prediction before;
+    Variant variant = {0};
+    Error ignored;
+    Candidate baseline = what_if_baseline(experiment, &settings);
+    double n = series_point(experiment->series, index).n;
+    bool made = experiment_settings(experiment, index, &settings, &ignored) == STATUS_OK &&
+                candidate_predict(&baseline, n, &before, &ignored) == STATUS_OK &&
+                variant_make(&baseline, changes, &variant, &ignored) == STATUS_OK &&
+                candidate_predict(&variant.candidate, variant_size(&variant, n), &point->prediction,
+                                  &ignored) == STATUS_OK;
+    if (made) {
+        point->speedup = variant_speedup(&variant, &point->prediction, &baseline, &before);
+        point->model = variant.edited ? NULL : variant.candidate.scenario.model;
+        point->settings = variant.settings;
+        experiment_share_job(&variant.settings, &point->prediction);
+    }
+    variant_free(&variant);
+    return made;
+}
+
+bool what_if_measured(const Experiment *experiment, size_t index, const char *changes,
+                      Prediction *prediction) {
+    ChangedPoint point;
+    bool made = what_if_point(experiment, index, changes, &point);
+    if (made)
+        *prediction = point.prediction;
+    return made;
 }

@@ -24,7 +24,9 @@ Label say_hedged(double seconds, Basis basis) {
 const char *assumption_id(Assumption assumption) {
     static const char *const ids[] = {[ASSUMES_TUNED_CALLS] = "libraries-not-probed",
                                       [ASSUMES_PLAN] = "fft-plan-unknown",
-                                      [ASSUMES_VECTOR_ROOF] = "vector-roof-assumed"};
+                                      [ASSUMES_VECTOR_ROOF] = "vector-roof-assumed",
+                                      [ASSUMES_PAGEABLE_RATE] = "pinned-rate-unknown",
+                                      [ASSUMES_CAPTURE] = "library-graph-assumed"};
     return ids[assumption];
 }
 
@@ -40,6 +42,8 @@ const char *say_assumption(Assumption assumption) {
         [ASSUMES_VECTOR_ROOF] = "The profile has no flops_matrix_f64, so the product is counted at "
                                 "the vector roof; tensor cores may be twice as fast.",
         [ASSUMES_PAGEABLE_RATE] = "The profile lacks upload_pinned or download_pinned, so pinned "
-                                  "copies are counted at the pageable rate; they may be faster."};
+                                  "copies are counted at the pageable rate; they may be faster.",
+        [ASSUMES_CAPTURE] = "The libraries were probed as plain calls, so in a graph each keeps "
+                            "its time on the device, less one launch's gap."};
     return sentences[assumption];
 }

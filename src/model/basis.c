@@ -19,6 +19,9 @@ Assumption predict_assumption(const Scenario *scenario) {
     if (scenario->model->is_fft && fft_planner(profile) == FFT_PLANNER_CUFFT)
         return ASSUMES_PLAN;
     for (const Step *step = steps.first; step < steps.end; step++)
+        if (step->is_call && scenario->settings->graph)
+            return ASSUMES_CAPTURE;
+    for (const Step *step = steps.first; step < steps.end; step++)
         if (step->pinned && !step_has_pinned_rate(profile, step))
             return ASSUMES_PAGEABLE_RATE;
     return compute_roof_stands_in(profile, steps_code(steps), scenario->settings->precision)

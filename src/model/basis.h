@@ -30,6 +30,7 @@ typedef enum {
     ASSUMES_PLAN,          /* an FFT by cuFFT, whose plan is not known */
     ASSUMES_VECTOR_ROOF,   /* a matrix product, on a device whose matrix units are not known */
     ASSUMES_PAGEABLE_RATE, /* a pinned transfer, on a device whose pinned rate is not known */
+    ASSUMES_CAPTURE,       /* library calls in a graph, which were probed as plain calls */
     ASSUMPTION_COUNT
 } Assumption;
 

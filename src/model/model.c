@@ -95,9 +95,9 @@ const Variable *model_parameter(const Model *model, const char *name) {
     return NULL;
 }
 
-bool model_fits_a_graph(const Model *model) {
+bool model_fits_a_graph(const Model *model, bool vendor) {
     bool launched = false, waited = false;
-    Steps steps = model_steps(model, false);
+    Steps steps = model_steps(model, vendor);
     for (const Step *step = steps.first; step < steps.end; step++) {
         bool interrupts = step_blocks(step) || step->kind == STEP_COMPUTE;
         if ((step->kind == STEP_KERNEL && waited) || (interrupts && step->loop))

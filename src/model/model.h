@@ -138,9 +138,8 @@ void model_free(Model *model);
 
 /* A model that has no vendor's version gives its own. */
 Steps model_steps(const Model *model, bool vendor);
-/* Whether its own steps launch kernels, and wait at most after the last: one graph can hold them.
- */
-bool model_fits_a_graph(const Model *model);
+/* Whether those steps launch kernels, and wait at most after the last: one graph can hold them. */
+bool model_fits_a_graph(const Model *model, bool vendor);
 /* The parameter of that name, or NULL. A sparse model is one with the parameter "nnz". */
 const Variable *model_parameter(const Model *model, const char *name);
 

@@ -88,8 +88,6 @@ static Status predict_as_set(const Scenario *scenario, double n, Prediction *pre
         return FAIL(error, STATUS_BAD_INPUT,
                     "graph=1 replays a GPU's launches, and %s is a processor",
                     profile_name(profile));
-    if (scenario->settings->graph && settings_call_vendor(scenario->settings, model))
-        return FAIL(error, STATUS_BAD_INPUT, SETTINGS_NO_VENDOR_GRAPH);
     *prediction = (Prediction){.roofline_seconds = roofline_seconds(counts, profile, code)};
     take_counts(scenario, counts, prediction);
     basis_find(scenario, counts, steps_time(scenario, counts, prediction, steps), prediction);

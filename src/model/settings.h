@@ -66,7 +66,4 @@ const char *settings_precision(const Settings *settings);
 /* Whether they choose the model's version that calls the vendor's libraries. */
 bool settings_call_vendor(const Settings *settings, const Model *model);
 
-#define SETTINGS_NO_VENDOR_GRAPH                                                                   \
-    "library=vendor does not go with graph=1: the libraries are probed as plain calls"
-
 #endif

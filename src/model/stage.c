@@ -29,9 +29,6 @@ Settings stage_inherit(const Stage *stage, const Settings *job) {
                       stage->bindings[i].word);
         settings_parse(&settings, stage->model, assignment, &ignored);
     }
-    /* The libraries are not replayed, so the job's graph passes over a stage that asks for them. */
-    if (settings.vendor && stage_binding(stage, "library"))
-        settings.graph = false;
     return settings;
 }
 

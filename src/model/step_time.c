@@ -132,9 +132,14 @@ static Split add_kernel(StepWalk *walk, size_t index, Timeline *timeline) {
     Split once = kernel_time(scenario->model, counts, index, machine, used);
     double submit = machine->submit, times = clauses[CLAUSE_TIMES];
     const RoutineCost *costs = step_call_costs(scenario, &scenario->model->steps[index]);
-    if (costs)
+    if (costs && !scenario->settings->graph)
         return add_call(call_time(machine, costs, &once), occupied, times, timeline);
-    if (clauses[CLAUSE_CONTINUES] > 0) {
+    if (costs) {
+        /* A graph holds the call's kernels, and none of its work on the host. */
+        once = call_time(machine, costs, &once).device;
+        once.seconds[CAUSE_OVERHEAD] = fmax(once.seconds[CAUSE_OVERHEAD], machine->floor);
+    }
+    if (!costs && clauses[CLAUSE_CONTINUES] > 0) {
         *used |= METRIC_BIT(METRIC_GRID_BARRIER);
         once.seconds[CAUSE_OVERHEAD] +=
             profile_value(machine->profile, METRIC_GRID_BARRIER) - machine->floor;

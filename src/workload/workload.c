@@ -94,7 +94,8 @@ static Status check_library(const Model *model, const Settings *settings, const 
                     "%s has no version that calls the vendor's libraries; leave out library=vendor",
                     model->name);
     if (settings->graph)
-        return FAIL(error, STATUS_BAD_INPUT, SETTINGS_NO_VENDOR_GRAPH);
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "library=vendor with graph=1 can be predicted, but not run");
     if (!device->is_cuda)
         return FAIL(error, STATUS_BAD_INPUT,
                     "library=vendor runs only on a CUDA device (-d cuda), not on %s", device->name);

@@ -44,6 +44,21 @@ test_a_call_gives_the_worked_answer() {
     near "$(field seconds)" 34e-6 0.001
 }
 
+test_a_graph_keeps_a_calls_time_on_the_device() {
+    worked_profile
+    local card=card.profile,launch_graph=1us,replay=7us
+    predict axpy -d $card -n 1,1M --set library=vendor --set wait_every=0 --what-if graph=1
+    near "$(field seconds n=1 what_if=graph=1)" 5e-6 0.001 # a floor of 6 us, less 2, plus 1
+    near "$(field seconds n=1000000 what_if=graph=1)" 53e-6 0.001
+    equal "$(field basis n=1 | xargs)" "probed estimated"
+    expect 0 perfmodel predict axpy -d $card -n 1 --set library=vendor --set graph=1 --format json
+    near "$(finding prediction seconds)" 11e-6 0.001
+    finds library-graph-assumed
+    echo 'stage a axpy repeat=100 wait_every=0 library=vendor' >job.model
+    predict job.model -d $card -n 1 --what-if graph=1
+    near "$(field seconds what_if=graph=1)" 506e-6 0.001
+}
+
 test_a_routine_that_was_not_probed_gives_a_bound() {
     worked_profile
     predict add -d card.profile -n 1M --set library=vendor
@@ -51,8 +66,6 @@ test_a_routine_that_was_not_probed_gives_a_bound() {
     expect 0 perfmodel predict cg -d a100 -n 1M --set library=vendor --format json
     finds prediction basis=bound
     finds libraries-not-probed
-    expect 2 perfmodel predict axpy -d h100 --set library=vendor --set graph=1
-    has err "does not go with graph=1"
     sed -i 's/_large,0.8/_large,0/' card.profile
     expect 2 perfmodel predict axpy -d card.profile
     has err "card.profile:14: axpy_f64_large needs"

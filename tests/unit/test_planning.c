@@ -128,7 +128,8 @@ static double seconds_with(const char *changes) {
     static Variant variant;
     Prediction prediction;
     ASSERT_OK(variant_make(&rig.candidate, changes, &variant, &error));
-    ASSERT_OK(variant_predict(&variant, 1e5, &prediction, &error));
+    ASSERT_OK(
+        candidate_predict(&variant.candidate, variant_size(&variant, 1e5), &prediction, &error));
     return prediction.seconds;
 }
 

@@ -494,9 +494,11 @@ Status calibration_predict(const Calibration *calibration, const Scenario *scena
             unfitted |= METRIC_BIT(METRIC_LIBRARY_LAUNCH);
         if (scenario->settings->graph && !calibration->largest_settings.graph)
             unfitted |= METRIC_BIT(METRIC_LAUNCH_GRAPH);
-        blind.blind.basis = blind.blind.missing & unfitted   ? BASIS_BOUND
-                            : blind.blind.typical & unfitted ? BASIS_ESTIMATED
-                                                             : BASIS_CALIBRATED;
+        bool captures = (unfitted & METRIC_BIT(METRIC_LAUNCH_GRAPH)) &&
+                        settings_call_vendor(scenario->settings, scenario->model);
+        blind.blind.basis = blind.blind.missing & unfitted               ? BASIS_BOUND
+                            : blind.blind.typical & unfitted || captures ? BASIS_ESTIMATED
+                                                                         : BASIS_CALIBRATED;
     } else if (calibration->observed.rated && split_total(&blind.work) > 0) {
         carry(calibration, &blind.blind, &fitted);
         hold_to_profile(&blind, &fitted);

@@ -9,7 +9,6 @@
 #include "explain/predict/ranks.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static Status check_rows(const Plan *plan, size_t per_size, Error *error) {
     if (plan->sizes->count * per_size > PLAN_MAX_ROWS)
@@ -19,21 +18,17 @@ static Status check_rows(const Plan *plan, size_t per_size, Error *error) {
     return STATUS_OK;
 }
 
-static Status answer_what_if(const CommandArguments *arguments, const Plan *plan, Changes *changes,
-                             Answer *answer, Error *error) {
+static Status answer_what_if(const CommandArguments *arguments, const Plan *plan,
+                             const RanksQuestion *ranks, Changes *changes, Answer *answer,
+                             Error *error) {
     if (plan->count > 1)
         return FAIL(error, STATUS_BAD_INPUT, "--what-if takes one model on one device");
-    const char *text = NULL;
-    for (size_t i = 0; (text = arguments_nth(arguments, "what-if", i)); i++)
-        TRY(strcmp(text, "all") == 0 ? changes_add_usual(changes, plan, error)
-                                     : changes_add(changes, plan, text, error));
+    for (size_t i = 0; i < arguments_count(arguments, "what-if"); i++)
+        TRY(changes_add(changes, plan, arguments_nth(arguments, "what-if", i), error));
     if (changes->count == 0)
         return FAIL(error, STATUS_BAD_INPUT, "none of the usual changes applies; name one");
-    for (size_t i = 0; i < changes->count && plan->size_fixed; i++)
-        if (changes->variants[i].size_factor != 1)
-            return FAIL(error, STATUS_BAD_INPUT, "--what-if cannot change the size of a matrix");
-    TRY(check_rows(plan, 1 + changes->count, error));
-    return plan_what_if(plan, changes->variants, changes->count, changes->ranked, answer, error);
+    TRY(check_rows(plan, (1 + changes->count) * (ranks ? ranks->ranks->count : 1), error));
+    return plan_what_if(plan, changes, ranks, answer, error);
 }
 
 static Status check_ranks(const Plan *plan, const RanksQuestion *question, Error *error) {
@@ -59,7 +54,7 @@ static Status check_ranks(const Plan *plan, const RanksQuestion *question, Error
 }
 
 static Status answer_ranks(const CommandArguments *arguments, const Lineup *lineup, double deadline,
-                           Answer *answer, Error *error) {
+                           Changes *changes, Answer *answer, Error *error) {
     Sizes ranks = {0};
     Network network = {0};
     const RanksQuestion question = {.ranks = &ranks,
@@ -74,14 +69,16 @@ static Status answer_ranks(const CommandArguments *arguments, const Lineup *line
     if (status == STATUS_OK)
         status = network_option_load(arguments, &network, error);
     if (status == STATUS_OK)
-        status = plan_ranks(&lineup->plan, &question, answer, error);
+        status = arguments_value(arguments, "what-if")
+                     ? answer_what_if(arguments, &lineup->plan, &question, changes, answer, error)
+                     : plan_ranks(&lineup->plan, &question, answer, error);
     network_free(&network);
     sizes_free(&ranks);
     return status;
 }
 
 static Status answer_question(const CommandArguments *arguments, const Lineup *lineup,
-                              Changes **changes, Answer *answer, Error *error) {
+                              Changes *changes, Answer *answer, Error *error) {
     const Plan *plan = &lineup->plan;
     const char *deadline = arguments_value(arguments, "deadline");
     double seconds = 0;
@@ -90,14 +87,11 @@ static Status answer_question(const CommandArguments *arguments, const Lineup *l
         return FAIL(error, STATUS_BAD_INPUT,
                     "--deadline takes a time above zero, such as 5ms, not '%.60s'", deadline);
     if (arguments_value(arguments, "ranks"))
-        return answer_ranks(arguments, lineup, seconds, answer, error);
+        return answer_ranks(arguments, lineup, seconds, changes, answer, error);
     if (deadline)
         return plan_deadline(plan, seconds, answer, error);
-    if (arguments_value(arguments, "what-if")) {
-        *changes = calloc(1, sizeof **changes);
-        return *changes ? answer_what_if(arguments, plan, *changes, answer, error)
-                        : FAIL_MEMORY(error);
-    }
+    if (arguments_value(arguments, "what-if"))
+        return answer_what_if(arguments, plan, NULL, changes, answer, error);
     TRY(check_rows(plan, plan->count, error));
     return plan->count > 1 ? plan_race(plan, answer, error) : plan_sweep(plan, answer, error);
 }
@@ -118,8 +112,6 @@ static Status check_options(const CommandArguments *arguments, Error *error) {
     if (ranks && !arguments_value(arguments, "network"))
         return FAIL(error, STATUS_BAD_INPUT,
                     "--ranks needs --network, as in --network latency=2us,bandwidth=25GB/s");
-    if (ranks && arguments_value(arguments, "what-if"))
-        return FAIL(error, STATUS_BAD_INPUT, "ask --ranks and --what-if one at a time");
     if (arguments_value(arguments, "blocks") && arguments_value(arguments, "matrix"))
         return FAIL(error, STATUS_BAD_INPUT, "--blocks cuts a grid; a --matrix is cut by its rows");
     if (arguments_value(arguments, "output"))
@@ -140,14 +132,14 @@ static Status make_page(const CommandArguments *arguments, const Plan *plan, con
 static Status run_predict(const CommandArguments *arguments, Error *error) {
     TRY(check_options(arguments, error));
     Lineup lineup = {0};
-    Changes *changes = NULL;
+    Changes *changes = calloc(1, sizeof *changes);
     Chart chart = {0};
     Page page = {0};
     bool has_page = arguments_value(arguments, "output") != NULL;
     Answer answer = {.chart = has_page || arguments_value(arguments, "plot") ? &chart : NULL};
-    Status status = lineup_load(arguments, &lineup, error);
+    Status status = changes ? lineup_load(arguments, &lineup, error) : FAIL_MEMORY(error);
     if (status == STATUS_OK)
-        status = answer_question(arguments, &lineup, &changes, &answer, error);
+        status = answer_question(arguments, &lineup, changes, &answer, error);
     if (status == STATUS_OK)
         answer_finish(&answer, &lineup.plan);
     if (status == STATUS_OK && has_page)
@@ -161,7 +153,7 @@ static Status run_predict(const CommandArguments *arguments, Error *error) {
     page_free(&page);
     answer_free(&answer);
     chart_free(&chart);
-    free(changes);
+    changes_free(changes);
     lineup_free(&lineup);
     return status;
 }
@@ -172,7 +164,7 @@ static const Option options[] = {
     OPTION_SET,
     OPTION_MATRIX,
     {"deadline", 0, "TIME", false, "find the largest size whose whole job takes no longer"},
-    {"what-if", 0, "CHANGE", true, "bandwidth=2x, launch=2us, precision=f32, or all"},
+    {"what-if", 0, "CHANGE", true, "bandwidth=2x, precision=f32, serial-copies, or all"},
     {"calibrate", 0, "RUNS", true, "fit your code's fixed cost and efficiency to its timings"},
     {"ranks", 0, "SIZES", false, "share the job among so many devices, as in 1:4096:x2"},
     OPTION_NETWORK,

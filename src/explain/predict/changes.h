@@ -2,18 +2,20 @@
 #ifndef PERFMODEL_EXPLAIN_PREDICT_CHANGES_H
 #define PERFMODEL_EXPLAIN_PREDICT_CHANGES_H
 
-#include "explain/predict/plan.h"
+#include "explain/predict/ranks.h"
 
-/* Starts as zeros, and is too large for the stack. */
+/* Comes from calloc. */
 typedef struct {
     Variant variants[PLAN_MAX_VARIANTS];
     size_t count;
     bool ranked;
 } Changes;
 
-/* `text` is as for --what-if. One that can have no effect is refused. */
+/* `text` is as for --what-if. One that can have no effect is refused, or left out of "all". */
 Status changes_add(Changes *changes, const Plan *plan, const char *text, Error *error);
-/* Adds the usual ones that can have an effect, and asks for a ranking. */
-Status changes_add_usual(Changes *changes, const Plan *plan, Error *error);
+void changes_free(Changes *changes);
+/* What would help? On one device if `ranks` is NULL. */
+Status plan_what_if(const Plan *plan, const Changes *changes, const RanksQuestion *ranks,
+                    Answer *answer, Error *error);
 
 #endif

@@ -268,11 +268,11 @@ static Status add_sizes(const Verdict *verdict, const Answer *answer, Page *page
 
 static Status add_what_if(const Plan *one, Changes *changes, bool *converge_apart, Page *page,
                           Error *error) {
-    TRY(changes_add_usual(changes, one, error));
+    TRY(changes_add(changes, one, "all", error));
     if (changes->count == 0)
         return STATUS_OK;
     Answer answer = {0};
-    Status status = plan_what_if(one, changes->variants, changes->count, true, &answer, error);
+    Status status = plan_what_if(one, changes, NULL, &answer, error);
     if (status == STATUS_OK) {
         /* Its list has the baseline, and then the changes from the best down. */
         Results best = answer.tables[0];
@@ -303,7 +303,7 @@ static Status add_what_ifs(const Verdict *verdict, Page *page, Error *error) {
         Changes *changes = calloc(1, sizeof *changes);
         status =
             changes ? add_what_if(&one, changes, &converge_apart, page, error) : FAIL_MEMORY(error);
-        free(changes);
+        changes_free(changes);
     }
     if (converge_apart)
         page_paragraph(page, PLAN_CONVERGENCE_UNKNOWN);

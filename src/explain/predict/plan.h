@@ -46,9 +46,6 @@ Status plan_sweep(const Plan *plan, Answer *answer, Error *error);
 Status plan_race(const Plan *plan, Answer *answer, Error *error);
 /* How big can I go? Among the plan's sizes if they were given. */
 Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *error);
-/* What would help? The variants are of the plan's one candidate. `ranked` sorts them by gain. */
-Status plan_what_if(const Plan *plan, const Variant *variants, size_t count, bool ranked,
-                    Answer *answer, Error *error);
 
 /* To three figures: "417,000". */
 Label plan_about(double n);

@@ -1,6 +1,5 @@
 #include "explain/predict/ranks.h"
 
-#include "analysis/scaling.h"
 #include "explain/predict/chart.h"
 #include "explain/predict/verdict.h"
 #include "explain/scaling_chart.h"
@@ -10,11 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-    SpreadPrediction result;
-    const char *limiter;
-} RanksOutcome;
 
 /* One candidate at one size, over the ranks that it can be divided among. */
 typedef struct {
@@ -153,6 +147,22 @@ static Status work_out(Job *job, Error *error) {
     }
     job->base_ranks = base.ranks;
     job->paying = scaling_last_paying(job->points, job->count);
+    return STATUS_OK;
+}
+
+Status ranks_predict(const RanksQuestion *question, const Candidate *candidate, double n,
+                     double ranks, RanksOutcome *outcome, double *efficiency, Error *error) {
+    RanksQuestion one = *question;
+    ScalingPoint point = {0};
+    one.ranks = &(Sizes){.values = &ranks, .count = 1};
+    Job job = {.question = &one,
+               .candidate = candidate,
+               .n = n,
+               .name = "the job",
+               .outcomes = outcome,
+               .points = &point};
+    TRY(work_out(&job, error));
+    *efficiency = point.efficiency;
     return STATUS_OK;
 }
 

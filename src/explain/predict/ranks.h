@@ -2,8 +2,8 @@
 #ifndef PERFMODEL_EXPLAIN_PREDICT_RANKS_H
 #define PERFMODEL_EXPLAIN_PREDICT_RANKS_H
 
+#include "analysis/scaling.h"
 #include "explain/predict/plan.h"
-#include "model/network.h"
 #include "sparse/matrix.h"
 
 /* All is borrowed. */
@@ -16,6 +16,14 @@ typedef struct {
     double deadline;      /* if not 0, the only row is that of the fewest ranks that meet it */
 } RanksQuestion;
 
+typedef struct {
+    SpreadPrediction result;
+    const char *limiter;
+} RanksOutcome;
+
+/* On one number of ranks. Fails if some would have no work. */
+Status ranks_predict(const RanksQuestion *question, const Candidate *candidate, double n,
+                     double ranks, RanksOutcome *outcome, double *efficiency, Error *error);
 /* Scales each of the plan's candidates at each of its sizes. */
 Status plan_ranks(const Plan *plan, const RanksQuestion *question, Answer *answer, Error *error);
 

@@ -1,6 +1,7 @@
 /* What would help? */
-#include "explain/predict/chart.h"
+#include "explain/predict/changes.h"
 
+#include "explain/predict/chart.h"
 #include "model/basis.h"
 
 #include <math.h>
@@ -12,44 +13,53 @@
 typedef struct {
     const Candidate *candidate;
     Prediction prediction;
+    const char *limiter;
+    double network, efficiency; /* on several ranks */
     double speedup;
     bool unranked; /* it or the baseline is a bound, so that they cannot be compared */
     char name[WHAT_IF_SIZE];
 } Outcome;
 
-/* One size. The baseline is first. */
+/* One size, on so many ranks if there is a question of them. The baseline is first. */
 typedef struct {
+    const RanksQuestion *question;
+    double ranks;
     Outcome outcomes[1 + PLAN_MAX_VARIANTS];
     size_t count;
 } Outcomes;
 
-static void judge(const Outcome *before, const Variant *variant, Outcome *after) {
-    const Prediction *old = &before->prediction, *changed = &after->prediction;
-    after->speedup = variant_speedup(variant, changed, before->candidate, old);
-    after->unranked = old->fits && changed->fits && isnan(after->speedup);
+static Status add_outcome(Outcomes *tried, const Candidate *candidate, const char *name, double n,
+                          Error *error) {
+    Outcome *outcome = &tried->outcomes[tried->count++];
+    RanksOutcome spread = {0};
+    *outcome = (Outcome){.candidate = candidate};
+    TRY(tried->question ? ranks_predict(tried->question, candidate, n, tried->ranks, &spread,
+                                        &outcome->efficiency, error)
+                        : candidate_predict(candidate, n, &spread.result.prediction, error));
+    outcome->prediction = spread.result.prediction;
+    outcome->limiter = tried->question ? spread.limiter : cause_names[outcome->prediction.limiter];
+    outcome->network = outcome->prediction.fits ? spread.result.network.seconds : NAN;
+    if (strcmp(name, WHAT_IF_PADDING) == 0)
+        string_format(outcome->name, sizeof outcome->name, "n=%.0f", n);
+    else
+        string_copy(outcome->name, sizeof outcome->name, name);
+    return STATUS_OK;
 }
 
-static Status try_variants(const Candidate *baseline, const Variant *variants, size_t count,
-                           double n, Outcomes *tried, Error *error) {
-    Outcome *before = tried->outcomes;
-    *before = (Outcome){.candidate = baseline, .name = "baseline"};
-    TRY(candidate_predict(baseline, n, &before->prediction, error));
-    before->speedup = before->prediction.fits ? 1 : NAN;
-    tried->count = 1 + count;
-    for (size_t i = 0; i < count; i++) {
-        const Variant *variant = &variants[i];
+static Status try_variants(const Candidate *baseline, const Changes *changes, double n,
+                           Outcomes *tried, Error *error) {
+    const Prediction *before = &tried->outcomes->prediction;
+    tried->count = 0;
+    TRY(add_outcome(tried, baseline, "baseline", n, error));
+    tried->outcomes->speedup = before->fits ? 1 : NAN;
+    for (size_t i = 0; i < changes->count; i++) {
+        const Variant *variant = &changes->variants[i];
         Outcome *after = &tried->outcomes[1 + i];
-        after->candidate = &variant->candidate;
-        Status status = variant_predict(variant, n, &after->prediction, error);
-        if (status != STATUS_OK) {
-            error_prefix(error, "with %s", variant->name);
-            return status;
-        }
-        judge(before, variant, after);
-        if (variant->fastest_length && !strchr(variant->name, ','))
-            string_format(after->name, sizeof after->name, "n=%.0f", after->prediction.n);
-        else
-            string_copy(after->name, sizeof after->name, variant->name);
+        Status status =
+            add_outcome(tried, &variant->candidate, variant->name, variant_size(variant, n), error);
+        TRY(BLAME(status, error, "with %s", variant->name));
+        after->speedup = variant_speedup(variant, &after->prediction, baseline, before);
+        after->unranked = before->fits && after->prediction.fits && isnan(after->speedup);
     }
     return STATUS_OK;
 }
@@ -89,8 +99,10 @@ static void say_best(const Candidate *baseline, const Outcomes *ranked, Results 
     const char *known =
         before->prediction.basis == BASIS_BOUND ? " in the costs that are known" : "";
     char subject[512];
-    string_format(subject, sizeof subject, "%s with %s %s on %s", model->name,
-                  count_format(before->prediction.n).text, model->noun, baseline->device);
+    string_format(subject, sizeof subject, "%s with %s %s on %s%s%s", model->name,
+                  count_format(before->prediction.n).text, model->noun,
+                  ranked->question ? say_ranks(ranked->ranks).text : "",
+                  ranked->question ? " of " : "", baseline->device);
     if (!before->prediction.fits && best->prediction.fits)
         findings_add(&table->findings, FINDING_HEADLINE, "change-fits",
                      "%s does not fit, but would with %s{change}, and take %s.", subject,
@@ -126,28 +138,31 @@ static void say_best(const Candidate *baseline, const Outcomes *ranked, Results 
                          ? "No change that can be predicted"
                          : "None of these changes",
                      ranked->count > 2 ? "helps" : "does not help", subject, known, from.text,
-                     cause_names[before->prediction.limiter], plan_of_known(&before->prediction));
+                     before->limiter, plan_of_known(&before->prediction));
     plan_keep_time(&table->findings, &best->prediction, job);
     findings_more(&table->findings, "%s{subject:unsaid}%g{n:unsaid}%g{baseline_seconds:unsaid}",
                   baseline->device, before->prediction.n,
                   job ? before->prediction.total_seconds : before->prediction.seconds);
+    if (ranked->question)
+        findings_figure(&table->findings, "ranks", ranked->ranks);
+    findings_move(&table->findings, 0);
 }
 
 /* A change that does nothing at this size may do something at another, or be misunderstood. */
-static void say_elsewhere(const Candidate *baseline, const Variant *variant, const Outcome *here,
+static void say_elsewhere(const Candidate *baseline, const Changes *one, const Outcomes *here,
                           Results *table) {
     const Profile *profile = baseline->scenario.machine->profile;
-    if (profile_value(&variant->profile, METRIC_UNITS) != profile_value(profile, METRIC_UNITS))
+    if (profile_value(&one->variants->profile, METRIC_UNITS) !=
+        profile_value(profile, METRIC_UNITS))
         findings_add(
             &table->findings, FINDING_DETAIL, "units-only-spread",
             "units only spreads the work: for a larger chip, change bandwidth and the flops too.");
-    if (!(fabs(here->speedup - 1) <= NOTICEABLE))
+    if (here->question || !(fabs(here->outcomes[1].speedup - 1) <= NOTICEABLE))
         return;
     double best = 1 + NOTICEABLE, at = 0;
     for (int power = 0; power <= ilogb(SIZES_MAX_VALUE); power++) {
-        Outcomes tried;
-        Error ignored;
-        if (try_variants(baseline, variant, 1, exp2(power), &tried, &ignored) == STATUS_OK &&
+        Outcomes tried = {0};
+        if (try_variants(baseline, one, exp2(power), &tried, &(Error){0}) == STATUS_OK &&
             tried.outcomes[1].speedup > best) {
             best = tried.outcomes[1].speedup;
             at = exp2(power);
@@ -182,30 +197,43 @@ static void add_list(const Outcomes *tried, Answer *answer) {
     for (size_t i = 0; i < tried->count; i++) {
         const Outcome *outcome = &tried->outcomes[i];
         const Prediction *prediction = &outcome->prediction;
-        const Split *split = job ? &prediction->total_split : &prediction->split;
         bool lacks_more = prediction->basis == BASIS_BOUND && basis != BASIS_BOUND;
         results_text(table, outcome->name);
-        results_number(table, prediction->fits ? split_total(split) : NAN);
+        results_number(table, !prediction->fits ? NAN
+                              : job             ? prediction->total_seconds
+                                                : prediction->seconds);
         results_number(table, outcome->speedup);
         results_text(table, !prediction->fits ? "does not fit"
                             : lacks_more      ? "a missing figure"
-                                              : cause_names[prediction->limiter]);
-        if (answer->chart && prediction->fits)
-            plan_chart_bar(outcome->name, split, prediction->basis, answer->chart);
+                                              : outcome->limiter);
     }
 }
 
-/* For people: a line for each size, with each change's speed-up. */
-static Results *add_grid(const Variant *variants, size_t count, Answer *answer) {
-    ResultColumn columns[2 + PLAN_MAX_VARIANTS] = {{NULL, "n", SHOW_COUNT},
+static void draw_bars(const Plan *plan, const Outcomes *tried, Chart *chart) {
+    for (const Outcome *each = tried->outcomes; each < tried->outcomes + tried->count; each++) {
+        const Duration *time =
+            any_job(tried) ? &each->prediction.total : &each->prediction.operation;
+        if (each->prediction.fits)
+            plan_chart_bar(each->name, &time->split, each->prediction.basis, chart);
+        if (each->network > 0)
+            chart_bar_part(chart, time->seconds - split_total(&time->split), INK_MUTED, "network");
+    }
+    plan_chart_subtitle(plan, chart);
+}
+
+/* For people: a line for each size and number of ranks, with each change's speed-up. */
+static Results *add_grid(const Changes *changes, bool ranks, Answer *answer) {
+    ResultColumn columns[3 + PLAN_MAX_VARIANTS] = {{NULL, ranks ? "ranks" : NULL, SHOW_COUNT},
+                                                   {NULL, "n", SHOW_COUNT},
                                                    {NULL, "baseline", SHOW_SECONDS}};
-    for (size_t i = 0; i < count; i++)
-        columns[2 + i] = (ResultColumn){NULL, variants[i].name, SHOW_FACTOR};
-    return answer_add_table(answer, NULL, columns, 2 + count);
+    for (size_t i = 0; i < changes->count; i++)
+        columns[3 + i] = (ResultColumn){NULL, changes->variants[i].name, SHOW_FACTOR};
+    return answer_add_table(answer, NULL, columns, 3 + changes->count);
 }
 
 static void add_grid_row(Results *grid, const Outcomes *tried) {
     const Outcome *before = tried->outcomes;
+    results_number(grid, tried->ranks);
     results_number(grid, before->prediction.n);
     if (before->prediction.fits)
         results_number(grid, candidate_seconds(before->candidate, &before->prediction));
@@ -215,55 +243,84 @@ static void add_grid_row(Results *grid, const Outcomes *tried) {
         results_number(grid, tried->outcomes[i].speedup);
 }
 
-static void draw_curves(const Plan *plan, const Variant *variants, size_t count, bool job,
-                        Chart *chart) {
+static void add_rows(const Outcomes *tried, PredictionRows *rows) {
+    for (const Outcome *each = tried->outcomes; each < tried->outcomes + tried->count; each++) {
+        const double of_ranks[] = {tried->ranks, each->network, each->efficiency};
+        prediction_rows_add_as(rows, each->candidate, &each->prediction, each->limiter);
+        results_text(&rows->table, each->name);
+        results_number(&rows->table, each->speedup);
+        for (size_t i = 0; i < COUNT_OF(of_ranks) && tried->question; i++)
+            results_number(&rows->table, of_ranks[i]);
+        rows->price *= tried->ranks;
+        prediction_rows_end(rows, &each->prediction);
+    }
+}
+
+static void draw_curves(const Plan *plan, const Changes *changes, bool job, Chart *chart) {
     Candidate drawn[1 + PLAN_MAX_VARIANTS] = {*plan->candidates};
     Plan all = *plan;
     all.candidates = drawn;
     drawn->name = "baseline";
     /* Another size is another place on the same curve. */
-    for (size_t i = 0; i < count; i++)
-        if (variants[i].size_factor == 1 && !variants[i].fastest_length)
-            drawn[all.count++] = variants[i].candidate;
+    for (size_t i = 0; i < changes->count; i++)
+        if (changes->variants[i].size_factor == 1 && !changes->variants[i].fastest_length)
+            drawn[all.count++] = changes->variants[i].candidate;
     plan_chart_curves(&all, 0, job, chart);
 }
 
-Status plan_what_if(const Plan *plan, const Variant *variants, size_t count, bool ranked,
+/* What --ranks alone says of the baseline still holds. */
+static Status say_scaling(const Plan *plan, const RanksQuestion *ranks, Results *table,
+                          Error *error) {
+    Answer alone = {0};
+    Status status = plan_ranks(plan, ranks, &alone, error);
+    table->findings = alone.rows.table.findings;
+    alone.rows.table.findings = (Findings){0};
+    answer_free(&alone);
+    return status;
+}
+
+Status plan_what_if(const Plan *plan, const Changes *changes, const RanksQuestion *ranks,
                     Answer *answer, Error *error) {
     static const ResultColumn extra[] = {{"what_if", NULL, SHOW_TEXT},
-                                         {"speedup", NULL, SHOW_FACTOR}};
+                                         {"speedup", NULL, SHOW_FACTOR},
+                                         {"ranks", NULL, SHOW_COUNT},
+                                         {"network_seconds", NULL, SHOW_SECONDS},
+                                         {"efficiency", NULL, SHOW_PERCENT}};
+    const Candidate *baseline = plan->candidates;
     Results *table = &answer->rows.table;
-    prediction_rows_init(&answer->rows, plan->candidates, 1, extra, COUNT_OF(extra));
+    prediction_rows_init(&answer->rows, baseline, 1, extra, ranks ? COUNT_OF(extra) : 2);
     table->shown = false;
-    Results *grid = plan->sizes->count > 1 ? add_grid(variants, count, answer) : NULL;
-    Outcomes tried = {0};
-    for (size_t size = 0; size < plan->sizes->count; size++) {
-        TRY(try_variants(plan->candidates, variants, count, plan->sizes->values[size], &tried,
-                         error));
+    if (ranks)
+        TRY(say_scaling(plan, ranks, table, error));
+    size_t counts = ranks ? ranks->ranks->count : 1;
+    Results *grid = plan->sizes->count * counts > 1 ? add_grid(changes, ranks, answer) : NULL;
+    Outcomes tried = {.question = ranks, .ranks = 1};
+    for (size_t i = 0; i < plan->sizes->count * counts; i++) {
+        double n = plan->sizes->values[i / counts], most = INFINITY;
+        if (ranks && !ranks->weak)
+            TRY(spread_most_ranks(&baseline->scenario, n, &most, error));
+        if (ranks && ranks->ranks->values[i % counts] > most)
+            continue;
+        tried.ranks = ranks ? ranks->ranks->values[i % counts] : 1;
+        TRY(try_variants(baseline, changes, n, &tried, error));
         if (grid)
             add_grid_row(grid, &tried);
-        if (ranked)
+        if (changes->ranked)
             rank(&tried);
-        for (size_t i = 0; i < tried.count; i++) {
-            const Outcome *outcome = &tried.outcomes[i];
-            prediction_rows_add(&answer->rows, outcome->candidate, &outcome->prediction);
-            results_text(table, outcome->name);
-            results_number(table, outcome->speedup);
-            prediction_rows_end(&answer->rows, &outcome->prediction);
-        }
+        add_rows(&tried, &answer->rows);
     }
     if (!grid)
         add_list(&tried, answer);
-    if (answer->chart && grid)
-        draw_curves(plan, variants, count, any_job(&tried), answer->chart);
+    if (answer->chart && grid && !ranks)
+        draw_curves(plan, changes, any_job(&tried), answer->chart);
     else if (answer->chart)
-        plan_chart_subtitle(plan, answer->chart);
+        draw_bars(plan, &tried, answer->chart);
     rank(&tried);
-    say_best(plan->candidates, &tried, table);
-    for (size_t i = 0; i < count; i++)
+    say_best(baseline, &tried, table);
+    for (size_t i = 0; i < changes->count; i++)
         answer->converge_apart |=
-            candidates_converge_apart(plan->candidates, &variants[i].candidate);
-    if (count == 1)
-        say_elsewhere(plan->candidates, variants, &tried.outcomes[1], table);
+            candidates_converge_apart(baseline, &changes->variants[i].candidate);
+    if (changes->count == 1)
+        say_elsewhere(baseline, changes, &tried, table);
     return STATUS_OK;
 }

@@ -20,6 +20,9 @@ enum { MOST_PIECES = 3, MOST_SIZES = 256 };
 typedef struct {
     const char *id;
     double n, measured, gain;
+    const char *change; /* as --what-if takes it, or NULL */
+    double tuned_gain;  /* what --what-if gives for that */
+    bool estimated;
     char text[512];
 } AdvicePiece;
 
@@ -30,96 +33,149 @@ typedef struct {
     size_t count;
 } Adviser;
 
-static PRINTF_LIKE(5, 6) void offer(Adviser *adviser, const char *id, const Point *point,
-                                    double gain, const char *format, ...) {
+static PRINTF_LIKE(3, 4) void offer(Adviser *adviser, AdvicePiece piece, const char *format, ...) {
     size_t place = adviser->count;
-    for (; place > 0 && fmax(adviser->pieces[place - 1].gain, 1) < gain; place--)
+    for (; place > 0 && fmax(adviser->pieces[place - 1].gain, 1) < piece.gain; place--)
         adviser->pieces[place] = adviser->pieces[place - 1];
     adviser->count += adviser->count < MOST_PIECES;
-    adviser->pieces[place] = (AdvicePiece){id, point->n, point->measured, gain, ""};
+    adviser->pieces[place] = piece;
     FORMAT_LINE(adviser->pieces[place].text, format);
 }
 
-static void offer_time(Adviser *adviser, const char *id, size_t index, double after,
-                       const char *change) {
-    const Diagnosis *diagnosis = &adviser->subject->diagnosis;
-    const Point *point = &diagnosis->points[index];
-    if (after > 0 && after <= WORTHWHILE * point->measured)
-        offer(adviser, id, point, point->measured / after,
-              "Try %s: at n = %s, %s would become about %s, %s faster%s.", change,
-              say_size(point->n).text, say_seconds(point->measured).text, say_seconds(after).text,
-              say_factor(point->measured / after).text,
-              diagnosis->basis == BASIS_ESTIMATED ? " by an estimate" : "");
+static AdvicePiece piece_at(const char *id, const Point *point, double gain) {
+    return (AdvicePiece){.id = id, .n = point->n, .measured = point->measured, .gain = gain};
 }
 
-/* What a tuned implementation would take after a change; NaN if that cannot be predicted whole. */
-static double tuned_seconds(const Subject *subject, size_t index, const char *changes) {
-    Prediction before, prediction;
-    return subject->diagnosis.blind && what_if_measured(&subject->experiment, index, "", &before) &&
-                   what_if_measured(&subject->experiment, index, changes, &prediction) &&
-                   !prediction_lead_is_unfair(&prediction, &before)
-               ? prediction.seconds
-               : NAN;
-}
-
-/* The code saves no more than a tuned one would, and does not end up faster than that one. */
-static double own_seconds(const Subject *subject, size_t index, const char *changes) {
-    const Point *point = &subject->diagnosis.points[index];
-    double tuned = tuned_seconds(subject, index, changes);
-    return !(tuned < point->predicted) ? NAN
-                                       : fmax(tuned, point->measured - (point->predicted - tuned));
+/* The piece's text is what to try. */
+static void offer_gain(Adviser *adviser, const AdvicePiece *piece) {
+    if (isfinite(piece->gain) && piece->gain * WORTHWHILE >= 1)
+        offer(adviser, *piece, "Try %s: at n = %s, %s would become about %s, %s faster%s.",
+              piece->text, say_size(piece->n).text, say_seconds(piece->measured).text,
+              say_seconds(piece->measured / piece->gain).text, say_factor(piece->gain).text,
+              piece->estimated || adviser->subject->diagnosis.basis == BASIS_ESTIMATED
+                  ? " by an estimate"
+                  : "");
 }
 
 /* If another series of the same file has made the change, what it measured at n; otherwise NaN. */
-static double measured_with(const Adviser *adviser, size_t index, const Model *model, bool queued) {
+static double measured_with(const Adviser *adviser, size_t index, const ChangedPoint *changed) {
     const Subject *subject = adviser->subject;
-    double n = subject->diagnosis.points[index].n;
+    const Point *point = &subject->diagnosis.points[index];
+    const Settings *wanted = &changed->settings;
+    bool fuses = changed->model == subject->experiment.fused;
+    if (!changed->model || changed->prediction.n != point->n)
+        return NAN;
     for (size_t i = 0; i < adviser->study->count && i < STUDY_MOST_COMPARED; i++) {
         const Subject *other = &adviser->study->subjects[i];
-        const Diagnosis *diagnosis = &other->diagnosis;
-        size_t place = diagnosis_find(diagnosis, n);
-        Settings settings;
-        Error ignored;
+        size_t place = diagnosis_find(&other->diagnosis, point->n);
+        const Point *same = &other->diagnosis.points[place];
+        Settings its;
         if (other != subject && other->source == subject->source && other->experiment.counted &&
-            strcmp(other->experiment.model->name, model->name) == 0 && place < diagnosis->count &&
-            diagnosis->points[place].n == n &&
-            experiment_settings(&other->experiment, place, &settings, &ignored) == STATUS_OK &&
-            (!queued || (settings.wait_every != 1 &&
-                         diagnosis->points[place].bytes == subject->diagnosis.points[index].bytes)))
-            return diagnosis->points[place].measured;
+            strcmp(other->experiment.model->name, changed->model->name) == 0 &&
+            place < other->diagnosis.count && same->n == point->n &&
+            experiment_settings(&other->experiment, place, &its, &(Error){0}) == STATUS_OK &&
+            its.graph == wanted->graph && its.transfers == wanted->transfers &&
+            (fuses || (its.vendor == wanted->vendor && same->bytes == changed->prediction.bytes &&
+                       (its.wait_every == 1) == (wanted->wait_every == 1))))
+            return same->measured;
     }
     return NAN;
 }
 
-/* The middle of the sizes that overhead or latency limits; `count` if there are none. */
+static bool is_small(const Point *point) {
+    return (point->limiter <= CAUSE_LATENCY || point->limiter == CAUSE_HOST) && !point->stray;
+}
+
+/* The middle of the sizes that a fixed cost limits; `count` if there are none. */
 static size_t typical_small_size(const Diagnosis *diagnosis) {
     size_t count = 0, index = 0;
     for (size_t i = 0; i < diagnosis->count; i++)
-        count += diagnosis->points[i].limiter <= CAUSE_LATENCY && !diagnosis->points[i].stray;
+        count += is_small(&diagnosis->points[i]);
     for (size_t seen = 0; index < diagnosis->count; index++)
-        if (diagnosis->points[index].limiter <= CAUSE_LATENCY && !diagnosis->points[index].stray &&
-            seen++ == count / 2)
+        if (is_small(&diagnosis->points[index]) && seen++ == count / 2)
             break;
     return index;
 }
 
-static void advise_waiting(Adviser *adviser, size_t index) {
-    const Subject *subject = adviser->subject;
-    double after = own_seconds(subject, index, "wait_every=100");
-    if (!isnan(after))
-        offer_time(adviser, "try-waiting-less", index,
-                   fmax(after, measured_with(adviser, index, subject->experiment.model, true)),
-                   "waiting once in 100 operations (wait_every=100)");
+/* The last awkward length, or `count`. A jump has its own advice, and a length that does not stand
+ * out from a smooth one near by needs none. */
+static size_t size_to_pad(const Diagnosis *diagnosis) {
+    size_t index = diagnosis->count;
+    while (index > 0 && !diagnosis->points[index - 1].awkward)
+        index--;
+    if (index-- == 0 || (diagnosis->flags & FLAG_BIT(FLAG_JUMP)))
+        return diagnosis->count;
+    double smooth = fft_smooth_length(diagnosis->points[index].n);
+    for (size_t i = 0; i < diagnosis->count; i++)
+        if (!diagnosis->points[i].awkward && fabs(log(diagnosis->points[i].n / smooth)) < log(1.1))
+            return diagnosis->count;
+    return index;
 }
 
-static void advise_graph(Adviser *adviser, size_t index) {
-    const Subject *subject = adviser->subject;
-    if (!subject->diagnosis.blind || !model_fits_a_graph(subject->experiment.model))
-        return;
-    offer_time(adviser, "try-graph", index, own_seconds(subject, index, "graph=1"),
-               subject->experiment.machine->profile->figures[METRIC_LAUNCH_GRAPH].typical
-                   ? "a CUDA graph (graph=1), at its typical cost, if the code uses CUDA"
-                   : "replaying the launches as a CUDA graph (graph=1)");
+/* The code saves no more than a tuned one would, and does not end up faster than that one. Fusing
+ * replaces the code, so it ends at the tuned time, unless the code is so far behind the same
+ * kernels, tuned, that it has another fault. */
+static double seconds_after(const Diagnosis *diagnosis, const Point *point, double speedup,
+                            bool fuses) {
+    const double far_behind = 4;
+    double tuned = point->predicted / speedup;
+    double calls = fmax(diagnosis->floor - diagnosis->points->fixed, 0);
+    if (fuses)
+        return point->measured - calls < far_behind * point->predicted ? tuned : NAN;
+    return speedup > 1 ? fmax(tuned, point->measured - (point->predicted - tuned)) : NAN;
+}
+
+/* Of the sizes at two indices, which may be past the end, it takes the one that gains more. */
+static void advise_change(Adviser *adviser, const UsualChange *usual, size_t first, size_t second) {
+    const Experiment *experiment = &adviser->subject->experiment;
+    const Diagnosis *diagnosis = &adviser->subject->diagnosis;
+    /* A floor well under the model's shows that the code has fewer launches already. */
+    const double fewer = 1.5;
+    const size_t indices[] = {first, second};
+    AdvicePiece best = {0};
+    for (size_t i = 0; i < COUNT_OF(indices); i++) {
+        ChangedPoint changed;
+        if (indices[i] >= diagnosis->count ||
+            !what_if_point(experiment, indices[i], usual->change, &changed))
+            continue;
+        const Point *point = &diagnosis->points[indices[i]];
+        const Prediction *after = &changed.prediction;
+        bool fuses = changed.model && changed.model == experiment->fused,
+             pads = strcmp(usual->change, WHAT_IF_PADDING) == 0;
+        if (fuses && diagnosis->blind && diagnosis->floor > 0 &&
+            diagnosis->points->fixed > fewer * diagnosis->floor)
+            return;
+        AdvicePiece piece = piece_at(usual->id, point, NAN);
+        piece.change = usual->change;
+        piece.estimated = after->basis == BASIS_ESTIMATED;
+        piece.tuned_gain = diagnosis->blind ? changed.speedup : NAN;
+        if (fuses)
+            string_format(piece.text, sizeof piece.text,
+                          "%s, as the model %s does (launches %g to %g, waits %g to %g)",
+                          usual->advice, changed.model->name, diagnosis->launches, after->launches,
+                          diagnosis->syncs, after->syncs);
+        else if (pads)
+            string_format(
+                piece.text, sizeof piece.text,
+                "padding %.0f, which has the prime factor %.0f, to %.0f if the length is free",
+                point->n, fft_largest_factor(point->n),
+                diagnosis->blind ? after->n : fft_smooth_length(point->n));
+        else
+            string_format(piece.text, sizeof piece.text, "%s (%s)", usual->advice, usual->change);
+        /* These two show in the counts alone. */
+        if (!diagnosis->blind ? fuses || pads : fuses && after->basis == BASIS_BOUND) {
+            if (i == 0)
+                offer(adviser, piece, "Try %s%s; %s predicts the gain.", piece.text,
+                      fuses ? ", unless the code does already" : "",
+                      diagnosis->blind ? "a probed profile" : "-d");
+            return;
+        }
+        double seconds = seconds_after(diagnosis, point, piece.tuned_gain, fuses);
+        piece.gain = point->measured / fmax(seconds, measured_with(adviser, indices[i], &changed));
+        if (seconds > 0 && piece.gain > best.gain)
+            best = piece;
+    }
+    offer_gain(adviser, &best);
 }
 
 /* Libraries batch transforms and plain dense operations. A solver, a stencil or unknown code seldom
@@ -154,89 +210,15 @@ static void advise_batch(Adviser *adviser, size_t index) {
         together += fmax(alike->measured - floor, 0) * (problems / most - 1);
     double after =
         fmax(together / problems, fmax(point->measured - floor * (1 - 1 / problems), point->least));
+    ChangedPoint batch;
     if (diagnosis->blind)
-        after = fmax(after, fmax(tuned_seconds(subject, index, "batch=100x") / problems,
-                                 point->predicted - point->fixed));
-    char change[64];
-    string_format(change, sizeof change, "a batch of %.0f independent problems in one call",
+        after = fmax(after, point->predicted - point->fixed);
+    if (diagnosis->blind && what_if_point(&subject->experiment, index, "batch=100x", &batch))
+        after = fmax(after, batch.prediction.seconds / problems);
+    AdvicePiece piece = piece_at("try-batch", point, point->measured / after);
+    string_format(piece.text, sizeof piece.text, "a batch of %.0f independent problems in one call",
                   problems);
-    offer_time(adviser, "try-batch", index, after, change);
-}
-
-/* Fusing replaces the code, so it ends at the tuned time: at the size where that gains the most. */
-static void advise_fusing(Adviser *adviser, size_t small) {
-    const Subject *subject = adviser->subject;
-    const Diagnosis *diagnosis = &subject->diagnosis;
-    const Model *model = subject->experiment.fused;
-    size_t index = diagnosis->count - 1;
-    Prediction fused;
-    /* A floor well under the model's shows that the code has fewer launches already. */
-    const double fewer = 1.5;
-    if (!what_if_measured(&subject->experiment, index, "model=fused", &fused) ||
-        (diagnosis->blind && diagnosis->floor > 0 &&
-         diagnosis->points->fixed > fewer * diagnosis->floor))
-        return;
-    char change[2 * MODEL_LINE_SIZE];
-    string_format(change, sizeof change,
-                  "fusing the kernels, as the model %s does (launches %g to %g, waits %g to %g)",
-                  model->name, diagnosis->launches, fused.launches, diagnosis->syncs, fused.syncs);
-    double after = tuned_seconds(subject, index, "model=fused");
-    bool bound = diagnosis->blind && fused.basis == BASIS_BOUND;
-    if ((!diagnosis->blind || bound) && small <= index)
-        offer(adviser, "try-fusing", &diagnosis->points[small], NAN,
-              "Try %s, unless the code does already; %s predicts the gain.", change,
-              bound ? "a probed profile" : "-d");
-    if (isnan(after) || bound)
-        return;
-    double sooner = small < index ? tuned_seconds(subject, small, "model=fused") : NAN;
-    if (diagnosis->points[small < index ? small : index].measured / sooner >
-        diagnosis->points[index].measured / after) {
-        index = small;
-        after = sooner;
-    }
-    /* Code that is far behind the same kernels, tuned, has another fault than not being fused. */
-    const double far_behind = 4;
-    double calls = fmax(diagnosis->floor - diagnosis->points->fixed, 0);
-    if (diagnosis->points[index].measured - calls < far_behind * diagnosis->points[index].predicted)
-        offer_time(adviser, "try-fusing", index,
-                   fmax(after, measured_with(adviser, index, model, false)), change);
-}
-
-/* A solver has its fused form, and a product or a transform is not for anyone to write. */
-static void advise_own_kernel(Adviser *adviser, size_t index) {
-    const Subject *subject = adviser->subject;
-    const Model *model = subject->experiment.model;
-    if (subject_calls_vendor(subject) && !subject->experiment.fused && !model->is_fft &&
-        steps_code(model_steps(model, true)) != CODE_MATRIX)
-        offer_time(adviser, "try-own-kernel", index, own_seconds(subject, index, "library=none"),
-                   "one kernel of your own in place of the library's (library=none)");
-}
-
-/* A jump has its own advice; this is for a length with nothing near it to stand out from. */
-static void advise_padding(Adviser *adviser) {
-    const Diagnosis *diagnosis = &adviser->subject->diagnosis;
-    size_t index = diagnosis->count;
-    while (index > 0 && !diagnosis->points[index - 1].awkward)
-        index--;
-    if (index-- == 0 || (diagnosis->flags & FLAG_BIT(FLAG_JUMP)))
-        return;
-    const Point *point = &diagnosis->points[index];
-    double smooth = fft_smooth_length(point->n);
-    /* A smooth length near by was timed, and this one does not stand out from it. */
-    for (const Point *other = diagnosis->points; other < diagnosis->points + diagnosis->count;
-         other++)
-        if (!other->awkward && fabs(log(other->n / smooth)) < log(1.1))
-            return;
-    char size[WHAT_IF_SIZE], change[160];
-    string_format(size, sizeof size, "n=%.0f", smooth);
-    string_format(change, sizeof change,
-                  "padding %.0f, which has the prime factor %.0f, to %.0f if the length is free",
-                  point->n, fft_largest_factor(point->n), smooth);
-    if (diagnosis->blind)
-        offer_time(adviser, "try-padding", index, own_seconds(adviser->subject, index, size),
-                   change);
-    else
-        offer(adviser, "try-padding", point, NAN, "Try %s; -d predicts the gain.", change);
+    offer_gain(adviser, &piece);
 }
 
 static void advise_host(Adviser *adviser, Study *study) {
@@ -259,12 +241,12 @@ static void advise_host(Adviser *adviser, Study *study) {
     const char *name = profile_name(study->host->profile);
     const char *reach = lost ? "up to" : "at every size to";
     if (bound)
-        offer(adviser, "try-host", won, NAN,
+        offer(adviser, piece_at("try-host", won, NAN),
               "Try staying on the host %s n = %s, and time it: the profile of %s gives only a "
               "bound, so whether it is faster is not known.",
               reach, say_size(won->n).text, name);
     else if (won)
-        offer(adviser, "try-host", won, best,
+        offer(adviser, piece_at("try-host", won, best),
               "Try staying on the host %s n = %s: a tuned one on %s would be up to %s faster.",
               reach, say_size(won->n).text, name, say_factor(best).text);
     else if (lost)
@@ -282,20 +264,27 @@ void findings_advice(Study *study, const Subject *subject) {
         return;
     Adviser adviser = {.study = study, .subject = subject};
     size_t small = typical_small_size(diagnosis), last = diagnosis->count - 1;
-    offer_time(&adviser, "try-keeping-data", last, own_seconds(subject, last, "transfers=0"),
-               "keeping the data on the device");
-    advise_fusing(&adviser, small);
-    if (small <= last) {
-        advise_waiting(&adviser, small);
-        advise_graph(&adviser, small);
+    Settings settings;
+    UsualChange usual[WHAT_IF_MOST_USUAL];
+    if (experiment_settings(&subject->experiment, last, &settings, &(Error){0}) != STATUS_OK)
+        return;
+    Candidate baseline = what_if_baseline(&subject->experiment, &settings);
+    for (size_t i = 0, count = what_if_usual(&baseline, usual); i < count; i++)
+        if (strcmp(usual[i].change, WHAT_IF_PADDING) == 0)
+            advise_change(&adviser, &usual[i], size_to_pad(diagnosis), diagnosis->count);
+        else if (usual[i].id)
+            advise_change(&adviser, &usual[i], small, last);
+    if (small <= last)
         advise_batch(&adviser, small);
-    }
-    advise_own_kernel(&adviser, last);
-    advise_padding(&adviser);
     if (study->host && subject->experiment.counted)
         advise_host(&adviser, study);
-    for (const AdvicePiece *piece = adviser.pieces; piece < adviser.pieces + adviser.count; piece++)
+    for (const AdvicePiece *piece = adviser.pieces; piece < adviser.pieces + adviser.count;
+         piece++) {
         finding_start(study, subject, FINDING_ADVICE, piece->id,
                       "%s%g{n:unsaid}%g{seconds:unsaid}%g{speedup:unsaid}", piece->text, piece->n,
                       piece->measured, piece->gain);
+        if (piece->change)
+            finding_add(study, "%s{change:unsaid}%g{tuned_speedup:unsaid}", piece->change,
+                        piece->tuned_gain);
+    }
 }
