@@ -21,12 +21,19 @@ static const Step *step_beside(Steps steps, const Step *step, int side) {
     return other;
 }
 
-/* If the host computes with what it reads, the next upload and kernel may need the result. */
-static bool can_overlap(Steps steps) {
+/* If the host computes with what it reads, or sends it back, the next kernel needs the result. */
+static bool can_overlap(const Model *model, Steps steps) {
     QueueSet kernels = 0, queued = 0;
+    ArraySet fetched = 0;
     for (const Step *step = steps.first; step < steps.end; step++) {
+        const StepLoop *loop = step->loop;
+        Steps pass = loop ? (Steps){model->steps + loop->first, model->steps + loop->end} : steps;
         if ((step->kind == STEP_DOWNLOAD || step->kind == STEP_READBACK) &&
-            step_beside(steps, step, 1)->kind == STEP_COMPUTE)
+            (step_beside(steps, step, 1)->kind == STEP_COMPUTE ||
+             step_beside(pass, step, 1)->kind == STEP_COMPUTE))
+            return false;
+        fetched |= step->kind == STEP_DOWNLOAD ? step->reads | step->writes : 0;
+        if (step->kind == STEP_UPLOAD && (fetched & (step->reads | step->writes)))
             return false;
         kernels |= step->kind == STEP_KERNEL ? QUEUE_BIT(step->queue) : 0;
         if (step_copies(step))
@@ -51,7 +58,7 @@ static void add_overlapped(Model *copy, Step step) {
 
 static void add_edited(const Model *model, Steps steps, unsigned edits, Model *copy,
                        unsigned *made) {
-    bool overlap = (edits & 1U << EDIT_OVERLAP) && can_overlap(steps);
+    bool overlap = (edits & 1U << EDIT_OVERLAP) && can_overlap(model, steps);
     *made |= (unsigned)overlap << EDIT_OVERLAP;
     copy->queue_count = overlap ? model->queue_count + 2 : copy->queue_count;
     for (const Step *old = steps.first; old < steps.end; old++) {
@@ -60,10 +67,14 @@ static void add_edited(const Model *model, Steps steps, unsigned edits, Model *c
         step.loop = loop;
         if (loop && old == model->steps + old->loop->first)
             loop->first = copy->step_count;
-        if ((edits & 1U << EDIT_PIN) && step_copies(old) && !old->pinned)
-            step.pinned = true, *made |= 1U << EDIT_PIN;
-        if ((edits & 1U << EDIT_HOST) && old->kind == STEP_COMPUTE)
-            step.host = (Expr){0}, *made |= 1U << EDIT_HOST;
+        if ((edits & 1U << EDIT_PIN) && step_copies(old) && !old->pinned) {
+            step.pinned = true;
+            *made |= 1U << EDIT_PIN;
+        }
+        if ((edits & 1U << EDIT_HOST) && old->kind == STEP_COMPUTE) {
+            step.host = (Expr){0};
+            *made |= 1U << EDIT_HOST;
+        }
         if (overlap && step_copies(old))
             add_overlapped(copy, step);
         else if (!overlap || old->kind != STEP_WAIT ||

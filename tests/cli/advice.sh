@@ -95,6 +95,12 @@ test_a_copy_that_the_host_computes_with_is_not_overlapped() {
     copies_model
     echo 'host_compute 1e-3' >>copies.model
     expect 2 perfmodel predict copies.model -d $pinned -n 100M --what-if serial-copies
+    printf '%s\n' 'array x = 8 * n' 'kernel k writes x' 'download x' 'upload x' 'kernel j reads x' >back.model
+    printf '%s\n' 'array x = 8 * n' 'upload x' 'loop 3' 'host_compute 1e-3' 'kernel k writes x' 'download x' end >loop.model
+    for model in back loop; do
+        predict $model.model -d $pinned -n 1M --what-if all
+        equal "$(field what_if | grep -e -copies)" pageable-copies
+    done
     { echo 'array x = 8 * n' && yes $'upload x\nkernel k reads x' | head -n 100; } >long.model
     expect 2 perfmodel predict long.model -d $pinned -n 1M --what-if serial-copies
     predict long.model -d $pinned -n 1M --what-if all
