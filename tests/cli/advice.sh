@@ -57,6 +57,18 @@ test_slower_code_saves_what_a_tuned_one_would() {
     near "$(finding try-pinning speedup)" 2.192 0.005       # 228 ms to 104
 }
 
+test_a_fit_to_exact_timings_keeps_the_gains() {
+    copies_model
+    agrees "try-pinning try-overlap" 1k:100M copies.model -d h100
+    for change in pageable-copies serial-copies upload=2x flops_f64=2x; do
+        predict copies.model -d h100 -n 50M --what-if $change
+        local tuned
+        tuned=$(field speedup what_if=$change)
+        predict copies.model -d h100 -n 50M --what-if $change --calibrate times.csv
+        near "$(field speedup what_if=$change)" "$tuned" 0.03
+    done
+}
+
 test_copies_are_pinned_and_overlapped() {
     copies_model
     predict copies.model -d $pinned -n 100M --what-if all

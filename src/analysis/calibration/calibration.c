@@ -125,6 +125,7 @@ static Status observe(const Experiment *experiment, Calibration *calibration, Er
             fmin(calibration->least_slowdown, timing.seconds / blind.blind.seconds);
         calibration->missing |= blind.blind.missing;
         observed->rated = split_total(&blind.work) > 0;
+        observed->copies |= blind.work.seconds[CAUSE_TRANSFER] > 0;
         footprint =
             fmax(footprint, blind.blind.footprint > 0 ? blind.blind.footprint : blind.blind.bytes);
     }
@@ -352,7 +353,7 @@ Status calibration_fit(const Experiment *experiment, Calibration *calibration, E
     TRY(observe(experiment, calibration, error));
     TRY(find_shape(experiment, &calibration->shape, error));
     consider_all(calibration, false);
-    if (calibration->cache_known && calibration->cached == 0 &&
+    if (calibration->cache_known && calibration->cached == 0 && !calibration->observed.copies &&
         largest_run(calibration)->terms.roof > 0)
         add_plain_hypotheses(calibration);
     if (calibration->kept_count == 0)

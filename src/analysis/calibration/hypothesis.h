@@ -27,7 +27,8 @@ typedef struct {
     Observation runs[HYPOTHESIS_MAX_RUNS];
     size_t count;
     double floor; /* of the scenario that was run */
-    bool rated; /* the profile has a rate for this work, so that a slowness of 1 means something */
+    bool rated;  /* the profile has a rate for this work, so that a slowness of 1 means something */
+    bool copies; /* some of the work is transfers, which the plain roofs say nothing of */
     bool launch_known; /* it has a launch cost of its own, so that `floor` does too */
 } Observations;
 
