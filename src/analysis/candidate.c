@@ -53,36 +53,40 @@ double candidate_price(const Candidate *candidate) {
     return candidate->scenario.machine->profile->price;
 }
 
-/* A solver is known by the parameter of the part that they all include. */
 static bool has_solver(const Model *model) {
     for (size_t i = 0; i < model->stage_count; i++)
         if (has_solver(model->stages[i].model))
             return true;
-    return model->matrix && model_parameter(model, "jacobi");
+    return model->traits.solver;
 }
 
 /* Fusing changes the kernels, and not the method. */
-static bool share_method(const Model *one, const Model *other) {
-    size_t length = strlen(one->name) - string_ends_with(one->name, "-fused") * strlen("-fused");
-    return strncmp(one->name, other->name, length) == 0 &&
-           (!other->name[length] || strcmp(other->name + length, "-fused") == 0);
+static bool has_method(const Model *model, const char *method) {
+    return model &&
+           (strcmp(model->traits.method, method) == 0 || has_method(model->traits.fused, method));
+}
+
+static bool sets_numerics_apart(const Scenario *ours, const Scenario *theirs) {
+    for (size_t i = 0; i < ours->model->variable_count; i++) {
+        const Variable *variable = &ours->model->variables[i];
+        double our = settings_given(ours->settings, ours->model, variable->name);
+        double their = settings_given(theirs->settings, theirs->model, variable->name);
+        if (variable->numerical && our != their && !(isnan(our) && isnan(their)))
+            return true;
+    }
+    return false;
 }
 
 bool candidates_converge_apart(const Candidate *one, const Candidate *other) {
-    static const char *const numerical[] = {"jacobi", "restart"};
     const Scenario *ours = &one->scenario, *theirs = &other->scenario;
     if (!has_solver(ours->model) || !has_solver(theirs->model))
         return false;
-    for (size_t i = 0; i < COUNT_OF(numerical); i++) {
-        double our = settings_given(ours->settings, ours->model, numerical[i]);
-        double their = settings_given(theirs->settings, theirs->model, numerical[i]);
-        if (our != their && !(isnan(our) && isnan(their)))
-            return true;
-    }
     /* Each job states its own iterations. */
-    return ours->settings->precision != theirs->settings->precision ||
+    return sets_numerics_apart(ours, theirs) || sets_numerics_apart(theirs, ours) ||
+           ours->settings->precision != theirs->settings->precision ||
            (ours->model->stage_count + theirs->model->stage_count == 0 &&
-            !share_method(ours->model, theirs->model));
+            !has_method(ours->model, theirs->model->traits.method) &&
+            !has_method(theirs->model, ours->model->traits.method));
 }
 
 MetricSet candidate_needs(const Candidate *candidate, const Sizes *sizes) {

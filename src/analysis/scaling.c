@@ -42,11 +42,11 @@ Status spread_dimensions(const Scenario *scenario, double n, double *dimensions,
     TRY(count(scenario, n, &once, error));
     TRY(count(scenario, 2 * n, &twice, error));
     /* An FFT's bytes leap with each further pass. */
-    *dimensions = model->is_fft ? growth(transform_of(model, &once).points,
-                                         transform_of(model, &twice).points)
-                                : growth(once.bytes, twice.bytes);
+    *dimensions = model->traits.fft ? growth(transform_of(model, &once).points,
+                                             transform_of(model, &twice).points)
+                                    : growth(once.bytes, twice.bytes);
     /* A job's stages are each asked in their turn. */
-    if (model->is_fft || model->stage_count > 0) {
+    if (model->traits.fft || model->stage_count > 0) {
         *dimensions = fmax(*dimensions, 1);
         return STATUS_OK;
     }
@@ -96,7 +96,7 @@ Status spread_most_ranks(const Scenario *scenario, double n, double *most, Error
         return most_of_stages(scenario, &counts, most, error);
     Transform transform = transform_of(scenario->model, &counts);
     const double *lengths = transform.lengths;
-    *most = scenario->model->is_fft
+    *most = scenario->model->traits.fft
                 ? transform.points / fmax(lengths[0], fmax(lengths[1], lengths[2]))
                 : pow(n, dimensions);
     return STATUS_OK;
@@ -355,7 +355,7 @@ Status spread_predict(const Spread *spread, SpreadPrediction *result, Error *err
         profile.figures[METRIC_GRID_BARRIER] = (Figure){0};
     if (machine.native && profile_value(&profile, METRIC_UNITS) <= 1)
         result->uncrowded = !crowd(spread, &machine, &profile);
-    TRY((model->is_fft ? share_fft : share_model)(spread, &rank, &settings, result, error));
+    TRY((model->traits.fft ? share_fft : share_model)(spread, &rank, &settings, result, error));
     whole->n = spread->n;
     add_network(&whole->operation, result->network);
     add_network(&whole->total, result->total_network);

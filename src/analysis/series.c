@@ -11,6 +11,10 @@
 
 const char *const implied_names[IMPLIED_COUNT] = {"precision", "complex"};
 
+bool implied_applies(Implied setting, const Model *model) {
+    return setting != IMPLIED_COMPLEX || model->traits.fft;
+}
+
 static double extra_of(const SeriesStore *store, const StoredPoint *point, Extra extra) {
     int place = store->extras[extra];
     return place < 0 ? NAN : store->values[point->row * store->stride + (size_t)place];
@@ -87,7 +91,7 @@ Status series_apply(const Series *series, size_t index, const Model *model, Sett
     const SeriesStore *store = series->store;
     const StoredPoint *point = &store->points[series->first + index];
     for (Implied setting = 0; setting < IMPLIED_COUNT; setting++) {
-        if (!series->implied[setting].known || (setting == IMPLIED_COMPLEX && !model->is_fft))
+        if (!series->implied[setting].known || !implied_applies(setting, model))
             continue;
         /* A name does not bind a model that cannot take it, as a learned one cannot a precision. */
         Settings changed = *settings;

@@ -34,6 +34,8 @@ typedef struct {
 /* The settings that a series' names can give, as "cufft_D2Z" does both. */
 typedef enum { IMPLIED_PRECISION, IMPLIED_COMPLEX, IMPLIED_COUNT } Implied;
 extern const char *const implied_names[IMPLIED_COUNT];
+/* Only of an FFT does a name say whether the data are complex. */
+bool implied_applies(Implied setting, const Model *model);
 
 /* Its points ascend in n, each n once. */
 typedef struct {

@@ -64,7 +64,7 @@ static Status change_model(Variant *variant, const char *name, Error *error) {
     if (!candidate->fused || candidate->calibration ||
         (strcmp(name, "fused") != 0 && strcmp(name, candidate->fused->name) != 0))
         return FAIL(error, STATUS_BAD_INPUT,
-                    "only a shipped solver's blind prediction can change, to its -fused form");
+                    "a model can change only to its 'fused' form, and not with --calibrate");
     Settings before = variant->settings;
     memset(variant->settings.given, 0, sizeof before.given);
     settings_carry(&before, candidate->scenario.model, &variant->settings, candidate->fused);
@@ -84,7 +84,7 @@ static Status apply_change(Variant *variant, const char *change, Error *error) {
     double factor = 0;
     if (strcmp(name, "n") == 0)
         return change_size(variant, value, error);
-    if (model->learned && strcmp(name, "precision") == 0)
+    if (model->traits.learned && strcmp(name, "precision") == 0)
         return settings_refuse_precision(model, error);
     if (!settings_knows(model, name))
         return strcmp(name, "model") == 0 ? change_model(variant, value, error)
@@ -251,7 +251,7 @@ size_t what_if_usual(const Candidate *baseline, const char *changes[WHAT_IF_MOST
         const char *change;
         bool applies;
     } usual[] = {
-        {"precision=f32", settings->precision == PRECISION_F64 && !model->learned},
+        {"precision=f32", settings->precision == PRECISION_F64 && !model->traits.learned},
         {"precision=bf16", code == CODE_MATRIX && precision_info[settings->precision].bytes > 2 &&
                                figures[METRIC_MATRIX_BF16].known},
         {"wait_every=0", settings->wait_every != 0},

@@ -13,7 +13,7 @@
 static Status load_further_problem(const CommandArguments *arguments, const char *name,
                                    const Problem *first, Problem *problem, Error *error) {
     TRY(problem_load_model(arguments, name, problem, error));
-    if (first->matrix && !model_parameter(problem->model, "nnz"))
+    if (first->matrix && !problem->model->traits.sparse)
         return FAIL(error, STATUS_BAD_INPUT, "%s is not a sparse model, so it takes no --matrix",
                     problem->model->name);
     settings_carry(&first->settings, first->model, &problem->settings, problem->model);
@@ -124,7 +124,7 @@ static void pair_up(Lineup *lineup) {
                         .name = entry->name,
                         .key = entry->name,
                         .origin = device->origin,
-                        .fused = problem->fused};
+                        .fused = problem->model->traits.fused};
     }
     lineup->plan = (Plan){.candidates = lineup->candidates, .count = count};
 }

@@ -98,7 +98,7 @@ static Status choose_sizes(const Measurement *measurement, Problem *problem, boo
     TRY(predict_default_sizes(&(Scenario){problem->model, &problem->settings, &machine}, most_bytes,
                               plain ? plain_slowdown : 1, sizes, error));
     bool slow_plans =
-        measurement->brief && problem->model->is_fft && measurement->info.type != DEVICE_GPU;
+        measurement->brief && problem->model->traits.fft && measurement->info.type != DEVICE_GPU;
     if (!slow_plans || sizes->count <= brief_count)
         return STATUS_OK;
     size_t kept = 0;

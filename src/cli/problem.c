@@ -1,6 +1,5 @@
 #include "cli/problem.h"
 
-#include "base/embedded.h"
 #include "io/import/matrix_market.h"
 #include "io/model_reader.h"
 
@@ -57,7 +56,7 @@ static Status describe_matrix(Problem *problem, Error *error) {
 static Status load_matrix(const CommandArguments *arguments, const char *path, Problem *problem,
                           Error *error) {
     const Model *model = problem->model;
-    if (!model_parameter(model, "nnz"))
+    if (!model->traits.sparse)
         return FAIL(error, STATUS_BAD_INPUT, "%s is not a sparse model, so it takes no --matrix%s",
                     model->name,
                     model->stage_count > 0 ? "; a job does if it has a 'param nnz' to pass on"
@@ -68,7 +67,7 @@ static Status load_matrix(const CommandArguments *arguments, const char *path, P
     if (!matrix)
         return FAIL_MEMORY(error);
     TRY(matrix_market_read(path, matrix, error));
-    if (matrix->rows != matrix->columns && model_parameter(model, "jacobi"))
+    if (matrix->rows != matrix->columns && model->traits.solver)
         return FAIL(error, STATUS_BAD_INPUT, "%s is %zu by %zu, and %s needs a square matrix", path,
                     matrix->rows, matrix->columns, model->name);
     return describe_matrix(problem, error);
@@ -89,7 +88,6 @@ Status problem_apply_set(const CommandArguments *arguments, const Model *model, 
 
 Status problem_load_model(const CommandArguments *arguments, const char *name, Problem *problem,
                           Error *error) {
-    char fused[MODEL_LINE_SIZE + 8];
     TRY(load_model(arguments, name, &problem->model, error));
     if (problem->model->stage_count > 0 &&
         (!arguments->command->takes_jobs || arguments_value(arguments, "calibrate")))
@@ -98,10 +96,7 @@ Status problem_load_model(const CommandArguments *arguments, const char *name, P
                     "timings; name one stage's model, or 'perfmodel learn' the whole program",
                     problem->model->source);
     problem->settings = settings_default(problem->model);
-    string_format(fused, sizeof fused, "%s-fused", problem->model->name);
-    return problem->model->shipped && embedded_find(embedded_models, fused)
-               ? model_load(fused, &problem->fused, error)
-               : STATUS_OK;
+    return STATUS_OK;
 }
 
 Status problem_load(const CommandArguments *arguments, const char *name, Problem *problem,
@@ -117,7 +112,6 @@ Status problem_load(const CommandArguments *arguments, const char *name, Problem
 
 void problem_free(Problem *problem) {
     model_free(problem->model);
-    model_free(problem->fused);
     if (problem->matrix)
         matrix_free(problem->matrix);
     free(problem->matrix);

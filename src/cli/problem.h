@@ -22,7 +22,6 @@
 /* Starts as {0}; free it whatever the status. */
 typedef struct {
     Model *model;
-    Model *fused; /* a shipped solver's twin with fewer kernels, or NULL */
     Settings settings;
     Sizes sizes;    /* from --sizes, or the matrix's rows; empty if neither was given */
     Matrix *matrix; /* from --matrix, or NULL */

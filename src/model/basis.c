@@ -16,7 +16,7 @@ Assumption predict_assumption(const Scenario *scenario) {
     for (const Step *step = steps.first; step < steps.end; step++)
         if (step->is_call && !step_call_costs(scenario, step))
             return ASSUMES_TUNED_CALLS;
-    if (scenario->model->is_fft && fft_planner(profile) == FFT_PLANNER_CUFFT)
+    if (scenario->model->traits.fft && fft_planner(profile) == FFT_PLANNER_CUFFT)
         return ASSUMES_PLAN;
     for (const Step *step = steps.first; step < steps.end; step++)
         if (step->pinned && !step_has_pinned_rate(profile, step))

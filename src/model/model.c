@@ -63,6 +63,7 @@ void model_free(Model *model) {
     }
     for (size_t i = 0; i < model->loop_count; i++)
         expr_free(&model->loops[i].passes);
+    model_free(model->traits.fused);
     free(model->variables);
     free(model->arrays);
     free(model->queues);

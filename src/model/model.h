@@ -37,7 +37,8 @@ typedef enum {
 typedef struct {
     char name[NAME_SIZE];
     Expr value;
-    bool settable; /* a `param`, not a `let` */
+    bool settable;  /* a `param`, not a `let` */
+    bool numerical; /* its value changes how a solver converges */
     char help[MODEL_LINE_SIZE];
 } Variable;
 
@@ -89,6 +90,17 @@ typedef struct {
     size_t line;
 } Stage;
 
+/* What kind of thing a model is. Its file declares these; its name says nothing. */
+typedef struct {
+    bool fft;                     /* a transform of n by ny by nz points */
+    bool learned;                 /* its counts stand for times */
+    bool sparse;                  /* it takes a matrix's facts, as the parameter nnz and others */
+    bool batchable;               /* one call could do many independent problems */
+    bool solver;                  /* an iteration towards the solution of a square system */
+    char method[MODEL_LINE_SIZE]; /* equal for solvers that converge alike */
+    struct Model *fused;          /* the same work in fewer kernels, or NULL; owned */
+} Traits;
+
 /* It owns its lists. A job has stages in place of steps, and its arrays stay on the device through
  * all of them. */
 typedef struct Model {
@@ -100,9 +112,8 @@ typedef struct Model {
     char *kernel_file;             /* the path that `source` leads to, or NULL */
     size_t kernel_file_line;
     bool shipped;
-    bool is_fft;  /* it says `kind fft` */
-    bool pads;    /* it is one, or calls fft_padded: its time jumps about with the factors of n */
-    bool learned; /* it says `kind learned`: its counts stand for times */
+    Traits traits;
+    bool pads; /* it is an FFT, or calls fft_padded: its time jumps about with the factors of n */
     bool has_learned_stage;
     Precision precision; /* the default */
     bool states_precision;
@@ -141,7 +152,7 @@ Steps model_steps(const Model *model, bool vendor);
 /* Whether its own steps launch kernels, and wait at most after the last: one graph can hold them.
  */
 bool model_fits_a_graph(const Model *model);
-/* The parameter of that name, or NULL. A sparse model is one with the parameter "nnz". */
+/* The parameter of that name, or NULL. */
 const Variable *model_parameter(const Model *model, const char *name);
 
 #endif

@@ -214,7 +214,7 @@ static Status check_stages(const Settings *settings, const Model *job, const cha
     for (const Stage *stage = job->stages; stage < job->stages + job->stage_count; stage++) {
         Settings own = stage_inherit(stage, settings);
         if (!stage_binding(stage, name) &&
-            !(stage->model->learned && strcmp(name, "precision") == 0) &&
+            !(stage->model->traits.learned && strcmp(name, "precision") == 0) &&
             settings_check_common(&own, stage->model, name, has_flops, error) == STATUS_OK)
             return STATUS_OK;
     }
@@ -268,7 +268,7 @@ Status settings_check_effect(const Settings *settings, const Model *model, const
     /* Where a kernel is in doubt, f32 or f64 says what the program's arithmetic is in. */
     bool in_doubt = model_parameter(model, "arithmetic") &&
                     (settings->precision == PRECISION_F32 || settings->precision == PRECISION_F64);
-    if (model->learned && strcmp(name, "precision") == 0 && !in_doubt)
+    if (model->traits.learned && strcmp(name, "precision") == 0 && !in_doubt)
         return settings_refuse_precision(model, error);
     if (strcmp(name, "transfers") == 0 && settings->transfers && !has_transfers(model))
         return FAIL(error, STATUS_BAD_INPUT,

@@ -17,7 +17,7 @@ Settings stage_inherit(const Stage *stage, const Settings *job) {
     Error ignored; /* the job's values and the words have both been checked */
     for (CommonSetting i = 0; i < SETTING_COUNT; i++)
         if (job->chosen[i] && i != SETTING_REPEAT &&
-            !(i == SETTING_PRECISION && stage->model->learned) &&
+            !(i == SETTING_PRECISION && stage->model->traits.learned) &&
             (i == SETTING_GRAPH || !model_parameter(stage->model, common_settings[i])))
             settings_set(&settings, stage->model, common_settings[i], settings_common_value(job, i),
                          &ignored);

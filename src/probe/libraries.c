@@ -39,10 +39,10 @@ static Status grow(Case *test, Routine routine, Size size, double bytes, Error *
     const Model *model = test->model;
     for (int doublings = 0;; doublings++) {
         double n = ldexp(subjects[routine].least, doublings);
-        if (model->is_fft)
+        if (model->traits.fft)
             TRY(settings_set(&test->settings, model, "batch", n, error));
         TRY(counts_evaluate(model, &test->settings, test->prober->profile,
-                            model->is_fft ? fft_lengths[size] : n, &test->counts, error));
+                            model->traits.fft ? fft_lengths[size] : n, &test->counts, error));
         if (test->counts.bytes >= bytes * test->counts.launches)
             return STATUS_OK;
     }

@@ -155,6 +155,7 @@ static void release(Workload *workload) {
 
 const WorkloadType workload_fft = {.name = "fft",
                                    .state_size = sizeof(FftState),
+                                   .off_host = true,
                                    .prepare = prepare,
                                    .step = step,
                                    .check = check,

@@ -41,4 +41,5 @@ const WorkloadType workload_transfer = {.name = "transfer",
                                         .prepare = prepare,
                                         .step = step,
                                         .check = check,
-                                        .steps_wait = true};
+                                        .steps_wait = true,
+                                        .off_host = true};

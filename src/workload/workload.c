@@ -20,6 +20,14 @@ static const WorkloadType *const types[] = {
     &workload_stencil,
 };
 
+/* The code that runs a shipped model; NULL for a user's. */
+static const WorkloadType *shipped_type(const Model *model) {
+    for (size_t i = 0; i < COUNT_OF(types) && model->shipped; i++)
+        if (strcmp(model->name, types[i]->name) == 0)
+            return types[i];
+    return NULL;
+}
+
 Status workload_fft_version(const DeviceInfo *device, Label *version, Error *error) {
     const FftLibrary *library = fft_library(device);
     if (!library)
@@ -98,7 +106,7 @@ static Status check_library(const Model *model, const Settings *settings, const 
     if (!device->is_cuda)
         return FAIL(error, STATUS_BAD_INPUT,
                     "library=vendor runs only on a CUDA device (-d cuda), not on %s", device->name);
-    return model->is_fft || routines_check(error) == STATUS_OK ? STATUS_OK : STATUS_BAD_INPUT;
+    return model->traits.fft || routines_check(error) == STATUS_OK ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 Status workload_find(const Model *model, const Settings *settings, const DeviceInfo *device,
@@ -107,34 +115,27 @@ Status workload_find(const Model *model, const Settings *settings, const DeviceI
         TRY(check_library(model, settings, device, error));
         return find_user(model, device, type, error);
     }
-    bool is_fft = model->shipped && model->is_fft;
-    if (device->type == DEVICE_HOST &&
-        (is_fft || (model->shipped && strcmp(model->name, "transfer") == 0)))
+    *type = shipped_type(model);
+    if (!*type)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s can be predicted but not run; name its OpenCL kernels with 'source FILE', "
+                    "or time your own program with 'perfmodel sweep'",
+                    model->source);
+    if ((*type)->off_host && device->type == DEVICE_HOST)
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s runs only on an OpenCL device or a CUDA one, not on %s", model->name,
                     device->name);
     Label version;
-    if (is_fft)
+    if (model->traits.fft)
         TRY(workload_fft_version(device, &version, error));
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        *type = types[i];
-        if (model->shipped && strcmp(model->name, types[i]->name) == 0)
-            return check_library(model, settings, device, error);
-    }
-    return FAIL(error, STATUS_BAD_INPUT,
-                "%s can be predicted but not run; name its OpenCL kernels with 'source FILE', or "
-                "time your own program with 'perfmodel sweep'",
-                model->source);
+    return check_library(model, settings, device, error);
 }
 
 Status workload_check_shared(const Model *model, const Settings *settings, Error *error) {
-    bool shared = false;
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        shared |=
-            model->shipped && strcmp(model->name, types[i]->name) == 0 && types[i]->prepare_share;
-    if (!shared)
+    const WorkloadType *type = shipped_type(model);
+    if (!type || !type->prepare_share)
         return FAIL(error, STATUS_BAD_INPUT, "only cg and bicgstab can be run over ranks, not %s",
-                    model->shipped ? model->name : model->source);
+                    model->source);
     if (settings->vendor || settings->graph || settings->transfers)
         return FAIL(error, STATUS_BAD_INPUT, "%s can be predicted over ranks, but not run",
                     settings->vendor  ? "library=vendor"
@@ -177,10 +178,10 @@ Status workload_task(const Model *model, const Settings *settings, const Counts 
     if (matrix && matrix->complex_valued)
         return FAIL(error, STATUS_BAD_INPUT, "%s is complex, which can be predicted but not run",
                     matrix->name);
-    if (model->is_fft && model->shipped && contradicts(model, settings, counts, "complex", 1))
+    if (model->traits.fft && model->shipped && contradicts(model, settings, counts, "complex", 1))
         return FAIL(error, STATUS_BAD_INPUT, "an FFT of real data can be predicted but not run");
-    for (size_t i = 0; i < COUNT_OF(of_a_matrix) && !matrix && model->shipped && !model->is_fft;
-         i++)
+    for (size_t i = 0;
+         i < COUNT_OF(of_a_matrix) && !matrix && model->shipped && model->traits.sparse; i++)
         if (is_given(model, settings, of_a_matrix[i]))
             return FAIL(
                 error, STATUS_BAD_INPUT,

@@ -32,6 +32,7 @@ typedef struct {
     const void *variant; /* for types that share their functions */
     size_t state_size;
     bool steps_wait; /* every step ends in a wait of its own */
+    bool off_host;   /* it needs an OpenCL or a CUDA device */
     bool is_plain;   /* our own kernel is far from the tuned one that the model stands for */
     /* One of these two. The matrix is the given one, or one generated for the length of the call.
      */

@@ -99,7 +99,7 @@ static double share_over_all_sweeps(Check check, bool blind) {
         trial_start(&trial, ranges[range].name, devices[pair / COUNT_OF(ranges)]);
         for (size_t i = 0; i < 2 * COUNT_OF(spacings); i++) {
             double spacing = spacings[i / 2];
-            if (trial.model->is_fft)
+            if (trial.model->traits.fft)
                 spacing = spacing < 4 ? 2 : 4;
             trial.settings.wait_every = (double)(i % 2);
             trial.made.repeats = 1;

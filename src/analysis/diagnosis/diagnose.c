@@ -20,7 +20,7 @@ Status diagnose(const Experiment *experiment, bool quick, Diagnosis *diagnosis, 
     if (diagnosis->shape == SHAPE_USUAL)
         shapes_find_drop(diagnosis);
     /* An FFT that takes another pass looks the same until the device is full. */
-    if (!experiment->model->is_fft)
+    if (!experiment->model->traits.fft)
         shapes_find_shelf(diagnosis);
     if (!diagnosis_has_two_paths(diagnosis)) {
         jumps_flag_spikes(diagnosis);

@@ -66,7 +66,7 @@ static Status count_point(const Scenario *scenario, Diagnosis *diagnosis, Point 
     point->bytes = counts.bytes;
     point->flops = counts.flops;
     point->footprint = (float)counts.footprint;
-    if (scenario->model->is_fft)
+    if (scenario->model->traits.fft)
         count_plain_fft(scenario->model, &counts, point);
     if (point == diagnosis->points) {
         diagnosis->launches = counts.launches;
@@ -112,7 +112,7 @@ static void flag_cold_start(Diagnosis *diagnosis, size_t first) {
 static Work choose_counted(const Experiment *experiment, const Diagnosis *diagnosis) {
     const double outgrows = 1.25;
     const Point *first = diagnosis->points, *last = first + diagnosis->count - 1;
-    bool by_flops = experiment->model->is_fft || last->flops > USUAL_RIDGE * last->bytes ||
+    bool by_flops = experiment->model->traits.fft || last->flops > USUAL_RIDGE * last->bytes ||
                     last->flops * first->bytes > outgrows * first->flops * last->bytes;
     return by_flops ? WORK_FLOPS : WORK_BYTES;
 }

@@ -219,7 +219,7 @@ static Status show_models(const CommandArguments *arguments, Error *error) {
         status = target_profile(device, &profile, error);
     if (status == STATUS_OK && problem.sizes.count > 0) {
         status = add_numbers(&steps, &problem, &profile, error);
-        if (!device && problem.model->is_fft)
+        if (!device && problem.model->traits.fft)
             findings_add(
                 &steps.findings, FINDING_DETAIL, "one-pass",
                 "That is for one pass; with -d, the device's on-chip memory sets the passes.");

@@ -34,7 +34,7 @@ typedef struct {
 } Job;
 
 static const char *why_no_more(const Model *model) {
-    return model->is_fft ? ", since each line of a transform is kept whole on one" : "";
+    return model->traits.fft ? ", since each line of a transform is kept whole on one" : "";
 }
 
 /* An FFT's time goes by the factors of n, so a size that was rounded would say nothing of scaling.
@@ -342,7 +342,7 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
                          "Only the messages within each stage of %s are counted, as if each stage "
                          "left the data on the ranks that the next needs it on.",
                          model->name);
-        else if (model->message_count == 0 && !model->is_fft)
+        else if (model->message_count == 0 && !model->traits.fft)
             findings_add(&table->findings, FINDING_DETAIL, "no-messages",
                          "%s has no halo or allreduce, so its ranks send nothing.", model->name);
     }

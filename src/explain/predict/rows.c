@@ -49,7 +49,7 @@ void prediction_rows_init(PredictionRows *rows, const Candidate *candidates, siz
                           const ResultColumn *extra, size_t extra_count) {
     bool models_differ = false, devices_differ = false;
     for (size_t i = 0; i < count; i++) {
-        rows->sparse |= model_parameter(candidates[i].scenario.model, "nnz") != NULL;
+        rows->sparse |= candidates[i].scenario.model->traits.sparse;
         rows->priced |= candidate_price(&candidates[i]) > 0;
         models_differ |= candidates[i].scenario.model != candidates->scenario.model;
         devices_differ |= strcmp(candidates[i].device, candidates->device) != 0;

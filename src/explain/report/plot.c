@@ -63,7 +63,7 @@ static bool predicted_point(const Subject *subject, size_t index, const Point *a
     point->bytes = at->bytes;
     point->flops = at->flops;
     /* The headline's roof. An FFT's stays that of the model's passes, which it names too. */
-    if (!experiment->model->is_fft && point->roof_seconds > 0)
+    if (!experiment->model->traits.fft && point->roof_seconds > 0)
         point->roof_seconds = subject_roof_seconds(subject, index, at);
     return true;
 }

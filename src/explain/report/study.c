@@ -35,7 +35,7 @@ bool subject_is_rival(const Subject *subject) {
 
 bool subject_may_be_solve(const Subject *subject) {
     return subject->experiment.counted && subject->diagnosis.launches > 1 &&
-           !subject->experiment.model->is_fft && !subject->own;
+           !subject->experiment.model->traits.fft && !subject->own;
 }
 
 bool subject_calls_vendor(const Subject *subject) {

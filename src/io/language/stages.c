@@ -29,14 +29,13 @@ static Status load_stage_file(Reader *reader, const char *name, const Nest *nest
     return statements_load(nest, false, model, reader->error);
 }
 
-/* A shipped model's name, or a path from the job's folder, in quotes if it has spaces. */
-static Status read_stage_model(Reader *reader, Model **model) {
+Status stages_read_model(Reader *reader, const char *expected, Model **model) {
     char name[PATH_SIZE];
     bool quoted = reader_peek(reader) == '"';
     size_t length = strcspn(reader->at + quoted, quoted ? "\"" : " \t");
     string_format(name, sizeof name, "%.*s", (int)length, reader->at + quoted);
     if (length == 0 || (quoted ? reader->at[1 + length] != '"' : strchr(name, '=') != NULL))
-        return REFUSE(reader, "expected a model after the stage's name, as in 'stage solve cg'");
+        return REFUSE(reader, "expected %s", expected);
     Nest nest = {name, reader->nest, reader->nest->depth + 1, reader->nest->stages};
     if (embedded_find(embedded_models, name)) {
         TRY(statements_load(&nest, true, model, reader->error));
@@ -51,6 +50,14 @@ static Status read_stage_model(Reader *reader, Model **model) {
     }
     reader->at += length + (quoted ? 2 : 0);
     return STATUS_OK;
+}
+
+static void mark_numerical(Model *job, const Expr *value) {
+    for (size_t i = VARIABLE_BUILT_IN_COUNT; i < job->variable_count; i++)
+        if (!job->variables[i].numerical && expr_uses(value, i)) {
+            job->variables[i].numerical = true;
+            mark_numerical(job, &job->variables[i].value);
+        }
 }
 
 /* `trial` gathers the stage's settings, with a stand-in for each formula. */
@@ -93,15 +100,20 @@ Status stages_read(Reader *reader) {
     TRY(reader_word(reader, "the stage's name", stage->name));
     if (!strchr(" \t", *reader->at))
         return REFUSE(reader, "a stage's name is one word, and its model follows it");
-    TRY(read_stage_model(reader, &stage->model));
+    TRY(stages_read_model(reader, "a model after the stage's name, as in 'stage solve cg'",
+                          &stage->model));
     Settings trial = settings_default(stage->model);
     while (reader_peek(reader))
         TRY(read_binding(reader, stage, &trial));
-    for (size_t i = 0; i < stage->binding_count; i++)
-        if (model_parameter(stage->model, stage->bindings[i].name) || *stage->bindings[i].word)
-            TRY(settings_check_effect(&trial, stage->model, stage->bindings[i].name,
-                                      reader->error));
-    job->has_learned_stage |= stage->model->learned || stage->model->has_learned_stage;
+    for (size_t i = 0; i < stage->binding_count; i++) {
+        const Binding *binding = &stage->bindings[i];
+        const Variable *parameter = model_parameter(stage->model, binding->name);
+        if (parameter || *binding->word)
+            TRY(settings_check_effect(&trial, stage->model, binding->name, reader->error));
+        if (parameter && parameter->numerical)
+            mark_numerical(job, &binding->value);
+    }
+    job->has_learned_stage |= stage->model->traits.learned || stage->model->has_learned_stage;
     /* A length to pad to means something only if the stage's n is the job's. */
     const Binding *size = stage_binding(stage, "n");
     job->pads |= stage->model->pads &&

@@ -87,14 +87,39 @@ static Status read_precision(Reader *reader) {
 }
 
 static Status read_kind(Reader *reader) {
-    static const char *const kinds[] = {"fft", "learned"};
+    static const char *const kinds[] = {"fft", "learned", "batchable", "solver"};
+    Traits *traits = &reader->model->traits;
+    bool *const fields[] = {&traits->fft, &traits->learned, &traits->batchable, &traits->solver};
     size_t choice = 0;
     TRY(reader_choice(reader, "kind", kinds, COUNT_OF(kinds), &choice));
-    if (choice == 0)
-        reader->model->is_fft = reader->model->pads = true;
-    else
-        reader->model->learned = true;
+    *fields[choice] = true;
+    reader->model->pads |= traits->fft;
+    return fields[choice] == &traits->solver && reader_peek(reader)
+               ? reader_word(reader, "the name of a method", traits->method)
+               : STATUS_OK;
+}
+
+static Status read_numerical(Reader *reader) {
+    Model *model = reader->model;
+    do {
+        char name[NAME_SIZE];
+        TRY(reader_peek_word(reader, "a parameter", name));
+        const Variable *parameter = model_parameter(model, name);
+        if (!parameter)
+            return REFUSE(reader, "no parameter named '%s' is defined above", name);
+        model->variables[parameter - model->variables].numerical = true;
+        reader->at += strlen(name);
+    } while (reader_peek(reader));
     return STATUS_OK;
+}
+
+static Status read_fused(Reader *reader) {
+    Traits *traits = &reader->model->traits;
+    if (traits->fused)
+        return REFUSE(reader, "this is stated twice");
+    TRY(stages_read_model(reader, "a model, as in 'fused cg-fused'", &traits->fused));
+    return traits->fused->stage_count > 0 ? REFUSE(reader, "a job of stages is no fused form")
+                                          : STATUS_OK;
 }
 
 static Status read_range(Reader *reader) {
@@ -172,14 +197,16 @@ static Status read_statement(Reader *reader) {
         LOOP,
         END,
         QUEUE,
-        HOST_COMPUTE
+        HOST_COMPUTE,
+        NUMERICAL,
+        FUSED
     };
     static const char *const keywords[] = {
-        "kernel",    "readback", "wait",    "upload",      "download", "param",     "let",
-        "array",     "input",    "output",  "result",      "halo",     "allreduce", "require",
-        "precision", "noun",     "include", "host",        "turns",    "setup",     "default",
-        "either",    "source",   "range",   "kind",        "call",     "library",   "stage",
-        "loop",      "end",      "queue",   "host_compute"};
+        "kernel",    "readback", "wait",    "upload",       "download",  "param",     "let",
+        "array",     "input",    "output",  "result",       "halo",      "allreduce", "require",
+        "precision", "noun",     "include", "host",         "turns",     "setup",     "default",
+        "either",    "source",   "range",   "kind",         "call",      "library",   "stage",
+        "loop",      "end",      "queue",   "host_compute", "numerical", "fused"};
     Model *model = reader->model;
     size_t keyword = 0;
     reader->step = NULL;
@@ -227,6 +254,10 @@ static Status read_statement(Reader *reader) {
         return reader_word(reader, "a plural noun", model->noun);
     case KIND:
         return read_kind(reader);
+    case NUMERICAL:
+        return read_numerical(reader);
+    case FUSED:
+        return read_fused(reader);
     case SOURCE:
         return read_source(reader);
     case RANGE:
@@ -307,7 +338,11 @@ Status statements_parse(const Nest *nest, const char *text, Model **model, Error
     string_copy(made->source, sizeof made->source, source);
     string_format(made->name, sizeof made->name, "%.*s",
                   (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+    string_copy(made->traits.method, sizeof made->traits.method, source);
     Status status = read_text(made, source, text, nest, error);
+    /* These two parameters declare a trait by being there. */
+    made->traits.sparse = model_parameter(made, "nnz") != NULL;
+    made->traits.batchable |= model_parameter(made, "batch") != NULL;
     if (status == STATUS_OK && made->step_count == made->vendor_from && made->stage_count == 0)
         status =
             FAIL(error, STATUS_BAD_INPUT, "%s: a model needs at least one kernel or transfer%s",

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/units.h"
+#include "io/model_reader.h"
 
 #include <string.h>
 
@@ -16,13 +17,19 @@ typedef struct {
     Timings *timings;
 } Facts;
 
+/* How the words of a file bear on the shipped models. The first are found within other words too,
+ * as in "cuFFT" and "BiCGStab". The second say too little: stencils come in too many shapes for
+ * the word to say what n counts. The third are in a file's name for other reasons, as in
+ * "results - Copy.csv". */
+#define FOUND_WITHIN "fft bicgstab"
+#define TOO_VAGUE "stencil"
+#define EVERYDAY "add copy dot increment scale transfer triad"
+
 /* "bicgstab-fused" needs both of its words. */
-static bool names_model(const char *key, const char *model) {
-    if (strcmp(model, "fft") == 0)
-        return strstr(key, "fft") != NULL;
+static bool names_model(const char *text, const char *key, const char *model) {
     char word[NAME_SIZE];
     while (string_next_item(&model, "-", word, sizeof word))
-        if (!words_any(key, word))
+        if (word_in(word, FOUND_WITHIN) ? !string_contains(text, word) : !words_any(key, word))
             return false;
     return true;
 }
@@ -31,14 +38,10 @@ static bool names_model(const char *key, const char *model) {
 static const char *model_suggested_by(const char *text) {
     char key[KEY_SIZE];
     words_of(text, key);
-    if (string_contains(text, "bicgstab"))
-        string_format(key + strlen(key), KEY_SIZE - strlen(key), "_bicgstab");
     const char *found = NULL;
     for (const Embedded *shipped = embedded_models; shipped->name; shipped++) {
-        /* Stencils come in too many shapes for the word to say what n counts. */
-        if (strcmp(shipped->name, "stencil") == 0)
-            continue;
-        if (!names_model(key, shipped->name) || (found && string_starts_with(found, shipped->name)))
+        if (word_in(shipped->name, TOO_VAGUE) || !names_model(text, key, shipped->name) ||
+            (found && string_starts_with(found, shipped->name)))
             continue;
         if (found && !string_starts_with(shipped->name, found))
             return NULL;
@@ -110,9 +113,8 @@ static const char *suggest_model(const Facts *facts, const Sample *first, const 
     }
     if (model)
         return model;
-    /* An everyday word is in a file's name for other reasons, as in "results - Copy.csv". */
     model = model_suggested_by(path_name(table->source));
-    return model && !word_in(model, "add copy dot increment scale transfer triad") ? model : NULL;
+    return model && !word_in(model, EVERYDAY) ? model : NULL;
 }
 
 /* The row's own word for it, else the model. */
@@ -189,18 +191,24 @@ static void add_models(const Timings *timings, Text *line) {
     }
 }
 
+static bool takes_implied(const Facts *facts, const Series *series, Implied setting) {
+    Model *suggested = NULL;
+    Error ignored;
+    if (!facts->options->model && series->model)
+        model_load(series->model, &suggested, &ignored);
+    const Model *model = suggested ? suggested : facts->options->model;
+    bool takes = model && implied_applies(setting, model);
+    model_free(suggested);
+    return takes;
+}
+
 static void add_implied(const Facts *facts, Text *line) {
     const Timings *timings = facts->timings;
-    const Model *given = facts->options->model;
     for (Implied setting = 0; setting < IMPLIED_COUNT; setting++) {
         bool used = false;
         for (const Series *series = timings->series;
-             series < timings->series + timings->series_count; series++) {
-            bool is_fft =
-                given ? given->is_fft : series->model && strcmp(series->model, "fft") == 0;
-            used |= series->implied[setting].known &&
-                    (setting == IMPLIED_COMPLEX ? is_fft : given || series->model);
-        }
+             series < timings->series + timings->series_count && !used; series++)
+            used = series->implied[setting].known && takes_implied(facts, series, setting);
         if (used)
             text_printf(line, "; %s from the names", implied_names[setting]);
     }

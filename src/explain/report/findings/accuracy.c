@@ -190,7 +190,7 @@ static void explain_floor(Study *study, const Subject *subject) {
         finding_add(
             study,
             "its kernels are fused already (hold it against -m %s{fused_model})%s{cause:unsaid}",
-            experiment->fused->name, "fused");
+            experiment->fused->source, "fused");
     else
         finding_add(study, "the code launches or waits less often%s{cause:unsaid}%s", "fewer-calls",
                     steps_always_wait(model_steps(experiment->model, experiment->settings.vendor))
@@ -292,7 +292,7 @@ static void explain_knee(Study *study, const Subject *subject, size_t index) {
                     before.value / after.value,
                     say_rate(subject, diagnosis->fit_work, before.value).text,
                     say_rate(subject, diagnosis->fit_work, after.value).text);
-    if (!subject->experiment.model->is_fft)
+    if (!subject->experiment.model->traits.fft)
         add_knee_causes(study, subject, knee);
     else if (before.value < least_pass * after.value)
         finding_add(study,
@@ -348,7 +348,7 @@ void findings_accuracy(Study *study, const Subject *subject) {
         finding_add_growing_solve(study, subject);
     }
     /* A device's caches are in its prediction, but each FFT library has steps of its own. */
-    if (diagnosis->fitted && (!diagnosis->blind || subject->experiment.model->is_fft))
+    if (diagnosis->fitted && (!diagnosis->blind || subject->experiment.model->traits.fft))
         for (size_t i = 0; i < diagnosis->fit.knee_count; i++)
             explain_knee(study, subject, i);
 }

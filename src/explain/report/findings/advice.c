@@ -126,8 +126,7 @@ static void advise_graph(Adviser *adviser, size_t index) {
  * has a hundred independent problems at hand. */
 static bool can_batch(const Experiment *experiment) {
     const Model *model = experiment->model;
-    return experiment->counted &&
-           (model_parameter(model, "batch") || (model->shipped && !model_parameter(model, "nnz")));
+    return experiment->counted && model->traits.batchable;
 }
 
 static void advise_batch(Adviser *adviser, size_t index) {
@@ -206,7 +205,7 @@ static void advise_fusing(Adviser *adviser, size_t small) {
 static void advise_own_kernel(Adviser *adviser, size_t index) {
     const Subject *subject = adviser->subject;
     const Model *model = subject->experiment.model;
-    if (subject_calls_vendor(subject) && !subject->experiment.fused && !model->is_fft &&
+    if (subject_calls_vendor(subject) && !subject->experiment.fused && !model->traits.fft &&
         steps_code(model_steps(model, true)) != CODE_MATRIX)
         offer_time(adviser, "try-own-kernel", index, own_seconds(subject, index, "library=none"),
                    "one kernel of your own in place of the library's (library=none)");

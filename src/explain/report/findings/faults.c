@@ -135,7 +135,7 @@ static void explain_jump(Study *study, const Subject *subject, size_t index) {
 static void offer_jump_causes(Study *study, const Subject *subject, const Point *point) {
     finding_start(study, subject, FINDING_DETAIL, "jump-causes",
                   "These timings cannot show why n = %g{n:size} jumps. Candidates: ", point->n);
-    if (subject->experiment.model->is_fft)
+    if (subject->experiment.model->traits.fft)
         finding_add(
             study,
             "the transform outgrows a work-group's registers or local memory and takes "
@@ -195,7 +195,7 @@ static const char *slow_causes(const Subject *subject, const Point *point) {
     if (point->limiter == CAUSE_OVERHEAD || point->limiter == CAUSE_LATENCY)
         return "more launches or waits than the model has, or too few work-groups. 'perfmodel "
                "trace' counts them in a CUDA or OpenCL program";
-    if (subject->experiment.model->is_fft)
+    if (subject->experiment.model->traits.fft)
         return "more passes or transposes than the model's, or strided access. Time another "
                "library at that size, as 'perfmodel run fft' does";
     if (point->limiter == CAUSE_COMPUTE)

@@ -76,7 +76,7 @@ static void add_rate(Study *study, const Subject *subject, size_t index) {
 static void add_passes(Study *study, const Subject *subject, size_t index) {
     Prediction prediction;
     const Experiment *experiment = &subject->experiment;
-    if (!experiment->model->is_fft)
+    if (!experiment->model->traits.fft)
         return;
     if (experiment->machine && what_if_measured(experiment, index, "", &prediction) &&
         prediction.launches > 1 && prediction.roofline_seconds > 0)

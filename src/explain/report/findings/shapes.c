@@ -25,7 +25,7 @@ static void explain_power_law(Study *study, const Subject *subject) {
 static void add_miscount(Study *study, const Subject *subject, bool outgrows) {
     finding_add(study, " Either the code does other work than the model counts, or the size column "
                        "is not the model's n: --size takes an expression.");
-    if (outgrows && subject->experiment.model->is_fft)
+    if (outgrows && subject->experiment.model->traits.fft)
         finding_add(
             study,
             " If n is the side of a square or a cube, say so with --set dims.%s{hint:unsaid}",
