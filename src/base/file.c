@@ -45,24 +45,23 @@ Status file_read(const char *path, size_t limit, Text *contents, Error *error) {
     return status;
 }
 
+/* iconv takes the order of the bytes from the mark. Two bytes of UTF-16 are at most three of UTF-8.
+ */
 static Status convert_utf16(const char *name, Text *contents, Error *error) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return FAIL(error, STATUS_FAILED, "%s: this system cannot convert UTF-16; save it as UTF-8",
-                    name);
-    /* Two bytes of UTF-16 are at most three of UTF-8. */
     size_t left = contents->length, room = left / 2 * 3;
     Text converted = {.data = calloc(room + 1, 1), .capacity = room + 1};
-    char *source = contents->data, *target = converted.data;
-    bool valid = target && iconv(converter, &source, &left, &target, &room) != (size_t)-1;
-    iconv_close(converter);
     if (!converted.data)
         return FAIL_MEMORY(error);
+    char *source = contents->data, *target = converted.data;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    bool valid = iconv(converter, &source, &left, &target, &room) != (size_t)-1;
+    iconv_close(converter);
     converted.length = (size_t)(target - converted.data);
     text_free(contents);
     *contents = converted;
     return valid ? STATUS_OK
-                 : FAIL(error, STATUS_BAD_INPUT, "%s: the UTF-16 text is damaged", name);
+                 : FAIL(error, STATUS_BAD_INPUT, "%s: cannot read it as UTF-16; save it as UTF-8",
+                        name);
 }
 
 Status file_decode(const char *name, Text *contents, Error *error) {
@@ -97,4 +96,9 @@ bool folder_exists(const char *path) {
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path) {
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    return dot && dot > name ? dot : name + strlen(name);
 }

@@ -62,5 +62,7 @@ bool file_exists(const char *path); /* anything but a folder */
 bool folder_exists(const char *path);
 /* What follows the last slash. */
 const char *path_name(const char *path);
+/* From the name's last dot on, unless that starts the name; otherwise the empty end of the path. */
+const char *path_extension(const char *path);
 
 #endif

@@ -23,8 +23,7 @@ static Status write_sealed(const char *path, const Text *contents, Completeness 
 }
 
 static void name_spare(const char *path, const char *word, char spare[PATH_SIZE]) {
-    const char *dot = strrchr(path_name(path), '.');
-    int stem = (int)(dot && dot > path_name(path) ? (size_t)(dot - path) : strlen(path));
+    int stem = (int)(path_extension(path) - path);
     struct stat info;
     string_format(spare, PATH_SIZE, "%.*s.%s%s", stem, path, word, path + stem);
     for (int number = 2; lstat(spare, &info) == 0; number++)

@@ -134,9 +134,9 @@ static bool is_name_taken(const Study *study, const Subject *subject) {
 /* With several files, a series' name must also say which file it is from. */
 static void name_series(const ReportInputs *all, const ReportInput *input, const char *own,
                         const Study *study, Subject *subject) {
-    const char *file = path_name(input->path), *dot = strrchr(file, '.');
+    const char *file = path_name(input->path);
     bool several = input->timings.series_count > 1;
-    int stem = (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file));
+    int stem = (int)(path_extension(file) - file);
     Text name = {0};
     if (all->count > 1 && several)
         text_printf(&name, "%.*s ", stem, file);

@@ -27,9 +27,7 @@ static Status check_formula(const char *option, const char *formula, Error *erro
     Status status = expr_parse(formula, names, COUNT_OF(names), &expr, error);
     if (status == STATUS_OK)
         expr_free(&expr);
-    else
-        error_prefix(error, "%s", option);
-    return status;
+    return BLAME(status, error, "%s", option);
 }
 
 Status model_from_formulas(ModelFormulas formulas, Model **model, Error *error) {

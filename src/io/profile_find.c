@@ -169,9 +169,7 @@ static Status find_base(const char *name, Profile *profile, StoreEntry *entry, E
         return FAIL(error, STATUS_BAD_INPUT, "%s: %s; 'perfmodel probe' makes a new one", name,
                     cause.message);
     Status status = typical_complete(profile, error);
-    if (status != STATUS_OK)
-        error_prefix(error, "%s", name);
-    return status;
+    return BLAME(status, error, "%s", name);
 }
 
 Status profile_find(const char *name, Profile *profile, StoreEntry *entry, Error *error) {

@@ -63,11 +63,9 @@ static void copy_key(const char *text, const char *key, char *value, size_t size
 /* Only the top of each file is read: a cluster's folder holds hundreds. */
 static Status add_entry(StoreList *list, const char *name, const char *top, bool shipped,
                         Error *error) {
-    StoreEntry *grown = array_grow(list->entries, &list->capacity, list->count, sizeof *grown);
-    if (!grown)
+    if (!ARRAY_ADD(list->entries, list->count, list->capacity, (StoreEntry){0}))
         return FAIL_MEMORY(error);
-    list->entries = grown;
-    StoreEntry *entry = &list->entries[list->count++];
+    StoreEntry *entry = &list->entries[list->count - 1];
     char host[HOST_SIZE];
     this_host(host);
     string_copy(entry->name, sizeof entry->name, name);

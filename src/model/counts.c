@@ -156,8 +156,6 @@ Status counts_evaluate(const Model *model, const Settings *settings, const Profi
             filled |= ARRAY_BIT(i);
     }
     counts->footprint = counts_array_bytes(counts, filled);
-    counts->input_bytes = counts_array_bytes(counts, model->inputs);
-    counts->output_bytes = counts_array_bytes(counts, model->outputs);
     counts->host = counts->setup = 0;
     counts->turns = 1;
     TRY(counts_formula(model, &model->host, counts, &counts->host, error));

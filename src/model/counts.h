@@ -19,7 +19,7 @@ typedef struct {
     double flops, launches;
     double syncs;     /* waits and read-backs, the share of a periodic wait included */
     double footprint; /* bytes of all arrays; a job's own, and its largest stage's */
-    double input_bytes, output_bytes, result_bytes;
+    double result_bytes;
     double host, turns, setup; /* as in the Model */
     Precision precision;
     bool ends_waiting; /* the steps leave nothing to wait for */

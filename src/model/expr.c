@@ -240,9 +240,7 @@ Status expr_parse(const char *text, const char *const *names, size_t name_count,
         expr_free(expr);
         status = FAIL(error, STATUS_BAD_INPUT, "expected an operator before '%.20s'", text + used);
     }
-    if (status != STATUS_OK)
-        error_prefix(error, "'%.80s', column %zu", text, used + 1);
-    return status;
+    return BLAME(status, error, "'%.80s', column %zu", text, used + 1);
 }
 
 static double apply(Opcode code, double a, double b) {

@@ -60,13 +60,25 @@ static Status create_map(Workload *workload, const char *name, const Buffer *con
 
 static Status create_dot(Workload *workload, Vector a, Vector b, Kernel *kernel, Error *error) {
     const TextbookState *state = workload->state;
-    if (a == b)
-        return workload_vector_kernel(workload, "vector_nrm2",
-                                      BUFFERS(&state->vectors[a], &state->sums), true, kernel,
-                                      error);
-    return workload_vector_kernel(workload, "vector_dot",
-                                  BUFFERS(&state->vectors[a], &state->vectors[b], &state->sums),
-                                  true, kernel, error);
+    const Buffer *v = state->vectors, *sums = &state->sums;
+    return workload_vector_kernel(workload, a == b ? "vector_nrm2" : "vector_dot",
+                                  a == b ? BUFFERS(&v[a], sums) : BUFFERS(&v[a], &v[b], sums), true,
+                                  kernel, error);
+}
+
+/* Z is `scaled` times D. BLAS has no such product, so these kernels are always ours. */
+static Status create_jacobi(Workload *workload, Vector scaled, Error *error) {
+    TextbookState *state = workload->state;
+    Buffer *v = state->vectors;
+    if (!workload->task.jacobi) {
+        v[Z] = v[scaled];
+        return STATUS_OK;
+    }
+    if (method_of(workload) == METHOD_BICGSTAB)
+        TRY(create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[P], &v[Y]), &state->scale_p,
+                       error));
+    return create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[scaled], &v[Z]),
+                      &state->scale_s, error);
 }
 
 static Status create_cg(Workload *workload, Error *error) {
@@ -78,11 +90,8 @@ static Status create_cg(Workload *workload, Error *error) {
     TRY(create_dot(workload, P, V, &state->alpha_dot, error));
     TRY(create_map(workload, "vector_axpy", BUFFERS(&v[P], &v[X]), &state->update_x, error));
     TRY(create_map(workload, "vector_axpy", BUFFERS(&v[V], &v[R]), &state->update_r, error));
-    if (!workload->task.jacobi)
-        return STATUS_OK;
-    TRY(create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[R], &v[Z]), &state->scale_s,
-                   error));
-    return create_dot(workload, R, Z, &state->rho_dot, error);
+    TRY(create_jacobi(workload, R, error));
+    return workload->task.jacobi ? create_dot(workload, R, Z, &state->rho_dot, error) : STATUS_OK;
 }
 
 static Status create_bicgstab(Workload *workload, Error *error) {
@@ -104,27 +113,7 @@ static Status create_bicgstab(Workload *workload, Error *error) {
                    error));
     TRY(create_map(workload, "vector_triad", BUFFERS(&v[S], &v[T], &v[R]), &state->update_r,
                    error));
-    if (!workload->task.jacobi)
-        return STATUS_OK;
-    TRY(create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[P], &v[Y]), &state->scale_p,
-                   error));
-    return create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[S], &v[Z]), &state->scale_s,
-                      error);
-}
-
-/* BLAS has no product of two vectors' elements, so Jacobi's kernels stay ours. */
-static Status create_for_vendor(Workload *workload, Error *error) {
-    TextbookState *state = workload->state;
-    Buffer *v = state->vectors;
-    if (!workload->task.jacobi) {
-        v[Z] = v[R];
-        return STATUS_OK;
-    }
-    if (method_of(workload) == METHOD_BICGSTAB)
-        TRY(create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[P], &v[Y]), &state->scale_p,
-                       error));
-    return create_map(workload, "vector_multiply", BUFFERS(&v[D], &v[R], &v[Z]), &state->scale_s,
-                      error);
+    return create_jacobi(workload, S, error);
 }
 
 static Status create_kernels(Workload *workload, Error *error) {
@@ -138,8 +127,7 @@ static Status prepare_for(Workload *workload, const Matrix *matrix, Error *error
     TextbookState *state = workload->state;
     TRY(create_vectors(workload, error));
     TRY(solver_prepare(workload, matrix, method_of(workload), false, &state->vectors[D], 0, error));
-    return workload->routines ? create_for_vendor(workload, error)
-                              : create_kernels(workload, error);
+    return workload->routines ? create_jacobi(workload, R, error) : create_kernels(workload, error);
 }
 
 /* A fill can draw only the start of b, so each rank keeps its part in SHADOW, and copies that. */

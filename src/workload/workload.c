@@ -159,8 +159,7 @@ static size_t whole_parameter(const Counts *counts, const Model *model, const ch
 }
 
 static bool is_given(const Model *model, const Settings *settings, const char *name) {
-    const Variable *parameter = model_parameter(model, name);
-    return parameter && settings->given[parameter - model->variables];
+    return !isnan(settings_given(settings, model, name));
 }
 
 static bool contradicts(const Model *model, const Settings *settings, const Counts *counts,

@@ -65,4 +65,16 @@ test_the_worst_miss_is_the_largest_ratio_and_a_read_back_is_no_transfer() {
     lacks out transfer
 }
 
+test_text_with_a_byte_order_mark_reads_as_without() {
+    printf 'n,time (µs)\r\n1000,5\r\n2000,9\r\n4000,17\r\n' >plain.csv
+    for encoding in UTF-8 UTF-16LE UTF-16BE; do
+        printf '\xef\xbb\xbf' | cat - plain.csv | iconv -f UTF-8 -t $encoding >marked.csv
+        expect 0 env PATH="$build_dir" perfmodel report marked.csv --format csv
+        near "$(field measured n=4000)" 17e-6 1e-9
+    done
+    printf x >>marked.csv
+    expect 2 perfmodel report marked.csv
+    has err marked.csv
+}
+
 run_tests

@@ -28,7 +28,7 @@ test_a_renamed_solver_and_its_fused_form_are_treated_as_the_shipped() {
     predict "own/in two.model,own/plain.model"
     finds_no convergence-unknown
     expect 0 perfmodel predict own/plain.model -d h100 -n 1M --what-if all --format csv
-    [ -n "$(field seconds "what_if=model=in two")" ]
+    [ -n "$(field seconds what_if=model=fused)" ]
 }
 
 test_a_name_gives_no_trait() {

@@ -3,7 +3,7 @@
 #include "analysis/search/lead.h"
 #include "analysis/search/search.h"
 
-Score standing_score(const Candidate *candidate, const Prediction *prediction, Goal goal) {
+static Score standing_score(const Candidate *candidate, const Prediction *prediction, Goal goal) {
     double rate = goal == GOAL_COST ? candidate_price(candidate) : 1;
     if (!prediction->fits || rate == 0)
         return (Score){NAN, NAN, NAN};

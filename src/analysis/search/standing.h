@@ -26,7 +26,6 @@ typedef struct {
     bool cached;  /* its lead over some other is owed to a cache that only it describes */
 } Standing;
 
-Score standing_score(const Candidate *candidate, const Prediction *prediction, Goal goal);
 /* There is a prediction for each candidate. */
 Standing standing_find(const Candidate *candidates, const Prediction *predictions, size_t count,
                        Goal goal);

@@ -25,9 +25,7 @@ static Status add_change(Changes *changes, const Plan *plan, const char *text, b
         if (optional)
             return STATUS_OK;
     }
-    if (status != STATUS_OK)
-        error_prefix(error, "--what-if %.60s", text);
-    return status;
+    return BLAME(status, error, "--what-if %.60s", text);
 }
 
 Status changes_add(Changes *changes, const Plan *plan, const char *text, Error *error) {
@@ -45,6 +43,8 @@ Status changes_add_usual(Changes *changes, const Plan *plan, Error *error) {
     if (!plan->candidates->fused || plan->candidates->calibration)
         return STATUS_OK;
     char fused[WHAT_IF_SIZE];
-    string_format(fused, sizeof fused, "model=%s", plan->candidates->fused->name);
+    /* A file's name may hold the comma that parts two changes. */
+    const Model *form = plan->candidates->fused;
+    string_format(fused, sizeof fused, "model=%s", form->shipped ? form->name : "fused");
     return add_change(changes, plan, fused, true, error);
 }

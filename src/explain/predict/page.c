@@ -82,12 +82,6 @@ static void add_recommendation(const Verdict *verdict, Page *page) {
                      "None was given, so this is the largest of a default range.");
 }
 
-static void add_score(Results *table, Score score, double times) {
-    results_number(table, times * score.value);
-    results_number(table, isinf(score.high) ? NAN : times * score.low);
-    results_number(table, isinf(score.high) ? NAN : times * score.high);
-}
-
 static void add_scores(const Verdict *verdict, Page *page) {
     bool priced = verdict->cost.count > 0;
     char cost[64];
@@ -107,9 +101,9 @@ static void add_scores(const Verdict *verdict, Page *page) {
         size_t i = verdict->time.order[place];
         double price = candidate_price(&verdict->plan->candidates[i]);
         results_text(&table, verdict->plan->candidates[i].name);
-        add_score(&table, verdict->time.scores[i], 1);
+        verdict_add_score(&table, verdict->time.scores[i], 1);
         results_number(&table, price > 0 ? SECONDS_IN_HOUR * price : NAN);
-        add_score(&table, verdict->cost.scores[i], verdict->lot);
+        verdict_add_score(&table, verdict->cost.scores[i], verdict->lot);
         results_text(&table, basis_names[verdict->predictions[i].basis]);
     }
     page_heading(page, 1, priced ? "Time and cost" : "Time");

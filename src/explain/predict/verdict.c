@@ -172,6 +172,12 @@ void verdict_recommend(const Verdict *verdict, Text *text) {
         text_add(text, ", among those with a price");
 }
 
+void verdict_add_score(Results *table, Score score, double times) {
+    results_number(table, times * score.value);
+    results_number(table, isinf(score.high) ? NAN : times * score.low);
+    results_number(table, isinf(score.high) ? NAN : times * score.high);
+}
+
 static void add_cost_table(const Verdict *verdict, Answer *answer) {
     static const ResultColumn columns[] = {
         {NULL, "", SHOW_TEXT},      {NULL, "an hour", SHOW_MONEY},  {NULL, "runs", SHOW_COUNT},
@@ -180,14 +186,10 @@ static void add_cost_table(const Verdict *verdict, Answer *answer) {
     Results *table = answer_add_table(answer, NULL, columns, COUNT_OF(columns));
     for (size_t place = 0; place < verdict->cost.count; place++) {
         size_t i = verdict->cost.order[place];
-        Score score = verdict->cost.scores[i];
-        bool bound = isinf(score.high);
         results_text(table, verdict->plan->candidates[i].name);
         results_number(table, SECONDS_IN_HOUR * candidate_price(&verdict->plan->candidates[i]));
         results_number(table, verdict->lot);
-        results_number(table, verdict->lot * score.value);
-        results_number(table, bound ? NAN : verdict->lot * score.low);
-        results_number(table, bound ? NAN : verdict->lot * score.high);
+        verdict_add_score(table, verdict->cost.scores[i], verdict->lot);
         results_text(table, basis_names[verdict->predictions[i].basis]);
     }
 }

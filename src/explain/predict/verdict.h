@@ -28,6 +28,8 @@ void verdict_end_cost(const Verdict *verdict, Findings *findings);
 void verdict_recommend(const Verdict *verdict, Text *text);
 /* For a cell: the winner's name, or why there is none. */
 const char *verdict_winner(const Verdict *verdict, Goal goal);
+/* Three cells: so many times the score, and the ends of that interval, which a bound lacks. */
+void verdict_add_score(Results *table, Score score, double times);
 /* "a run", "1,000 runs" */
 Label verdict_lot(const Verdict *verdict);
 /* Says what the job costs, if a device has a price; with several, adds a table too. */

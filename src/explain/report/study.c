@@ -7,12 +7,9 @@
 #include <string.h>
 
 Subject *study_add(Study *study) {
-    Subject *grown = array_grow(study->subjects, &study->capacity, study->count, sizeof *grown);
-    if (!grown)
-        return NULL;
-    study->subjects = grown;
-    grown[study->count] = (Subject){0};
-    return &grown[study->count++];
+    return ARRAY_ADD(study->subjects, study->count, study->capacity, (Subject){0})
+               ? &study->subjects[study->count - 1]
+               : NULL;
 }
 
 void study_free(Study *study) {

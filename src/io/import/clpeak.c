@@ -114,7 +114,5 @@ Status clpeak_parse(const char *source, const char *text, Profile *profile, Erro
     for (char *line; status == STATUS_OK && (line = string_next_line(&cursor)); number++)
         status = read_line(&reader, line, error);
     free(copy);
-    if (status != STATUS_OK)
-        error_prefix(error, "%s:%zu", source, number);
-    return status;
+    return BLAME(status, error, "%s:%zu", source, number);
 }

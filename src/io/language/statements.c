@@ -334,10 +334,9 @@ Status statements_parse(const Nest *nest, const char *text, Model **model, Error
     Model *made = *model = model_create();
     if (!made)
         return FAIL_MEMORY(error);
-    const char *name = path_name(source), *dot = strrchr(name, '.');
+    const char *name = path_name(source);
     string_copy(made->source, sizeof made->source, source);
-    string_format(made->name, sizeof made->name, "%.*s",
-                  (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
+    string_format(made->name, sizeof made->name, "%.*s", (int)(path_extension(name) - name), name);
     string_copy(made->traits.method, sizeof made->traits.method, source);
     Status status = read_text(made, source, text, nest, error);
     /* These two parameters declare a trait by being there. */

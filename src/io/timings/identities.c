@@ -54,13 +54,10 @@ Status identities_write(const ReadingPlan *plan, const Samples *samples, const G
 
 /* NULL if memory ran out. */
 static Failure *add_failure(Timings *timings, double n) {
-    Failure *grown = array_grow(timings->failures, &timings->failure_capacity,
-                                timings->failure_count, sizeof *grown);
-    if (!grown)
-        return NULL;
-    timings->failures = grown;
-    grown[timings->failure_count] = (Failure){.n = n >= 1 ? n : SERIES_NO_SIZE};
-    return &grown[timings->failure_count++];
+    Failure failure = {.n = n >= 1 ? n : SERIES_NO_SIZE};
+    return ARRAY_ADD(timings->failures, timings->failure_count, timings->failure_capacity, failure)
+               ? &timings->failures[timings->failure_count - 1]
+               : NULL;
 }
 
 static Status add_failed_cell(const ReadingPlan *plan, const Row *row, const Channel *channel,

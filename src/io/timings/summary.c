@@ -135,8 +135,8 @@ static Status name_series(const Facts *facts, size_t index, Error *error) {
     add_own_name(facts, &facts->grouping->firsts[index], &own);
     series->model = suggest_model(facts, &facts->grouping->firsts[index], text_string(&own));
     if (own.length == 0) {
-        const char *file = path_name(facts->table->source), *dot = strrchr(file, '.');
-        text_append(&own, file, dot && dot > file ? (size_t)(dot - file) : strlen(file));
+        const char *file = path_name(facts->table->source);
+        text_append(&own, file, (size_t)(path_extension(file) - file));
     }
     text_add(&name, "");
     text_add_printable(&name, text_string(&own));
