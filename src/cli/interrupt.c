@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
-#include <string.h>
 #include <unistd.h>
 
 /* A signal handler can talk with the program in no other way. */

@@ -3,7 +3,6 @@
 #include "cli/outputs.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

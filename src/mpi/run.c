@@ -2,7 +2,6 @@
 #include "cli/live.h"
 #include "cli/outputs.h"
 #include "cli/runs_table.h"
-#include "explain/phrases.h"
 #include "explain/scaling_chart.h"
 #include "io/profile_file.h"
 #include "io/profile_store.h"

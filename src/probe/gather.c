@@ -1,8 +1,6 @@
 /* Indexed loads: scattered over tables of growing size, and near one another in the first cache. */
 #include "probe/prober.h"
 
-#include <math.h>
-
 enum { MOST_TABLES = 16, LOADS_PER_STEP = 4 };
 
 Status probe_gather(Prober *prober, Error *error) {

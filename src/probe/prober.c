@@ -1,7 +1,5 @@
 #include "probe/prober.h"
 
-#include "base/text.h"
-
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>

@@ -169,118 +169,94 @@ static Status read_include(Reader *reader) {
     return STATUS_OK;
 }
 
+static Status read_param(Reader *reader) {
+    return read_variable(reader, true);
+}
+
+static Status read_let(Reader *reader) {
+    return read_variable(reader, false);
+}
+
+static Status read_noun(Reader *reader) {
+    return reader_word(reader, "a plural noun", reader->model->noun);
+}
+
+static Status read_halo(Reader *reader) {
+    return steps_read_message(reader, MESSAGE_HALO);
+}
+
+static Status read_allreduce(Reader *reader) {
+    return steps_read_message(reader, MESSAGE_ALLREDUCE);
+}
+
+/* One of the four fields after the word says how the line is read; with none, it is a step. */
+typedef struct {
+    const char *word;
+    Status (*read)(Reader *reader);
+    Expr *formula;
+    ArraySet *arrays;
+    Assignments *assignments;
+    StepKind step;
+    bool in_job;
+} Statement;
+
 static Status read_statement(Reader *reader) {
-    enum {
-        PARAM = STEP_DOWNLOAD + 1,
-        LET,
-        ARRAY,
-        INPUT,
-        OUTPUT,
-        RESULT,
-        HALO,
-        ALLREDUCE,
-        REQUIRE,
-        PRECISION,
-        NOUN,
-        INCLUDE,
-        HOST,
-        TURNS,
-        SETUP,
-        DEFAULT,
-        EITHER,
-        SOURCE,
-        RANGE,
-        KIND,
-        CALL,
-        LIBRARY,
-        STAGE,
-        LOOP,
-        END,
-        QUEUE,
-        HOST_COMPUTE,
-        NUMERICAL,
-        FUSED
-    };
-    static const char *const keywords[] = {
-        "kernel",    "readback", "wait",    "upload",       "download",  "param",     "let",
-        "array",     "input",    "output",  "result",       "halo",      "allreduce", "require",
-        "precision", "noun",     "include", "host",         "turns",     "setup",     "default",
-        "either",    "source",   "range",   "kind",         "call",      "library",   "stage",
-        "loop",      "end",      "queue",   "host_compute", "numerical", "fused"};
     Model *model = reader->model;
-    size_t keyword = 0;
+    const Statement statements[] = {
+        {"kernel", .step = STEP_KERNEL},
+        {"readback", .step = STEP_READBACK},
+        {"wait", .step = STEP_WAIT},
+        {"upload", .step = STEP_UPLOAD},
+        {"download", .step = STEP_DOWNLOAD},
+        {"param", .read = read_param, .in_job = true},
+        {"let", .read = read_let, .in_job = true},
+        {"array", .read = read_arrays, .in_job = true},
+        {"input", .arrays = &model->inputs},
+        {"output", .arrays = &model->outputs},
+        {"result", .formula = &model->result},
+        {"halo", .read = read_halo},
+        {"allreduce", .read = read_allreduce},
+        {"require", .read = read_requirement, .in_job = true},
+        {"precision", .read = read_precision, .in_job = true},
+        {"noun", .read = read_noun, .in_job = true},
+        {"include", .read = read_include},
+        {"host", .formula = &model->host},
+        {"turns", .formula = &model->turns},
+        {"setup", .formula = &model->setup, .in_job = true},
+        {"default", .assignments = &model->defaults, .in_job = true},
+        {"either", .assignments = &model->alternatives, .in_job = true},
+        {"source", .read = read_source},
+        {"range", .read = read_range},
+        {"kind", .read = read_kind},
+        {"call", .read = steps_read_call},
+        {"library", .read = steps_read_library},
+        {"stage", .read = stages_read, .in_job = true},
+        {"loop", .read = steps_read_loop},
+        {"end", .read = steps_read_end},
+        {"queue", .read = steps_read_queues},
+        {"host_compute", .read = steps_read_compute},
+        {"numerical", .read = read_numerical},
+        {"fused", .read = read_fused},
+    };
+    const char *words[COUNT_OF(statements)];
+    for (size_t i = 0; i < COUNT_OF(statements); i++)
+        words[i] = statements[i].word;
+    size_t choice = 0;
     reader->step = NULL;
-    TRY(reader_choice(reader, "statement", keywords, COUNT_OF(keywords), &keyword));
-    reader->has_work |= keyword != PARAM && keyword != LET && keyword != ARRAY &&
-                        keyword != REQUIRE && keyword != PRECISION && keyword != NOUN &&
-                        keyword != SETUP && keyword != DEFAULT && keyword != EITHER &&
-                        keyword != STAGE;
-    if (reader->has_work && (keyword == STAGE || model->stage_count > 0)) {
-        reader->at -= strlen(keywords[keyword]);
+    TRY(reader_choice(reader, "statement", words, COUNT_OF(words), &choice));
+    const Statement *found = &statements[choice];
+    reader->has_work |= !found->in_job;
+    if (reader->has_work && (found->read == stages_read || model->stage_count > 0)) {
+        reader->at -= strlen(found->word);
         return REFUSE(reader,
                       "beside its stages a job has only param, let, require, array, precision, "
                       "noun, setup, default and either; put the rest in a stage's model");
     }
-    switch (keyword) {
-    case PARAM:
-    case LET:
-        return read_variable(reader, keyword == PARAM);
-    case ARRAY:
-        return read_arrays(reader);
-    case INPUT:
-        return steps_read_arrays(reader, &model->inputs, NULL);
-    case OUTPUT:
-        return steps_read_arrays(reader, &model->outputs, NULL);
-    case RESULT:
-        return reader_expression(reader, &model->result);
-    case HOST:
-        return reader_expression(reader, &model->host);
-    case TURNS:
-        return reader_expression(reader, &model->turns);
-    case SETUP:
-        return reader_expression(reader, &model->setup);
-    case DEFAULT:
-    case EITHER:
-        return read_assignment(reader,
-                               keyword == DEFAULT ? &model->defaults : &model->alternatives);
-    case HALO:
-    case ALLREDUCE:
-        return steps_read_message(reader, keyword == HALO ? MESSAGE_HALO : MESSAGE_ALLREDUCE);
-    case REQUIRE:
-        return read_requirement(reader);
-    case PRECISION:
-        return read_precision(reader);
-    case NOUN:
-        return reader_word(reader, "a plural noun", model->noun);
-    case KIND:
-        return read_kind(reader);
-    case NUMERICAL:
-        return read_numerical(reader);
-    case FUSED:
-        return read_fused(reader);
-    case SOURCE:
-        return read_source(reader);
-    case RANGE:
-        return read_range(reader);
-    case CALL:
-        return steps_read_call(reader);
-    case LIBRARY:
-        return steps_read_library(reader);
-    case LOOP:
-        return steps_read_loop(reader);
-    case END:
-        return steps_read_end(reader);
-    case QUEUE:
-        return steps_read_queues(reader);
-    case HOST_COMPUTE:
-        return steps_read_compute(reader);
-    case STAGE:
-        return stages_read(reader);
-    case INCLUDE:
-        return read_include(reader);
-    default:
-        return steps_read_step(reader, (StepKind)keyword, keywords[keyword]);
-    }
+    return found->read          ? found->read(reader)
+           : found->formula     ? reader_expression(reader, found->formula)
+           : found->arrays      ? steps_read_arrays(reader, found->arrays, NULL)
+           : found->assignments ? read_assignment(reader, found->assignments)
+                                : steps_read_step(reader, found->step, found->word);
 }
 
 static Status read_line(Reader *reader, char *line) {
