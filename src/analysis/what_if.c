@@ -72,7 +72,7 @@ static Status change_model(Variant *variant, const char *name, Error *error) {
     if (!candidate->fused || candidate->calibration ||
         (strcmp(name, "fused") != 0 && strcmp(name, candidate->fused->name) != 0))
         return FAIL(error, STATUS_BAD_INPUT,
-                    "only a shipped solver's blind prediction can change, to its -fused form");
+                    "a model can change only to its 'fused' form, and not with --calibrate");
     Settings before = variant->settings;
     memset(variant->settings.given, 0, sizeof before.given);
     settings_carry(&before, candidate->scenario.model, &variant->settings, candidate->fused);
@@ -98,7 +98,7 @@ static Status apply_change(Variant *variant, const char *change, Error *error) {
     double factor = 0;
     if (strcmp(name, "n") == 0)
         return change_size(variant, value, error);
-    if (model->learned && strcmp(name, "precision") == 0)
+    if (model->traits.learned && strcmp(name, "precision") == 0)
         return settings_refuse_precision(model, error);
     if (!settings_knows(model, name))
         return strcmp(name, "model") == 0 ? change_model(variant, value, error)
@@ -315,7 +315,8 @@ size_t what_if_usual(const Candidate *baseline, UsualChange changes[WHAT_IF_MOST
                           metric_info[roofs[i]].name);
     if (baseline->fused) {
         changes[count] = (UsualChange){"", "try-fusing", "fusing the kernels"};
-        string_format(changes[count++].change, WHAT_IF_SIZE, "model=%s", baseline->fused->name);
+        /* A file's name may hold the comma that parts two changes. */
+        string_format(changes[count++].change, WHAT_IF_SIZE, "model=%s", baseline->fused->shipped ? baseline->fused->name : "fused");
     }
     return count;
 }

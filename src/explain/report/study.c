@@ -7,12 +7,9 @@
 #include <string.h>
 
 Subject *study_add(Study *study) {
-    Subject *grown = array_grow(study->subjects, &study->capacity, study->count, sizeof *grown);
-    if (!grown)
-        return NULL;
-    study->subjects = grown;
-    grown[study->count] = (Subject){0};
-    return &grown[study->count++];
+    return ARRAY_ADD(study->subjects, study->count, study->capacity, (Subject){0})
+               ? &study->subjects[study->count - 1]
+               : NULL;
 }
 
 void study_free(Study *study) {
@@ -35,7 +32,7 @@ bool subject_is_rival(const Subject *subject) {
 
 bool subject_may_be_solve(const Subject *subject) {
     return subject->experiment.counted && subject->diagnosis.launches > 1 &&
-           !subject->experiment.model->is_fft && !subject->own;
+           !subject->experiment.model->traits.fft && !subject->own;
 }
 
 bool subject_calls_vendor(const Subject *subject) {

@@ -182,8 +182,7 @@ static void advise_change(Adviser *adviser, const UsualChange *usual, size_t fir
  * has a hundred independent problems at hand. */
 static bool can_batch(const Experiment *experiment) {
     const Model *model = experiment->model;
-    return experiment->counted &&
-           (model_parameter(model, "batch") || (model->shipped && !model_parameter(model, "nnz")));
+    return experiment->counted && model->traits.batchable;
 }
 
 static void advise_batch(Adviser *adviser, size_t index) {
