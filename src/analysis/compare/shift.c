@@ -62,7 +62,7 @@ double evidence_roughness(const Series *series) {
     /* The deviation of a few is uncertain itself. */
     return count < FIT_LEAST_POINTS
                ? 0
-               : noise_estimate(points, count, 0).typical * (1.3 + 3 / (double)count);
+               : noise_estimate(points, count).typical * (1.3 + 3 / (double)count);
 }
 
 double evidence_spread(const Evidence *evidence) {

@@ -9,6 +9,7 @@ const char *const flag_names[FLAG_COUNT] = {"overhead",   "latency", "jump",  "s
                                             "fixed-cost", "warm-up", "noisy", "no-fit"};
 
 const char *const shape_descriptions[] = {
+    [SHAPE_USUAL] = "the time follows the work, but for noise or a change of throughput",
     [SHAPE_POWER_LAW] = "the time follows another power of n than the model's work",
     [SHAPE_CLASS] = "one class of sizes is much slower than the sizes near it",
     [SHAPE_DROP] = "the time falls at some size, as where another path starts",
@@ -39,8 +40,16 @@ size_t diagnosis_count_regular(const Diagnosis *diagnosis) {
 }
 
 const Point *diagnosis_first_regular(const Diagnosis *diagnosis) {
-    const Point *point = diagnosis->points;
-    while (point->stray && point + 1 < diagnosis->points + diagnosis->count)
+    const Point *point = diagnosis->points, *last = point + diagnosis->count - 1;
+    /* With the same work throughout, the sizes up to a knee are a level of their own. */
+    const Fit *fit = &diagnosis->fit;
+    double end = fit->narrow && fit->knee_count > 0 ? fit->knees[0].from : INFINITY, seconds[5];
+    size_t count = 0;
+    for (const Point *at = point; at <= last && at->n <= end && count < COUNT_OF(seconds); at++)
+        if (!at->stray)
+            seconds[count++] = at->measured;
+    double typical = stats_median(seconds, count);
+    while (point < last && (point->stray || point->measured > LEVEL * typical))
         point++;
     return point;
 }

@@ -4,7 +4,7 @@
 #define PERFMODEL_ANALYSIS_DIAGNOSIS_DIAGNOSIS_H
 
 #include "analysis/experiment.h"
-#include "analysis/fit/noise.h"
+#include "analysis/fit/fit.h"
 
 typedef enum {
     FLAG_OVERHEAD,
@@ -32,14 +32,21 @@ typedef uint16_t FlagSet;
 
 /* Bytes a second: work that moves its data more slowly is not limited by any memory. */
 #define SLOWEST_MEMORY 1e8
-/* Data of more bytes than this is in no cache. */
-#define ANY_CACHE_BYTES 512e6
 /* A time this many times what was expected is a fault; less is within what models miss. */
 #define FAULT_FACTOR 1.5
+/* Leaving a cache, or an FFT's second pass, can double the cost of the work. With no device to say
+ * where they are due, only a steeper step than that is a fault. */
+#define STEEP_STEP 2.25
+/* A cause with this share of a time is worth naming. */
+#define MARKED_SHARE 0.25
 /* Times within this factor of each other are level. */
 #define LEVEL 1.25
 /* Flops per byte above which arithmetic limits most devices; used only when there is no device. */
 #define USUAL_RIDGE 10.0
+
+/* These bound the work on a long series: the sizes that are scored, and those that a search for a
+ * neighbour passes over. */
+enum { MOST_SCORED = 20000, MOST_SKIPPED = 64 };
 
 /* Times are of one operation; with transfers=1, its share of the whole job. There may be millions
  * of these, so what is only compared or shown to three figures is a float. */
@@ -72,7 +79,7 @@ typedef enum {
     SHAPE_SHELF      /* a fixed cost is added from some size on */
 } SeriesShape;
 
-/* A clause for each but the usual one. */
+/* A clause for each. */
 extern const char *const shape_descriptions[];
 
 /* A class of sizes that stands apart. */
@@ -88,20 +95,20 @@ typedef struct {
 typedef struct {
     Point *points;
     size_t count;
-    FlagSet flags; /* those of any point */
-    bool blind;    /* `predicted` comes from a device's profile, not from the fit */
-    Work counted;  /* what expected factors follow */
-    bool fitted;   /* `fit` holds; it is made with a device too */
-    Work fit_work; /* what the fit's throughputs are of */
+    FlagSet flags;   /* those of any point */
+    bool blind;      /* `predicted` comes from a device's profile, not from the fit */
+    Work counted;    /* what expected factors follow */
+    bool has_passes; /* an FFT, whose cost steps with each pass over its data */
+    bool fitted;     /* `fit` holds; it is made with a device too */
+    Work fit_work;   /* what the fit's throughputs are of */
     Fit fit;
-    Noise noise; /* of one size's time */
+    double noise; /* the most that the deviation of the logarithm of a time may be */
     SeriesShape shape;
-    PowerLaw power_law;
-    bool follows_law;  /* also if a class is the shape, and the law is that of the other sizes */
-    bool law_is_rival; /* the shape is the usual one, but the power law fits as well */
+    SeriesShape rival;  /* another that fits as well; otherwise the same */
+    PowerLaw power_law; /* if it is followed, or is the rival */
+    bool follows_law;   /* also if a class is the shape, and the law is that of the other sizes */
     SizeClass size_class;
-    size_t turn;      /* the first point after a drop, or on a shelf */
-    bool outgrows;    /* the time keeps growing faster than the work, so no one size is to blame */
+    size_t turn;      /* the first point after a drop or a step, or on a shelf */
     double floor;     /* the measured fixed cost; 0 if the sizes show none */
     bool level_start; /* the first sizes sit on it */
     double launches;  /* at the smallest size, as is the next */
@@ -132,12 +139,26 @@ static inline bool point_has(const Point *point, Flag flag) {
     return point->flags & FLAG_BIT(flag);
 }
 
+static inline bool point_is_dense(const Point *point) {
+    return point->flops > USUAL_RIDGE * point->bytes;
+}
+
+/* A stray that is a warm-up or an FFT's awkward length, and so needs no other explanation. */
+static inline bool point_has_cause(const Point *point) {
+    return point->stray && (point->awkward || !point_has(point, FLAG_JUMP));
+}
+
+static inline void point_flag_jump(Point *point, double trend) {
+    point->flags |= FLAG_BIT(FLAG_JUMP);
+    point->trend = (float)trend;
+}
+
 /* Growth from the size before, of the counted work and of the time. NaN at the first size. */
 double diagnosis_expected_factor(const Diagnosis *diagnosis, size_t index);
 double diagnosis_actual_factor(const Diagnosis *diagnosis, size_t index);
 /* The points that are no strays. */
 size_t diagnosis_count_regular(const Diagnosis *diagnosis);
-/* The first point that is no stray, or else the last. */
+/* The first point that is no stray and not above the level of the first few, or else the last. */
 const Point *diagnosis_first_regular(const Diagnosis *diagnosis);
 /* The index of the first size from n up; `count` if there is none. */
 size_t diagnosis_find(const Diagnosis *diagnosis, double n);

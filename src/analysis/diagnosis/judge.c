@@ -1,7 +1,7 @@
-#include "analysis/diagnosis/judge.h"
+#include "analysis/diagnosis/stages.h"
 
-#include "analysis/diagnosis/scatter.h"
-#include "analysis/diagnosis/trend.h"
+#include "analysis/diagnosis/causes.h"
+#include "analysis/fit/noise.h"
 #include "base/stats.h"
 
 #include <math.h>
@@ -19,11 +19,10 @@
 #define INTERPRETED_CALL 20e-6
 
 static void judge_by_fit(const Experiment *experiment, const Diagnosis *diagnosis, Point *point) {
-    const double marked_share = 0.25, level = 1.25;
     const Fit *fit = &diagnosis->fit;
     if (diagnosis->fitted) {
         Estimate time = fit_time(fit, point->n, point_work(point, diagnosis->fit_work));
-        Split split = trend_split(diagnosis, experiment, point);
+        Split split = causes_split(diagnosis, experiment, point);
         point->predicted = time.value;
         point->low = time.low;
         point->high = time.high;
@@ -31,30 +30,29 @@ static void judge_by_fit(const Experiment *experiment, const Diagnosis *diagnosi
         /* A short time that never varies with the work may be all launch, or none. */
         if (!fit->narrow || time.value > SLOWEST_CALL)
             point->limiter = (uint8_t)split_limiter(&split);
-        if (split.seconds[CAUSE_LATENCY] >= marked_share * time.value)
+        if (split.seconds[CAUSE_LATENCY] >= MARKED_SHARE * time.value)
             point->flags |= FLAG_BIT(FLAG_LATENCY);
     }
-    if (point->measured <= level * diagnosis->floor &&
+    if (point->measured <= LEVEL * diagnosis->floor &&
         (!diagnosis->fitted || fit->overlap != OVERLAP_FULL))
         point->limiter = CAUSE_OVERHEAD;
 }
 
 /* Code that launches and waits more or less than the model leaves its floor at another size. */
 static void heed_measured_floor(const Diagnosis *diagnosis, Point *point) {
-    const double differs = 1.25, marked_share = 0.25;
     double floor = diagnosis->floor, own = diagnosis->points[0].fixed;
     bool on_floor = 2 * floor >= point->measured;
-    if (floor > differs * own && on_floor && point->limiter != CAUSE_LATENCY)
+    if (floor > LEVEL * own && on_floor && point->limiter != CAUSE_LATENCY)
         point->limiter = CAUSE_OVERHEAD;
-    if (floor > 0 && own > differs * floor && !on_floor && point->limiter == CAUSE_OVERHEAD &&
-        point->predicted - point->fixed >= marked_share * point->measured)
+    if (floor > 0 && own > LEVEL * floor && !on_floor && point->limiter == CAUSE_OVERHEAD &&
+        point->predicted - point->fixed >= MARKED_SHARE * point->measured)
         point->limiter = point->worker;
     /* Time that follows the work from the first size on is limited by the work. */
     if (floor == 0 && point->limiter == CAUSE_OVERHEAD && diagnosis->fitted &&
-        !diagnosis->fit.narrow && fit_fixed(&diagnosis->fit).high < marked_share * point->measured)
+        !diagnosis->fit.narrow && fit_fixed(&diagnosis->fit).high < MARKED_SHARE * point->measured)
         point->limiter = point->worker;
     /* Nor is a fixed cost the limit of a run that takes several times as long. */
-    if (point->limiter <= CAUSE_LATENCY && point->measured > differs * point->predicted &&
+    if (point->limiter <= CAUSE_LATENCY && point->measured > LEVEL * point->predicted &&
         point->measured > 2 * fmax(floor, point->fixed))
         point->limiter = point->worker;
 }
@@ -102,16 +100,16 @@ static double haste(const Diagnosis *diagnosis, const Point *point) {
 static void flag_stretches(Diagnosis *diagnosis, double (*fault)(const Diagnosis *, const Point *),
                            Flag flag) {
     /* Noise that adds to a time has a long tail towards zero on a logarithmic scale. */
-    double deviations = flag == FLAG_TOO_FAST ? 1.6 : 1.15;
-    double limit =
-        log(noise_factor(diagnosis->noise, deviations, FALSE_ALARMS / (double)diagnosis->count));
+    double noise = diagnosis->noise * (flag == FLAG_TOO_FAST ? M_SQRT2 : 1);
     for (size_t first = 0, end = 0; first < diagnosis->count; first = ++end) {
         double sum = 0;
         for (double factor;
              end < diagnosis->count && (factor = fault(diagnosis, &diagnosis->points[end])) > 0;
              end++)
             sum += log(factor);
-        for (size_t i = first; i < end && sum > limit * sqrt((double)(end - first)); i++)
+        bool sure =
+            sum > 0 && score_is_outlier(sum / sqrt((double)(end - first)), noise, diagnosis->count);
+        for (size_t i = first; sure && i < end; i++)
             diagnosis->points[i].flags |= FLAG_BIT(flag);
     }
 }
@@ -122,12 +120,11 @@ static void pardon_warm_ups(Diagnosis *diagnosis) {
     size_t count = 0, stride = 1 + (diagnosis->count - 1) / NOISE_MAX_POINTS;
     for (size_t i = 0; i < diagnosis->count; i += stride)
         spreads[count++] = diagnosis->points[i].spread;
-    Noise repeats = {stats_median(spreads, count) / STATS_Z90, 2 * (double)count, 0};
     /* The quartiles of a few repeats understate their spread, and the median has noise too. */
-    const double deviations = 1.8;
-    double limit = noise_factor(repeats, deviations, FALSE_ALARMS / (double)diagnosis->count);
+    double noise = 2 * fmin(stats_median(spreads, count) / STATS_Z90, LEVEL - 1) + NOISE_LEAST;
     for (Point *point = diagnosis->points; point < diagnosis->points + diagnosis->count; point++)
-        if (point->warm_up > 0 && point->warm_up < limit * point->measured)
+        if (point->warm_up > 0 &&
+            !score_is_outlier(log(point->warm_up / point->measured), noise, diagnosis->count))
             point->flags &= (FlagSet)~FLAG_BIT(FLAG_WARM_UP);
 }
 

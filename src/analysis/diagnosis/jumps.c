@@ -1,39 +1,19 @@
-#include "analysis/diagnosis/jumps.h"
-
-#include "analysis/diagnosis/scatter.h"
+#include "analysis/diagnosis/stages.h"
 
 #include <math.h>
 
-/* Leaving a cache, or an FFT's second pass, can double the cost of the work. With no device to say
- * where they are due, only a steeper step than that is a fault. */
-#define STEEP_STEP 2.25
-/* A spike's work must cost this much more than the next size's, or it is the top of a step. */
-#define FALL_AFTER_SPIKE 1.3
-/* Sizes within this ratio are neighbours, up to a number on each side. */
-#define NEARBY 1.3
-enum { MOST_NEIGHBOURS = 6, MOST_SKIPPED = 64, MOST_PASSES = 4 };
-
-/* A lone size that is quicker than those around it must not make them look slow. */
-static bool is_dip(const Diagnosis *diagnosis, size_t index) {
-    if (index < 2 || index + 1 == diagnosis->count)
-        return false;
-    const Point *point = &diagnosis->points[index];
-    double raised = FALL_AFTER_SPIKE * point->measured;
-    return raised < point[-1].measured && raised < point[-2].measured &&
-           raised < point[1].measured && !point[-1].awkward && !point[1].awkward;
-}
-
-/* Of the nearest size on one side and others close by, the one whose work is cheapest: several
- * slow sizes in a row must not hide each other. NULL if there is none. */
+/* Of the nearest size on one side and others level with it in n, the one whose work is cheapest:
+ * several slow sizes in a row must not hide each other. NULL if there is none. */
 static const Point *neighbour(const Diagnosis *diagnosis, size_t index, int side) {
+    enum { MOST_NEIGHBOURS = 6 };
     const Point *point = &diagnosis->points[index], *best = NULL;
     size_t room = side < 0 ? index : diagnosis->count - 1 - index;
     for (size_t away = 1, seen = 0; away <= room && away <= MOST_SKIPPED && seen < MOST_NEIGHBOURS;
          away++) {
         const Point *other = point + side * (ptrdiff_t)away;
-        if (other->stray || is_dip(diagnosis, (size_t)(other - diagnosis->points)))
+        if (other->stray)
             continue;
-        if (best && (other->n > NEARBY * point->n || point->n > NEARBY * other->n))
+        if (best && (other->n > LEVEL * point->n || point->n > LEVEL * other->n))
             break;
         if (!best || other->measured * diagnosis_work(diagnosis, best) <
                          best->measured * diagnosis_work(diagnosis, other))
@@ -47,94 +27,83 @@ static double over_prediction(const Point *point) {
     return point->measured / point->predicted;
 }
 
-/* Where a fixed cost sets in, the later sizes do their work for less, and yet lie on one line. */
-static bool starts_shelf(const Diagnosis *diagnosis, const Point *point) {
-    if (point + 3 >= diagnosis->points + diagnosis->count)
-        return false;
-    double line = diagnosis_extended(diagnosis, point + 1, point + 3, point);
-    return point->measured < FALL_AFTER_SPIKE * line && point[3].n > NEARBY * point->n &&
-           point[1].measured < FAULT_FACTOR * point->measured &&
-           point[2].measured * FALL_AFTER_SPIKE > point->measured;
+/* Whether a point is above the line between its neighbours, but on that of logarithmic axes. */
+static bool arches(const Diagnosis *diagnosis, const Point *point) {
+    const Point *left = point - 1, *right = point + 1;
+    double share = log(point->n / left->n) / log(right->n / left->n);
+    return point->measured > LEVEL * diagnosis_between(diagnosis, left, point, right) &&
+           point->measured < LEVEL * point_between(left, right, share).measured;
 }
 
 /* The trend, if the point is a spike above it; otherwise 0. */
 static double spike_trend(const Diagnosis *diagnosis, size_t index) {
-    const Point *point = &diagnosis->points[index];
-    const Point *left = neighbour(diagnosis, index, -1);
-    if (!left || point->measured <= left->measured)
+    const Point *point = &diagnosis->points[index], *left = neighbour(diagnosis, index, -1);
+    if (!point->awkward && (!left || point->measured < FAULT_FACTOR * left->measured))
         return 0;
     const Point *right = neighbour(diagnosis, index, 1);
     if (!right)
         return 0;
-    double trend = diagnosis_between(diagnosis, left, point, right);
-    double surely = point->measured * (1 - point->rounded) / (1 + left->rounded);
-    if (surely < FAULT_FACTOR * trend ||
-        surely / diagnosis_work(diagnosis, point) <
-            FALL_AFTER_SPIKE * right->measured / diagnosis_work(diagnosis, right))
+    double surely = point->measured * (1 - point->rounded) / (1 + right->rounded);
+    double growth = diagnosis_work(diagnosis, right) / diagnosis_work(diagnosis, point);
+    double trend = right->measured / fmin(growth, 1);
+    /* An awkward length needs none before it: it should take no longer than a later one. Awkward
+     * lengths differ among themselves, each by as much as a step. */
+    if (point->awkward && (!left || left->awkward) &&
+        surely >= trend * (right->awkward ? STEEP_STEP * STEEP_STEP : FAULT_FACTOR))
+        return left ? fmin(trend, diagnosis_between(diagnosis, left, point, right)) : trend;
+    /* If the next size's work costs as much, this is the top of a step. */
+    if (!left || surely < left->measured || surely * growth < LEVEL * right->measured)
         return 0;
-    if (!point->awkward && starts_shelf(diagnosis, point))
+    /* Time that lags the work arches over every line, and not just at this size. */
+    const Point *beside = right + 1 < diagnosis->points + diagnosis->count ? right : left;
+    if (beside > diagnosis->points && arches(diagnosis, beside) && arches(diagnosis, point))
         return 0;
-    /* The quickest of several neighbours may be quick by chance, so the nearest must agree. */
-    const Point *before = point[-1].stray ? left : point - 1,
-                *after = point[1].stray ? right : point + 1;
-    double cautious =
-        sqrt(trend * fmax(trend, fmax(diagnosis_between(diagnosis, before, point, after),
-                                      before->measured)));
-    if (!point->awkward && surely < scatter_limit(diagnosis, point, false) * cautious)
-        return 0;
+    trend = diagnosis_between(diagnosis, left, point, right);
     /* A bump that the prediction has too is no fault, unless another length would avoid it. */
-    bool foreseen = diagnosis->blind && !point->awkward &&
-                    over_prediction(point) <
-                        FALL_AFTER_SPIKE * sqrt(over_prediction(left) * over_prediction(right));
-    return foreseen ? 0 : trend;
+    bool foreseen =
+        diagnosis->blind && !point->awkward &&
+        over_prediction(point) < LEVEL * sqrt(over_prediction(left) * over_prediction(right));
+    return surely >= FAULT_FACTOR * trend && !foreseen ? trend : 0;
 }
 
-static void flag_spike(Point *point, double trend) {
-    point->flags |= FLAG_BIT(FLAG_JUMP);
-    point->trend = (float)trend;
-    point->stray = true;
-}
-
-/* Awkward lengths at the start have nothing before them, but should take no longer than a later
- * length. They end where the time falls furthest. Awkward lengths differ among themselves, so a
- * fall to one of those must be steeper. */
-static bool flag_leading_spikes(Diagnosis *diagnosis) {
-    const Point *end = diagnosis->points + diagnosis->count, *level = NULL;
-    double quickest = INFINITY, furthest = 0, most_work = 0;
-    for (const Point *point = diagnosis->points; point < end; point++) {
-        if (point->stray)
-            continue;
-        double fall = quickest / (point->measured * (1 + point->rounded)) /
-                      fmax(most_work / diagnosis_work(diagnosis, point), 1);
-        if (isfinite(fall) && fall > furthest &&
-            fall >= (point->awkward ? STEEP_STEP * STEEP_STEP : FAULT_FACTOR)) {
-            furthest = fall;
-            level = point;
-        }
-        if (!point->awkward)
-            break;
-        quickest = fmin(quickest, point->measured * (1 - point->rounded));
-        most_work = fmax(most_work, diagnosis_work(diagnosis, point));
-    }
-    for (Point *point = diagnosis->points; level && point < level; point++)
-        if (!point->stray)
-            flag_spike(point, level->measured);
-    return level != NULL;
-}
-
-void jumps_flag_spikes(Diagnosis *diagnosis) {
+void jumps_propose_spikes(Diagnosis *diagnosis) {
     /* A tall spike hides a lower one beside it until it has been set aside. */
+    enum { MOST_PASSES = 4 };
     for (int pass = 0, found = 1; pass < MOST_PASSES && found; pass++) {
         found = 0;
-        for (size_t i = 1; i + 1 < diagnosis->count; i++) {
+        for (size_t i = diagnosis->count; i-- > 0;) {
             Point *point = &diagnosis->points[i];
             double trend = point->stray ? 0 : spike_trend(diagnosis, i);
             if (trend > 0)
-                flag_spike(point, trend);
+                point_flag_jump(point, trend);
+            point->stray |= trend > 0;
             found |= trend > 0;
         }
-        found |= flag_leading_spikes(diagnosis);
     }
+}
+
+/* A fit to few sizes understates the noise, and a trend that misses some bends overstates it. */
+static double noise_of(const Diagnosis *diagnosis, const Explanation *explanation) {
+    double margin = 1 + 1 / sqrt((double)diagnosis->count);
+    return fmin(diagnosis->noise, margin * explanation->score.deviation);
+}
+
+bool jumps_pardon_spikes(Diagnosis *diagnosis, const Explanation *explanation) {
+    double noise = noise_of(diagnosis, explanation);
+    bool pardoned = false;
+    for (size_t i = 0; i < diagnosis->count; i++) {
+        Point *point = &diagnosis->points[i];
+        if (!point_has(point, FLAG_JUMP) || point->awkward)
+            continue;
+        double error =
+            fmin(planner_error(diagnosis, explanation, i), log(point->measured / point->trend));
+        if (error >= log(LEVEL) && score_is_outlier(error, noise, diagnosis->count))
+            continue;
+        point->flags &= (FlagSet)~FLAG_BIT(FLAG_JUMP);
+        point->stray = false;
+        pardoned = true;
+    }
+    return pardoned;
 }
 
 /* How the time would grow if the throughput held. On a floor that is less than the work does. */
@@ -152,7 +121,8 @@ static double steady_growth(const Diagnosis *diagnosis, const Point *before, con
     return fmin(fmax(growth, 1), counted);
 }
 
-static bool is_step(const Diagnosis *diagnosis, const Point *before, const Point *point) {
+static bool is_step(const Diagnosis *diagnosis, const Explanation *explanation, const Point *before,
+                    const Point *point) {
     double actual =
         point->measured * (1 - point->rounded) / (before->measured * (1 + before->rounded));
     if (actual < FAULT_FACTOR ||
@@ -161,46 +131,34 @@ static bool is_step(const Diagnosis *diagnosis, const Point *before, const Point
     double excess = actual / steady_growth(diagnosis, before, point);
     if (point->awkward && !before->awkward)
         return excess >= FAULT_FACTOR;
-    double threshold = fmax(FAULT_FACTOR, scatter_limit(diagnosis, point, true));
-    if (!diagnosis->blind)
-        return excess >= fmax(threshold, STEEP_STEP);
-    if (over_prediction(point) < threshold * over_prediction(before))
+    double noise = noise_of(diagnosis, explanation);
+    /* A recovery from a dip is no step. On the floor, that is a surer standard than a trend. */
+    double dip = diagnosis->level_start && before->measured < 2 * diagnosis->floor
+                     ? log(before->measured / diagnosis->floor)
+                     : planner_error(diagnosis, explanation, (size_t)(before - diagnosis->points));
+    dip = fmin(dip, 0);
+    if (!score_is_outlier(log(excess) + dip, M_SQRT2 * noise, diagnosis->count) ||
+        excess * exp(dip) < FAULT_FACTOR)
         return false;
+    /* Noise counts in its favour, or a knee just under the limit would often pass it. */
+    excess /= exp(noise / 2);
+    if (!diagnosis->blind)
+        return excess >= STEEP_STEP;
     /* A step that only reaches the prediction is the end of an advantage that it did not know, and
      * one where it has the data leave the cache is due, though its height may differ. */
     bool due = point->measured <= point->high ||
                (before->worker == CAUSE_CACHE && point->worker == CAUSE_MEMORY);
-    return excess >= (due ? fmax(threshold, STEEP_STEP) : threshold);
+    return over_prediction(point) >= FAULT_FACTOR * over_prediction(before) &&
+           excess >= (due ? STEEP_STEP : FAULT_FACTOR);
 }
 
-/* Against the size before that one, a recovery from a dip is no step. */
-static bool is_recovery(const Diagnosis *diagnosis, const Point *earlier, const Point *before,
-                        const Point *point) {
-    const double of_limit = 0.7;
-    /* A fit bent by the step may expect more of a size just off the floor than the floor does. */
-    double counted = diagnosis_work(diagnosis, before) / diagnosis_work(diagnosis, earlier);
-    if (diagnosis->level_start && earlier->measured < 2 * diagnosis->floor &&
-        FALL_AFTER_SPIKE * before->measured >
-            earlier->measured + (counted - 1) * fmax(earlier->measured - diagnosis->floor, 0))
-        return false;
-    double steady = earlier->measured * steady_growth(diagnosis, earlier, before) *
-                    steady_growth(diagnosis, before, point);
-    return point->measured <=
-           steady * fmax(FALL_AFTER_SPIKE, pow(scatter_limit(diagnosis, point, true), of_limit));
-}
-
-void jumps_flag_steps(Diagnosis *diagnosis) {
-    const Point *before = NULL, *earlier = NULL;
-    for (size_t i = 0; i < diagnosis->count; i++) {
-        Point *point = &diagnosis->points[i];
+void jumps_flag_steps(Diagnosis *diagnosis, const Explanation *explanation) {
+    const Point *before = NULL;
+    for (Point *point = diagnosis->points; point < diagnosis->points + diagnosis->count; point++) {
         if (point->stray)
             continue;
-        if (before && is_step(diagnosis, before, point) &&
-            !(earlier && is_recovery(diagnosis, earlier, before, point))) {
-            point->flags |= FLAG_BIT(FLAG_JUMP);
-            point->trend = (float)(before->measured * steady_growth(diagnosis, before, point));
-        }
-        earlier = before;
+        if (before && is_step(diagnosis, explanation, before, point))
+            point_flag_jump(point, before->measured * steady_growth(diagnosis, before, point));
         before = point;
     }
 }

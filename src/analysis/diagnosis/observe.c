@@ -1,7 +1,7 @@
-#include "analysis/diagnosis/observe.h"
+#include "analysis/diagnosis/stages.h"
 
 #include "analysis/diagnosis/roofs.h"
-#include "analysis/diagnosis/scatter.h"
+#include "analysis/fit/noise.h"
 #include "model/basis.h"
 #include "model/fft_plan.h"
 
@@ -12,7 +12,6 @@
 
 static Status read_prediction(const Scenario *scenario, Counts *counts, Point *point,
                               Diagnosis *diagnosis, Error *error) {
-    const double marked_share = 0.25;
     Prediction prediction;
     Split steps[MODEL_MAX_STEPS];
     TRY(predict_steps(scenario, point->n, &prediction, counts, steps, error));
@@ -30,7 +29,7 @@ static Status read_prediction(const Scenario *scenario, Counts *counts, Point *p
     point->high = prediction.high;
     point->fixed = (float)split_fixed(split);
     point->limiter = (uint8_t)prediction.limiter;
-    if (split->seconds[CAUSE_LATENCY] >= marked_share * prediction.seconds)
+    if (split->seconds[CAUSE_LATENCY] >= MARKED_SHARE * prediction.seconds)
         point->flags |= FLAG_BIT(FLAG_LATENCY);
     split->seconds[CAUSE_OVERHEAD] = split->seconds[CAUSE_LATENCY] = 0;
     point->worker = (uint8_t)(split_total(split) > 0 ? split_limiter(split) : CAUSE_UNKNOWN);
@@ -93,27 +92,44 @@ static Status time_point(const SeriesPoint *seen, const Settings *settings, Poin
     return STATUS_OK;
 }
 
+/* From each size's neighbours, with a margin for how few sizes that rests on. Timings that scatter
+ * by more than a level's width are rare, but a short series with bends seems to. */
+static double bound_noise(const Diagnosis *diagnosis, bool over_prediction) {
+    FitPoint points[NOISE_MAX_POINTS];
+    size_t count = 0, stride = 1 + (diagnosis->count - 1) / NOISE_MAX_POINTS;
+    for (size_t i = 0; i < diagnosis->count; i += stride) {
+        const Point *point = &diagnosis->points[i];
+        if (over_prediction && !(point->predicted > 0))
+            return INFINITY;
+        points[count++] =
+            over_prediction
+                ? (FitPoint){point->n, point->n, point->measured / point->predicted}
+                : (FitPoint){point->n, diagnosis_work(diagnosis, point), point->measured};
+    }
+    Noise noise = noise_estimate(points, count);
+    return fmin(noise.deviation * (1 + 3 / sqrt(noise.freedom)), LEVEL - 1);
+}
+
 /* With one sample a size, only a first size that is slower than a larger one shows a warm-up. */
 static void flag_cold_start(Diagnosis *diagnosis, size_t first) {
     Point *point = &diagnosis->points[first];
     if (first + 2 >= diagnosis->count || point->awkward)
         return;
-    /* It must pass two sizes, so each asks less than one would. */
-    double factor = fmax(WARM_UP_FACTOR, pow(scatter_limit(diagnosis, point, false), 0.8));
+    double factor =
+        point->measured * (1 - point->rounded) / fmax(point[1].measured, point[2].measured);
     for (const Point *larger = point + 1; larger <= point + 2; larger++)
-        if (point->measured * (1 - point->rounded) < factor * larger->measured ||
-            point->bytes > larger->bytes || point->flops > larger->flops)
+        if (point->bytes > larger->bytes || point->flops > larger->flops)
             return;
-    point->flags |= FLAG_BIT(FLAG_WARM_UP);
-    point->stray = true;
+    point->stray = factor >= WARM_UP_FACTOR && score_is_outlier(log(factor), diagnosis->noise, 1);
+    if (point->stray)
+        point->flags |= FLAG_BIT(FLAG_WARM_UP);
 }
 
 /* Flops, where they outgrow the bytes or far outnumber them. */
 static Work choose_counted(const Experiment *experiment, const Diagnosis *diagnosis) {
-    const double outgrows = 1.25;
     const Point *first = diagnosis->points, *last = first + diagnosis->count - 1;
-    bool by_flops = experiment->model->is_fft || last->flops > USUAL_RIDGE * last->bytes ||
-                    last->flops * first->bytes > outgrows * first->flops * last->bytes;
+    bool by_flops = experiment->model->is_fft || point_is_dense(last) ||
+                    last->flops * first->bytes > LEVEL * first->flops * last->bytes;
     return by_flops ? WORK_FLOPS : WORK_BYTES;
 }
 
@@ -137,7 +153,9 @@ Status observe_points(const Experiment *experiment, Diagnosis *diagnosis, Error 
             first_run = seen;
     }
     diagnosis->counted = choose_counted(experiment, diagnosis);
-    diagnosis->noise = scatter_among(diagnosis, NULL, NULL, NULL);
+    /* A bend that the prediction has too is not noise. */
+    diagnosis->noise = fmin(bound_noise(diagnosis, false), bound_noise(diagnosis, true));
+    diagnosis->has_passes = experiment->model->is_fft;
     if (first_run.sample_count == 1 && isnan(first_run.spread))
         flag_cold_start(diagnosis, diagnosis_find(diagnosis, first_run.n));
     return STATUS_OK;

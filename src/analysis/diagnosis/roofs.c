@@ -5,7 +5,6 @@
 #include <math.h>
 
 /* What a profile leaves unsaid is taken generously, so that too-fast is never a guess. */
-#define ANY_CACHE_SIZE 256e6
 #define ANY_CACHE_GAIN 20.0
 #define INNER_CACHE_GAIN 3.0
 #define ANY_BANDWIDTH 1e14
@@ -40,7 +39,7 @@ Roofs roofs_of(const Profile *profile, CodeClass code) {
     roofs.cache_bandwidth = cached > 0 ? INNER_CACHE_GAIN * fmax(cached, roofs.bandwidth)
                                        : ANY_CACHE_GAIN * roofs.bandwidth;
     if (roofs.cache_size == 0)
-        roofs.cache_size = ANY_CACHE_SIZE;
+        roofs.cache_size = LARGEST_CACHE_BYTES;
     return roofs;
 }
 

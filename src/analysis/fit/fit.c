@@ -11,20 +11,11 @@
 /* In units of misfit, of which a point one deviation off costs about a sixth. */
 #define KNEE_PRICE 3.5
 #define OVERLAP_PRICE 1.0
-#define EXPONENT_PRICE 1.0
 #define WIDTH_PRICE 0.3 /* for each doubling of the size that a knee spans */
 /* A smaller change of throughput is drift. A fall by more than the largest is not between two
  * levels of a memory: the work is miscounted. */
 #define LEAST_KNEE 1.2
-/* Data has left a cache once it is this many times too large. */
-#define KNEE_REACH 1.9
-/* One knee seldom changes the throughput by more; the price is for each factor of e beyond. */
-#define USUAL_HEIGHT 3.3
-#define HEIGHT_PRICE 2.0
 #define LARGEST_FALL 40.0
-/* The noise that the weights assume stays within these, as fractions. */
-#define LEAST_NOISE 0.025
-#define MOST_NOISE 0.4
 /* The work must vary by this factor before a fixed cost can be told from it. */
 #define LEAST_WORK_RANGE 1.3
 
@@ -52,9 +43,9 @@ static void gather(const FitPoint *points, size_t count, FitSample *sample) {
         sample->points[sample->count++] = median_point(points + first, end - first);
     }
     const size_t enough_for_median = 12;
-    Noise noise = noise_estimate(sample->points, sample->count, 0);
+    Noise noise = noise_estimate(sample->points, sample->count);
     sample->noise = sample->count < enough_for_median ? noise.deviation : noise.typical;
-    sample->noise = fmin(fmax(sample->noise, LEAST_NOISE), MOST_NOISE);
+    sample->noise = fmin(fmax(sample->noise, NOISE_LEAST), NOISE_MOST);
 }
 
 /* A throughput that the fixed cost hides cannot be seen to change. */
@@ -207,25 +198,6 @@ bool fit_points(const FitPoint *points, size_t count, bool quick, Fit *fit) {
     return true;
 }
 
-/* The least misfit with one knee anywhere, even at the ends, where a fit would not place one. */
-static double misfit_of_one_knee(const FitSample *sample) {
-    double least = INFINITY;
-    size_t stride = 1 + sample->count / 16;
-    for (size_t from = 0; from + 1 < sample->count; from++)
-        for (size_t to = from + 1;
-             to < sample->count && sample->points[to - 1].n < KNEE_REACH * sample->points[from].n;
-             to += stride)
-            for (Overlap overlap = OVERLAP_NONE; overlap <= OVERLAP_FULL; overlap += OVERLAP_FULL) {
-                Fit fit = {.overlap = overlap,
-                           .knees = {{sample->points[from].n, sample->points[to].n}},
-                           .knee_count = 1};
-                double misfit = fit_solve(sample, false, &fit), *costs = fit.solution.terms + 1;
-                least = fmin(least, misfit + HEIGHT_PRICE *
-                                                 fmax(log(costs[1] / costs[0] / USUAL_HEIGHT), 0));
-            }
-    return least;
-}
-
 /* The exponent enters through the work, so each one on a grid is an ordinary fit with no knee. */
 bool fit_power_law(const FitPoint *points, size_t count, PowerLaw *law) {
     enum { STEPS = 120 };
@@ -236,27 +208,31 @@ bool fit_power_law(const FitPoint *points, size_t count, PowerLaw *law) {
     FitSample sample;
     gather(points, count, &sample);
     double scores[STEPS + 1], largest = sample.points[sample.count - 1].n;
-    double one_knee = misfit_of_one_knee(&sample);
-    *law = (PowerLaw){.score = INFINITY};
+    double least = INFINITY;
     for (int i = 1; i <= STEPS; i++) {
         for (size_t k = 0; k < sample.count; k++)
             sample.points[k].work = pow(sample.points[k].n / largest, step * i);
         Fit best = {.score = INFINITY};
         offer(&sample, &(Fit){.overlap = OVERLAP_NONE}, &best);
         offer(&sample, &(Fit){.overlap = OVERLAP_FULL}, &best);
-        scores[i] = best.score + EXPONENT_PRICE;
-        if (scores[i] < law->score)
+        scores[i] = best.score;
+        if (scores[i] < least)
             *law = (PowerLaw){{step * i, INFINITY, 0},
                               best.solution.terms[0],
                               best.solution.terms[1],
                               largest,
-                              scores[i],
-                              one_knee - (best.score - (best.overlap ? OVERLAP_PRICE : 0))};
+                              best.overlap};
+        least = fmin(least, scores[i]);
     }
     for (int i = 1; i <= STEPS; i++)
-        if (scores[i] <= law->score + within) {
+        if (scores[i] <= least + within) {
             law->exponent.low = fmin(law->exponent.low, step * i);
             law->exponent.high = step * i;
         }
-    return isfinite(law->score) && law->seconds > 0;
+    return isfinite(least) && law->seconds > 0;
+}
+
+double power_law_time(const PowerLaw *law, double n) {
+    Fit fit = {.overlap = law->overlap, .solution.terms = {law->fixed}};
+    return fit_combine(&fit, law->seconds * pow(n / law->size, law->exponent.value));
 }

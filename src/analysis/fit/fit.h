@@ -43,11 +43,11 @@ bool fit_points(const FitPoint *points, size_t count, bool quick, Fit *fit);
 typedef struct {
     Estimate exponent;
     double fixed, seconds, size;
-    double score; /* comparable with that of a Fit to the same points */
-    double lead;  /* how much lower its misfit is than that of any one step or knee */
+    Overlap overlap;
 } PowerLaw;
 /* Takes points as fit_points does. */
 bool fit_power_law(const FitPoint *points, size_t count, PowerLaw *law);
+double power_law_time(const PowerLaw *law, double n);
 
 /* The time at a size, with the interval in which a further measurement should fall. */
 Estimate fit_time(const Fit *fit, double n, double work);

@@ -28,13 +28,13 @@ static bool is_corner(const FitPoint *at) {
     return work >= far_apart && growth > clearly && growth * clearly < work;
 }
 
-static Noise estimate(const FitPoint *points, size_t count, size_t gap, bool logarithmic) {
+static Noise estimate(const FitPoint *points, size_t count, bool logarithmic) {
     /* Neighbouring residuals share points, so each is less than a degree of freedom. */
     const double independent = 0.6;
     double errors[NOISE_MAX_POINTS], sum = PRIOR_DEVIATION * PRIOR_DEVIATION;
     size_t found = 0, kept = 0;
     for (size_t i = 1; i + 1 < count; i++)
-        if (i != gap && i + 1 != gap && !is_corner(&points[i]))
+        if (!is_corner(&points[i]))
             errors[found++] = residual(&points[i], logarithmic);
     stats_sort(errors, found);
     double typical = found > 0 ? errors[(found - 1) / 2] / STATS_MAD : 0;
@@ -44,18 +44,7 @@ static Noise estimate(const FitPoint *points, size_t count, size_t gap, bool log
     return (Noise){sqrt(sum / (double)(kept + 1)), 1 + independent * (double)kept, typical};
 }
 
-Noise noise_estimate(const FitPoint *points, size_t count, size_t gap) {
-    Noise straight = estimate(points, count, gap, false), bent = estimate(points, count, gap, true);
+Noise noise_estimate(const FitPoint *points, size_t count) {
+    Noise straight = estimate(points, count, false), bent = estimate(points, count, true);
     return bent.deviation < straight.deviation ? bent : straight;
-}
-
-double noise_factor(Noise noise, double deviations, double chance) {
-    /* A few residuals may understate the noise, but timings that scatter more than this are rare.
-     */
-    const double heavy = 0.22, heaviest = 0.33, margin = 1.3, least_freedom = 3;
-    double z = stats_normal_above(chance);
-    double at_worst = fmin(fmax(heavy, margin * noise.deviation), heaviest) * z;
-    return exp(
-        deviations *
-        fmin(noise.deviation * stats_student(z, fmax(noise.freedom, least_freedom)), at_worst));
 }

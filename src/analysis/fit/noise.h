@@ -7,17 +7,19 @@
 
 enum { NOISE_MAX_POINTS = 512 };
 
+/* Deviations of the logarithm of a time. No curve follows a real device more closely than the
+ * least, and timings that scatter more than the most follow no curve. */
+#define NOISE_LEAST 0.025
+#define NOISE_USUAL 0.06
+#define NOISE_MOST 0.4
+
 typedef struct {
     double deviation; /* of the logarithm of one time */
     double freedom;   /* the degrees of freedom behind that */
     double typical;   /* the same from the median residual alone, which bends disturb the least */
 } Noise;
 
-/* Of up to NOISE_MAX_POINTS points that ascend in n. No line is drawn across the gap just before
- * points[gap], where a step is suspected; 0 is no gap. Outliers are left out. */
-Noise noise_estimate(const FitPoint *points, size_t count, size_t gap);
-/* The factor that noise alone passes, in one direction, with the given chance. `deviations` is how
- * many times the noise of one time the compared ratio holds. */
-double noise_factor(Noise noise, double deviations, double chance);
+/* Of up to NOISE_MAX_POINTS points that ascend in n. Outliers are left out. */
+Noise noise_estimate(const FitPoint *points, size_t count);
 
 #endif

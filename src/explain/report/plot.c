@@ -1,6 +1,6 @@
 #include "explain/report/plot.h"
 
-#include "analysis/diagnosis/trend.h"
+#include "analysis/diagnosis/causes.h"
 #include "explain/report/findings/writer.h"
 
 #include <math.h>
@@ -43,7 +43,7 @@ static PlotPoint fitted_point(const Subject *subject, const Point *at) {
     if (subject->experiment.counted) {
         point.bytes = at->bytes;
         point.flops = at->flops;
-        point.split = trend_split(diagnosis, &subject->experiment, at);
+        point.split = causes_split(diagnosis, &subject->experiment, at);
     }
     return point;
 }

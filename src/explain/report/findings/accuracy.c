@@ -237,7 +237,7 @@ static const char *knee_causes(const Subject *subject, Knee knee) {
     if (!subject->experiment.counted && knee.to >= gradual * knee.from)
         return "Candidates: the data outgrows a cache, or the work grows a little faster than n; "
                "for n log n, say --flops 'n*log2(n)'";
-    if (subject->experiment.counted && before->footprint > ANY_CACHE_BYTES)
+    if (subject->experiment.counted && before->footprint > LARGEST_CACHE_BYTES)
         return "No cache is that large. Candidates: the data outgrows the device's memory or what "
                "its TLB covers, or the code takes another path";
     if (before->flops > USUAL_RIDGE * before->bytes)
@@ -309,12 +309,16 @@ void findings_accuracy(Study *study, const Subject *subject) {
                       "The time follows the bytes, although the flops should dominate. Candidates: "
                       "transfers or "
                       "an allocation in the timed region, or sizes too small to fill the device.");
-    if (diagnosis->law_is_rival) {
+    if (diagnosis->rival == SHAPE_POWER_LAW && diagnosis->shape == SHAPE_USUAL) {
         finding_start(study, subject, FINDING_DETAIL,
                       "A time that grows like n^%.1f fits as well as a change of throughput does. "
                       "To tell them apart, time a size four times the largest.",
                       diagnosis->power_law.exponent.value);
         finding_add_growing_solve(study, subject);
+    } else if (diagnosis->rival != diagnosis->shape) {
+        finding_start(study, subject, FINDING_DETAIL,
+                      "Another reading fits as well: %s. To tell them apart, time more sizes.",
+                      shape_descriptions[diagnosis->rival]);
     }
     /* A device's caches are in its prediction, but each FFT library has steps of its own. */
     if (diagnosis->fitted && (!diagnosis->blind || subject->experiment.model->is_fft))
