@@ -289,7 +289,7 @@ size_t what_if_usual(const Candidate *baseline, UsualChange changes[WHAT_IF_MOST
          {"serial-copies", "try-overlap",
           "copying pinned memory on other streams, while kernels work on other data"}},
         /* A solver has its fused form, and a product or a transform is not for anyone to write. */
-        {settings_call_vendor(settings, model) && !baseline->fused && !model->is_fft && !matrix,
+        {settings_call_vendor(settings, model) && !baseline->fused && !model->traits.fft && !matrix,
          {"library=none", "try-own-kernel", "one kernel of your own in place of the library's"}},
         {model->pads, {WHAT_IF_PADDING, "try-padding", NULL}},
         {true, {.change = "bandwidth=2x"}},
@@ -316,7 +316,8 @@ size_t what_if_usual(const Candidate *baseline, UsualChange changes[WHAT_IF_MOST
     if (baseline->fused) {
         changes[count] = (UsualChange){"", "try-fusing", "fusing the kernels"};
         /* A file's name may hold the comma that parts two changes. */
-        string_format(changes[count++].change, WHAT_IF_SIZE, "model=%s", baseline->fused->shipped ? baseline->fused->name : "fused");
+        string_format(changes[count++].change, WHAT_IF_SIZE, "model=%s",
+                      baseline->fused->shipped ? baseline->fused->name : "fused");
     }
     return count;
 }

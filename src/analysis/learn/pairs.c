@@ -11,7 +11,7 @@
 /* The grid of all pairs of points in a cube grows as n^6. */
 #define MOST_GRID_POWER 6.5
 
-static Pair pair_of(const Task *task, bool occasional, QueuePlace place) {
+static Pair pair_of(const StepTask *task, bool occasional, QueuePlace place) {
     const LoopStep *step = task->step;
     const double *means = step->means, size = means[MEAN_GROUP_SIZE], times = task->times;
     bool large = step_is_large_transfer(step);
@@ -109,7 +109,7 @@ static void merge_shortest(Pairs *pairs) {
 
 /* A wait that long outlasts its work was for something outside the loop, such as another device.
  * No graph removes that, so it joins the host's own work before the next step. */
-static void hold_host(const Task *wait, Task *next) {
+static void hold_host(const StepTask *wait, StepTask *next) {
     if (wait->blocking && !step_is_large_transfer(wait->step) &&
         wait->call > wait->times * HOST_WORK_SECONDS) {
         next->gap += wait->call;
@@ -126,7 +126,7 @@ static bool is_staged(const LoopStep *step) {
 }
 
 static void add_pairs(const Trace *trace, const Loop *loop, Pairs *pairs) {
-    Schedule schedule;
+    StepSchedule schedule;
     QueuePlace places[LOOP_MAX_STEPS];
     schedule_make(trace, loop, &schedule);
     pairs->queue_count = queue_map(&schedule, places);

@@ -15,6 +15,6 @@ typedef struct {
 
 /* Gives each task its place, and returns the number of queues. The busiest comes first, as
  * QUEUE_MAIN; any beyond MODEL_MAX_QUEUES share the last. */
-size_t queue_map(const Schedule *schedule, QueuePlace places[LOOP_MAX_STEPS]);
+size_t queue_map(const StepSchedule *schedule, QueuePlace places[LOOP_MAX_STEPS]);
 
 #endif

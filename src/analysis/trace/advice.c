@@ -36,19 +36,19 @@ const AdviceInfo advice_info[ADVICE_COUNT] = {
 /* A schedule that is being changed, and how often it comes in the run. */
 typedef struct {
     const Trace *trace;
-    Schedule schedule;
+    StepSchedule schedule;
     double turns;
 } Revision;
 
 #define FOR_TASKS(task, revision)                                                                  \
-    for (Task *task = (revision)->schedule.tasks;                                                  \
+    for (StepTask *task = (revision)->schedule.tasks;                                              \
          task < (revision)->schedule.tasks + (revision)->schedule.count;                           \
          task++) // NOLINT(bugprone-macro-parentheses)
 
 /* The nearest task that is still there, on the side 1 or -1 and around the loop. */
-static Task *task_beside(Revision *revision, Task *task, int side) {
-    Task *first = revision->schedule.tasks, *last = first + revision->schedule.count - 1,
-         *other = task;
+static StepTask *task_beside(Revision *revision, StepTask *task, int side) {
+    StepTask *first = revision->schedule.tasks, *last = first + revision->schedule.count - 1,
+             *other = task;
     do
         other =
             side > 0 ? (other == last ? first : other + 1) : (other == first ? last : other - 1);
@@ -57,15 +57,15 @@ static Task *task_beside(Revision *revision, Task *task, int side) {
 }
 
 /* Whether the host goes on to compute, after any waits. It then needs what it waited for. */
-static bool feeds_the_host(Revision *revision, Task *task) {
-    Task *next = task_beside(revision, task, 1);
+static bool feeds_the_host(Revision *revision, StepTask *task) {
+    StepTask *next = task_beside(revision, task, 1);
     while (next != task && !next->computes && next->step->action == ACTION_WAIT)
         next = task_beside(revision, next, 1);
     return next->computes;
 }
 
 /* The host's time to ask for it goes too, but not the host's own work before that. */
-static double drop(Task *task) {
+static double drop(StepTask *task) {
     double times = task->times;
     task->gap = task->computes ? task->gap : 0;
     task->times = task->call = task->lag = task->device = 0;
@@ -73,9 +73,9 @@ static double drop(Task *task) {
     return times;
 }
 
-static void drop_waits_beside(Revision *revision, Task *task, int side) {
-    for (Task *next; (next = task_beside(revision, task, side))->step->action == ACTION_WAIT &&
-                     next->times > 0;)
+static void drop_waits_beside(Revision *revision, StepTask *task, int side) {
+    for (StepTask *next; (next = task_beside(revision, task, side))->step->action == ACTION_WAIT &&
+                         next->times > 0;)
         drop(next);
 }
 
@@ -123,15 +123,15 @@ static double keep_programs(Revision *revision) {
                      revision->trace->totals[TOTAL_REBUILD_TIME]);
 }
 
-static bool is_small_transfer(const Task *task) {
+static bool is_small_transfer(const StepTask *task) {
     const LoopStep *step = task->step;
     return task->times > 0 && step->action < ACTION_COPY && !step_is_large_transfer(step) &&
            step->means[MEAN_BYTES] > 0 && step->means[MEAN_REPLAYED] < 0.5;
 }
 
 /* A read-back is the first read after a kernel. */
-static bool is_readback(Revision *revision, Task *task) {
-    Task *before = task_beside(revision, task, -1);
+static bool is_readback(Revision *revision, StepTask *task) {
+    StepTask *before = task_beside(revision, task, -1);
     while (before != task && before->step->action != ACTION_KERNEL &&
            before->step->action != ACTION_READ)
         before = task_beside(revision, before, -1);
@@ -167,7 +167,8 @@ static double drop_single_waits(Revision *revision) {
     bool goes[LOOP_MAX_STEPS];
     double count = 0;
     FOR_TASKS(task, revision) {
-        Task *launch = task_beside(revision, task, -1), *before = task_beside(revision, launch, -1);
+        StepTask *launch = task_beside(revision, task, -1),
+                 *before = task_beside(revision, launch, -1);
         while (before != launch && !before->blocking && before->step->action < ACTION_KERNEL)
             before = task_beside(revision, before, -1);
         goes[task - revision->schedule.tasks] =
@@ -179,7 +180,7 @@ static double drop_single_waits(Revision *revision) {
         if (!goes[task - revision->schedule.tasks])
             continue;
         /* Kernels in a full queue follow each other no faster than the profile's do. */
-        Task *launch = task_beside(revision, task, -1);
+        StepTask *launch = task_beside(revision, task, -1);
         launch->lag =
             fmax(launch->lag, launch->times * queuing_seconds(revision->trace) - launch->device);
         count += drop(task);
@@ -206,7 +207,7 @@ static double fuse_launches(Revision *revision) {
 }
 
 /* False if it was pinned already, or the profile does not say what that would give. */
-static bool pin(const Trace *trace, Task *task) {
+static bool pin(const Trace *trace, StepTask *task) {
     const LoopStep *step = task->step;
     double rate =
         profile_value(&trace->profile,
@@ -225,7 +226,7 @@ static double pin_memory(Revision *revision) {
     return count;
 }
 
-static void unblock(Revision *revision, Task *task) {
+static void unblock(Revision *revision, StepTask *task) {
     pin(revision->trace, task);
     task->blocking = false;
     task->call = task->times * queuing_seconds(revision->trace);

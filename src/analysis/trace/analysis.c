@@ -85,7 +85,7 @@ static Part largest_of(const double parts[PART_COUNT]) {
 Turn turn_analyse(const Trace *trace) {
     if (trace->loop.step_count == 0)
         return (Turn){0};
-    Schedule schedule;
+    StepSchedule schedule;
     schedule_make(trace, &trace->loop, &schedule);
     Split path = schedule_run(&schedule);
     double gaps = loop_sum(&trace->loop, MEAN_GAP), host = path.seconds[CAUSE_HOST];

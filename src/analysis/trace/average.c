@@ -27,7 +27,7 @@ typedef struct {
 } Occurrence;
 
 typedef struct {
-    const Stretch *stretch;
+    const CommandStretch *stretch;
     const Cuts *cuts;
     bool called; /* the source shows the host's calls */
     float gaps[STRETCH_MOST], lags[STRETCH_MOST];
@@ -273,7 +273,7 @@ static double measure_turn(Averager *averager) {
 }
 
 /* Names the heaviest loop between two commands, and then those on either side of it. */
-static void name_inner_loops(const Stretch *stretch, size_t first, size_t end, double least,
+static void name_inner_loops(const CommandStretch *stretch, size_t first, size_t end, double least,
                              const Trace *trace, Loop *loop) {
     Repeat repeat = repeats_find(&stretch->symbols, first, end, LOOP_LONGEST_TURN);
     if (repeat.period == 0 || repeat.weight < least || loop->inner_count == LOOP_MAX_INNER)
@@ -314,7 +314,7 @@ static void end_with_waits(Loop *loop) {
 }
 
 static Status average(Averager *averager, const Trace *trace, Loop *loop, Error *error) {
-    const Stretch *stretch = averager->stretch;
+    const CommandStretch *stretch = averager->stretch;
     const Occurrence *occurrences = averager->occurrences;
     TurnSpan typical = find_typical(averager);
     time_commands(averager);
@@ -341,8 +341,8 @@ static Status average(Averager *averager, const Trace *trace, Loop *loop, Error 
     return STATUS_OK;
 }
 
-Status stretch_average(const Stretch *stretch, const Cuts *cuts, const Trace *trace, Loop *loop,
-                       Error *error) {
+Status stretch_average(const CommandStretch *stretch, const Cuts *cuts, const Trace *trace,
+                       Loop *loop, Error *error) {
     Averager *averager = calloc(1, sizeof *averager);
     if (!averager)
         return FAIL_MEMORY(error);

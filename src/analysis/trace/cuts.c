@@ -27,7 +27,7 @@ enum { MOST_GROUP = 64 };
 enum { MOST_VARIATION = 8, MOST_VARYING = 32 };
 
 typedef struct {
-    const Stretch *stretch;
+    const CommandStretch *stretch;
     uint32_t places[STRETCH_MOST];        /* the commands, by symbol and then in order */
     uint32_t firsts[STRETCH_SYMBOLS + 1]; /* where each symbol's are among those */
     uint64_t pieces[STRETCH_MOST];        /* the signatures of the present symbol's pieces */
@@ -234,7 +234,7 @@ static void list_turns(LoopSearch *search, const LoopCandidate *loop, Cuts *cuts
         cuts->turns[cuts->count++] = (TurnSpan){last.end, (uint32_t)stop, NAN};
 }
 
-Status stretch_cut(const Stretch *stretch, LoopKey known, Cuts *cuts, Error *error) {
+Status stretch_cut(const CommandStretch *stretch, LoopKey known, Cuts *cuts, Error *error) {
     LoopSearch *search = calloc(1, sizeof *search);
     if (!search)
         return FAIL_MEMORY(error);

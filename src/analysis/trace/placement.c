@@ -1,10 +1,12 @@
 /* Where a step runs, and what it waits for. Profilers seldom record the events by which queues wait
- * for each other, so that is read from the times: work waited for what ended just before it began. */
+ * for each other, so that is read from the times: work waited for what ended just before it began.
+ */
 #include "analysis/trace/stretch.h"
 
 #include <math.h>
 
-/* The clocks of the host and the device agree to within this, and work that is ready starts so soon. */
+/* The clocks of the host and the device agree to within this, and work that is ready starts so
+ * soon. */
 #define PROMPTLY 20e-6
 /* So many commands on either side are looked at. */
 enum { REACH = 512 };
@@ -18,12 +20,12 @@ static double number_queue(QueueNumbers *queues, uint32_t hash) {
     return (double)(at + 1);
 }
 
-static const Noted *reach_back(const Stretch *stretch, const Noted *command) {
+static const Noted *reach_back(const CommandStretch *stretch, const Noted *command) {
     return command - stretch->commands > REACH ? command - REACH : stretch->commands;
 }
 
 /* Of the work queued before `command`, what ended last by that time; NULL if there is none. */
-static const Noted *ended_last(const Stretch *stretch, const Noted *command, double time) {
+static const Noted *ended_last(const CommandStretch *stretch, const Noted *command, double time) {
     const Noted *last = NULL;
     for (const Noted *other = reach_back(stretch, command); other < command; other++)
         if (other->work_end <= time && (!last || other->work_end > last->work_end))
@@ -38,23 +40,25 @@ static bool is_last_in_queue(const Noted *work, const Noted *until) {
     return true;
 }
 
-static const Noted *released_by(const Stretch *stretch, const Noted *command) {
+static const Noted *released_by(const CommandStretch *stretch, const Noted *command) {
     const Noted *last = ended_last(stretch, command, command->work_start);
     bool was_queued = last && !(command->start > last->work_end);
     return was_queued && last->queue != command->queue &&
-                   command->work_start - last->work_end < PROMPTLY && is_last_in_queue(last, command)
+                   command->work_start - last->work_end < PROMPTLY &&
+                   is_last_in_queue(last, command)
                ? last
                : NULL;
 }
 
 /* For over half of the shorter one's time. */
-static bool runs_beside_another(const Stretch *stretch, const Noted *kernel) {
+static bool runs_beside_another(const CommandStretch *stretch, const Noted *kernel) {
     const Noted *end = stretch->commands + stretch->count;
     for (const Noted *other = reach_back(stretch, kernel); other < end && other < kernel + REACH;
          other++) {
-        if (other->queue != kernel->queue && other->kind == EVENT_LAUNCH && other->gpu == kernel->gpu &&
-            !isnan(other->work_end) &&
-            2 * (fmin(other->work_end, kernel->work_end) - fmax(other->work_start, kernel->work_start)) >
+        if (other->queue != kernel->queue && other->kind == EVENT_LAUNCH &&
+            other->gpu == kernel->gpu && !isnan(other->work_end) &&
+            2 * (fmin(other->work_end, kernel->work_end) -
+                 fmax(other->work_start, kernel->work_start)) >
                 fminf(other->device, kernel->device))
             return true;
     }
@@ -62,7 +66,8 @@ static bool runs_beside_another(const Stretch *stretch, const Noted *kernel) {
 }
 
 /* A wait that names no queue is for all, unless work was still running when it returned. */
-static void place_wait(const Stretch *stretch, const Noted *wait, QueueNumbers *queues, double *means) {
+static void place_wait(const CommandStretch *stretch, const Noted *wait, QueueNumbers *queues,
+                       double *means) {
     means[MEAN_PARTIAL] = wait->partial;
     if (wait->queue != 0) {
         means[MEAN_QUEUE] = number_queue(queues, wait->queue);
@@ -78,7 +83,8 @@ static void place_wait(const Stretch *stretch, const Noted *wait, QueueNumbers *
         means[MEAN_PARTIAL] = 1;
 }
 
-void stretch_place(const Stretch *stretch, size_t command, QueueNumbers *queues, LoopStep *step) {
+void stretch_place(const CommandStretch *stretch, size_t command, QueueNumbers *queues,
+                   LoopStep *step) {
     const Noted *noted = &stretch->commands[command];
     if (step->action == ACTION_WAIT)
         place_wait(stretch, noted, queues, step->means);

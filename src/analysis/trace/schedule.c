@@ -66,7 +66,7 @@ static ClockSet queue_clock(double queue) {
 }
 
 /* Kernels share the device, unless they were seen to run side by side. */
-static ClockSet occupied_by(const Task *task) {
+static ClockSet occupied_by(const StepTask *task) {
     const LoopStep *step = task->step;
     unsigned first = 1 + QUEUE_CLOCKS + ENGINES * (unsigned)fmod(step->means[MEAN_GPU], GPU_CLOCKS);
     bool has_engine = step->action < ACTION_COPY ||
@@ -87,7 +87,7 @@ static void spend(PathClock *clocks, ClockSet awaited, Cause cause, double secon
     clocks_advance(clocks, awaited, CLOCK_BIT(CLOCK_HOST), &cost);
 }
 
-static void queue_work(PathClock *clocks, Task *task) {
+static void queue_work(PathClock *clocks, StepTask *task) {
     const LoopStep *step = task->step;
     double after = task->detached ? 0 : step->means[MEAN_AFTER];
     Split work = {.seconds[CAUSE_OVERHEAD] = task->lag};
@@ -101,7 +101,8 @@ static void queue_work(PathClock *clocks, Task *task) {
 /* With `learns`, a blocking call is as long as it was seen to be, and *left is what remains of that
  * once its work is done. What remains of a transfer's call, or of a wait for one, is the
  * transfer's. */
-static void run_task(PathClock *clocks, Task *task, const Task *before, bool learns, double *left) {
+static void run_task(PathClock *clocks, StepTask *task, const StepTask *before, bool learns,
+                     double *left) {
     const LoopStep *step = task->step;
     const LoopStep *moved = step->action == ACTION_WAIT ? before->step : step;
     Cause cause = moved->action <= ACTION_COPY && !step_is_readback(moved) &&
@@ -127,15 +128,15 @@ static void run_task(PathClock *clocks, Task *task, const Task *before, bool lea
     task->call_end = time_of(clocks, 0);
 }
 
-static Split run_turns(Schedule *schedule, bool learns) {
+static Split run_turns(StepSchedule *schedule, bool learns) {
     PathClock clocks[CLOCKS_MOST] = {[CLOCK_HOST].reached = true};
     Split turn = {0};
-    Task *first = schedule->tasks, *end = first + schedule->count;
+    StepTask *first = schedule->tasks, *end = first + schedule->count;
     for (int pass = 1; pass <= 2 * TURNS; pass++) {
-        for (const Task *task = first; task < end; task++)
+        for (const StepTask *task = first; task < end; task++)
             if (task->step->means[MEAN_ROTATES] > 0 && task->step->action <= ACTION_KERNEL)
                 clocks[__builtin_ctzll(queue_clock(task->step->means[MEAN_QUEUE]))].reached = false;
-        for (Task *task = first; task < end; task++) {
+        for (StepTask *task = first; task < end; task++) {
             double left = task->call;
             run_task(clocks, task, (task > first ? task : end) - 1, learns, &left);
             task->call = pass == 2 * TURNS ? left : task->call;
@@ -153,20 +154,20 @@ static Split run_turns(Schedule *schedule, bool learns) {
     return scaled;
 }
 
-Split schedule_run(Schedule *schedule) {
+Split schedule_run(StepSchedule *schedule) {
     Split tasks = run_turns(schedule, false), turn = {0};
     split_add(&turn, &tasks, schedule->scale);
     turn.seconds[CAUSE_OVERHEAD] += schedule->unexplained;
     return turn;
 }
 
-double schedule_seconds(Schedule *schedule) {
+double schedule_seconds(StepSchedule *schedule) {
     Split turn = schedule_run(schedule);
     return split_total(&turn);
 }
 
 /* A wait that comes only now and then, or is for an earlier turn's work, holds nothing up. */
-static Task task_of(const Trace *trace, const LoopStep *step, const LoopStep *before) {
+static StepTask task_of(const Trace *trace, const LoopStep *step, const LoopStep *before) {
     const double *means = step->means, times = means[MEAN_TIMES];
     double own = fmax(means[MEAN_GAP] - means[MEAN_SETUP], 0);
     double host = trace->unseen[UNSEEN_CALLS] ? 0 : times;
@@ -175,25 +176,25 @@ static Task task_of(const Trace *trace, const LoopStep *step, const LoopStep *be
                         before->means[MEAN_ITEMS] == means[MEAN_ITEMS];
     bool amid_launches = step != trace->loop.steps && before && !step_is_blocking(before) &&
                          step->action != ACTION_WRITE;
-    return (Task){.step = step,
-                  .times = times,
-                  .gap = host * own,
-                  .setup = host * means[MEAN_SETUP],
-                  .call = blocking || !step_is_blocking(step) ? host * means[MEAN_CALL] : 0,
-                  .lag = times * means[MEAN_LAG],
-                  .device = times * step_device_seconds(trace, step),
-                  .blocking = blocking,
-                  .computes =
-                      host > 0 && own > (amid_launches ? LONGEST_DISPATCH : HOST_WORK_SECONDS),
-                  .fusable = follows_like && step->action == ACTION_KERNEL};
+    return (StepTask){.step = step,
+                      .times = times,
+                      .gap = host * own,
+                      .setup = host * means[MEAN_SETUP],
+                      .call = blocking || !step_is_blocking(step) ? host * means[MEAN_CALL] : 0,
+                      .lag = times * means[MEAN_LAG],
+                      .device = times * step_device_seconds(trace, step),
+                      .blocking = blocking,
+                      .computes =
+                          host > 0 && own > (amid_launches ? LONGEST_DISPATCH : HOST_WORK_SECONDS),
+                      .fusable = follows_like && step->action == ACTION_KERNEL};
 }
 
 /* A launch waits while the driver's queue is full. So where the host never waits otherwise, and the
  * device's work alone takes the whole turn, the calls' times are not their cost. */
-static void uncover_calls(const Trace *trace, double measured, Schedule *schedule) {
+static void uncover_calls(const Trace *trace, double measured, StepSchedule *schedule) {
     const double nearly_all = 0.9;
-    Schedule alone = *schedule;
-    for (Task *task = alone.tasks; task < alone.tasks + alone.count; task++) {
+    StepSchedule alone = *schedule;
+    for (StepTask *task = alone.tasks; task < alone.tasks + alone.count; task++) {
         if (task->blocking)
             return;
         task->gap = task->setup = task->call = 0;
@@ -201,15 +202,15 @@ static void uncover_calls(const Trace *trace, double measured, Schedule *schedul
     Split device = run_turns(&alone, false);
     double cost = profile_value(&trace->profile, METRIC_LAUNCH_QUEUED);
     if (split_total(&device) > nearly_all * measured)
-        for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
+        for (StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
             task->call = fmin(task->call, task->times * cost);
 }
 
 /* OpenCL's events cost time within the calls, and the interposer between them. CUPTI's is in both.
  */
-static void take_out_tracing(const Trace *trace, Schedule *schedule) {
+static void take_out_tracing(const Trace *trace, StepSchedule *schedule) {
     double events = trace->totals[TOTAL_PROFILING_TIME] / count_calls(trace->totals);
-    for (Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
+    for (StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
         double tracing = task->times * step_tracing_seconds(trace, task->step);
         double of_call = fmin(task->call, !trace_is_cuda(trace) ? task->times * events
                                           : task->blocking      ? fmax(tracing - task->gap, 0)
@@ -221,8 +222,8 @@ static void take_out_tracing(const Trace *trace, Schedule *schedule) {
 
 /* Where the turns were not timed, the host's time is one clock's reading. No turn is shorter, and
  * one in which the host waits is no longer. */
-void schedule_make(const Trace *trace, const Loop *loop, Schedule *schedule) {
-    *schedule = (Schedule){.count = loop->step_count, .scale = 1};
+void schedule_make(const Trace *trace, const Loop *loop, StepSchedule *schedule) {
+    *schedule = (StepSchedule){.count = loop->step_count, .scale = 1};
     if (schedule->count == 0)
         return;
     for (size_t i = 0; i < loop->step_count; i++)
@@ -248,20 +249,20 @@ void schedule_make(const Trace *trace, const Loop *loop, Schedule *schedule) {
 }
 
 static int by_start(const void *left, const void *right) {
-    const Task *a = *(const Task *const *)left, *b = *(const Task *const *)right;
+    const StepTask *a = *(const StepTask *const *)left, *b = *(const StepTask *const *)right;
     double a_gpu = a->step->means[MEAN_GPU], b_gpu = b->step->means[MEAN_GPU];
     return a_gpu != b_gpu ? (a_gpu > b_gpu) - (a_gpu < b_gpu)
                           : (a->work_start > b->work_start) - (a->work_start < b->work_start);
 }
 
-double schedule_busy(const Schedule *schedule, bool with_copies) {
-    const Task *order[LOOP_MAX_STEPS];
+double schedule_busy(const StepSchedule *schedule, bool with_copies) {
+    const StepTask *order[LOOP_MAX_STEPS];
     size_t count = 0;
-    for (const Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
+    for (const StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
         if (task->step->action == ACTION_KERNEL ||
             (with_copies && task->step->action < ACTION_KERNEL))
             order[count++] = task;
-    qsort((void *)order, count, sizeof(const Task *), by_start);
+    qsort((void *)order, count, sizeof(const StepTask *), by_start);
     double most = 0, busy = 0, until = 0;
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && order[i]->step->means[MEAN_GPU] != order[i - 1]->step->means[MEAN_GPU])

@@ -21,22 +21,22 @@ typedef struct {
     double fusable;          /* the share of it that could join the kernel before */
     /* When it ran, in the last turn of schedule_run. */
     double gap_start, call_start, call_end, work_start, work_end;
-} Task;
+} StepTask;
 
 typedef struct {
-    Task tasks[LOOP_MAX_STEPS];
+    StepTask tasks[LOOP_MAX_STEPS];
     size_t count;
     /* The clock's turn is `scale` times that of the tasks, and `unexplained` more. */
     double scale, unexplained;
-} Schedule;
+} StepSchedule;
 
 /* The loop's steps are borrowed. */
-void schedule_make(const Trace *trace, const Loop *loop, Schedule *schedule);
+void schedule_make(const Trace *trace, const Loop *loop, StepSchedule *schedule);
 /* A turn in the steady state, by cause along its critical path. Kernels count as CAUSE_COMPUTE. */
-Split schedule_run(Schedule *schedule);
-double schedule_seconds(Schedule *schedule);
+Split schedule_run(StepSchedule *schedule);
+double schedule_seconds(StepSchedule *schedule);
 /* After a run: the most time in a turn that any one device has a kernel running, or also a copy. */
-double schedule_busy(const Schedule *schedule, bool with_copies);
+double schedule_busy(const StepSchedule *schedule, bool with_copies);
 
 /* A transfer that was not timed is priced by its bytes. */
 double step_device_seconds(const Trace *trace, const LoopStep *step);

@@ -24,7 +24,7 @@ typedef struct {
     double weights[STRETCH_MOST + 1];
     TurnSpan turns[STRETCH_MOST];
     uint32_t open_mark; /* in the sequence: the last mark, or its count if there is none */
-    Stretch stretch;
+    CommandStretch stretch;
     Cuts cuts;
 } Workspace;
 
@@ -96,8 +96,9 @@ static void follow_marks(Workspace *space, const Noted *noted, size_t place, dou
 
 /* Copies the lane's commands, each with the set-up before it, and cuts them at any marks. */
 static void gather(const Sequence *sequence, Workspace *space) {
-    Stretch *stretch = &space->stretch;
-    *stretch = (Stretch){space->commands, 0, {space->symbols, space->hashes, space->weights}};
+    CommandStretch *stretch = &space->stretch;
+    *stretch =
+        (CommandStretch){space->commands, 0, {space->symbols, space->hashes, space->weights}};
     space->cuts = (Cuts){.turns = space->turns};
     float setup = 0, allocations = 0;
     double mark_end = -INFINITY;

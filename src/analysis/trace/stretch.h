@@ -36,7 +36,7 @@ typedef struct {
     const Noted *commands;
     size_t count;
     Symbols symbols; /* weighed by the kernels' time, or by the command if there is no kernel */
-} Stretch;
+} CommandStretch;
 
 /* How a loop's turns are told apart: each `group` occurrences of `anchor` start one. */
 typedef struct {
@@ -56,16 +56,17 @@ typedef struct {
 /* Cuts at the outermost loop that has five turns and most of the work; failing that, at the one
  * with the most work. `known` is the loop of an earlier stretch, which is tried first. There may be
  * no turn. */
-Status stretch_cut(const Stretch *stretch, LoopKey known, Cuts *cuts, Error *error);
+Status stretch_cut(const CommandStretch *stretch, LoopKey known, Cuts *cuts, Error *error);
 /* Fills an empty loop with the typical turn. There is at least one. */
-Status stretch_average(const Stretch *stretch, const Cuts *cuts, const Trace *trace, Loop *loop,
-                       Error *error);
+Status stretch_average(const CommandStretch *stretch, const Cuts *cuts, const Trace *trace,
+                       Loop *loop, Error *error);
 /* Sets the means from MEAN_GPU on, for the step that the command is the typical occurrence of.
  * `queues` numbers the loop's queues, and starts as {0}. */
 typedef struct {
     uint32_t hashes[LOOP_MAX_STEPS];
     size_t count;
 } QueueNumbers;
-void stretch_place(const Stretch *stretch, size_t command, QueueNumbers *queues, LoopStep *step);
+void stretch_place(const CommandStretch *stretch, size_t command, QueueNumbers *queues,
+                   LoopStep *step);
 
 #endif
