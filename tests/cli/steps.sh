@@ -93,29 +93,19 @@ test_a_graph_keeps_the_hosts_own_work() {
     equal "$(cells habits habit)" host-work
 }
 
-# One stream: an upload of 400 us, a kernel of 500 us, a download of 300 us, and a wait.
+simulate() { python3 "$source_dir/tests/programs/simulate_trace.py" 1000000 "$1" >simulated.json; }
+
+test_a_pipeline_that_waits_first_hides_its_copies() {
+    simulate 's = 10 + i % 4; wait(s); copy("HtoD", 16 * n, 40, s); kernel("k", 1000, s); copy("DtoH", 16 * n, 40, s)'
+    expect 0 perfmodel report simulated.json --format json
+    near "$(finding step seconds)" 1e-3 0.02
+    finds step part=device
+    finds no-pattern
+}
+
 test_copies_in_the_kernels_stream_could_overlap() {
-    awk 'function event(cat, name, ts, dur, more) {
-            printf "{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"ts\":%d,\"dur\":%d,", cat, name, ts, dur
-            printf "\"args\":{\"correlation\":%d%s}},\n", id, more
-        }
-        function queue(call, cat, name, ts, start, dur) {
-            id++
-            event("cuda_runtime", call, ts, 4)
-            event(cat, name, start, dur, ",\"device\":0,\"stream\":7" (cat == "kernel" ? "" : ",\"bytes\":16000000"))
-        }
-        BEGIN {
-            print "["
-            for (t = 0; t < 20 * 1210; t += 1210) {
-                queue("cudaMemcpyAsync", "gpu_memcpy", "Memcpy HtoD (Pinned -> Device)", t, t + 4, 400)
-                queue("cudaLaunchKernel", "kernel", "work", t + 5, t + 404, 500)
-                queue("cudaMemcpyAsync", "gpu_memcpy", "Memcpy DtoH (Device -> Pinned)", t + 10, t + 904, 300)
-                id++
-                event("cuda_runtime", "cudaStreamSynchronize", t + 15, 1193)
-            }
-            print "{}]"
-        }' >serial.json
-    expect 0 perfmodel report serial.json --what-if serial-copies --format json
+    simulate 'copy("HtoD", 16 * n, 40); kernel("k", 500); copy("DtoH", 12 * n, 40); wait()'
+    expect 0 perfmodel report simulated.json --what-if serial-copies --format json
     equal "$(cells habits habit)" serial-copies
     near "$(cells what_if turn_seconds)" 500e-6 0.03
 }

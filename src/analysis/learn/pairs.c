@@ -18,7 +18,7 @@ static Pair pair_of(const StepTask *task, bool occasional, QueuePlace place) {
     double seconds = task->device / times, call = task->call / times;
     double compute = task->computes ? task->gap / times : 0;
     Pair pair = {.action = step->action,
-                 .blocking = step_is_blocking(step) && means[MEAN_PARTIAL] == 0,
+                 .blocking = task->waits,
                  .occasional = occasional,
                  .pageable = means[MEAN_PAGEABLE] >= 0.5,
                  .beside = place.queue != QUEUE_MAIN && means[MEAN_BESIDE] > 0,
@@ -117,15 +117,8 @@ static void hold_host(const StepTask *wait, StepTask *next) {
     }
 }
 
-/* The host stages a pageable copy within its call, once the queue is free, so that call blocks. */
-static bool is_staged(const LoopStep *step) {
-    const double *means = step->means;
-    return step_is_large_transfer(step) &&
-           (means[MEAN_PAGEABLE] >= 0.5 ||
-            2 * means[MEAN_CALL] > fmax(means[MEAN_DEVICE], 2 * HOST_WORK_SECONDS));
-}
-
-static void add_pairs(const Trace *trace, const Loop *loop, Pairs *pairs) {
+static void add_pairs(const Trace *trace, Pairs *pairs) {
+    const Loop *loop = &trace->loop;
     StepSchedule schedule;
     QueuePlace places[LOOP_MAX_STEPS];
     schedule_make(trace, loop, &schedule);
@@ -141,19 +134,11 @@ static void add_pairs(const Trace *trace, const Loop *loop, Pairs *pairs) {
 }
 
 static Status list_steps(const Trace *trace, Pairs *pairs, Error *error) {
-    Loop loop = trace->loop;
-    loop.steps = calloc(loop.step_count, sizeof(LoopStep));
-    *pairs = (Pairs){.items = calloc(loop.step_count, sizeof(Pair))};
-    Status status = loop.steps && pairs->items ? STATUS_OK : FAIL_MEMORY(error);
-    for (size_t i = 0; status == STATUS_OK && i < loop.step_count; i++) {
-        loop.steps[i] = trace->loop.steps[i];
-        if (!trace->unseen[UNSEEN_CALLS] && is_staged(&loop.steps[i]))
-            loop.steps[i].means[MEAN_BLOCKING] = 1;
-    }
-    if (status == STATUS_OK)
-        add_pairs(trace, &loop, pairs);
-    free(loop.steps);
-    return status;
+    *pairs = (Pairs){.items = calloc(trace->loop.step_count, sizeof(Pair))};
+    if (!pairs->items)
+        return FAIL_MEMORY(error);
+    add_pairs(trace, pairs);
+    return STATUS_OK;
 }
 
 /* The counterpart is the step with as many of its name before it, if both loops have as many. A

@@ -46,7 +46,7 @@ static size_t model_queue(size_t rank) {
 
 /* Where the latest work of that traced queue went, going back round the loop; none if it has none.
  */
-static QueueSet latest_in(const Schedule *schedule, const QueuePlace *places, size_t before,
+static QueueSet latest_in(const StepSchedule *schedule, const QueuePlace *places, size_t before,
                           size_t reach, double queue) {
     for (size_t back = 1; back <= reach; back++) {
         size_t at = (before + schedule->count - back) % schedule->count;
@@ -57,7 +57,7 @@ static QueueSet latest_in(const Schedule *schedule, const QueuePlace *places, si
     return 0;
 }
 
-static QueueSet find_awaited(const Schedule *schedule, const QueuePlace *places, size_t at) {
+static QueueSet find_awaited(const StepSchedule *schedule, const QueuePlace *places, size_t at) {
     const LoopStep *step = schedule->tasks[at].step;
     const double *means = step->means;
     bool rotates = means[MEAN_ROTATES] > 0;
@@ -71,23 +71,9 @@ static QueueSet find_awaited(const Schedule *schedule, const QueuePlace *places,
     return awaited & ~QUEUE_BIT(places[at].queue);
 }
 
-/* In a pipeline, a wait for a queue that has had no work yet in this turn. */
-static bool awaits_earlier_turn(const Schedule *schedule, const QueuePlace *places, size_t at) {
-    const LoopStep *wait = schedule->tasks[at].step;
-    double queue = wait->means[MEAN_QUEUE];
-    bool pipeline = false;
-    for (const Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
-        bool rotates = task->step->means[MEAN_ROTATES] > 0;
-        if (is_work(task->step) && !rotates && task->step->means[MEAN_QUEUE] == queue)
-            return false;
-        pipeline |= is_work(task->step) && rotates;
-    }
-    return pipeline && queue > 0 && !latest_in(schedule, places, at, at, queue);
-}
-
-size_t queue_map(const Schedule *schedule, QueuePlace places[LOOP_MAX_STEPS]) {
+size_t queue_map(const StepSchedule *schedule, QueuePlace places[LOOP_MAX_STEPS]) {
     TracedQueues queues = {0};
-    for (const Task *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
+    for (const StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
         if (!is_work(task->step))
             continue;
         size_t at = find(&queues, key_of(task->step));
@@ -103,10 +89,7 @@ size_t queue_map(const Schedule *schedule, QueuePlace places[LOOP_MAX_STEPS]) {
             (QueuePlace){.queue = model_queue(rank),
                          .hidden = rank >= MODEL_MAX_QUEUES && step->means[MEAN_BESIDE] > 0};
     }
-    for (size_t i = 0; i < schedule->count; i++) {
+    for (size_t i = 0; i < schedule->count; i++)
         places[i].awaited = queues.count > 1 ? find_awaited(schedule, places, i) : 0;
-        if (schedule->tasks[i].step->action == ACTION_WAIT)
-            places[i].hidden = awaits_earlier_turn(schedule, places, i);
-    }
     return queues.count < MODEL_MAX_QUEUES ? queues.count : MODEL_MAX_QUEUES;
 }

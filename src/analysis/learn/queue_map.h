@@ -8,8 +8,8 @@
 typedef struct {
     size_t queue;
     QueueSet awaited; /* by the host if it is a wait, and then none is all; else by its queue */
-    /* It holds nothing up: a wait for an earlier turn's part of a pipeline, or a kernel that ran
-     * beside others on a queue for which there is no room. */
+    /* It holds nothing up: a kernel that ran beside others on a queue for which there is no room.
+     */
     bool hidden;
 } QueuePlace;
 

@@ -299,6 +299,24 @@ static void name_inner_loops(const CommandStretch *stretch, size_t first, size_t
     name_inner_loops(stretch, repeat.end, end, least, trace, loop);
 }
 
+/* In a pipeline, a wait for a queue that has had no work yet in this turn is for an earlier turn.
+ */
+static void find_early_waits(Loop *loop) {
+    for (LoopStep *wait = loop->steps; wait < loop->steps + loop->length; wait++) {
+        bool pipeline = false, has_work = false;
+        if (wait->action != ACTION_WAIT || wait->means[MEAN_QUEUE] == 0)
+            continue;
+        for (const LoopStep *step = loop->steps; step < loop->steps + loop->length; step++) {
+            bool work = step->action <= ACTION_KERNEL, rotates = step->means[MEAN_ROTATES] > 0;
+            pipeline |= work && rotates;
+            has_work |= work && step->means[MEAN_QUEUE] == wait->means[MEAN_QUEUE] &&
+                        (step < wait || !rotates);
+        }
+        if (pipeline && !has_work)
+            wait->means[MEAN_PARTIAL] = 1;
+    }
+}
+
 /* A wait or a read before the loop makes its pattern start early. In a turn they follow the work.
  */
 static void end_with_waits(Loop *loop) {
@@ -333,6 +351,8 @@ static Status average(Averager *averager, const Trace *trace, Loop *loop, Error 
         if (!ARRAY_ADD(loop->steps, loop->step_count, loop->capacity, step))
             return FAIL_MEMORY(error);
     }
+    if (loop->steps)
+        find_early_waits(loop);
     if (loop->steps && isnan(typical.start))
         end_with_waits(loop);
     const double *weights = stretch->symbols.weights;

@@ -11,6 +11,8 @@ enum { QUEUE_CLOCKS = 39, GPU_CLOCKS = 8, ENGINES = 3 };
 _Static_assert(1 + QUEUE_CLOCKS + GPU_CLOCKS * ENGINES <= CLOCKS_MOST, "each clock has a bit");
 /* The clocks settle within the first so many turns, and are read over as many more. */
 enum { TURNS = 4 };
+/* A smaller share of a turn is what is left of a subtraction. */
+#define ROUNDING 1e-9
 /* Between two launches, a framework may take this long to prepare the second. */
 #define LONGEST_DISPATCH 1e-3
 
@@ -148,7 +150,7 @@ static Split run_turns(StepSchedule *schedule, bool learns) {
     /* The critical path may have changed its course between the two readings. */
     double seconds = fmax(split_total(&turn), 0);
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        turn.seconds[cause] = fmax(turn.seconds[cause], 0);
+        turn.seconds[cause] = turn.seconds[cause] > ROUNDING * seconds ? turn.seconds[cause] : 0;
     Split scaled = {0};
     split_add(&scaled, &turn, seconds > 0 ? seconds / split_total(&turn) : 0);
     return scaled;
@@ -166,12 +168,21 @@ double schedule_seconds(StepSchedule *schedule) {
     return split_total(&turn);
 }
 
+/* The host stages a pageable copy within its call, once the queue is free, so that call blocks. */
+static bool is_staged(const LoopStep *step) {
+    const double *means = step->means;
+    return step_is_large_transfer(step) &&
+           (means[MEAN_PAGEABLE] >= 0.5 ||
+            2 * means[MEAN_CALL] > fmax(means[MEAN_DEVICE], 2 * HOST_WORK_SECONDS));
+}
+
 /* A wait that comes only now and then, or is for an earlier turn's work, holds nothing up. */
 static StepTask task_of(const Trace *trace, const LoopStep *step, const LoopStep *before) {
     const double *means = step->means, times = means[MEAN_TIMES];
     double own = fmax(means[MEAN_GAP] - means[MEAN_SETUP], 0);
     double host = trace->unseen[UNSEEN_CALLS] ? 0 : times;
-    bool blocking = step_is_blocking(step) && times >= 0.5 && means[MEAN_PARTIAL] == 0;
+    bool blocks = step_is_blocking(step) || (host > 0 && is_staged(step));
+    bool waits = blocks && means[MEAN_PARTIAL] == 0, blocking = waits && times >= 0.5;
     bool follows_like = before && before->action == ACTION_KERNEL && means[MEAN_ITEMS] > 0 &&
                         before->means[MEAN_ITEMS] == means[MEAN_ITEMS];
     bool amid_launches = step != trace->loop.steps && before && !step_is_blocking(before) &&
@@ -180,10 +191,11 @@ static StepTask task_of(const Trace *trace, const LoopStep *step, const LoopStep
                       .times = times,
                       .gap = host * own,
                       .setup = host * means[MEAN_SETUP],
-                      .call = blocking || !step_is_blocking(step) ? host * means[MEAN_CALL] : 0,
+                      .call = blocking || !blocks ? host * means[MEAN_CALL] : 0,
                       .lag = times * means[MEAN_LAG],
                       .device = times * step_device_seconds(trace, step),
                       .blocking = blocking,
+                      .waits = waits,
                       .computes =
                           host > 0 && own > (amid_launches ? LONGEST_DISPATCH : HOST_WORK_SECONDS),
                       .fusable = follows_like && step->action == ACTION_KERNEL};

@@ -17,6 +17,7 @@ typedef struct {
     double call;             /* the host's; if it blocks, what is left once the work is done */
     double lag, device;      /* the device's */
     bool blocking, computes; /* the second: the gap is the host's own work */
+    bool waits;              /* it blocks whenever it comes, even if that is rarely */
     bool detached;           /* it has a queue of its own, and waits for no other */
     double fusable;          /* the share of it that could join the kernel before */
     /* When it ran, in the last turn of schedule_run. */

@@ -41,12 +41,13 @@ static void say_step(Findings *findings, const Trace *trace, const Analysis *ana
     findings_add(findings, FINDING_HEADLINE, "loop", "A step is ");
     if (*loop->mark)
         findings_more(findings, "the range %s{mark}: ", loop->mark);
-    findings_more(
-        findings,
-        "%s%s. The %g{steps:count} steps take %g{seconds:time}, %g{share:percent} of the run.",
-        text_string(&steps),
-        loop->step_count > loop->length ? ", with other calls now and then" : "", loop->turns,
-        seconds, fmin(seconds / analysis->seconds, 1));
+    findings_more(findings,
+                  "%s%s. It comes %g{steps:count} time%s, for %g{seconds:time}, which is "
+                  "%g{share:percent} of the run.",
+                  text_string(&steps),
+                  loop->step_count > loop->length ? ", with other calls now and then" : "",
+                  loop->turns, loop->turns == 1 ? "" : "s", seconds,
+                  fmin(seconds / analysis->seconds, 1));
     findings_figure(findings, "kernels", loop_count(loop, ACTION_KERNEL));
     text_free(&steps);
     for (const InnerLoop *inner = loop->inner; inner < loop->inner + loop->inner_count; inner++)
