@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: bench/trace_cuda.sh BUILD_DIR OUT_DIR
 # Measures how much tracing slows CUDA loops, and how well it states their times and the savings of
-# their cures. It needs a CUDA device, CuPy and PyTorch. REPEATS (5) sets the rounds.
+# their fixes. It needs a CUDA device, CuPy and PyTorch. REPEATS (5) sets the rounds.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh" "$1" "$2" cuda
 programs=(python3 "$(dirname "$0")/programs.py")
@@ -13,13 +13,13 @@ if ! have_cuda_python; then
     exit
 fi
 
-# stated NAME: what a trace of that loop says that a turn takes.
+# stated NAME: what a trace of that loop says that a step takes.
 stated() {
     perfmodel trace -o "$out/$1.csv" -- "${programs[@]}" "$1" 100000 >/dev/null 2>"$out/$1.txt"
-    sed -n "s/.*main loop takes \([0-9.]*\) µs a turn.*/$1 100000 \1e-6/p" "$out/$1.txt"
+    sed -n "s/.*main loop takes \([0-9.]*\) µs,.*/$1 100000 \1e-6/p" "$out/$1.txt"
 }
 
-# What each habit of torch_item is said to cost a turn.
+# What each costly pattern of torch_item is said to cost a step.
 savings() {
     awk '$2 == "habit:" { sub(/.*=/, "", $5); savings[$3] = $5 }
          $2 == "loop_turns:" { for (habit in savings) print habit, 100000, savings[habit] / $3 }' \

@@ -13,8 +13,8 @@ typedef struct {
     EventKind kind; /* one of the calls, or a mark */
     Direction direction;
     bool blocking, pageable, partial;
-    bool called;      /* false for work in a graph, or whose call was not seen; it has no host times */
-    bool replayed;    /* it is in a graph */
+    bool called;   /* false for work in a graph, or whose call was not seen; it has no host times */
+    bool replayed; /* it is in a graph */
     bool names_queue; /* the call itself does, and not only its work */
     uint64_t process, thread, queue, identity;
     uint32_t gpu;

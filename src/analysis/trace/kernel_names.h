@@ -21,9 +21,9 @@ typedef struct {
     } places[4 * TRACE_MAX_KERNELS];
 } KernelNames;
 
-/* Finds the row of the event's shortened name on its device, or adds it. The last row that a trace has
- * room for takes all further kernels. */
-Status kernel_names_find(KernelNames *names, const Event *event, Trace *trace,
-                         size_t *row, Error *error);
+/* Finds the row of the event's shortened name on its device, or adds it. The last row that a trace
+ * has room for takes all further kernels. */
+Status kernel_names_find(KernelNames *names, const Event *event, Trace *trace, size_t *row,
+                         Error *error);
 
 #endif

@@ -12,9 +12,11 @@ const char *const mean_names[MEAN_COUNT] = {
     [MEAN_DEVICE] = "device_seconds", [MEAN_ITEMS] = "work_items",
     [MEAN_GROUP_SIZE] = "group_size", [MEAN_BYTES] = "bytes",
     [MEAN_BLOCKING] = "blocking",     [MEAN_REPLAYED] = "replayed",
-    [MEAN_LAG] = "lag_seconds", [MEAN_ALLOCATIONS] = "allocations", [MEAN_PAGEABLE] = "pageable",
-    [MEAN_GPU] = "gpu", [MEAN_QUEUE] = "queue", [MEAN_AFTER] = "after", [MEAN_ROTATES] = "rotates",
-    [MEAN_BESIDE] = "beside", [MEAN_PARTIAL] = "partial",
+    [MEAN_LAG] = "lag_seconds",       [MEAN_ALLOCATIONS] = "allocations",
+    [MEAN_PAGEABLE] = "pageable",     [MEAN_GPU] = "gpu",
+    [MEAN_QUEUE] = "queue",           [MEAN_AFTER] = "after",
+    [MEAN_ROTATES] = "rotates",       [MEAN_BESIDE] = "beside",
+    [MEAN_PARTIAL] = "partial",
 };
 
 const char *const inner_names[INNER_COUNT] = {"passes", "kernels", "device_seconds"};
@@ -36,7 +38,8 @@ double loop_count(const Loop *loop, Action action) {
 double loop_kernel_seconds(const Loop *loop) {
     double sum = 0;
     for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)
-        sum += step->action == ACTION_KERNEL ? step->means[MEAN_TIMES] * step->means[MEAN_DEVICE] : 0;
+        sum +=
+            step->action == ACTION_KERNEL ? step->means[MEAN_TIMES] * step->means[MEAN_DEVICE] : 0;
     return sum;
 }
 

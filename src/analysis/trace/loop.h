@@ -60,8 +60,9 @@ typedef struct {
 /* Starts as {0}, which is no loop. */
 typedef struct {
     double turns;
-    double seconds; /* from one turn to the next, by the clock and as traced; 0 if it is not known */
-    double lanes;   /* threads or processes that were at work together; the loop is that of one */
+    double
+        seconds;  /* from one turn to the next, by the clock and as traced; 0 if it is not known */
+    double lanes; /* threads or processes that were at work together; the loop is that of one */
     char mark[TRACE_NAME_SIZE]; /* the range that a turn is; "" if the loop was found unmarked */
     /* The first `length` are the turn, in order. The others come in some turns only, as a test for
      * convergence does. */

@@ -22,9 +22,12 @@ static bool next_run(const Symbols *all, size_t *at, size_t end, size_t period, 
         }
         while (last + period < end && symbols[last] == symbols[last + period])
             last++;
-        *run =
-            (Repeat){period, first, last + period, all->hashes[first + period] - all->hashes[first],
-                     weight_of(all, first, last + period), (last + period - first) / period};
+        *run = (Repeat){period,
+                        first,
+                        last + period,
+                        all->hashes[first + period] - all->hashes[first],
+                        weight_of(all, first, last + period),
+                        (last + period - first) / period};
         *at = run->end;
         return true;
     }
@@ -39,8 +42,12 @@ static Repeat repeat_of_period(const Symbols *all, size_t first, size_t end, siz
             heaviest = run;
     for (size_t at = first; heaviest.period > 0 && next_run(all, &at, end, period, &run);)
         if (run.signature == heaviest.signature)
-            whole = (Repeat){period, whole.period > 0 ? whole.first : run.first, run.end,
-                             run.signature, whole.weight + run.weight, whole.passes + run.passes};
+            whole = (Repeat){period,
+                             whole.period > 0 ? whole.first : run.first,
+                             run.end,
+                             run.signature,
+                             whole.weight + run.weight,
+                             whole.passes + run.passes};
     return whole;
 }
 

@@ -223,8 +223,9 @@ static void uncover_calls(const Trace *trace, double measured, StepSchedule *sch
 static void take_out_tracing(const Trace *trace, StepSchedule *schedule) {
     double events = trace->totals[TOTAL_PROFILING_TIME] / count_calls(trace->totals);
     for (StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
-        double tracing = task->times * step_tracing_seconds(trace, task->step);
-        double of_call = fmin(task->call, !trace_is_cuda(trace) ? task->times * events
+        double times = task->times / schedule->scale;
+        double tracing = times * step_tracing_seconds(trace, task->step);
+        double of_call = fmin(task->call, !trace_is_cuda(trace) ? times * events
                                           : task->blocking      ? fmax(tracing - task->gap, 0)
                                                                 : tracing);
         task->call -= of_call;
@@ -255,7 +256,7 @@ void schedule_make(const Trace *trace, const Loop *loop, StepSchedule *schedule)
     if (loop->seconds == 0 && active > 0 && loop->turns > 1)
         measured =
             fmin(measured, fmax(active, trace->totals[TOTAL_COVERED_TIME]) / (loop->turns - 1));
-    schedule->scale = modelled > measured ? measured / modelled : 1;
+    schedule->scale = modelled > measured && measured > 0 ? measured / modelled : 1;
     schedule->unexplained = fmax(measured - modelled, 0);
     take_out_tracing(trace, schedule);
 }

@@ -1,6 +1,6 @@
-/* Finds the main loop among a program's commands: the ranges that the program marks as its steps, or
- * else the loop that stretch.h chooses. Commands are searched a stretch at a time, and stretches with
- * the same loop are joined. */
+/* Finds the main loop among a program's commands: the ranges that the program marks as its steps,
+ * or else the loop that stretch.h chooses. Commands are searched a stretch at a time, and stretches
+ * with the same loop are joined. */
 #ifndef PERFMODEL_ANALYSIS_TRACE_SEQUENCE_H
 #define PERFMODEL_ANALYSIS_TRACE_SEQUENCE_H
 

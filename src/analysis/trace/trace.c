@@ -23,7 +23,8 @@ const char *const field_names[FIELD_COUNT] = {
     [FIELD_GPU] = "gpu",
 };
 
-const char *const use_names[USE_COUNT] = {"process", "gpu", "launches", "kernel_seconds", "communication_seconds", "transfer_seconds"};
+const char *const use_names[USE_COUNT] = {
+    "process", "gpu", "launches", "kernel_seconds", "communication_seconds", "transfer_seconds"};
 
 const char *const unseen_names[UNSEEN_COUNT] = {"calls", "setup", "transfers", "clock", "slowdown"};
 
@@ -36,7 +37,8 @@ Status trace_add_kernel(Trace *trace, const TraceKernel *kernel, Error *error) {
 
 Status trace_add_use(Trace *trace, DeviceUse use, Error *error) {
     if (trace->use_count >= TRACE_MAX_USES)
-        return FAIL(error, STATUS_BAD_INPUT, "a trace holds at most %d uses of a device", TRACE_MAX_USES);
+        return FAIL(error, STATUS_BAD_INPUT, "a trace holds at most %d uses of a device",
+                    TRACE_MAX_USES);
     bool added = ARRAY_ADD(trace->uses, trace->use_count, trace->use_capacity, use);
     return added ? STATUS_OK : FAIL_MEMORY(error);
 }
