@@ -12,10 +12,11 @@ cases=("cupy_cg 512,1024 4096 600" "stencil 512,1024 4096 600" "fft_loop 512,102
     "inner_loop 512,1024 4096 120" "mandelbrot 512,1024 4096 600" "power_method 512,1024 4096 120"
     "training 4096,16384 262144 120" "wave 64,128 323 120")
 
-# judge NAME DEV SIZE SECONDS
+# judge NAME DEV SIZE SECONDS [PARTS]: the seconds are those of one of an operation's parts.
 judge() {
     perfmodel predict "$out/$1.model" -d "$2" -n "$3" --format csv | pick seconds low high |
-        awk -v OFS=, -v name="$1" -v n="$3" -v real="$4" '{ print name, n, real, $1, $2, $3 }'
+        awk -v OFS=, -v name="$1" -v n="$3" -v real="$4" -v parts="${5:-1}" \
+            '{ print name, n, real, $1 / parts, $2 / parts, $3 / parts }'
 }
 
 # seconds FILE NAME SIZE
@@ -36,10 +37,12 @@ learn_python() {
     done
 }
 
+# Its step is a whole solve, and the solver updates its vectors once in each iteration.
 learn_viennacl() {
     perfmodel learn -n 262144,1048576 -o "$out/viennacl.model" -- viennacl_bicgstab '{n}' \
         >"$out/learn-viennacl.txt" 2>&1
-    judge viennacl gpu 16777216 "$(viennacl_bicgstab 16777216 | pick seconds)"
+    judge viennacl gpu 16777216 "$(viennacl_bicgstab 16777216 | pick seconds)" \
+        "$(awk '$1 == "bicgstab_vector_update" { sum += $2 } END { print sum }' "$out/learn-viennacl.txt")"
 }
 
 echo "program,n,real,predicted,low,high" >"$out/learn.csv"

@@ -13,10 +13,13 @@ if ! have_cuda_python; then
     exit
 fi
 
-# stated NAME: what a trace of that loop says that a step takes.
+# stated NAME: what a trace of that loop says that its four kernels take; a graph holds many such.
 stated() {
     perfmodel trace -o "$out/$1.csv" -- "${programs[@]}" "$1" 100000 >/dev/null 2>"$out/$1.txt"
-    sed -n "s/.*main loop takes \([0-9.]*\) µs,.*/$1 100000 \1e-6/p" "$out/$1.txt"
+    perfmodel report "$out/$1.csv" -o "$out/page" --format json 2>/dev/null | python3 -c '
+import json, sys
+found = {each["id"]: each["figures"] for each in json.load(sys.stdin)["findings"]}
+print(sys.argv[1], 100000, found["step"]["seconds"] * 4 / found["loop"]["kernels"])' "$1"
 }
 
 # What each costly pattern of torch_item is said to cost a step.

@@ -168,6 +168,19 @@ TEST(cupti_costs_more_where_launches_are_slower) {
     trace_free(&trace);
 }
 
+TEST(a_step_whose_arguments_were_never_read_has_the_buffers_of_its_like) {
+    start();
+    for (int i = 0; i < 60; i++) {
+        call((Event){.kind = EVENT_LAUNCH, .bytes = i == 22 ? 4096 : 0});
+        work((Event){.kind = EVENT_KERNEL, .name = "sweep", .items = 64}, 1e-6);
+        if (i % 10 == 9)
+            read_back();
+    }
+    finish();
+    ASSERT_NEAR(loop_sum(&trace.loop, MEAN_BYTES), 10 * 4096 + 8, 0);
+    trace_free(&trace);
+}
+
 TEST(uploads_before_the_kernels_are_no_loop) {
     start();
     for (int i = 0; i < 200; i++) {

@@ -331,6 +331,17 @@ static void end_with_waits(Loop *loop) {
     }
 }
 
+/* A kernel's arguments are read only now and then. A step without them takes those of its like. */
+static void share_buffers(Loop *loop) {
+    LoopStep *end = loop->steps + loop->step_count;
+    for (LoopStep *step = loop->steps; step < end; step++)
+        for (const LoopStep *like = loop->steps;
+             like < end && step->action == ACTION_KERNEL && step->means[MEAN_BYTES] == 0; like++)
+            if (like->means[MEAN_ITEMS] == step->means[MEAN_ITEMS] &&
+                strcmp(like->name, step->name) == 0)
+                step->means[MEAN_BYTES] = like->means[MEAN_BYTES];
+}
+
 static Status average(Averager *averager, const Trace *trace, Loop *loop, Error *error) {
     const CommandStretch *stretch = averager->stretch;
     const Occurrence *occurrences = averager->occurrences;
@@ -351,9 +362,11 @@ static Status average(Averager *averager, const Trace *trace, Loop *loop, Error 
         if (!ARRAY_ADD(loop->steps, loop->step_count, loop->capacity, step))
             return FAIL_MEMORY(error);
     }
-    if (loop->steps)
-        find_early_waits(loop);
-    if (loop->steps && isnan(typical.start))
+    if (!loop->steps)
+        return STATUS_OK;
+    share_buffers(loop);
+    find_early_waits(loop);
+    if (isnan(typical.start))
         end_with_waits(loop);
     const double *weights = stretch->symbols.weights;
     name_inner_loops(stretch, typical.first, typical.end,
