@@ -222,6 +222,12 @@ test_a_kernel_beside_another_stays_hidden() {
     takes 256Ki 415e-6 0.03 # now the constant one is the longer
 }
 
+# Each layer's product is a twentieth of the step, and together they are nearly all of it.
+test_a_kernel_that_each_layer_launches_is_not_minor() {
+    simulated '[(kernel("product", 100 * m**3), kernel("scale", 5 * m)) for _ in range(20)]; kernel("loss", 5); wait()'
+    takes 8Mi 1.025 0.1
+}
+
 test_more_streams_than_a_model_has_queues() {
     simulated '[kernel("k", 1000 * m, s, True) for s in range(10, 42)]; wait()'
     takes 16Mi 16.2e-3 0.03

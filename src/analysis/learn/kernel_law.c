@@ -158,12 +158,12 @@ static void share_work(Sighting large, const Growing *growing, KernelLaw *law) {
     law->distance = law->at_edge ? law->bytes : distance_for(growing, law->bytes, law->seconds);
 }
 
-KernelLaw kernel_law_find(Sighting small, Sighting large, double times, const Growing *growing) {
+KernelLaw kernel_law_find(Sighting small, Sighting large, double seconds, const Growing *growing) {
     KernelLaw law = {0};
     find_growth(small, large, growing, &law);
     /* Two noisy times of a minor kernel must not come to rule the prediction. */
     double believed = fmax(growing->data_power, least_power(small, large, growing));
-    if (times * large.seconds < MINOR * growing->busy) {
+    if (seconds < MINOR * growing->busy) {
         law.steeper = law.power > believed ? 1 : law.steeper;
         law.power = fmin(law.power, believed);
         law.logarithmic = false;

@@ -32,8 +32,8 @@ typedef struct {
     double groups, groups_power;    /* 0 if it has too few to matter */
 } KernelLaw;
 
-/* `times` is its launches in a turn. */
-KernelLaw kernel_law_find(Sighting small, Sighting large, double times, const Growing *growing);
+/* `seconds` is the time of all its launches in a turn, in every layer or pass. */
+KernelLaw kernel_law_find(Sighting small, Sighting large, double seconds, const Growing *growing);
 /* The power of n that takes one value to the other; NaN unless both are above 0. */
 double growing_power(const Growing *growing, double small, double large);
 /* The same if it is near a whole number, which is then returned; otherwise NaN. */

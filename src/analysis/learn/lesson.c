@@ -146,7 +146,8 @@ void lesson_check(Lesson *lesson, double n, double traced, const Prediction *mod
     /* A disturbed run only takes longer, but the largest gave the model its times. Without the
      * host's calls, a model is known to be too fast. */
     bool excused =
-        miss.ratio > 1 && (n < lesson->large.n || lesson->large.trace->unseen[UNSEEN_CALLS]);
+        miss.ratio > 1 && (n < lesson->large.n || lesson->large.trace->unseen[UNSEEN_CALLS] ||
+                           (lesson->host_growth > 0 && !lesson->host_grows));
     lesson->misses |= miss.outside && !excused && fabs(log(miss.ratio)) > log(HOST_DOUBT_TWICE);
 }
 

@@ -178,6 +178,9 @@ static void join(const Pairs *small, Pairs *large) {
     Sighting small_pool = pool(small, large), large_pool = pool(large, small);
     for (Pair *pair = large->items; pair < large->items + large->count; pair++) {
         const Pair *other = counterpart(large, pair, small);
+        pair->namesakes = 0;
+        for (const Pair *each = large->items; each < large->items + large->count; each++)
+            pair->namesakes += is_same(each, pair) ? each->times * each->large.seconds : 0;
         pair->pooled = !other;
         pair->small = (Sighting){0};
         if (other) {

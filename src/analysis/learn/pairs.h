@@ -25,6 +25,7 @@ typedef struct {
     size_t queue; /* of the model */
     QueueSet awaited; /* by the host if it is a wait, and then none is all; else by its queue */
     double times, small_times; /* in a turn */
+    double namesakes;          /* the seconds in a turn of all steps of its name */
     Sighting small, large;
 } Pair;
 

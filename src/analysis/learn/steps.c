@@ -115,7 +115,7 @@ static LessonStep learn_step(const Pair *pair, const Growing *growing, size_t qu
         }
         step.kind = STEP_KERNEL;
         step.concurrent = pair->beside;
-        step.law = kernel_law_find(small, large, pair->times, growing);
+        step.law = kernel_law_find(small, large, pair->namesakes, growing);
     }
     return step;
 }

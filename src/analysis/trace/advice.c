@@ -40,10 +40,11 @@ typedef struct {
     double turns;
 } Revision;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared
 #define FOR_TASKS(task, revision)                                                                  \
     for (StepTask *task = (revision)->schedule.tasks;                                              \
-         task < (revision)->schedule.tasks + (revision)->schedule.count;                           \
-         task++) // NOLINT(bugprone-macro-parentheses)
+         task < (revision)->schedule.tasks + (revision)->schedule.count; task++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The nearest task that is still there, on the side 1 or -1 and around the loop. */
 static StepTask *task_beside(Revision *revision, StepTask *task, int side) {
@@ -89,13 +90,13 @@ static double queuing_seconds(const Trace *trace) {
 /* Takes so many seconds of the whole run out of the turns' set-up. */
 static double cut_setup(Revision *revision, double count, double seconds) {
     double setup = 0, each = seconds / revision->turns / fmax(revision->trace->loop.lanes, 1);
-    FOR_TASKS(task, revision)
-    setup += task->setup;
+    FOR_TASKS (task, revision)
+        setup += task->setup;
     /* A pause that the typical turn does not have was elsewhere. */
     if (!(setup >= each / 4))
         return 0;
-    FOR_TASKS(task, revision)
-    task->setup *= setup > each ? 1 - each / setup : 0;
+    FOR_TASKS (task, revision)
+        task->setup *= setup > each ? 1 - each / setup : 0;
     return count / revision->turns;
 }
 
@@ -139,13 +140,13 @@ static bool is_readback(Revision *revision, StepTask *task) {
 }
 
 static double drop_small_transfers(Revision *revision, bool readbacks) {
-    bool goes[LOOP_MAX_STEPS];
+    bool goes[LOOP_MAX_STEPS] = {false};
     double count = 0;
-    FOR_TASKS(task, revision)
-    goes[task - revision->schedule.tasks] =
-        is_small_transfer(task) && is_readback(revision, task) == readbacks &&
-        !(task->step->action == ACTION_READ && feeds_the_host(revision, task));
-    FOR_TASKS(task, revision) {
+    FOR_TASKS (task, revision)
+        goes[task - revision->schedule.tasks] =
+            is_small_transfer(task) && is_readback(revision, task) == readbacks &&
+            !(task->step->action == ACTION_READ && feeds_the_host(revision, task));
+    FOR_TASKS (task, revision) {
         if (!goes[task - revision->schedule.tasks])
             continue;
         if (readbacks || (task_beside(revision, task, -1)->blocking && !task->blocking))
@@ -164,9 +165,9 @@ static double drop_readbacks(Revision *revision) {
 }
 
 static double drop_single_waits(Revision *revision) {
-    bool goes[LOOP_MAX_STEPS];
+    bool goes[LOOP_MAX_STEPS] = {false};
     double count = 0;
-    FOR_TASKS(task, revision) {
+    FOR_TASKS (task, revision) {
         StepTask *launch = task_beside(revision, task, -1),
                  *before = task_beside(revision, launch, -1);
         while (before != launch && !before->blocking && before->step->action < ACTION_KERNEL)
@@ -176,7 +177,7 @@ static double drop_single_waits(Revision *revision) {
             launch->step->action == ACTION_KERNEL && launch->times < 1.5 * task->times &&
             before->blocking;
     }
-    FOR_TASKS(task, revision) {
+    FOR_TASKS (task, revision) {
         if (!goes[task - revision->schedule.tasks])
             continue;
         /* Kernels in a full queue follow each other no faster than the profile's do. */
@@ -192,7 +193,7 @@ static double drop_single_waits(Revision *revision) {
 static double fuse_launches(Revision *revision) {
     const Profile *profile = &revision->trace->profile;
     double count = 0;
-    FOR_TASKS(task, revision) {
+    FOR_TASKS (task, revision) {
         if (task->step->means[MEAN_DEVICE] >= profile_value(profile, METRIC_LAUNCH) ||
             task->step->means[MEAN_REPLAYED] >= 0.5)
             continue;
@@ -221,8 +222,8 @@ static bool pin(const Trace *trace, StepTask *task) {
 
 static double pin_memory(Revision *revision) {
     double count = 0;
-    FOR_TASKS(task, revision)
-    count += pin(revision->trace, task) ? task->times : 0;
+    FOR_TASKS (task, revision)
+        count += pin(revision->trace, task) ? task->times : 0;
     return count;
 }
 
@@ -234,12 +235,12 @@ static void unblock(Revision *revision, StepTask *task) {
 
 static double queue_copies(Revision *revision) {
     double count = 0;
-    FOR_TASKS(task, revision)
-    if (step_is_large_transfer(task->step) && task->blocking &&
-        !(task->step->action == ACTION_READ && feeds_the_host(revision, task))) {
-        unblock(revision, task);
-        count += task->times;
-    }
+    FOR_TASKS (task, revision)
+        if (step_is_large_transfer(task->step) && task->blocking &&
+            !(task->step->action == ACTION_READ && feeds_the_host(revision, task))) {
+            unblock(revision, task);
+            count += task->times;
+        }
     return count;
 }
 
@@ -247,27 +248,27 @@ static double queue_copies(Revision *revision) {
 static double overlap_copies(Revision *revision) {
     double count = 0;
     bool has_kernels = false;
-    FOR_TASKS(task, revision) {
+    FOR_TASKS (task, revision) {
         has_kernels |= task->step->action == ACTION_KERNEL;
         if (task->step->action == ACTION_READ && task->times > 0 && feeds_the_host(revision, task))
             return 0;
     }
-    FOR_TASKS(task, revision)
-    if (has_kernels && step_is_large_transfer(task->step) && task->times > 0) {
-        unblock(revision, task);
-        drop_waits_beside(revision, task, -1);
-        drop_waits_beside(revision, task, 1);
-        task->detached = true;
-        count += task->times;
-    }
+    FOR_TASKS (task, revision)
+        if (has_kernels && step_is_large_transfer(task->step) && task->times > 0) {
+            unblock(revision, task);
+            drop_waits_beside(revision, task, -1);
+            drop_waits_beside(revision, task, 1);
+            task->detached = true;
+            count += task->times;
+        }
     return count;
 }
 
 /* A graph replays the calls and their dispatch. The host's own work stays, and so does its wait. */
 static double replay_graph(Revision *revision) {
     double least = profile_value(&revision->trace->profile, METRIC_LAUNCH_GRAPH), count = 0;
-    bool stays[LOOP_MAX_STEPS];
-    FOR_TASKS(task, revision) {
+    bool stays[LOOP_MAX_STEPS] = {false};
+    FOR_TASKS (task, revision) {
         const LoopStep *step = task->step;
         count += step->action == ACTION_KERNEL ? task->times * (1 - step->means[MEAN_REPLAYED]) : 0;
         stays[task - revision->schedule.tasks] =
@@ -277,7 +278,7 @@ static double replay_graph(Revision *revision) {
     }
     if (!trace_is_cuda(revision->trace) || count < 0.5)
         return 0;
-    FOR_TASKS(task, revision) {
+    FOR_TASKS (task, revision) {
         if (stays[task - revision->schedule.tasks])
             continue;
         if (task->step->action == ACTION_WAIT || step_is_readback(task->step))
@@ -292,7 +293,7 @@ static double replay_graph(Revision *revision) {
 
 static double drop_host_work(Revision *revision) {
     double count = 0;
-    FOR_TASKS(task, revision) {
+    FOR_TASKS (task, revision) {
         count += task->computes ? task->step->means[MEAN_TIMES] : 0;
         task->gap = task->computes ? 0 : task->gap;
     }

@@ -34,7 +34,7 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
         Queue *queue = queue_find(handle);
         if (i == 0 && handle)
             wait = queue_event(queue, wait);
-        wait.queue = wait.queue == (uintptr_t)queue ? wait.queue : 0;
+        wait.queue = queue_event(queue, wait).queue == wait.queue ? wait.queue : 0;
         wait.partial &= !is_last(queue, event_list[i]);
         samples_collect(queue, false);
     }

@@ -202,7 +202,7 @@ static void put_loop(json_t *object, const Loop *loop, Text *text) {
         append_values(loops, (NamedValues){inner_names, inner->values, INNER_COUNT, inner->name},
                       text);
     json_t *steps = put(object, "steps", json_array(), text);
-    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)
+    for (const LoopStep *step = loop->steps; step && step < loop->steps + loop->step_count; step++)
         put(append_values(steps, (NamedValues){mean_names, step->means, MEAN_COUNT, step->name},
                           text),
             "action", string(action_names[step->action]), text);
