@@ -46,7 +46,7 @@ static double mixed_transfer_time(const Trace *trace, const Analysis *analysis) 
 
 static double take(double *from, double wanted) {
     double taken = fmin(*from, wanted);
-    *from -= taken;
+    *from = *from - taken > ROUNDING * taken ? *from - taken : 0;
     return taken;
 }
 

@@ -11,8 +11,6 @@ enum { QUEUE_CLOCKS = 39, GPU_CLOCKS = 8, ENGINES = 3 };
 _Static_assert(1 + QUEUE_CLOCKS + GPU_CLOCKS * ENGINES <= CLOCKS_MOST, "each clock has a bit");
 /* The clocks settle within the first so many turns, and are read over as many more. */
 enum { TURNS = 4 };
-/* A smaller share of a turn is what is left of a subtraction. */
-#define ROUNDING 1e-9
 /* Between two launches, a framework may take this long to prepare the second. */
 #define LONGEST_DISPATCH 1e-3
 
@@ -187,13 +185,17 @@ static StepTask task_of(const Trace *trace, const LoopStep *step, const LoopStep
                         before->means[MEAN_ITEMS] == means[MEAN_ITEMS];
     bool amid_launches = step != trace->loop.steps && before && !step_is_blocking(before) &&
                          step->action != ACTION_WRITE;
+    /* A call's mean leaves pauses out, and a copy's does not; but the copy lies within the call. */
+    double device = step_device_seconds(trace, step);
+    if (host > 0 && step_is_blocking(step) && means[MEAN_DEVICE] > 0 && means[MEAN_CALL] > 0)
+        device = fmin(device, means[MEAN_CALL]);
     return (StepTask){.step = step,
                       .times = times,
                       .gap = host * own,
                       .setup = host * means[MEAN_SETUP],
                       .call = blocking || !blocks ? host * means[MEAN_CALL] : 0,
                       .lag = times * means[MEAN_LAG],
-                      .device = times * step_device_seconds(trace, step),
+                      .device = times * device,
                       .blocking = blocking,
                       .waits = waits,
                       .computes =

@@ -9,6 +9,9 @@
 /* A longer gap at the start of a step, after a wait or before an upload is the host's own work. */
 #define HOST_WORK_SECONDS 100e-6
 
+/* A smaller share of a time is what is left of a subtraction. */
+#define ROUNDING 1e-9
+
 /* A step of the loop. Its seconds are those of all its `times` in a turn, without tracing. */
 typedef struct {
     const LoopStep *step;

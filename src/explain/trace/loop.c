@@ -60,7 +60,7 @@ static void say_step(Findings *findings, const Trace *trace, const Analysis *ana
     if (loop->lanes > 1)
         findings_add(findings, FINDING_WARNING, "several-lanes",
                      "%g{lanes:count} threads or processes launched kernels side by side; the step "
-                     "is that of the busiest.",
+                     "and its share of the device are those of the busiest.",
                      loop->lanes);
 }
 

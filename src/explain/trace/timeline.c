@@ -30,9 +30,12 @@ static void draw_host(const StepFrame *frame, const StepSchedule *schedule) {
     }
 }
 
+/* Work that moves from queue to queue overlaps that of other steps, so each kind has a lane. */
 static bool share_a_queue(const StepTask *left, const StepTask *right) {
     const double *a = left->step->means, *b = right->step->means;
-    return left->device > 0 && a[MEAN_QUEUE] == b[MEAN_QUEUE] && a[MEAN_GPU] == b[MEAN_GPU];
+    return left->device > 0 && a[MEAN_GPU] == b[MEAN_GPU] && a[MEAN_ROTATES] == b[MEAN_ROTATES] &&
+           (a[MEAN_ROTATES] > 0 ? left->step->action == right->step->action
+                                : a[MEAN_QUEUE] == b[MEAN_QUEUE]);
 }
 
 /* `first` is the first task in it. */
@@ -40,7 +43,10 @@ static void draw_queue(const StepFrame *frame, const StepTask *first, const Step
                        bool several_gpus) {
     char name[48];
     double queue = fmax(first->step->means[MEAN_QUEUE], 1);
-    if (several_gpus)
+    if (first->step->means[MEAN_ROTATES] > 0)
+        string_format(name, sizeof name, "%s, on each queue in turn",
+                      action_names[first->step->action]);
+    else if (several_gpus)
         string_format(name, sizeof name, "GPU %.0f, queue %.0f", first->step->means[MEAN_GPU],
                       queue);
     else
@@ -57,13 +63,14 @@ static void draw_queue(const StepFrame *frame, const StepTask *first, const Step
 void summary_draw_timeline(Chart *chart, const Trace *trace) {
     StepSchedule schedule;
     schedule_make(trace, &trace->loop, &schedule);
+    Label whole = say_seconds(schedule_seconds(&schedule));
     schedule.scale = 1;
     schedule.unexplained = 0;
     double period = schedule_seconds(&schedule);
     const StepTask *tasks = schedule.tasks, *end = tasks + schedule.count;
     StepFrame frame = {chart, tasks->gap_start, period};
-    chart_title(chart, "Kernels run for %.0f%% of a step",
-                100 * fmin(schedule_busy(&schedule, false) / period, 1));
+    chart_title(chart, "Kernels run for %.0f%% of a step of %s",
+                100 * fmin(schedule_busy(&schedule, false) / period, 1), whole.text);
     chart_subtitle(chart, "A typical step, laid out from the mean time of each call and kernel");
     if (!trace->unseen[UNSEEN_CALLS])
         draw_host(&frame, &schedule);
