@@ -103,6 +103,46 @@ test_a_pipeline_that_waits_first_hides_its_copies() {
     finds no-pattern
 }
 
+simulated() {
+    simulate "$1"
+    expect 0 perfmodel report simulated.json "${@:2}" --format json
+}
+
+test_steps_with_more_work_are_no_pauses() {
+    simulated 'kernel("a", 20000 if i in (5, 6, 17) else 500); kernel("b", 10); wait()'
+    near "$(finding step seconds)" 3.06e-3 0.03
+    near "$(step_share device)" 1 0.02
+}
+
+test_host_work_after_a_rare_wait_is_not_hidden() {
+    simulated '[kernel("a", 50) for _ in range(100)]; wait(); host(3000)'
+    near "$(step_share host)" 0.37 0.05
+}
+
+test_a_graph_does_not_overlap_steps_that_a_wait_parts() {
+    simulated '[kernel("a", 900, 10, True), kernel("b", 100, 11, True), wait(), kernel("c", 900, 11, True), wait()]' --what-if graph=1
+    near "$(cells what_if speedup)" 1 0.03
+}
+
+test_a_long_step_is_counted_whole() {
+    simulated '[kernel("a", 5) for _ in range(3000)]; kernel("b", 5); wait()'
+    near "$(finding loop kernels)" 3001 0.001
+    has out "3,001 kernels"
+}
+
+test_no_fix_shortens_a_wait_for_another_gpu() {
+    python3 -c '
+import gzip, json, sys
+trace = json.load(gzip.open(sys.argv[1]))
+for event in trace["traceEvents"]:
+    if event.get("cat") == "kernel" and event["args"]["device"] == 1:
+        event["dur"] /= 5
+json.dump(trace, open("uneven.json", "w"))' "$faults/four_gpus_2M.json.gz"
+    expect 0 perfmodel report uneven.json --gpu 1 --what-if graph=1 --format json
+    finds one-gpu gpu=1
+    near "$(cells what_if speedup)" 1 0.05
+}
+
 test_copies_in_the_kernels_stream_could_overlap() {
     simulate 'copy("HtoD", 16 * n, 40); kernel("k", 500); copy("DtoH", 12 * n, 40); wait()'
     expect 0 perfmodel report simulated.json --what-if serial-copies --format json

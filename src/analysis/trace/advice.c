@@ -244,12 +244,13 @@ static double queue_copies(Revision *revision) {
     return count;
 }
 
-/* If the host computes with what it reads, the next upload and kernel may need the result. */
+/* If the host computes with what it reads, the next upload and kernel may need the result. Kernels
+ * whose queue is not known may overlap the copies already. */
 static double overlap_copies(Revision *revision) {
     double count = 0;
     bool has_kernels = false;
     FOR_TASKS (task, revision) {
-        has_kernels |= task->step->action == ACTION_KERNEL;
+        has_kernels |= task->step->action == ACTION_KERNEL && task->step->means[MEAN_QUEUE] > 0;
         if (task->step->action == ACTION_READ && task->times > 0 && feeds_the_host(revision, task))
             return 0;
     }
@@ -264,12 +265,14 @@ static double overlap_copies(Revision *revision) {
     return count;
 }
 
-/* A graph replays the calls and their dispatch. The host's own work stays, and so does its wait. */
+/* A graph replays the calls and their dispatch. The host's own work stays, and so does its wait. A
+ * wait that joins queues still joins them. */
 static double replay_graph(Revision *revision) {
     double least = profile_value(&revision->trace->profile, METRIC_LAUNCH_GRAPH), count = 0;
-    bool stays[LOOP_MAX_STEPS] = {false};
+    bool stays[LOOP_MAX_STEPS] = {false}, several_queues = false;
     FOR_TASKS (task, revision) {
         const LoopStep *step = task->step;
+        several_queues |= step->means[MEAN_QUEUE] > 1;
         count += step->action == ACTION_KERNEL ? task->times * (1 - step->means[MEAN_REPLAYED]) : 0;
         stays[task - revision->schedule.tasks] =
             step->action != ACTION_KERNEL &&
@@ -281,11 +284,12 @@ static double replay_graph(Revision *revision) {
     FOR_TASKS (task, revision) {
         if (stays[task - revision->schedule.tasks])
             continue;
+        bool joins = several_queues && task->blocking && task->step->action == ACTION_WAIT;
         if (task->step->action == ACTION_WAIT || step_is_readback(task->step))
             drop(task);
         task->gap = task->computes ? task->gap : 0;
         task->call = 0;
-        task->blocking = false;
+        task->blocking = joins;
         task->lag = fmax(task->times * least - task->device, 0);
     }
     return count;
@@ -463,6 +467,14 @@ static void start_revision(const Trace *trace, const Loop *loop, Revision *revis
     revision->trace = trace;
     revision->turns = loop->turns;
     schedule_make(trace, loop, &revision->schedule);
+    /* With one GPU chosen, a wait that long outlasts its work is for another. No fix shortens it.
+     */
+    FOR_TASKS (task, revision)
+        if (*header_get(&trace->header, "gpu") && task->blocking &&
+            task->step->action == ACTION_WAIT && task->call > task->times * HOST_WORK_SECONDS) {
+            revision->schedule.unexplained += revision->schedule.scale * task->call;
+            task->call = 0;
+        }
 }
 
 AdviceList advice_find(const Trace *trace, double overlap, double seconds) {

@@ -249,6 +249,31 @@ static double finish_of(const Averager *averager, TurnSpan turn, bool *known) {
     return fmax(waited, timed ? work : NAN);
 }
 
+static double work_of(const Averager *averager, TurnSpan turn) {
+    double seconds = 0;
+    for (const Noted *command = averager->stretch->commands + turn.first;
+         command < averager->stretch->commands + turn.end; command++)
+        seconds += command->blocking ? 0 : command->device;
+    return seconds;
+}
+
+/* A turn that is long because the device has more to do is neither a pause nor a warm-up. This
+ * brings the times of the turns after the first to the median work, and returns the mean taken off.
+ */
+static double level_work(Averager *averager, double *values, size_t count) {
+    const TurnSpan *turns = averager->cuts->turns + 1;
+    double taken = 0;
+    for (size_t i = 0; i < count; i++)
+        averager->sorted[i] = fmin(work_of(averager, turns[i]), values[i]);
+    double median = stats_median(averager->sorted, count);
+    for (size_t i = 0; i < count; i++) {
+        double more = fmin(work_of(averager, turns[i]), values[i]) - median;
+        values[i] -= more;
+        taken += more;
+    }
+    return taken / (double)count;
+}
+
 static double measure_turn(Averager *averager) {
     const Cuts *cuts = averager->cuts;
     bool known = !cuts->has_gaps;
@@ -265,11 +290,12 @@ static double measure_turn(Averager *averager) {
         known &= !isnan(values[i]);
     if (!known)
         return 0;
+    double work = cuts->count > 1 ? level_work(averager, values, count) : 0;
     double median = stats_median(memcpy(averager->sorted, values, count * sizeof *values), count);
     size_t warm = 0;
     while (!cuts->key.varies && 2 * (warm + 1) < count && values[warm] > WARMING * median)
         warm++;
-    return usual_mean(averager, values + warm, count - warm);
+    return work + usual_mean(averager, values + warm, count - warm);
 }
 
 /* Names the heaviest loop between two commands, and then those on either side of it. */

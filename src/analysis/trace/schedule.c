@@ -98,6 +98,10 @@ static void queue_work(PathClock *clocks, StepTask *task) {
     task->work_start = task->work_end - task->device;
 }
 
+static bool is_rare(const StepTask *task) {
+    return task->step->means[MEAN_TIMES] < 0.5;
+}
+
 /* With `learns`, a blocking call is as long as it was seen to be, and *left is what remains of that
  * once its work is done. What remains of a transfer's call, or of a wait for one, is the
  * transfer's. */
@@ -110,7 +114,7 @@ static void run_task(PathClock *clocks, StepTask *task, const StepTask *before, 
                       ? CAUSE_TRANSFER
                       : CAUSE_OVERHEAD;
     task->gap_start = time_of(clocks, 0);
-    spend(clocks, 0, CAUSE_HOST, task->gap + task->setup);
+    spend(clocks, 0, CAUSE_HOST, (is_rare(task) ? 0 : task->gap) + task->setup);
     task->call_start = task->work_start = task->work_end = time_of(clocks, 0);
     if (!task->blocking)
         spend(clocks, 0, step_is_large_transfer(step) ? CAUSE_TRANSFER : CAUSE_OVERHEAD,
@@ -158,6 +162,7 @@ Split schedule_run(StepSchedule *schedule) {
     Split tasks = run_turns(schedule, false), turn = {0};
     split_add(&turn, &tasks, schedule->scale);
     turn.seconds[CAUSE_OVERHEAD] += schedule->unexplained;
+    turn.seconds[CAUSE_HOST] += schedule->exposed;
     return turn;
 }
 
@@ -220,6 +225,17 @@ static void uncover_calls(const Trace *trace, double measured, StepSchedule *sch
             task->call = fmin(task->call, task->times * cost);
 }
 
+/* The host's time that no kernel need hide: that before a rare call, and after a rare wait. */
+static double exposable(const StepSchedule *schedule, const Split *path) {
+    double rare = 0, hidden = -path->seconds[CAUSE_HOST];
+    bool waits = false;
+    for (const StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++) {
+        *(is_rare(task) ? &rare : &hidden) += task->gap;
+        waits |= is_rare(task) && task->waits;
+    }
+    return rare + (waits ? fmax(hidden, 0) : 0);
+}
+
 /* OpenCL's events cost time within the calls, and the interposer between them. CUPTI's is in both.
  */
 static void take_out_tracing(const Trace *trace, StepSchedule *schedule) {
@@ -259,7 +275,8 @@ void schedule_make(const Trace *trace, const Loop *loop, StepSchedule *schedule)
         measured =
             fmin(measured, fmax(active, trace->totals[TOTAL_COVERED_TIME]) / (loop->turns - 1));
     schedule->scale = modelled > measured && measured > 0 ? measured / modelled : 1;
-    schedule->unexplained = fmax(measured - modelled, 0);
+    schedule->exposed = fmin(fmax(measured - modelled, 0), exposable(schedule, &traced));
+    schedule->unexplained = fmax(measured - modelled, 0) - schedule->exposed;
     take_out_tracing(trace, schedule);
 }
 

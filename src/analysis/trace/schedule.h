@@ -10,7 +10,7 @@
 #define HOST_WORK_SECONDS 100e-6
 
 /* A smaller share of a time is what is left of a subtraction. */
-#define ROUNDING 1e-9
+#define ROUNDING 1e-6
 
 /* A step of the loop. Its seconds are those of all its `times` in a turn, without tracing. */
 typedef struct {
@@ -30,8 +30,9 @@ typedef struct {
 typedef struct {
     StepTask tasks[LOOP_MAX_STEPS];
     size_t count;
-    /* The clock's turn is `scale` times that of the tasks, and `unexplained` more. */
-    double scale, unexplained;
+    /* The clock's turn is `scale` times that of the tasks, and these two more: overhead, and host
+     * time that shows only now and then. */
+    double scale, unexplained, exposed;
 } StepSchedule;
 
 /* The loop's steps are borrowed. */

@@ -12,19 +12,24 @@ static void list_turn(const Loop *loop, Text *text) {
                                                      {"read-back", "read-backs"},
                                                      {"transfer", "transfers"},
                                                      {"wait", "waits"}};
-    size_t counts[KIND_COUNT] = {0}, left = loop->length;
+    double counts[KIND_COUNT] = {0}, left = 0;
     for (const LoopStep *step = loop->steps; step < loop->steps + loop->length; step++)
         counts[step->action == ACTION_KERNEL  ? LAUNCH
                : step->action == ACTION_GRAPH ? GRAPH
                : step->action == ACTION_WAIT  ? WAIT
                : step_is_readback(step)       ? READBACK
-                                              : TRANSFER]++;
+                                              : TRANSFER] += step->means[MEAN_TIMES];
+    for (size_t kind = 0; kind < KIND_COUNT; kind++) {
+        counts[kind] = counts[kind] > 0 ? fmax(round(counts[kind]), 1) : 0;
+        left += counts[kind];
+    }
     for (size_t kind = 0; kind < KIND_COUNT; kind++) {
         if (counts[kind] == 0)
             continue;
         left -= counts[kind];
         const char *joint = text->length == 0 ? "" : left > 0 ? ", " : " and ";
-        text_printf(text, "%s%zu %s", joint, counts[kind], nouns[kind][counts[kind] > 1]);
+        text_printf(text, "%s%s %s", joint, count_format(counts[kind]).text,
+                    nouns[kind][counts[kind] > 1]);
     }
 }
 
@@ -35,7 +40,7 @@ const char *summary_part_title(const Trace *trace, Part part) {
 
 static void say_step(Findings *findings, const Trace *trace, const Analysis *analysis) {
     const Loop *loop = &trace->loop;
-    double seconds = loop->turns * analysis->turn.seconds;
+    double seconds = fmin(loop->turns * analysis->turn.seconds, analysis->seconds);
     Text steps = {0};
     list_turn(loop, &steps);
     findings_add(findings, FINDING_HEADLINE, "loop", "A step is ");
@@ -46,8 +51,7 @@ static void say_step(Findings *findings, const Trace *trace, const Analysis *ana
                   "%g{share:percent} of the run.",
                   text_string(&steps),
                   loop->step_count > loop->length ? ", with other calls now and then" : "",
-                  loop->turns, loop->turns == 1 ? "" : "s", seconds,
-                  fmin(seconds / analysis->seconds, 1));
+                  loop->turns, loop->turns == 1 ? "" : "s", seconds, seconds / analysis->seconds);
     findings_figure(findings, "kernels", loop_count(loop, ACTION_KERNEL));
     text_free(&steps);
     for (const InnerLoop *inner = loop->inner; inner < loop->inner + loop->inner_count; inner++)

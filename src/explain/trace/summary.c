@@ -53,13 +53,16 @@ static void say_finding(Findings *findings, const Trace *trace, const Analysis *
     }
     const char *device = header_get(&trace->header, "device"),
                *gpu = header_get(&trace->header, "gpu");
+    if (*gpu)
+        findings_add(findings, FINDING_WARNING, "one-gpu",
+                     "Only the work of GPU %s{gpu} is shown. Time in which the host waits for "
+                     "another GPU counts as overhead.",
+                     gpu);
     if (!*device)
         return;
     findings_add(findings, FINDING_DETAIL, "device", "%s %s{subject}",
                  trace_count_gpus(trace) > 1 ? "The GPU with the most launches is" : "It ran on",
                  device);
-    if (*gpu)
-        findings_more(findings, " (GPU %s{gpu} alone is shown)", gpu);
     if (trace->has_profile && strcmp(profile_name(&trace->profile), device) != 0)
         findings_more(findings, ", and is judged by the profile of %s{profile}",
                       profile_name(&trace->profile));

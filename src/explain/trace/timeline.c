@@ -65,7 +65,7 @@ void summary_draw_timeline(Chart *chart, const Trace *trace) {
     schedule_make(trace, &trace->loop, &schedule);
     Label whole = say_seconds(schedule_seconds(&schedule));
     schedule.scale = 1;
-    schedule.unexplained = 0;
+    schedule.unexplained = schedule.exposed = 0;
     double period = schedule_seconds(&schedule);
     const StepTask *tasks = schedule.tasks, *end = tasks + schedule.count;
     StepFrame frame = {chart, tasks->gap_start, period};
