@@ -4,7 +4,7 @@
 /* A sense-reversing barrier. Each round adds 2^31 to `arrivals` in all, so its top bit flips when
  * the last group comes. A wait of seconds means that a group is not resident, and is a fault. */
 INLINE void grid_barrier(GLOBAL uint *arrivals) {
-    barrier(CLK_GLOBAL_MEM_FENCE);
+    barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
 #if NVIDIA
     if (ITEM_ID == 0) {
         uint share = GROUP_ID > 0 ? 1 : 0x80000000u - ((uint)GROUP_COUNT - 1);

@@ -332,7 +332,7 @@ Candidate what_if_baseline(const Experiment *experiment, const Settings *setting
 
 bool what_if_point(const Experiment *experiment, size_t index, const char *changes,
                    ChangedPoint *point) {
-    Settings settings;
+    Settings settings = {0};
     Prediction before;
     Variant variant = {0};
     Error ignored;

@@ -71,7 +71,7 @@ static Label say_styled(const char *style, double number) {
     for (size_t i = 0; i < COUNT_OF(styles); i++)
         if (strcmp(style, styles[i].name) == 0)
             return styles[i].say(number);
-    assert(!"a known style");
+    assert(0 && "a known style");
     return number_format(number);
 }
 

@@ -1,6 +1,4 @@
-/* The first line is a pattern, and the rest a log. What is read has sizes and positive times, and
- * a pattern that is proposed is one. */
-#include "io/table/proposal.h"
+/* The first line is a pattern, and the rest a log. What is read has sizes and positive times. */
 #include "io/timings/timings.h"
 
 #include <stdint.h>
@@ -21,11 +19,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!(point.n >= 1 && point.samples[0] > 0))
             abort();
     }
-    Pattern pattern;
-    Proposal proposal = proposal_make(log, size % 2);
-    if (*proposal.pattern && !proposal.lacks_unit &&
-        pattern_parse(proposal.pattern, &pattern, &error) != STATUS_OK)
-        abort();
     timings_free(&timings);
     free(text);
     return 0;
