@@ -313,8 +313,8 @@ static double count_waited(const Trace *trace) {
 
 static double count_fusable(const Trace *trace) {
     double count = 0;
-    for (const TraceKernel *kernel = trace->kernels; kernel < trace->kernels + trace->kernel_count;
-         kernel++)
+    for (const TraceKernel *kernel = trace->kernels;
+         kernel && kernel < trace->kernels + trace->kernel_count; kernel++)
         count +=
             kernel_verdict(trace, kernel).shorter_than_launch ? kernel->values[FIELD_FUSABLE] : 0;
     return count;
@@ -351,8 +351,8 @@ static Loop mean_turn(const Trace *trace, LoopStep steps[MEAN_TURN_STEPS]) {
     double readbacks = totals[TOTAL_READBACKS], tiny = totals[TOTAL_TINY_TRANSFERS];
     double turns = fmax(fmax(count_waited(trace), readbacks), 1), device = 0, gap = 0, timed = 0,
            chained = 0;
-    for (const TraceKernel *kernel = trace->kernels; kernel < trace->kernels + trace->kernel_count;
-         kernel++) {
+    for (const TraceKernel *kernel = trace->kernels;
+         kernel && kernel < trace->kernels + trace->kernel_count; kernel++) {
         device += fmax(kernel->values[FIELD_DEVICE_TIME], 0);
         gap += kernel->values[FIELD_GAP_TIME] - kernel->values[FIELD_GAP_SETUP_TIME];
         timed += kernel->values[FIELD_CHAINED_TIME];

@@ -55,7 +55,7 @@ static double coldness(const CuptiCosts *costs, const Loop *loop) {
     const double nearly_all = 0.9;
     double calls[LOOP_MAX_STEPS], warm = costs->launch + costs->seconds[CUPTI_QUEUED] / 2;
     size_t count = 0;
-    for (const LoopStep *step = loop->steps; step < loop->steps + loop->length; step++)
+    for (const LoopStep *step = loop->steps; step && step < loop->steps + loop->length; step++)
         if (step->action == ACTION_KERNEL && step->means[MEAN_CALL] > 0)
             calls[count++] = step->means[MEAN_CALL];
     bool tells =

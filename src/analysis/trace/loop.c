@@ -37,7 +37,7 @@ double loop_count(const Loop *loop, Action action) {
 
 double loop_kernel_seconds(const Loop *loop) {
     double sum = 0;
-    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)
+    for (const LoopStep *step = loop->steps; step && step < loop->steps + loop->step_count; step++)
         sum +=
             step->action == ACTION_KERNEL ? step->means[MEAN_TIMES] * step->means[MEAN_DEVICE] : 0;
     return sum;

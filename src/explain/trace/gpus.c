@@ -6,7 +6,7 @@
 /* The sum over the uses that have this value in `key`. */
 static double sum_where(const Trace *trace, UseField key, double value, UseField field) {
     double sum = 0;
-    for (const DeviceUse *use = trace->uses; use < trace->uses + trace->use_count; use++)
+    for (const DeviceUse *use = trace->uses; use && use < trace->uses + trace->use_count; use++)
         sum += use->values[key] == value ? use->values[field] : 0;
     return sum;
 }
@@ -16,7 +16,7 @@ static void say_balance(Findings *findings, const Trace *trace, size_t gpus) {
     UseField key = gpus > 1 ? USE_GPU : USE_PROCESS;
     double count = (double)(gpus > 1 ? gpus : trace->use_count), most = 0, least = INFINITY,
            all = 0, busiest = 0;
-    for (const DeviceUse *use = trace->uses; use < trace->uses + trace->use_count; use++) {
+    for (const DeviceUse *use = trace->uses; use && use < trace->uses + trace->use_count; use++) {
         double seconds = sum_where(trace, key, use->values[key], USE_KERNEL_TIME);
         busiest = seconds > most ? use->values[key] : busiest;
         most = fmax(most, seconds);
@@ -39,7 +39,7 @@ static void say_balance(Findings *findings, const Trace *trace, size_t gpus) {
 
 static void say_communication(Findings *findings, const Trace *trace) {
     double talking = 0, all = 0, most = 0;
-    for (const DeviceUse *use = trace->uses; use < trace->uses + trace->use_count; use++) {
+    for (const DeviceUse *use = trace->uses; use && use < trace->uses + trace->use_count; use++) {
         talking += use->values[USE_COMMUNICATION_TIME];
         all += use->values[USE_COMMUNICATION_TIME] + use->values[USE_KERNEL_TIME];
         most = fmax(most, sum_where(trace, USE_GPU, use->values[USE_GPU], USE_COMMUNICATION_TIME));
@@ -62,7 +62,7 @@ void summary_add_gpus(Results *results, const Trace *trace) {
     results_init(results, columns, USE_COUNT);
     results->name = "gpus";
     results->shown = trace->use_count > 1;
-    for (const DeviceUse *use = trace->uses; use < trace->uses + trace->use_count; use++) {
+    for (const DeviceUse *use = trace->uses; use && use < trace->uses + trace->use_count; use++) {
         results_text(results, number_format(use->values[USE_PROCESS]).text);
         for (UseField field = USE_GPU; field < USE_COUNT; field++)
             results_number(results, use->values[field]);

@@ -24,8 +24,10 @@ static void prepare_osu(Table *table, Recipe *recipe) {
 static void prepare_nccl(Table *table, Recipe *recipe) {
     static const char *const places[] = {"out-of-place", "in-place"};
     size_t times = 0;
+    describe_size(table, recipe);
     for (Column *column = table->columns; column < table->columns + table->width; column++) {
-        bool is_time = column->meaning.role == ROLE_TIME && times < COUNT_OF(places);
+        bool is_time =
+            column != recipe->size && column->meaning.role == ROLE_TIME && times < COUNT_OF(places);
         column->hidden = !is_time && !word_in(column->meaning.key, "type redop op root");
         if (!is_time)
             continue;
@@ -33,7 +35,6 @@ static void prepare_nccl(Table *table, Recipe *recipe) {
         if (column->meaning.seconds == 0)
             column->meaning.seconds = table_find(table, "size") ? 1e-6 : 1e-3;
     }
-    describe_size(table, recipe);
 }
 
 const TableFormat format_osu = {

@@ -163,7 +163,7 @@ static Status add_loop(const Loop *loop, Header *header, Error *error) {
     for (const InnerLoop *inner = loop->inner; inner < loop->inner + loop->inner_count; inner++)
         TRY(add_pairs(header, "inner_loop", "",
                       (NamedValues){inner_names, inner->values, INNER_COUNT, inner->name}, error));
-    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)
+    for (const LoopStep *step = loop->steps; step && step < loop->steps + loop->step_count; step++)
         TRY(add_pairs(header, "step", action_names[step->action],
                       (NamedValues){mean_names, step->means, MEAN_COUNT, step->name}, error));
     return STATUS_OK;
