@@ -1,5 +1,6 @@
 #include "analysis/calibration/calibration.h"
 
+#include "analysis/calibration/terms.h"
 #include "analysis/diagnosis/diagnose.h"
 #include "base/stats.h"
 #include "model/basis.h"
@@ -8,93 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Allowances in the interval, as deviations of the log time: for each doubling of the work when
- * the runs show no more, and for leaving a cache that all the runs were in. */
+/* An allowance in the interval, as a deviation of the log time: for each doubling of the work when
+ * the runs show no more. */
 #define DOUBT_DRIFT 0.03
-#define DOUBT_LEAVING_CACHE 0.5
-/* And for keeping its efficiency on another device. */
-#define DOUBT_CARRIED 0.15
-/* A problem is out of a cache this many doublings after it last fitted. */
-#define LEAVING_OCTAVES 2.0
 /* When a profile has no cache figures: what many devices keep in cache. */
 #define USUAL_CACHE_BYTES 32e6
-
-typedef struct {
-    Terms terms;
-    Prediction blind;
-    Split work; /* terms.work by cause, roughly */
-} Blind;
-
-/* The steps' own times: the prediction's split leaves out work that is hidden behind the host.
- * Reading back a few sums is part of the fixed cost. */
-static Status device_work(const Scenario *scenario, double n, Prediction *prediction, Split *work,
-                          Error *error) {
-    Counts counts;
-    Split steps[MODEL_MAX_STEPS];
-    TRY(predict_steps(scenario, n, prediction, &counts, steps, error));
-    *work = (Split){0};
-    for (size_t i = 0; i < scenario->model->step_count; i++)
-        if (scenario->model->steps[i].kind != STEP_READBACK)
-            split_add(work, &steps[i], 1);
-    /* Where queues overlap, only the work on the critical path takes time. */
-    if (scenario->model->queue_count > 1 && split_total(work) > prediction->seconds)
-        *work = prediction->split;
-    work->seconds[CAUSE_OVERHEAD] = work->seconds[CAUSE_HOST] = 0;
-    return STATUS_OK;
-}
-
-static double streaming(const Split *work) {
-    return split_total(work) - work->seconds[CAUSE_LATENCY];
-}
-
-static Status take_apart(const Calibration *calibration, const Scenario *scenario, double n,
-                         Blind *blind, Error *error) {
-    Machine cacheless = machine_without_cache(scenario->machine);
-    Scenario from_memory = {scenario->model, scenario->settings, &cacheless};
-    Prediction smallest, ignored;
-    Split first, uncached;
-    TRY(device_work(scenario, n, &blind->blind, &blind->work, error));
-    TRY(device_work(&from_memory, n, &ignored, &uncached, error));
-    /* The parameters may describe one matrix, and then make no sense at another size. */
-    Settings small = calibration->smallest_settings;
-    small.precision = scenario->settings->precision;
-    small.vendor = scenario->settings->vendor;
-    small.wait_every = scenario->settings->wait_every;
-    small.graph = scenario->settings->graph;
-    TRY(device_work(&(Scenario){scenario->model, &small, scenario->machine},
-                    calibration->smallest_n, &smallest, &first, error));
-    /* The latency that the smallest problem already has is part of the fixed cost. */
-    double *latency = &blind->work.seconds[CAUSE_LATENCY];
-    *latency = fmax(*latency - first.seconds[CAUSE_LATENCY], 0);
-    const Prediction *whole = &blind->blind;
-    double counted = whole->bytes > 0 ? whole->bytes : whole->flops > 0 ? whole->flops : n;
-    blind->terms = (Terms){.octave = log2(counted),
-                           .floor = fmax(smallest.seconds - streaming(&first), 0),
-                           .work = split_total(&blind->work),
-                           .uncached = streaming(&uncached),
-                           .roof = whole->roofline_seconds,
-                           .rest = fmax(whole->seconds - split_total(&blind->work), 0)};
-    if (streaming(&blind->work) == 0) {
-        /* With no rate in the profile, any will do: the fitted slowness makes up for it. */
-        const double any_rate = 1e11;
-        blind->terms.work = blind->terms.uncached = counted / any_rate;
-        blind->work = (Split){0};
-    }
-    return STATUS_OK;
-}
 
 static int by_octave(const void *a, const void *b) {
     double first = ((const Observation *)a)->terms.octave;
     double second = ((const Observation *)b)->terms.octave;
     return (first > second) - (first < second);
-}
-
-static const Observation *largest_run(const Calibration *calibration) {
-    return &calibration->observed.runs[calibration->observed.count - 1];
-}
-
-static double share_of(double part, double whole) {
-    return fmin(fmax(part / whole, 0), 1);
 }
 
 static Status observe(const Experiment *experiment, Calibration *calibration, Error *error) {
@@ -114,8 +38,9 @@ static Status observe(const Experiment *experiment, Calibration *calibration, Er
         Settings *settings = &calibration->largest_settings;
         TRY(experiment_settings(experiment, i, settings, error));
         TRY(series_reduce(&point, &timing, error));
-        TRY(take_apart(calibration, &(Scenario){experiment->model, settings, experiment->machine},
-                       point.n, &blind, error));
+        TRY(terms_take_apart(calibration,
+                             &(Scenario){experiment->model, settings, experiment->machine}, point.n,
+                             &blind, error));
         observed->runs[observed->count++] = (Observation){blind.terms, point.n, timing.seconds};
         if (blind.terms.octave >= highest) {
             highest = blind.terms.octave;
@@ -378,68 +303,6 @@ Status calibration_fit(const Experiment *experiment, Calibration *calibration, E
     return STATUS_OK;
 }
 
-/* Interpolates between the runs, and is level beyond them. */
-static double pin_at(const Observations *observed, const Pinned *kept, double octave) {
-    size_t above = 0;
-    while (above < observed->count && observed->runs[above].terms.octave < octave)
-        above++;
-    if (above == 0 || above == observed->count)
-        return kept->pins[above - (above > 0)];
-    double from = observed->runs[above - 1].terms.octave, to = observed->runs[above].terms.octave;
-    return kept->pins[above - 1] +
-           (kept->pins[above] - kept->pins[above - 1]) * (octave - from) / (to - from);
-}
-
-typedef struct {
-    double seconds, low, high;
-    double work_share;
-} Forecast;
-
-static const Terms *nearest_run(const Observations *observed, double octave) {
-    const Terms *nearest = &observed->runs->terms;
-    for (size_t i = 1; i < observed->count; i++)
-        if (fabs(observed->runs[i].terms.octave - octave) <= fabs(nearest->octave - octave))
-            nearest = &observed->runs[i].terms;
-    return nearest;
-}
-
-static Forecast forecast(const Calibration *calibration, const Terms *terms) {
-    const Observations *observed = &calibration->observed;
-    const Terms *nearest = nearest_run(observed, terms->octave);
-    double mean = 0, square = 0, work_share = 0;
-    for (size_t i = 0; i < calibration->kept_count; i++) {
-        const Pinned *kept = &calibration->kept[i];
-        double work = 0, seconds = hypothesis_seconds(&kept->hypothesis, observed, terms, &work);
-        double value = log(seconds) + pin_at(observed, kept, terms->octave);
-        mean += kept->weight * value;
-        square += kept->weight * (value * value +
-                                  hypothesis_variance(&kept->hypothesis, observed, nearest, terms));
-        work_share += kept->weight * work / seconds;
-    }
-    /* The pin holds one run's noise, and the run to come will have its own. */
-    double variance = fmax(square - mean * mean, 0) + 2 * pow(calibration->noise, 2) +
-                      calibration->drift * fabs(terms->octave - nearest->octave) * work_share;
-    double beyond = terms->octave - largest_run(calibration)->terms.octave;
-    double leaving = share_of(beyond, LEAVING_OCTAVES);
-    /* Leaving an unknown cache can only slow the code. A known one is allowed for, perhaps by too
-     * much. */
-    double doubt = sqrt(variance),
-           leaving_doubt =
-               hypot(doubt, DOUBT_LEAVING_CACHE * calibration->cached * leaving * work_share);
-    Forecast result = {exp(mean),
-                       exp(mean - STATS_Z90 * (calibration->cache_known ? leaving_doubt : doubt)),
-                       0, work_share};
-    if (calibration->above_roof > 0) {
-        /* No code outruns memory once its data is there. The lower end keeps the measured speed,
-         * in case it is the model that counts too much. */
-        double added = work_share * (pow(calibration->above_roof, leaving) - 1);
-        result.seconds *= 1 + added;
-        result.work_share = (work_share + added) / (1 + added);
-    }
-    result.high = result.seconds * exp(STATS_Z90 * leaving_doubt);
-    return result;
-}
-
 bool calibration_is_carried(const Calibration *calibration, const Machine *machine) {
     return strncmp(calibration->device, profile_name(machine->profile),
                    sizeof calibration->device - 1) != 0;
@@ -453,81 +316,4 @@ bool calibration_suits(const Calibration *calibration, const Machine *machine) {
 bool calibration_doubts_device(const Calibration *calibration) {
     return calibration->device_assumed && calibration->work_share >= CALIBRATION_VISIBLE_SHARE &&
            calibration->efficiency * CALIBRATION_MANY_TIMES < 1;
-}
-
-/* Runs that beat their own profile are no evidence that the code would beat another's. Only its
- * fixed cost may be less than the model's. */
-static void hold_to_profile(const Blind *blind, Forecast *fitted) {
-    const Prediction *tuned = &blind->blind;
-    double fixed = fmin(fitted->seconds * (1 - fitted->work_share), blind->terms.rest);
-    double least = blind->terms.work + fixed;
-    if (fitted->seconds < least) {
-        fitted->high *= least / fitted->seconds;
-        fitted->seconds = least;
-        fitted->work_share = blind->terms.work / least;
-    }
-    fitted->low = fmax(fitted->low, least * tuned->low / tuned->seconds);
-}
-
-/* The fit stands in for figures that the device that ran was lacking, but not for another's. */
-static void carry(const Calibration *calibration, Prediction *blind, Forecast *fitted) {
-    double doubt = hypot(STATS_Z90 * DOUBT_CARRIED,
-                         blind->seconds > 0 ? log(blind->high / blind->seconds) : 0);
-    fitted->low = fitted->seconds / exp(hypot(log(fitted->seconds / fitted->low), doubt));
-    fitted->high = fitted->seconds * exp(hypot(log(fitted->high / fitted->seconds), doubt));
-    blind->basis = predict_lacking(blind->missing & ~calibration->missing) ? BASIS_BOUND
-                   : blind->typical                                        ? BASIS_ESTIMATED
-                                                                           : BASIS_CALIBRATED;
-}
-
-Status calibration_predict(const Calibration *calibration, const Scenario *scenario, double n,
-                           Prediction *prediction, Error *error) {
-    Blind blind;
-    TRY(take_apart(calibration, scenario, n, &blind, error));
-    Forecast fitted = forecast(calibration, &blind.terms);
-    const MetricSet links = METRIC_BIT(METRIC_UPLOAD) | METRIC_BIT(METRIC_DOWNLOAD);
-    if (!calibration_is_carried(calibration, scenario->machine)) {
-        blind.blind.may_cache = false;
-        /* The runs say nothing of a job's transfers, nor of a library or a graph that they did not
-         * use. */
-        MetricSet unfitted = scenario->settings->transfers ? links : 0;
-        if (scenario->settings->vendor && !calibration->largest_settings.vendor)
-            unfitted |= METRIC_BIT(METRIC_LIBRARY_LAUNCH);
-        if (scenario->settings->graph && !calibration->largest_settings.graph)
-            unfitted |= METRIC_BIT(METRIC_LAUNCH_GRAPH);
-        bool captures = (unfitted & METRIC_BIT(METRIC_LAUNCH_GRAPH)) &&
-                        settings_call_vendor(scenario->settings, scenario->model);
-        blind.blind.basis = blind.blind.missing & unfitted               ? BASIS_BOUND
-                            : blind.blind.typical & unfitted || captures ? BASIS_ESTIMATED
-                                                                         : BASIS_CALIBRATED;
-    } else if (calibration->observed.rated && split_total(&blind.work) > 0) {
-        carry(calibration, &blind.blind, &fitted);
-        hold_to_profile(&blind, &fitted);
-    } else {
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "a fit on %s cannot be carried to %s: both profiles need a rate for this work, "
-                    "such as bandwidth",
-                    calibration->device, profile_name(scenario->machine->profile));
-    }
-    if (split_total(&blind.work) == 0)
-        blind.work.seconds[blind.blind.bytes > 0 ? CAUSE_MEMORY : CAUSE_COMPUTE] = 1;
-    double fixed = fitted.seconds * (1 - fitted.work_share);
-    double host = fixed * share_of(blind.blind.split.seconds[CAUSE_HOST], blind.terms.rest);
-    Split split = {.seconds = {[CAUSE_OVERHEAD] = fixed - host, [CAUSE_HOST] = host}};
-    split_add(&split, &blind.work, fitted.seconds * fitted.work_share / split_total(&blind.work));
-
-    /* What the job has besides its operations, such as transfers, stays as it was predicted. */
-    double repeat = scenario->settings->repeat;
-    Split job = blind.blind.total_split;
-    split_add(&job, &blind.blind.split, -repeat);
-    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        job.seconds[cause] = fmax(job.seconds[cause], 0);
-
-    *prediction = blind.blind;
-    prediction->operation = (Duration){fitted.seconds, fitted.low, fitted.high, split};
-    prediction->total = duration_of(&job, split_total(&job) > 0 ? fmax(job.doubt, 0) : 0);
-    duration_add(&prediction->total, &prediction->operation, repeat);
-    prediction->limiter =
-        split_limiter(scenario->settings->transfers ? &prediction->total_split : &split);
-    return STATUS_OK;
 }

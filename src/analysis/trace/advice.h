@@ -35,7 +35,6 @@ typedef struct {
     AdviceKind kind;
     double count;
     double saving; /* over the run, if it alone is fixed */
-    bool in_loop;  /* it lies in the main loop, of which each turn saves its share */
 } Advice;
 
 typedef struct {
