@@ -32,6 +32,7 @@ tests_unit_run_SOURCES += tests/unit/test_planning.c
 tests_unit_run_SOURCES += tests/unit/test_predict.c
 tests_unit_run_SOURCES += tests/unit/test_properties.c
 tests_unit_run_SOURCES += tests/unit/test_queues.c
+tests_unit_run_SOURCES += tests/unit/test_screen.c
 tests_unit_run_SOURCES += tests/unit/test_shapes.c
 tests_unit_run_SOURCES += tests/unit/test_solvers.c
 tests_unit_run_SOURCES += tests/unit/test_sparse.c

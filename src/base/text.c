@@ -94,6 +94,11 @@ void text_add_line(Text *text, const char *format, ...) {
     text_add(text, "\n");
 }
 
+void text_cut(Text *text, size_t length) {
+    if (length < text->length)
+        text->data[text->length = length] = '\0';
+}
+
 const char *text_string(const Text *text) {
     return text->data ? text->data : "";
 }

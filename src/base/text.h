@@ -25,6 +25,8 @@ void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_add_printable(Text *text, const char *string);
 /* Adds a printable line of up to 4095 bytes, and a newline. */
 void text_add_line(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Drops what follows the first `length` bytes. */
+void text_cut(Text *text, size_t length);
 /* The contents; "" while empty. */
 const char *text_string(const Text *text);
 Status text_status(const Text *text, Error *error);

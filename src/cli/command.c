@@ -7,6 +7,7 @@
 
 static const Option universal_options[] = {
     {"format", 0, "FORMAT", false, "text (the default), csv or json"},
+    {"details", 0, NULL, false, "show everything that the short answer leaves out"},
     {"help", 'h', NULL, false, "show this help"},
     {0},
 };
@@ -132,18 +133,28 @@ void arguments_free(CommandArguments *arguments) {
 }
 
 void command_print_help(const Command *command) {
-    printf("Usage: %s %s [OPTION]...%s%s\n%s.\n\nOptions:\n", this_tool.name, command->name,
-           *command->operands ? " " : "", command->operands, command->summary);
+    enum { HELP_COLUMN = 28 };
+    Screen screen = screen_of(stdout);
+    Text text = {0};
+    char line[512];
+    text_printf(&text, "Usage: %s %s [OPTION]...%s%s\n", this_tool.name, command->name,
+                *command->operands ? " " : "", command->operands);
+    string_format(line, sizeof line, "%s.", command->summary);
+    screen_add_prose(&screen, NULL, "", 0, line, &text);
+    text_add(&text, "\nOptions:\n");
     const Option *option = NULL;
     for (size_t i = 0; (option = option_at(command, i)); i++) {
-        char letter[] = {'-', option->letter, ',', '\0'}, name[64];
+        char letter[] = {'-', option->letter, ',', '\0'}, name[64], lead[80];
         string_format(name, sizeof name, "--%s %s", option->name,
                       option->value ? option->value : "");
-        printf("  %3s %-21s %s%s\n", option->letter ? letter : "", name, option->help,
-               option->repeats ? " (repeatable)" : "");
+        string_format(lead, sizeof lead, "  %3s %-21s ", option->letter ? letter : "", name);
+        string_format(line, sizeof line, "%s%s", option->help,
+                      option->repeats ? " (repeatable)" : "");
+        screen_add_prose(&screen, NULL, lead, HELP_COLUMN, line, &text);
     }
-    printf("\nExample:\n  ");
-    for (const char *at = command->example; *at; at++)
-        printf(*at == '\n' ? "%c  " : "%c", *at);
-    printf("\n");
+    text_add(&text, "\nExample:\n");
+    for (const char *at = command->example; string_next_item(&at, "\n", line, sizeof line);)
+        text_printf(&text, "  %s\n", line);
+    fputs(text_string(&text), stdout);
+    text_free(&text);
 }

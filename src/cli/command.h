@@ -33,7 +33,7 @@ typedef struct Command {
     const char *operands; /* as the usage line shows them */
     const char *summary;
     const char *example;   /* one command line, or several separated by newlines */
-    const Option *options; /* ends with a NULL name; --format and --help are added to all */
+    const Option *options; /* ends with a NULL name; --format, --details and --help are added */
     size_t least_operands, most_operands;
     bool wraps_command; /* the first operand ends the options */
     bool takes_jobs;    /* its model may have stages */

@@ -1,48 +1,98 @@
 #include "cli/console.h"
 
 #include "cli/tool.h"
+#include "device/timing.h"
 
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-static bool is_terminal(FILE *stream) {
-    const char *terminal = getenv("TERM");
-    return isatty(fileno(stream)) && terminal && strcmp(terminal, "dumb") != 0;
+/* A note that a file is saved, and the shell's prompt, follow an answer. */
+enum { LINES_AFTER = 2, FEWEST_LINES = 1 };
+
+/* The process has one terminal. */
+static struct {
+    bool details;
+    size_t note_lines;
+    double started, patience; /* of progress, in seconds */
+} console;
+
+void console_want_details(void) {
+    console.details = true;
 }
 
-static void print_line(const char *before, const char *line, const char *after) {
+bool console_wants_details(void) {
+    return console.details;
+}
+
+/* On a terminal, it takes the place of a progress bar. */
+static void print(const Screen *screen, Text *text) {
+    fprintf(stderr, "%s%s", screen->terminal ? "\r\033[K" : "",
+            text->failed ? "out of memory\n" : text_string(text));
+    text_free(text);
+}
+
+static void print_note(const char *line) {
+    Screen screen = screen_of(stderr);
     Text text = {0};
-    text_add_printable(&text, line);
-    fprintf(stderr, "%s%s%s%s", is_terminal(stderr) ? "\r\033[K" : "", before,
-            text.failed ? "out of memory" : text_string(&text), after);
-    text_free(&text);
+    char lead[32];
+    string_format(lead, sizeof lead, "%s: ", this_tool.name);
+    console.note_lines += screen_add_prose(&screen, NULL, lead, 2, line, &text);
+    print(&screen, &text);
 }
 
 void console_note(const char *format, ...) {
-    char line[4096], before[32];
+    char line[4096];
     FORMAT_LINE(line, format);
-    string_format(before, sizeof before, "%s: ", this_tool.name);
-    print_line(before, line, "\n");
+    print_note(line);
+}
+
+void console_detail(const char *format, ...) {
+    char line[4096];
+    FORMAT_LINE(line, format);
+    if (console.details)
+        print_note(line);
+}
+
+/* A log hears of long work at ever longer intervals, so that its lines stay few. */
+static bool is_time_to_tell(void) {
+    const double first = 2, growth = 4;
+    double now = clock_now();
+    if (console.patience == 0) {
+        console.started = now;
+        console.patience = first;
+    }
+    if (now < console.started + console.patience)
+        return false;
+    console.patience = growth * (now - console.started);
+    return true;
 }
 
 void console_progress(const char *task, double fraction) {
-    if (!is_terminal(stderr)) {
-        if (fraction == 0)
+    Screen screen = screen_of(stderr);
+    if (!screen.terminal) {
+        if (fraction < 1 && (console.details ? fraction == 0 : is_time_to_tell()))
             console_note("%s", task);
         return;
     }
     static const char filled[] = "####################";
     const int width = sizeof filled - 1;
-    char line[80] = "";
+    char line[SCREEN_COLUMNS] = "";
     if (fraction < 1)
-        string_format(line, sizeof line, "[%-*.*s] %s", width, (int)(fraction * width), filled,
-                      task);
-    print_line("", line, "");
+        string_format(line, screen.width < sizeof line ? screen.width : sizeof line, "[%-*.*s] %s",
+                      width, (int)(fraction * width), filled, task);
+    Text text = {0};
+    text_add_printable(&text, line);
+    print(&screen, &text);
+}
+
+Screen console_screen(FILE *stream) {
+    Screen screen = screen_of(stream);
+    size_t taken = console.note_lines + LINES_AFTER;
+    if (!console.details)
+        screen.lines = taken < SCREEN_LINES ? SCREEN_LINES - taken : FEWEST_LINES;
+    return screen;
 }
 
 Status console_results(const Results *results, Format format, Error *error) {
-    const char *plain = getenv("NO_COLOR");
-    return results_write(results, format, is_terminal(stdout) && !(plain && *plain), stdout, error);
+    Screen screen = console_screen(stdout);
+    return results_write(results, format, &screen, error);
 }

@@ -1,5 +1,6 @@
 #include "cli/tool.h"
 
+#include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/outputs.h"
 
@@ -58,6 +59,8 @@ static Status dispatch(char **words, Error *error) {
     TRY(find_command(words[help], &command, error));
     Status status =
         help ? STATUS_OK : arguments_parse(command, words + 1, &arguments, &help, error);
+    if (arguments_value(&arguments, "details"))
+        console_want_details();
     Outputs outputs = {0};
     arguments.outputs = &outputs;
     if (status == STATUS_OK && help)

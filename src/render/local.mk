@@ -1,5 +1,8 @@
+libperfmodel_a_SOURCES += src/render/answer.c src/render/answer.h
 libperfmodel_a_SOURCES += src/render/findings.c src/render/findings.h
 libperfmodel_a_SOURCES += src/render/results.c src/render/results.h
+libperfmodel_a_SOURCES += src/render/screen.c src/render/screen.h
+libperfmodel_a_SOURCES += src/render/text_table.c src/render/text_table.h
 libperfmodel_a_SOURCES += src/render/chart/chart.c src/render/chart/chart.h
 libperfmodel_a_SOURCES += src/render/chart/file.c
 libperfmodel_a_SOURCES += src/render/chart/layout.c src/render/chart/layout.h

@@ -1,6 +1,7 @@
 #include "render/results.h"
 
 #include "io/document.h"
+#include "render/answer.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -11,9 +12,15 @@
 void results_init(Results *results, const ResultColumn *columns, size_t count) {
     *results = (Results){.column_count = count < RESULTS_MAX_COLUMNS ? count : RESULTS_MAX_COLUMNS,
                          .name = "rows",
-                         .shown = true};
+                         .shown = true,
+                         .whole = true};
     for (size_t i = 0; i < results->column_count; i++)
         results->columns[i] = columns[i];
+}
+
+void results_init_brief(Results *results, const ResultColumn *columns, size_t count) {
+    results_init(results, columns, count);
+    results->whole = false;
 }
 
 static void add_cell(Results *results, ResultCell cell) {
@@ -51,6 +58,10 @@ static const char *cell_text(const Results *results, ResultCell cell) {
     return cell.text ? results->strings.data + cell.text - 1 : NULL;
 }
 
+const char *results_string(const Results *results, size_t row, size_t column) {
+    return cell_text(results, cell_at(results, row, column));
+}
+
 void results_show_cell(const Results *results, size_t row, size_t column, Text *text) {
     static const Unit units[] = {[SHOW_SECONDS] = UNIT_SECONDS,
                                  [SHOW_BYTES] = UNIT_BYTES,
@@ -74,114 +85,13 @@ void results_show_cell(const Results *results, size_t row, size_t column, Text *
         text_add(text, quantity_format(cell.number, units[show]).text);
 }
 
-/* Output is gathered in a buffer that is emptied whenever it grows, so memory stays level. */
-typedef struct {
-    Text text;
-    FILE *stream;
-    bool colour;
-} ResultStream;
-
-static void drain(ResultStream *output, size_t above) {
-    if (output->text.length <= above)
-        return;
-    fwrite(output->text.data, 1, output->text.length, output->stream);
-    output->text.length = 0;
-}
-
-static void end_line(ResultStream *output) {
-    text_add(&output->text, "\n");
-    drain(output, 1 << 16);
-}
-
-/* Line 0 holds the headings. */
-static const char *shown_cell(const Results *results, size_t line, size_t column, Text *scratch) {
-    if (line == 0)
-        return results->columns[column].heading;
-    scratch->length = 0;
-    text_append(scratch, "", 0);
-    results_show_cell(results, line - 1, column, scratch);
-    return text_string(scratch);
-}
-
-static void write_text_table(const Results *results, ResultStream *output) {
-    size_t widths[RESULTS_MAX_COLUMNS] = {0}, rows = results_row_count(results);
-    Text scratch = {0};
-    for (size_t line = 0; line <= rows; line++)
-        for (size_t column = 0; column < results->column_count; column++) {
-            size_t width = results->columns[column].heading
-                               ? string_width(shown_cell(results, line, column, &scratch))
-                               : 0;
-            if (width > widths[column])
-                widths[column] = width;
-        }
-    for (size_t line = 0; line <= rows; line++) {
-        size_t owed = 0;
-        for (size_t column = 0; column < results->column_count; column++) {
-            if (!results->columns[column].heading)
-                continue;
-            const char *cell = shown_cell(results, line, column, &scratch);
-            size_t width = string_width(cell),
-                   slack = widths[column] > width ? widths[column] - width : 0;
-            bool left = results->columns[column].show == SHOW_TEXT;
-            if (*cell) {
-                text_printf(&output->text, "%*s%s", (int)(owed + (left ? 0 : slack)), "", cell);
-                owed = left ? slack + 2 : 2;
-            } else {
-                owed += slack + 2;
-            }
-        }
-        end_line(output);
-    }
-    output->text.failed |= scratch.failed;
-    text_free(&scratch);
-}
-
-/* A line for each finding. Unless `indented`, each line of an outline starts with its subject. */
-static void add_lines(const Results *results, bool indented, Text *lines) {
-    const Findings *findings = &results->findings;
+/* A line for each finding. Those of an outline's sections start with their subject. */
+static void add_lines(const Findings *findings, Text *lines) {
     for (size_t i = 0; i < findings->count; i++) {
-        const Finding *finding = &findings->items[i];
-        bool heads = finding->rank == FINDING_HEADLINE;
-        bool inside = findings->outline && finding->rank != FINDING_COMPARISON;
-        if (indented && inside && finding->section >= findings->outline)
-            continue;
-        if (indented && findings->outline && i > 0 &&
-            (heads || (!inside && finding[-1].rank != FINDING_COMPARISON)))
-            text_add(lines, "\n");
-        if (inside && indented && !heads)
-            text_add(lines, finding->rank == FINDING_FAULT ? "  ! " : "  - ");
-        else if (inside)
+        if (findings->outline && findings->items[i].rank != FINDING_COMPARISON)
             text_printf(lines, "%s: ", findings_subject(findings, i));
         text_add_printable(lines, findings_sentence(findings, i));
         text_add(lines, "\n");
-    }
-}
-
-static void write_text(const Results *results, ResultStream *output) {
-    bool started = false;
-    for (; results; results = results->next) {
-        Text lines = {0};
-        add_lines(results, true, &lines);
-        const char *summary = text_string(&lines);
-        if (*summary) {
-            int headline = (int)strcspn(summary, "\n");
-            if (started)
-                end_line(output);
-            if (output->colour && !started)
-                text_printf(&output->text, "\033[1m%.*s\033[0m%s", headline, summary,
-                            summary + headline);
-            else
-                text_add(&output->text, summary);
-            started = true;
-        }
-        output->text.failed |= lines.failed;
-        text_free(&lines);
-        if (!results->shown || results_row_count(results) == 0)
-            continue;
-        if (started)
-            end_line(output);
-        write_text_table(results, output);
-        started = true;
     }
 }
 
@@ -189,7 +99,7 @@ typedef void (*RowWriter)(const Results *results, size_t row, Text *text);
 
 /* Writes the stored or the made rows, a line each, with `separator` after all but the last. */
 static void write_rows(const Results *results, RowWriter write, const char *separator,
-                       ResultStream *output) {
+                       const Screen *screen, Text *output) {
     size_t count = results->make_row ? results->made_rows : results_row_count(results);
     Results made;
     results_init(&made, results->columns, results->column_count);
@@ -197,12 +107,13 @@ static void write_rows(const Results *results, RowWriter write, const char *sepa
         made.cell_count = made.strings.length = 0;
         if (results->make_row)
             results->make_row(&made, results->maker, row);
-        output->text.failed |= made.strings.failed;
-        if (output->text.failed)
+        output->failed |= made.strings.failed;
+        if (output->failed)
             break;
-        write(results->make_row ? &made : results, results->make_row ? 0 : row, &output->text);
-        text_add(&output->text, row + 1 < count ? separator : "");
-        end_line(output);
+        write(results->make_row ? &made : results, results->make_row ? 0 : row, output);
+        text_add(output, row + 1 < count ? separator : "");
+        text_add(output, "\n");
+        screen_drain(screen, output);
     }
     results_free(&made);
 }
@@ -222,14 +133,14 @@ static void write_csv_row(const Results *results, size_t row, Text *text) {
     }
 }
 
-static void write_csv(const Results *results, ResultStream *output) {
+static void write_csv(const Results *results, const Screen *screen, Text *output) {
     const char *fields[RESULTS_MAX_COLUMNS];
     size_t count = 0;
     for (size_t column = 0; column < results->column_count; column++)
         if (results->columns[column].field)
             fields[count++] = results->columns[column].field;
-    document_add_row(&output->text, fields, count);
-    write_rows(results, write_csv_row, "", output);
+    document_add_row(output, fields, count);
+    write_rows(results, write_csv_row, "", screen, output);
 }
 
 static int add_dumped(const char *bytes, size_t length, void *text) {
@@ -306,51 +217,50 @@ static void add_json_finding(const Findings *findings, size_t index, Text *text)
     text_free(&sentence);
 }
 
-static void write_json(const Results *first, ResultStream *output) {
+static void write_json(const Results *first, const Screen *screen, Text *output) {
     const char *separator = "\n    ";
     Text lines = {0};
     for (const Results *results = first; results; results = results->next)
-        add_lines(results, false, &lines);
-    text_add(&output->text, "{\n  \"summary\": [");
+        add_lines(&results->findings, &lines);
+    text_add(output, "{\n  \"summary\": [");
     for (const char *line = text_string(&lines); *line; separator = ",\n    ") {
         size_t length = strcspn(line, "\n");
-        text_add(&output->text, separator);
-        add_json_string(&output->text, line, length);
+        text_add(output, separator);
+        add_json_string(output, line, length);
         line += length + (line[length] != '\0');
     }
-    output->text.failed |= lines.failed;
+    output->failed |= lines.failed;
     text_free(&lines);
-    text_add(&output->text, "\n  ],\n  \"findings\": [");
+    text_add(output, "\n  ],\n  \"findings\": [");
     separator = "\n    ";
     for (const Results *results = first; results; results = results->next)
         for (size_t i = 0; i < results->findings.count; i++, separator = ",\n    ") {
-            text_add(&output->text, separator);
-            add_json_finding(&results->findings, i, &output->text);
+            text_add(output, separator);
+            add_json_finding(&results->findings, i, output);
         }
-    text_add(&output->text, "\n  ]");
+    text_add(output, "\n  ]");
     for (const Results *results = first; results; results = results->next) {
         if (!results->name)
             continue;
-        text_printf(&output->text, ",\n  \"%s\": [\n", results->name);
-        write_rows(results, write_json_row, ",", output);
-        text_add(&output->text, "  ]");
+        text_printf(output, ",\n  \"%s\": [\n", results->name);
+        write_rows(results, write_json_row, ",", screen, output);
+        text_add(output, "  ]");
     }
-    text_add(&output->text, "\n}\n");
+    text_add(output, "\n}\n");
 }
 
-Status results_write(const Results *results, Format format, bool colour, FILE *stream,
-                     Error *error) {
-    static void (*const writers[])(const Results *, ResultStream *) = {write_text, write_csv,
-                                                                       write_json};
+Status results_write(const Results *results, Format format, const Screen *screen, Error *error) {
+    static void (*const writers[])(const Results *, const Screen *,
+                                   Text *) = {answer_add, write_csv, write_json};
     for (const Results *table = results; table; table = table->next)
         if (table->strings.failed || table->findings.sentences.failed)
             return FAIL_MEMORY(error);
-    ResultStream output = {.stream = stream, .colour = colour};
-    writers[format](results, &output);
-    drain(&output, 0);
-    Status status = text_status(&output.text, error);
-    text_free(&output.text);
-    if (fflush(stream) != 0 || ferror(stream))
+    Text output = {0};
+    writers[format](results, screen, &output);
+    fputs(text_string(&output), screen->stream);
+    Status status = text_status(&output, error);
+    text_free(&output);
+    if (fflush(screen->stream) != 0 || ferror(screen->stream))
         return FAIL(error, STATUS_FAILED, "cannot write the results: %s", strerror(errno));
     return status;
 }

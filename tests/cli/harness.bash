@@ -9,6 +9,8 @@ export PATH=$build_dir:$PATH
 # The tools that read the output work in one locale; a test that wants another sets it.
 unset "${!LC_@}"
 export LANG=C.UTF-8
+# So that no sentence is wrapped, except under fits_screen.
+export COLUMNS=5000
 # Compiled kernels are shared between tests, or each would pay for them again.
 export POCL_CACHE_DIR=${POCL_CACHE_DIR:-$build_dir/pocl-cache}
 
@@ -31,6 +33,20 @@ expect() {
     shift
     "$@" >out 2>err || status=$?
     [ "$status" = "$wanted" ] || fail "exit status $status, not $wanted: $*"
+}
+
+# fits_width STATUS COMMAND...: as expect, with both streams in `out`, in at most 80 columns.
+fits_width() {
+    local wanted=$1
+    shift
+    expect "$wanted" env -u COLUMNS bash -c '"$@" 2>&1' - "$@"
+    [ "$(wc -L <out)" -le 80 ] || fail "$(wc -L <out) columns: $*"
+}
+
+# fits_screen STATUS COMMAND...: the same, in at most 24 lines.
+fits_screen() {
+    fits_width "$@"
+    [ "$(wc -l <out)" -le 24 ] || fail "$(wc -l <out) lines: ${*:2}"
 }
 
 # has FILE TEXT, lacks FILE TEXT

@@ -7,7 +7,7 @@ commands() { perfmodel --help | awk '/^Commands:/ { on = 1; next } !NF { on = 0 
 # Each prints lines like "-d --device DEV".
 options_in_help() {
     perfmodel "$1" --help | sed -nE 's/^  ((-.), |    )(--[a-z-]+)( [A-Z=]+ )?.*/\2 \3\4/p' |
-        grep -vE -- '--(help|format)' | awk '{ $1 = $1 } 1' | sort
+        grep -vE -- '--(help|format|details)' | awk '{ $1 = $1 } 1' | sort
 }
 options_in_manual() {
     awk -v command="$1" '/^\.S[hs] / { on = $2 == command } on && /^\.It Fl/' "$source_dir/man/perfmodel.1" |

@@ -19,7 +19,6 @@ test_sizes_take_turns_and_the_fields_are_those_of_run() {
     equal "$(column n) $(column samples)" "1000 2000 2 2"
     near "$(field seconds n=2000)" 2e-3 1e-6
     near "$(field bandwidth n=1000)" 24e6 1e-6
-    has err "round 2 of 2"
     expect 0 perfmodel report runs.csv --format csv
     near "$(field measured n=1000)" 1e-3 1e-6
 }

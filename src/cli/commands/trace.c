@@ -58,7 +58,8 @@ static Status print_summary(const Request *request, const Trace *trace, Error *e
         fputs("\nperfmodel: ", stderr);
     else if (format == FORMAT_CSV && !trace_has_work(trace))
         console_note("nothing was captured; without --format csv, the summary says why");
-    Status status = results_write(first, format, false, stderr, error);
+    Screen screen = console_screen(stderr);
+    Status status = results_write(first, format, &screen, error);
     summary_free(&summary);
     return status;
 }

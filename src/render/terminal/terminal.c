@@ -1,15 +1,14 @@
 #include "render/chart/lettering.h"
 #include "render/chart/style.h"
+#include "render/screen.h"
 #include "render/terminal/canvas.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
-enum { LEAST_WIDTH = 40, USUAL_WIDTH = 80 };
+enum { LEAST_WIDTH = 40 };
 
 typedef struct {
     Text text;
@@ -17,9 +16,9 @@ typedef struct {
     int width, margin; /* the whole, and the part left of the plot */
     View view;
     Canvas canvas;
-} Screen;
+} TextChart;
 
-static void add_inked(Screen *screen, const char *string, Ink ink) {
+static void add_inked(TextChart *screen, const char *string, Ink ink) {
     int colour = screen->colour ? ink_style(ink)->terminal : 0;
     if (colour)
         text_printf(&screen->text, "\033[38;5;%dm", colour);
@@ -28,7 +27,7 @@ static void add_inked(Screen *screen, const char *string, Ink ink) {
         text_add(&screen->text, "\033[0m");
 }
 
-static void add_repeated(Screen *screen, const char *glyph, int count, Ink ink) {
+static void add_repeated(TextChart *screen, const char *glyph, int count, Ink ink) {
     Text run = {0};
     for (int i = 0; i < count; i++)
         text_add(&run, glyph);
@@ -38,13 +37,13 @@ static void add_repeated(Screen *screen, const char *glyph, int count, Ink ink) 
     text_free(&run);
 }
 
-static void end_line(Screen *screen) {
+static void end_line(TextChart *screen) {
     while (screen->text.length > 0 && screen->text.data[screen->text.length - 1] == ' ')
         screen->text.length--;
     text_add(&screen->text, "\n");
 }
 
-static void add_paragraph(Screen *screen, const char *string, bool bold) {
+static void add_paragraph(TextChart *screen, const char *string, bool bold) {
     bold = bold && screen->colour;
     while (*string) {
         text_add(&screen->text, bold ? "\033[1m" : "");
@@ -53,7 +52,7 @@ static void add_paragraph(Screen *screen, const char *string, bool bold) {
     }
 }
 
-static void add_regimes(Screen *screen) {
+static void add_regimes(TextChart *screen) {
     const Chart *chart = screen->view.chart;
     int used = -screen->margin;
     for (size_t i = 0; i < chart->mark_count; i++) {
@@ -77,7 +76,7 @@ static void add_regimes(Screen *screen) {
         text_add(&screen->text, "┤\n");
 }
 
-static void add_row(Screen *screen, int row, const Ticks *ticks) {
+static void add_row(TextChart *screen, int row, const Ticks *ticks) {
     const char *label = "";
     for (size_t i = 0; i < ticks->count; i++)
         if (canvas_row(&screen->canvas, ticks->values[i]) == row)
@@ -94,7 +93,7 @@ static void add_row(Screen *screen, int row, const Ticks *ticks) {
     end_line(screen);
 }
 
-static void add_x_axis(Screen *screen) {
+static void add_x_axis(TextChart *screen) {
     const Axis *axis = &screen->view.chart->x;
     Ticks ticks = range_ticks(screen->view.x, axis, (size_t)screen->canvas.columns / 9);
     text_printf(&screen->text, "%*s└", screen->margin - 1, "");
@@ -137,7 +136,7 @@ static const char *key_sample(const View *view, Key key) {
     return key.kinds & KIND_BIT(LAYER_AREA) ? ink_style(key.ink)->fill : NULL;
 }
 
-static void add_legend(Screen *screen) {
+static void add_legend(TextChart *screen) {
     int used = 0;
     for (size_t i = 0; i < screen->view.key_count; i++) {
         Key key = screen->view.keys[i];
@@ -159,7 +158,7 @@ static void add_legend(Screen *screen) {
 }
 
 /* The notes for which the canvas has no room are listed under it. */
-static void add_notes(Screen *screen, Text *list) {
+static void add_notes(TextChart *screen, Text *list) {
     const View *view = &screen->view;
     for (size_t i = 0; i < view->chart->mark_count; i++) {
         const Mark *mark = &view->chart->marks[i];
@@ -170,7 +169,7 @@ static void add_notes(Screen *screen, Text *list) {
     }
 }
 
-static void add_plot(Screen *screen) {
+static void add_plot(TextChart *screen) {
     const View *view = &screen->view;
     Ticks ticks = range_ticks(view->y, &view->chart->y, CANVAS_ROWS / 2 - 1);
     screen->margin = 2;
@@ -191,7 +190,7 @@ static void add_plot(Screen *screen) {
     text_free(&notes);
 }
 
-static void add_bars(Screen *screen) {
+static void add_bars(TextChart *screen) {
     const Chart *chart = screen->view.chart;
     double names = 0, totals = 0;
     for (size_t i = 0; i < chart->mark_count; i++) {
@@ -219,7 +218,7 @@ static void add_bars(Screen *screen) {
     add_legend(screen);
 }
 
-static Status add_panel(Screen *screen, const Chart *chart, Error *error) {
+static Status add_panel(TextChart *screen, const Chart *chart, Error *error) {
     Status status = view_prepare(&screen->view, chart, 4 * (size_t)screen->width,
                                  (size_t)8 * CANVAS_ROWS, error);
     if (status == STATUS_OK) {
@@ -239,22 +238,11 @@ static Status add_panel(Screen *screen, const Chart *chart, Error *error) {
     return status;
 }
 
-static int find_width(FILE *stream) {
-    struct winsize window = {0};
-    const char *columns = getenv("COLUMNS");
-    double width = USUAL_WIDTH;
-    if (ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 && window.ws_col > 0)
-        width = window.ws_col;
-    else if (columns && !number_parse(columns, &width))
-        width = USUAL_WIDTH;
-    return (int)fmin(fmax(width, LEAST_WIDTH), CANVAS_MAX_COLUMNS) - 1;
-}
-
 Status chart_print(const Chart *chart, FILE *stream, Error *error) {
-    const char *plain = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    Screen screen = {.width = find_width(stream),
-                     .colour = isatty(fileno(stream)) && !(plain && *plain) &&
-                               !(terminal && strcmp(terminal, "dumb") == 0)};
+    Screen output = screen_of(stream);
+    TextChart screen = {
+        .width = (int)fmin(fmax((double)output.width, LEAST_WIDTH), CANVAS_MAX_COLUMNS) - 1,
+        .colour = output.colour};
     Status status = STATUS_OK;
     for (; chart && status == STATUS_OK; chart = chart->below)
         status = add_panel(&screen, chart, error);

@@ -1,0 +1,188 @@
+#include "render/answer.h"
+
+#include "render/text_table.h"
+
+#include <stdint.h>
+#include <string.h>
+
+enum { INDENT = 2, LEAST_ROWS = 3, MOST_ADVICE = 2, SUBJECTS_NAMED = 2, SUBJECT_WIDTH = 24 };
+
+static const char *style_of(FindingRank rank) {
+    static const char *const styles[] = {[FINDING_HEADLINE] = STYLE_BOLD,
+                                         [FINDING_WARNING] = STYLE_YELLOW,
+                                         [FINDING_FAULT] = STYLE_RED,
+                                         [FINDING_ADVICE] = STYLE_GREEN,
+                                         [FINDING_DETAIL] = NULL};
+    return styles[rank];
+}
+
+static void add_all_findings(const Findings *findings, const Screen *screen, Text *text) {
+    Text sentence = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->items[i];
+        bool heads = finding->rank == FINDING_HEADLINE;
+        bool inside = findings->outline && finding->rank != FINDING_COMPARISON;
+        if (inside && finding->section >= findings->outline)
+            continue;
+        if (findings->outline && i > 0 &&
+            (heads || (!inside && finding[-1].rank != FINDING_COMPARISON)))
+            text_add(text, "\n");
+        const char *lead = !inside || heads ? "" : finding->rank == FINDING_FAULT ? "  ! " : "  - ";
+        text_cut(&sentence, 0);
+        text_printf(&sentence, "%s%s%s", inside && heads ? findings_subject(findings, i) : "",
+                    inside && heads ? ": " : "", findings_sentence(findings, i));
+        screen_add_prose(screen, style_of(finding->rank), lead, *lead ? strlen(lead) : INDENT,
+                         text_string(&sentence), text);
+    }
+    text->failed |= sentence.failed;
+    text_free(&sentence);
+}
+
+static void add_whole(const Results *results, const Screen *screen, Text *text) {
+    for (bool started = false; results; results = results->next) {
+        if (results->findings.count > 0) {
+            text_add(text, started ? "\n" : "");
+            add_all_findings(&results->findings, screen, text);
+            started = true;
+        }
+        if (results->shown && results_row_count(results) > 0) {
+            text_add(text, started ? "\n" : "");
+            text_table_add(results, results_row_count(results), screen, text);
+            started = true;
+        }
+    }
+}
+
+typedef struct {
+    const Results *first;
+    const Screen *screen;
+    bool tabled; /* the table stands for several headlines */
+} ShortAnswer;
+
+static bool are_alike(const Finding *a, const Finding *b) {
+    return a->rank == b->rank && strcmp(a->id, b->id) == 0;
+}
+
+/* A finding of an outline's section is told for all sections by the first that is like it. */
+static bool is_told_before(const Findings *findings, size_t index) {
+    for (size_t i = 0; findings->outline > 1 && i < index; i++)
+        if (are_alike(&findings->items[i], &findings->items[index]) &&
+            findings->items[i].section != findings->items[index].section)
+            return true;
+    return false;
+}
+
+static void add_other_subjects(const Findings *findings, size_t index, Text *sentence) {
+    const char *names[SUBJECTS_NAMED + 1] = {findings_subject(findings, index)};
+    size_t count = 0, section = findings->items[index].section;
+    for (size_t i = index + 1; i < findings->count; i++)
+        if (are_alike(&findings->items[i], &findings->items[index]) &&
+            findings->items[i].section != section) {
+            section = findings->items[i].section;
+            if (++count <= SUBJECTS_NAMED)
+                names[count] = findings_subject(findings, i);
+        }
+    size_t named = count < SUBJECTS_NAMED ? count : SUBJECTS_NAMED;
+    for (size_t i = 1; i <= named; i++) {
+        text_add(sentence, i == 1 ? " Likewise " : i == count ? " and " : ", ");
+        screen_add_name(names, named + 1, i, SUBJECT_WIDTH, sentence);
+    }
+    if (count > named)
+        text_printf(sentence, " and %zu more", count - named);
+    text_add(sentence, count > 0 ? "." : "");
+}
+
+static size_t add_finding(const ShortAnswer *answer, const Findings *findings, size_t index,
+                          const char *style, Text *text) {
+    FindingRank rank = findings->items[index].rank;
+    bool heads = rank == FINDING_HEADLINE;
+    bool inside = findings->outline && rank != FINDING_COMPARISON;
+    bool named = inside && (heads || findings->outline > 1);
+    Text sentence = {0};
+    text_printf(&sentence, "%s%s%s", named ? findings_subject(findings, index) : "",
+                named ? ": " : "", findings_sentence(findings, index));
+    if (named && !heads)
+        add_other_subjects(findings, index, &sentence);
+    bool marked = rank == FINDING_WARNING || rank == FINDING_FAULT;
+    size_t lines = screen_add_prose(answer->screen, style, marked ? "! " : "",
+                                    heads || style != style_of(rank) ? 0 : INDENT,
+                                    text_string(&sentence), text);
+    text->failed |= sentence.failed;
+    text_free(&sentence);
+    return lines;
+}
+
+/* Adds the findings of a rank, from number `skipped` on: at most `most`, and only while they stay
+ * within `room` lines. Returns the lines taken. */
+static size_t add_rank(const ShortAnswer *answer, FindingRank rank, const char *style,
+                       size_t skipped, size_t most, size_t room, Text *text) {
+    size_t lines = 0, seen = 0;
+    for (const Results *table = answer->first; table; table = table->next)
+        for (size_t i = 0; i < table->findings.count && most > 0; i++) {
+            if (table->findings.items[i].rank != rank ||
+                (rank != FINDING_HEADLINE && is_told_before(&table->findings, i)) ||
+                seen++ < skipped)
+                continue;
+            size_t length = text->length;
+            size_t more = add_finding(answer, &table->findings, i, style, text);
+            if (lines + more > room) {
+                text_cut(text, length);
+                return lines;
+            }
+            lines += more;
+            most--;
+        }
+    return lines;
+}
+
+static size_t less(size_t whole, size_t part) {
+    return whole > part ? whole - part : 0;
+}
+
+static void add_short(const Results *results, const Screen *screen, Text *text) {
+    const Results *brief = results->brief;
+    size_t rows = results_row_count(brief), least = rows < LEAST_ROWS ? rows : LEAST_ROWS;
+    ShortAnswer answer = {results, screen, results->findings.outline > 1 && rows > 0};
+    Text below = {0}, more = {0};
+    /* The last line, and a table's headings with a blank line on either side. */
+    size_t used = 1 + (rows > 0 ? 3 : 0);
+    size_t lead =
+        answer.tabled
+            ? add_rank(&answer, FINDING_COMPARISON, STYLE_BOLD, 0, 1, SIZE_MAX, text)
+            : add_rank(&answer, FINDING_HEADLINE, STYLE_BOLD, 0, SIZE_MAX, SIZE_MAX, text);
+    used += lead;
+    for (FindingRank rank = FINDING_WARNING; rank <= FINDING_FAULT; rank++)
+        used += add_rank(&answer, rank, style_of(rank), 0, SIZE_MAX, SIZE_MAX, &below);
+    size_t kept = rows > least ? least + 1 : rows;
+    used += add_rank(&answer, FINDING_ADVICE, style_of(FINDING_ADVICE), 0, MOST_ADVICE,
+                     less(screen->lines, used + kept), &below);
+    kept = brief->whole ? kept : rows;
+    Text compared = {0};
+    used += add_rank(&answer, FINDING_COMPARISON, NULL, answer.tabled, SIZE_MAX,
+                     less(screen->lines, used + kept), &compared);
+    size_t room = less(screen->lines, used), shown = rows;
+    if (!brief->whole && rows > room && rows > least + 1)
+        shown = room > least ? room - 1 : least;
+    if (rows > 0) {
+        text_add(text, lead > 0 ? "\n" : "");
+        text_table_add(brief, shown, screen, text);
+        if (shown < rows)
+            text_printf(text, "and %zu more\n", rows - shown);
+        text_add(text, "\n");
+    }
+    text_printf(text, "%s%s", text_string(&compared), text_string(&below));
+    text_printf(&more, "More: --details%s%s", screen->page ? ", or " : "",
+                screen->page ? screen->page : "");
+    screen_add_prose(screen, STYLE_FAINT, "", INDENT, text_string(&more), text);
+    text->failed |= below.failed || more.failed || compared.failed || brief->strings.failed;
+    text_free(&compared);
+    text_free(&below);
+    text_free(&more);
+}
+
+void answer_add(const Results *results, const Screen *screen, Text *text) {
+    if (screen->lines > 0 && results->brief)
+        add_short(results, screen, text);
+    else
+        add_whole(results, screen, text);
+}
