@@ -55,6 +55,7 @@ libperfmodel_a_SOURCES += src/analysis/trace/schedule.c src/analysis/trace/sched
 libperfmodel_a_SOURCES += src/analysis/trace/stretch.h
 libperfmodel_a_SOURCES += src/analysis/trace/kernel_names.c src/analysis/trace/kernel_names.h
 libperfmodel_a_SOURCES += src/analysis/trace/loop.c src/analysis/trace/loop.h
+libperfmodel_a_SOURCES += src/analysis/trace/recall.c src/analysis/trace/recall.h
 libperfmodel_a_SOURCES += src/analysis/trace/repeats.c src/analysis/trace/repeats.h
 libperfmodel_a_SOURCES += src/analysis/trace/roofs.c src/analysis/trace/roofs.h
 libperfmodel_a_SOURCES += src/analysis/trace/sequence.c src/analysis/trace/sequence.h

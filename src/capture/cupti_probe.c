@@ -1,10 +1,12 @@
 #include "capture/cupti_probe.h"
 
+#include "analysis/trace/event.h"
 #include "capture/libraries.h"
 #include "device/timing.h"
 #include "probe/prober.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <string.h>
 
 enum { GRAPH_LAUNCHES = 128 };
@@ -14,10 +16,14 @@ typedef struct {
     Graph graph;
     Buffer buffer;
     CuptiWay way;
+    int (*attach)(WatchLevel level); /* NULL until the tracer is loaded */
+    WatchLevel level;
 } CuptiLoop;
 
 static Status time_way(void *context, size_t count, double *seconds, Error *error) {
     const CuptiLoop *way = context;
+    if (way->attach && !way->attach(way->level))
+        return FAIL(error, STATUS_FAILED, "perfmodel itself cannot load CUPTI");
     float value = 0;
     double start = clock_now();
     for (size_t i = 0; i < count; i++) {
@@ -39,32 +45,38 @@ static Status launch_chain(void *kernel, Error *error) {
     return STATUS_OK;
 }
 
-/* Adds `sign` times each way's time for one launch. */
-static Status time_ways(Scope *scope, CuptiLoop way, double sign, CuptiCosts *costs, Error *error) {
-    const Schedule schedule = {.rounds = 31, .batch_seconds = 1e-3, .trial_seconds = 0.1};
-    CuptiLoop ways[CUPTI_WAY_COUNT];
-    Trial trials[CUPTI_WAY_COUNT];
-    TRY(graph_create(scope, launch_chain, &way.kernel, &way.graph, error));
-    for (way.way = 0; way.way < CUPTI_WAY_COUNT; way.way++) {
-        ways[way.way] = way;
-        trials[way.way] = (Trial){.body = time_way, .context = &ways[way.way]};
+/* Each way's time for one launch, at each level of watching, or at one if there is no tracer. The
+ * times with and without it are taken seconds apart, and a shared host changes its pace; so the
+ * fastest samples count. */
+static Status time_ways(Scope *scope, CuptiLoop way, double seconds[][CUPTI_WAY_COUNT],
+                        Error *error) {
+    enum { MOST = (WATCH_QUIET + 1) * CUPTI_WAY_COUNT };
+    const Schedule schedule = {.rounds = 61, .batch_seconds = 5e-4, .trial_seconds = 0.1};
+    CuptiLoop ways[MOST];
+    Trial trials[MOST];
+    size_t count = way.attach ? MOST : CUPTI_WAY_COUNT;
+    for (size_t i = 0; i < count; i++) {
+        way.way = (CuptiWay)(i % CUPTI_WAY_COUNT);
+        way.level = (WatchLevel)(i / CUPTI_WAY_COUNT);
+        if (way.way == CUPTI_REPLAYED)
+            TRY(graph_create(scope, launch_chain, &way.kernel, &way.graph, error));
+        ways[i] = way;
+        trials[i] = (Trial){.body = time_way, .context = &ways[i]};
     }
-    TRY(timing_run(way.kernel.device, trials, CUPTI_WAY_COUNT, schedule, error));
-    for (size_t i = 0; i < CUPTI_WAY_COUNT; i++)
-        costs->seconds[i] +=
-            sign * trial_summary(&trials[i]).median / (i == CUPTI_REPLAYED ? GRAPH_LAUNCHES : 1);
+    TRY(timing_run(way.kernel.device, trials, count, schedule, error));
+    for (size_t i = 0; i < count; i++)
+        seconds[ways[i].level][ways[i].way] =
+            trial_summary(&trials[i]).low / (ways[i].way == CUPTI_REPLAYED ? GRAPH_LAUNCHES : 1);
     return STATUS_OK;
 }
 
-static Status attach(Error *error) {
+static Status load_tracer(CuptiLoop *way, Error *error) {
     char path[PATH_SIZE];
-    int (*start)(void) = NULL;
     TRY(library_find(CUDA_TRACER, path, error));
     void *library = dlopen(path, RTLD_NOW);
     void *address = library ? dlsym(library, "tracer_start") : NULL;
-    memcpy((void *)&start, (void *)&address, sizeof address);
-    return start && start() ? STATUS_OK
-                            : FAIL(error, STATUS_FAILED, "perfmodel itself cannot load CUPTI");
+    memcpy((void *)&way->attach, (void *)&address, sizeof address);
+    return address ? STATUS_OK : FAIL(error, STATUS_FAILED, "cannot load %s", path);
 }
 
 static Status measure(Scope *scope, CuptiCosts *costs, Error *error) {
@@ -72,10 +84,16 @@ static Status measure(Scope *scope, CuptiCosts *costs, Error *error) {
     TRY(buffer_create(scope, sizeof(float), &way.buffer, error));
     TRY(kernel_create(scope, &prober_program, "touch", BUFFERS(&way.buffer), &way.kernel, error));
     way.kernel.shape = (Shape){1, 1};
-    TRY(time_ways(scope, way, -1, costs, error));
-    costs->launch = -costs->seconds[CUPTI_QUEUED];
-    TRY(attach(error));
-    return time_ways(scope, way, 1, costs, error);
+    double plain[CUPTI_WAY_COUNT], traced[WATCH_QUIET + 1][CUPTI_WAY_COUNT];
+    TRY(time_ways(scope, way, &plain, error));
+    TRY(load_tracer(&way, error));
+    TRY(time_ways(scope, way, traced, error));
+    costs->launch = plain[CUPTI_QUEUED];
+    for (size_t i = 0; i < CUPTI_WAY_COUNT; i++) {
+        costs->quiet[i] = fmax(traced[WATCH_QUIET][i] - plain[i], 0);
+        costs->seconds[i] = costs->quiet[i] + traced[WATCH_RECORDED][i] - traced[WATCH_QUIET][i];
+    }
+    return STATUS_OK;
 }
 
 Status cupti_costs_measure(const char *device, CuptiCosts *costs, Error *error) {

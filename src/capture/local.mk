@@ -48,3 +48,4 @@ libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/calls.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/cards.c src/capture/cuda/cards.h
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/cubin.c src/capture/cuda/cubin.h
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/injected.c src/capture/cuda/injected.h
+libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/watch.c src/capture/cuda/watch.h

@@ -21,7 +21,8 @@ typedef enum { RUNTIME_OPENCL, RUNTIME_CUDA, RUNTIME_COUNT } Runtime;
 
 /* An Event, in which any bits are some value. Its strings are places in the record, or 0. */
 typedef struct {
-    uint8_t runtime, kind, direction, blocking, pageable, partial;
+    uint8_t runtime, kind, direction, watch;
+    uint8_t blocking : 1, pageable : 1, partial : 1;
     uint16_t gpu;
     uint32_t process, thread, weight, group_size, name, device;
     uint64_t id, queue, address, start, end, items, bytes;

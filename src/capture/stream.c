@@ -30,11 +30,12 @@ static const char *copy_string(const Record *record, uint64_t place, char *copy,
 static void take(Stream *stream, RecordEvent taken) {
     char name[LONGEST_NAME], device[RECORD_NAME_SIZE];
     if (taken.runtime >= RUNTIME_COUNT || taken.kind >= EVENT_KIND_COUNT ||
-        taken.direction >= DIRECTION_COUNT || taken.end < taken.start)
+        taken.direction >= DIRECTION_COUNT || taken.watch >= WATCH_COUNT || taken.end < taken.start)
         return;
     double start = (double)(int64_t)(taken.start - stream->origin) * 1e-9;
     Event event = {.kind = taken.kind,
                    .direction = taken.direction,
+                   .watch = taken.watch,
                    .blocking = taken.blocking != 0,
                    .pageable = taken.pageable != 0,
                    .partial = taken.partial != 0,

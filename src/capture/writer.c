@@ -64,10 +64,8 @@ void record_put(Record *record, RecordEvent event) {
 }
 
 uint64_t hash_add(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash + ((const unsigned char *)bytes)[i] + 1) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 29;
-    }
+    for (size_t i = 0; i < size; i++)
+        hash = hash_words(hash, &(uint64_t){((const unsigned char *)bytes)[i]}, 1);
     return hash ? hash : 1;
 }
 

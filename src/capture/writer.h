@@ -27,5 +27,13 @@ uint32_t record_share(Record *record, const char *string);
 uint16_t record_device(Record *record, Runtime runtime, uint64_t key, const char *driver);
 /* Adds bytes to a hash, which is never 0. */
 uint64_t hash_add(uint64_t hash, const void *bytes, size_t size);
+/* The same for whole words, and faster. */
+static inline uint64_t hash_words(uint64_t hash, const uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        hash = (hash + words[i] + 1) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 29;
+    }
+    return hash ? hash : 1;
+}
 
 #endif

@@ -9,15 +9,20 @@
 #include <string.h>
 
 Status tracing_choice(const CommandArguments *arguments, TraceChoice *choice, Error *error) {
-    const char *gpu = arguments_value(arguments, "gpu"), *change = NULL;
+    const char *gpu = arguments_value(arguments, "gpu"),
+               *steps = arguments_value(arguments, "steps"), *change = NULL;
     double number = 0;
     *choice = (TraceChoice){.mark = arguments_value(arguments, "step"), .one_gpu = gpu != NULL};
     if (choice->mark && (!*choice->mark || strlen(choice->mark) >= TRACE_NAME_SIZE))
         return FAIL(error, STATUS_BAD_INPUT, "--step is a range's name, of 1 to %d bytes",
                     TRACE_NAME_SIZE - 1);
-    if (choice->mark && arguments_value(arguments, "steps"))
+    if (choice->mark && steps)
         return FAIL(error, STATUS_BAD_INPUT,
                     "--step and --steps both say what a step is; give one");
+    if (steps && (quantity_parse(steps, UNIT_COUNT, &choice->steps, error) != STATUS_OK ||
+                  choice->steps < 1))
+        return FAIL(error, STATUS_BAD_INPUT, "--steps is a count of at least 1, not '%.40s'",
+                    steps);
     if (gpu && (quantity_parse(gpu, UNIT_COUNT, &number, error) != STATUS_OK || number < 0 ||
                 number > UINT16_MAX || number != floor(number)))
         return FAIL(error, STATUS_BAD_INPUT, "--gpu is a GPU's number, from 0, not '%.40s'", gpu);

@@ -8,7 +8,7 @@
 
 #define OPTIONS_TRACE_CHOICE                                                                       \
     {"step", 0, "MARK", false, "a step is the NVTX range or profiler's annotation of this name"},  \
-    {                                                                                              \
+        {"steps", 0, "K", false, "the steps that the program does in all"}, {                      \
         "gpu", 0, "K", false, "take only this GPU's work; they are numbered from 0"                \
     }
 #define OPTION_TRACE_WHAT_IF                                                                       \

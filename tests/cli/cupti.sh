@@ -46,6 +46,19 @@ captures_nothing() {
     equal "$(cat out)" ""
 }
 
+test_calls_in_quiet_stretches_keep_their_work() {
+    bare_machine
+    cupti toolkits/cuda/lib64/libcupti.so.12
+    for mode in readback graphs; do
+        expect 0 perfmodel trace -d "$fixtures/example-gpu.profile" -o trace.csv -- "$program" $mode 1000 3000
+        mv trace.csv out
+        [ "$(total quiet_calls)" -gt 500 ]
+        equal "$(total launches) $(total loop_turns)" "6000 3000"
+        near "$(field device_seconds kernel=sum)" 0.03 1e-6
+        [ $mode = graphs ] || equal "$(total reads) $(total read_bytes)" "3000 24000"
+    done
+}
+
 test_cupti_suits_the_driver() {
     two_toolkits
     traces_with toolkits/cuda-13.0/*/*/*/*

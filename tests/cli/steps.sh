@@ -33,6 +33,18 @@ test_kernels_side_by_side_keep_their_own_times() {
     equal "$(cells loop queue action=kernel)" "1 2"
 }
 
+test_a_count_of_steps_chooses_among_nested_loops() {
+    python3 "$source_dir/tests/programs/simulate_trace.py" 1 \
+        'kernel("source", 100); [(kernel("sweep", 200), wait()) for _ in range(10)]' >nested.json
+    for steps in 24:2.1e-3 240:2.1e-4 6:8.4e-3; do
+        expect 0 perfmodel report nested.json --steps ${steps%:*} --format json
+        equal "$(finding loop steps)" ${steps%:*}
+        near "$(finding step seconds)" ${steps#*:} 0.07
+    done
+    expect 2 perfmodel report nested.json --steps 1000
+    has err 240
+}
+
 test_several_gpus_are_told_apart() {
     summary four_gpus_2M
     finds several-gpus gpus=4

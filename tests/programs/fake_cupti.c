@@ -1,10 +1,11 @@
 /* A stand-in for CUPTI, and with -DPROGRAM a program that plays the driver's part:
- *   cuda_program queued|readback|graph|taken|peer|leak|listed|unlisted|runtime13 N STEPS
+ *   cuda_program queued|readback|graph|graphs|taken|peer|leak|listed|unlisted|runtime13 N STEPS
  * Each step launches `scale`, in place on N x N doubles, and `sum`. Nothing runs: a kernel is said
  * to take 2 us, and 1 ns for each 1000 bytes. With `taken`, CUPTI has a subscriber already. With
- * `peer` each step copies the array to another GPU, and with `leak` it allocates one. `listed`
- * passes the arguments one by one, and `unlisted` does so from a module that is not seen.
- * `runtime13` waits by a call that is seen only in the runtime's API.
+ * `peer` each step copies the array to another GPU, and with `leak` it allocates one. `graph` is
+ * one graph of all steps, and `graphs` one for each. `listed` passes the arguments one by one, and
+ * `unlisted` does so from a module that is not seen. `runtime13` waits by a call that is seen only
+ * in the runtime's API.
  *
  * A copy of CUPTI is of the release that ends its file's name, and heeds the stand-in driver's
  * VERSION. The program first opens the file BRINGS, by default libcupti.so.12, and if that was set,
@@ -60,6 +61,7 @@ SUCCEEDS(cuptiEnableCallback(uint32_t on, CUpti_SubscriberHandle handle,
 SUCCEEDS(cuptiGetResultString(CUptiResult result, const char **text), *text = "A_REFUSAL")
 SUCCEEDS(cuptiGetTimestamp(uint64_t *now), *now = device_clock)
 SUCCEEDS(cuptiActivityEnable(CUpti_ActivityKind kind), recorded[kind] = 1)
+SUCCEEDS(cuptiActivityDisable(CUpti_ActivityKind kind), recorded[kind] = 0)
 SUCCEEDS(cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc asks,
                                         CUpti_BuffersCallbackCompleteFunc takes),
          request = asks; complete = takes)
@@ -183,6 +185,8 @@ static void launch(const char *name, CUdeviceptr array, size_t items, int passes
     cuLaunchKernel_params parameters = strstr(mode, "listed")
                                            ? (cuLaunchKernel_params){.kernelParams = list}
                                            : (cuLaunchKernel_params){.extra = extra};
+    parameters.f = (CUfunction)(uintptr_t)name;
+    parameters.gridDimX = (unsigned)(items / 1024);
     CALL(UNHOOKED, NULL);
     uint32_t id = graph ? graph : FOUND(fake_call)(LAUNCH, &parameters, name);
     FOUND(fake_work)
@@ -205,7 +209,7 @@ static void read_back(void) {
                          .dstKind = CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE,
                          .flags = CUPTI_ACTIVITY_FLAG_MEMCPY_ASYNC,
                          .bytes = 8,
-                         .correlationId = CALL(READ, NULL)}},
+                         .correlationId = CALL(READ, &(cuMemcpyAsync_params){.ByteCount = 8})}},
      1000);
 }
 
@@ -226,9 +230,10 @@ static void run(size_t items, long steps) {
         load_module(SCALE);
         load_module("sum");
     }
-    uint32_t graph = is_mode("graph") ? CALL(GRAPH, NULL) : 0;
+    uint32_t graph = is_mode("graph") ? CALL(GRAPH, &(cuGraphLaunch_params){0}) : 0;
     for (; steps > 0; steps--) {
         leaked += 8 * items;
+        graph = is_mode("graphs") ? CALL(GRAPH, &(cuGraphLaunch_params){0}) : graph;
         if (is_mode("leak"))
             CALL(ALLOCATE, &(cuMemAlloc_v2_params){&leaked, 8 * items});
         launch(SCALE, array, items, 2, graph);

@@ -64,10 +64,11 @@ static void split_time(const Trace *trace, Analysis *analysis) {
     parts[PART_DEVICE] = take(&blocked, analysis->device_busy);
     parts[PART_TRANSFER] = overlap * totals[TOTAL_TRANSFER_TIME] +
                            take(&blocked, mixed_transfer_time(trace, analysis));
-    double profiling = take(&blocked, overlap * totals[TOTAL_PROFILING_TIME]);
+    double borne = overlap * trace_recorded_share(trace);
+    double profiling = take(&blocked, borne * totals[TOTAL_PROFILING_TIME]);
     parts[PART_OVERHEAD] = blocked;
     analysis->slowdown =
-        fmin(profiling + overlap * totals[TOTAL_BOOKKEEPING_TIME], totals[TOTAL_WALL_TIME]);
+        fmin(profiling + borne * totals[TOTAL_BOOKKEEPING_TIME], totals[TOTAL_WALL_TIME]);
     analysis->seconds = totals[TOTAL_WALL_TIME] - analysis->slowdown;
     analysis->active = fmax(totals[TOTAL_ACTIVE_TIME] - analysis->slowdown, 0);
     parts[PART_HOST] = analysis->seconds;

@@ -15,6 +15,7 @@
 #define WARMING 1.25
 /* So many pauses at even intervals are a part of the loop. */
 enum { LEAST_PAUSES = 8 };
+enum { LEAST_TIMED_TURNS = 2 };
 /* Work that starts later than this after the work before it was waiting for something else. */
 #define LONGEST_LAG 10e-6
 /* An inner loop is named from this share of the turn's work. */
@@ -32,7 +33,7 @@ typedef struct {
     bool called; /* the source shows the host's calls */
     float gaps[STRETCH_MOST], lags[STRETCH_MOST];
     Occurrence occurrences[STRETCH_MOST];
-    double values[STRETCH_MOST], sorted[STRETCH_MOST];
+    double values[STRETCH_MOST], sorted[STRETCH_MOST], works[STRETCH_MOST];
     /* Each symbol's steps form a ring, in their order. */
     struct {
         uint32_t count, kept, first, next;
@@ -69,16 +70,31 @@ static void time_commands(Averager *averager) {
     }
 }
 
-/* Of the turns with the median length, the nearest to the middle. */
+/* Whether all commands from one to another were watched so. */
+static bool is_watched(const Averager *averager, size_t first, size_t end, WatchLevel watch) {
+    while (first < end && averager->stretch->commands[first].watch == watch)
+        first++;
+    return first >= end;
+}
+
+/* Of the turns with the median length, the nearest to the middle. It shows what ran beside what
+ * only if it was recorded, and so were its neighbours. */
 static TurnSpan find_typical(Averager *averager) {
     const Cuts *cuts = averager->cuts;
     for (size_t i = 0; i < cuts->count; i++)
         averager->sorted[i] = cuts->turns[i].end - cuts->turns[i].first;
     stats_sort(averager->sorted, cuts->count);
-    size_t at = cuts->count / 2;
-    while (cuts->turns[at].end - cuts->turns[at].first != averager->sorted[cuts->count / 2])
-        at = (at + 1) % cuts->count;
-    return cuts->turns[at];
+    const TurnSpan *typical = NULL, *last = cuts->turns + cuts->count - 1;
+    for (size_t i = 0; i < cuts->count; i++) {
+        const TurnSpan *turn = &cuts->turns[(cuts->count / 2 + i) % cuts->count];
+        if (turn->end - turn->first != averager->sorted[cuts->count / 2])
+            continue;
+        if (is_watched(averager, (turn - (turn > cuts->turns))->first, (turn + (turn < last))->end,
+                       WATCH_RECORDED))
+            return *turn;
+        typical = typical ? typical : turn;
+    }
+    return typical ? *typical : *last;
 }
 
 static void add_step(Averager *averager, size_t command) {
@@ -180,7 +196,8 @@ static double figure_of(const Averager *averager, size_t command, Mean mean) {
                                       [MEAN_BLOCKING] = noted->blocking,
                                       [MEAN_REPLAYED] = noted->replayed,
                                       [MEAN_PAGEABLE] = noted->pageable};
-    return figures[mean];
+    bool is_time = mean == MEAN_GAP || mean == MEAN_SETUP || mean == MEAN_CALL;
+    return is_time && noted->watch != WATCH_RECORDED ? NAN : figures[mean];
 }
 
 /* The first occurrence is left out where there are others, since it warms things up. */
@@ -221,7 +238,8 @@ static LoopStep make_step(Averager *averager, const Occurrence *occurrences, siz
     if (step.action == ACTION_KERNEL) {
         string_copy(step.name, sizeof step.name, trace->kernels[noted->symbol / ACTION_COUNT].name);
         /* Where launches are sampled, few or none of the samples may fall on this step. */
-        if (isnan(step.means[MEAN_DEVICE]) || isnan(noted->work_start))
+        if (isnan(step.means[MEAN_DEVICE]) ||
+            (isnan(noted->work_start) && noted->watch == WATCH_RECORDED))
             step.means[MEAN_DEVICE] = noted->device;
     }
     for (Mean mean = MEAN_GAP; mean < MEAN_GPU; mean++)
@@ -249,6 +267,29 @@ static double finish_of(const Averager *averager, TurnSpan turn, bool *known) {
     return fmax(waited, timed ? work : NAN);
 }
 
+/* A usual turn on the host's clock, by the turns that were watched so; 0 if they are too few. Turns
+ * may differ in length, so they are compared by the command. */
+static double host_turn_seconds(Averager *averager, WatchLevel watch) {
+    const Cuts *cuts = averager->cuts;
+    const Noted *commands = averager->stretch->commands;
+    size_t count = 0;
+    for (const TurnSpan *turn = cuts->turns + 1; turn + 1 < cuts->turns + cuts->count; turn++) {
+        size_t first = turn->first, next = turn[1].first;
+        while (first < turn->end && isnan(commands[first].start))
+            first++;
+        while (next + 1 < turn[1].end && isnan(commands[next].start))
+            next++;
+        averager->values[count] =
+            (commands[next].start - commands[first].start) / (turn->end - turn->first);
+        if (averager->values[count] > 0 && is_watched(averager, first, next + 1, watch))
+            count++;
+    }
+    if (count < LEAST_TIMED_TURNS || cuts->has_gaps)
+        return 0;
+    double length = (double)(cuts->turns[cuts->count - 1].end - cuts->turns->first);
+    return usual_mean(averager, averager->values, count) * length / (double)cuts->count;
+}
+
 static double work_of(const Averager *averager, TurnSpan turn) {
     double seconds = 0;
     for (const Noted *command = averager->stretch->commands + turn.first;
@@ -258,39 +299,38 @@ static double work_of(const Averager *averager, TurnSpan turn) {
 }
 
 /* A turn that is long because the device has more to do is neither a pause nor a warm-up. This
- * brings the times of the turns after the first to the median work, and returns the mean taken off.
- */
+ * brings the turns' times to the median work, and returns the mean taken off. */
 static double level_work(Averager *averager, double *values, size_t count) {
-    const TurnSpan *turns = averager->cuts->turns + 1;
+    const double *works = averager->works;
+    double median = stats_median(memcpy(averager->sorted, works, count * sizeof *works), count);
     double taken = 0;
-    for (size_t i = 0; i < count; i++)
-        averager->sorted[i] = fmin(work_of(averager, turns[i]), values[i]);
-    double median = stats_median(averager->sorted, count);
     for (size_t i = 0; i < count; i++) {
-        double more = fmin(work_of(averager, turns[i]), values[i]) - median;
-        values[i] -= more;
-        taken += more;
+        values[i] -= works[i] - median;
+        taken += works[i] - median;
     }
     return taken / (double)count;
 }
 
+/* By the turns that were recorded, as the one before them was. */
 static double measure_turn(Averager *averager) {
     const Cuts *cuts = averager->cuts;
     bool known = !cuts->has_gaps;
-    double before = finish_of(averager, cuts->turns[0], &known), *values = averager->values;
+    double before = NAN, *values = averager->values;
     size_t count = 0;
-    if (cuts->count == 1)
-        values[count++] = before - cuts->turns->start;
-    for (size_t i = 1; i < cuts->count; i++) {
-        double finish = fmax(finish_of(averager, cuts->turns[i], &known), before);
-        values[count++] = finish - before;
+    for (const TurnSpan *turn = cuts->turns; turn < cuts->turns + cuts->count; turn++) {
+        if (!is_watched(averager, turn->first, turn->end, WATCH_RECORDED)) {
+            before = NAN;
+            continue;
+        }
+        double finish = fmax(finish_of(averager, *turn, &known), before);
+        values[count] = finish - (cuts->count == 1 ? turn->start : before);
+        averager->works[count] = fmin(work_of(averager, *turn), values[count]);
+        count += isnan(values[count]) ? 0 : 1;
         before = finish;
     }
-    for (size_t i = 0; i < count; i++)
-        known &= !isnan(values[i]);
-    if (!known)
+    if (!known || count == 0)
         return 0;
-    double work = cuts->count > 1 ? level_work(averager, values, count) : 0;
+    double work = level_work(averager, values, count);
     double median = stats_median(memcpy(averager->sorted, values, count * sizeof *values), count);
     size_t warm = 0;
     while (!cuts->key.varies && 2 * (warm + 1) < count && values[warm] > WARMING * median)
@@ -377,6 +417,8 @@ static Status average(Averager *averager, const Trace *trace, Loop *loop, Error 
     loop->length = averager->step_count;
     loop->turns = (double)averager->cuts->count;
     loop->seconds = measure_turn(averager);
+    loop->recorded_seconds = host_turn_seconds(averager, WATCH_RECORDED);
+    loop->quiet_seconds = host_turn_seconds(averager, WATCH_QUIET);
     size_t total = list_occurrences(averager);
     for (size_t first = 0, end = 0; first < total && occurrences[first].step != NO_STEP;
          first = end) {

@@ -3,6 +3,7 @@
 #include "analysis/trace/arrays.h"
 #include "analysis/trace/kernel_names.h"
 #include "analysis/trace/ledger.h"
+#include "analysis/trace/recall.h"
 #include "analysis/trace/sequence.h"
 #include "base/units.h"
 
@@ -26,8 +27,10 @@ struct Builder {
     TraceCommand call;
     uint64_t id;
     bool open;
+    size_t pieces; /* of its work, so far */
     double first, last;
     Arrays arrays;
+    Recall recall;
     Ledger ledger;
     Sequence sequence;
 };
@@ -37,7 +40,7 @@ Builder *builder_create(Trace *trace, TraceChoice choice) {
     if (builder) {
         builder->trace = trace;
         builder->choice = choice;
-        builder->sequence.mark = choice.mark;
+        builder->sequence.choice = choice;
         builder->first = INFINITY;
     }
     return builder;
@@ -53,6 +56,25 @@ static Status pass_on(Builder *builder, const TraceCommand *command, Error *erro
     return sequence_add(&builder->sequence, command, &builder->ledger, builder->trace, error);
 }
 
+/* A quiet call, with the work of the earlier ones like it. */
+static Status pass_on_recalled(Builder *builder, Error *error) {
+    const TraceCommand *call = &builder->call, *known = recall_find(&builder->recall, call, 0);
+    if (!known || call->kind == EVENT_GRAPH)
+        TRY(pass_on(builder, call, error));
+    for (size_t place = 1; known; known = recall_find(&builder->recall, call, place++)) {
+        TraceCommand command = *known;
+        command.watch = WATCH_QUIET;
+        command.thread = call->thread;
+        command.start = known->called ? call->start : 0;
+        command.end = known->called ? call->end : 0;
+        command.work_start = command.work_end = NAN;
+        command.recalled = known->work_end - known->work_start;
+        command.bytes = known->kind == EVENT_LAUNCH ? call->bytes : known->bytes;
+        TRY(pass_on(builder, &command, error));
+    }
+    return STATUS_OK;
+}
+
 static Status close_call(Builder *builder, Error *error) {
     if (!builder->open)
         return STATUS_OK;
@@ -60,7 +82,9 @@ static Status close_call(Builder *builder, Error *error) {
     double bytes = arrays_take_arguments(&builder->arrays);
     if (bytes > 0)
         builder->call.bytes = bytes;
-    return pass_on(builder, &builder->call, error);
+    return builder->call.watch == WATCH_QUIET && builder->pieces == 0
+               ? pass_on_recalled(builder, error)
+               : pass_on(builder, &builder->call, error);
 }
 
 static void take_facts(const Held *held, TraceCommand *command) {
@@ -86,6 +110,10 @@ static Status take_work(Builder *builder, const Held *held, Error *error) {
     const Event *event = &held->event;
     EventKind kind = event->kind == EVENT_KERNEL ? EVENT_LAUNCH : EVENT_TRANSFER;
     bool same_id = builder->call.called && builder->id == event->id;
+    if (event->watch == WATCH_QUIET && same_id && builder->open)
+        builder->call.watch = WATCH_QUIET;
+    if (event->watch == WATCH_QUIET)
+        return STATUS_OK;
     bool joins = same_id && builder->open && builder->call.kind == kind;
     if (!joins && event->weight > 0) /* its call has been counted */
         return STATUS_OK;
@@ -97,6 +125,8 @@ static Status take_work(Builder *builder, const Held *held, Error *error) {
     take_facts(held, command);
     command->work_start = event->start;
     command->work_end = event->end;
+    if (joins || alone.replayed)
+        TRY(recall_keep(&builder->recall, &builder->call, builder->pieces++, command, error));
     TRY(close_call(builder, error));
     return joins ? STATUS_OK : pass_on(builder, &alone, error);
 }
@@ -112,6 +142,7 @@ static Status take(Builder *builder, const Held *held, Error *error) {
         return take_work(builder, held, error);
     TRY(close_call(builder, error));
     builder->call = (TraceCommand){.kind = event->kind,
+                                   .watch = event->watch,
                                    .called = true,
                                    .names_queue = event->queue != 0,
                                    .thread = event->thread,
@@ -124,6 +155,7 @@ static Status take(Builder *builder, const Held *held, Error *error) {
     take_facts(held, &builder->call);
     builder->id = event->id;
     builder->open = true;
+    builder->pieces = 0;
     if (event->kind == EVENT_ALLOCATE)
         arrays_allocate(&builder->arrays, event->address, event->bytes);
     if (event->kind == EVENT_RELEASE)
@@ -163,7 +195,8 @@ static bool is_sound(const Event *event) {
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         if (!(figures[i] >= 0 && figures[i] <= TRACE_MAX_VALUE))
             return false;
-    return (unsigned)event->kind < EVENT_KIND_COUNT && (unsigned)event->direction < DIRECTION_COUNT;
+    return (unsigned)event->kind < EVENT_KIND_COUNT && (unsigned)event->watch < WATCH_COUNT &&
+           (unsigned)event->direction < DIRECTION_COUNT;
 }
 
 Status builder_add(Builder *builder, const Event *event, Error *error) {
@@ -228,6 +261,7 @@ void builder_free(Builder *builder) {
     if (!builder)
         return;
     sequence_free(&builder->sequence);
+    recall_free(&builder->recall);
     free(builder->heap);
     free(builder);
 }

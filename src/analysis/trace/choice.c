@@ -31,6 +31,10 @@ Status choice_check(TraceChoice choice, const Trace *trace, uint64_t gpus, const
             error_append(error, "%s %d", rest == gpus ? "" : ",", __builtin_ctzll(rest));
         return STATUS_BAD_INPUT;
     }
+    if (trace->loop.turns > 0 && NESTED * trace->loop.turns <= choice.steps)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "--steps: no loop has %.0f steps; the innermost that holds the work has %.0f",
+                    choice.steps, trace->loop.turns);
     if (!choice.mark || *trace->loop.mark)
         return STATUS_OK;
     return FAIL(error, STATUS_BAD_INPUT,

@@ -1,4 +1,4 @@
-/* Which part of a run the user wants: --step and --gpu. */
+/* Which part of a run the user wants: --step, --steps and --gpu. */
 #ifndef PERFMODEL_ANALYSIS_TRACE_CHOICE_H
 #define PERFMODEL_ANALYSIS_TRACE_CHOICE_H
 
@@ -7,6 +7,7 @@
 /* {0} is all of it, with the step left to be found. */
 typedef struct {
     const char *mark; /* the name of the range that is a step; borrowed */
+    double steps;     /* that the program does in all, or 0 */
     bool one_gpu;
     uint32_t gpu;
 } TraceChoice;

@@ -12,6 +12,7 @@
 typedef struct {
     EventKind kind; /* one of the calls, or a mark */
     Direction direction;
+    WatchLevel watch;
     bool blocking, pageable, partial;
     bool called;   /* false for work in a graph, or whose call was not seen; it has no host times */
     bool replayed; /* it is in a graph */
@@ -21,9 +22,17 @@ typedef struct {
     size_t kernel; /* among the trace's */
     double start, end;
     double work_start, work_end; /* NaN if the work was not timed */
+    double recalled;             /* then the time that work like it took, or 0 */
     double weight;               /* as in an Event */
     double items, group_size, bytes;
 } TraceCommand;
+
+/* Of its work, and of the untimed work that it stands for. */
+static inline double command_device_seconds(const TraceCommand *command) {
+    return isnan(command->work_start)
+               ? command->recalled
+               : fmax(command->weight, 1) * (command->work_end - command->work_start);
+}
 
 /* A launch or transfer that brought no work: it was captured in a graph, or its record was lost. */
 static inline bool command_is_empty(const TraceCommand *command) {

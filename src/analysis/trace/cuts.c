@@ -17,8 +17,6 @@ enum { SURE_TURNS = 5 };
 /* Shares of its pieces that must be alike: for a loop at all, and to need no longer turn. */
 #define MOSTLY_ALIKE 0.7
 #define ALL_ALIKE 0.97
-/* A loop lies around another if that has this many times its turns. */
-#define NESTED 1.5
 /* The most times that one symbol comes in a turn which no rarer symbol marks. So too a wait after
  * more passes than this ends a round of timing, and not a step. */
 enum { MOST_GROUP = 64 };
@@ -125,7 +123,7 @@ static bool is_main(const LoopCandidate *candidate, double work) {
     return candidate->turns >= SURE_TURNS && candidate->weight > MOST_WORK * work;
 }
 
-static void offer(LoopCandidate candidate, double work, LoopCandidate *best) {
+static void offer(LoopCandidate candidate, double work, double steps, LoopCandidate *best) {
     const double clearly = 1.1;
     if (candidate.turns == 0 || !(candidate.weight > LEAST_WORK * work))
         return;
@@ -134,7 +132,8 @@ static void offer(LoopCandidate candidate, double work, LoopCandidate *best) {
     if (main != is_main(best, work))
         better = main;
     else if (main && (more_turns >= NESTED || more_turns * NESTED <= 1))
-        better = more_turns < 1;
+        better = (more_turns < 1) ==
+                 (NESTED * fmin((double)candidate.turns, (double)best->turns) > steps);
     else if (candidate.weight < clearly * best->weight &&
              best->weight < clearly * candidate.weight && candidate.turns != best->turns)
         better = more_turns > 1;
@@ -180,7 +179,7 @@ static bool try_symbol(LoopSearch *search, uint32_t symbol, double work, LoopCan
             continue;
         found = true;
         if (!ends_a_round(search, &candidate))
-            offer(candidate, work, best);
+            offer(candidate, work, search->stretch->steps, best);
         if (candidate.alike >= ALL_ALIKE && candidate.turns * group >= most * (REPEATS_LEAST - 1))
             break;
     }
@@ -204,7 +203,8 @@ static LoopCandidate find_best(LoopSearch *search, double work) {
         rare_count += rare_count < MOST_VARYING;
     }
     for (size_t i = 0; i < rare_count; i++)
-        offer(try_key(search, (LoopKey){rarest[i], 1, true, 0}), work, &best);
+        offer(try_key(search, (LoopKey){rarest[i], 1, true, 0}), work, search->stretch->steps,
+              &best);
     return best;
 }
 

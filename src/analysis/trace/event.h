@@ -42,11 +42,22 @@ static inline bool event_is_work(EventKind kind) {
     return kind == EVENT_KERNEL || kind == EVENT_COPY;
 }
 
+/* How closely a tracer watched a call. */
+typedef enum {
+    WATCH_RECORDED,
+    /* Its work was not recorded, so that the host would run as if untraced. The work is that of an
+     * earlier call with its signature. Work that is marked so is not to be trusted, and makes its
+     * call quiet. */
+    WATCH_QUIET,
+    WATCH_COUNT
+} WatchLevel;
+
 /* What is not known is left 0. A call and its work may each give a part of the facts; where both
  * give one, the work's counts. */
 typedef struct {
     EventKind kind;
     Direction direction;
+    WatchLevel watch;
     bool blocking; /* the transfer's call returned only when it was done */
     bool pageable; /* the host's memory in the transfer is not pinned */
     bool partial;  /* the wait left work in its queue */
@@ -59,7 +70,8 @@ typedef struct {
     uint64_t queue;
     uint32_t gpu; /* the device's number, from 0 */
     /* Of an allocation, a release or an argument. Of a build or a new kernel, any number that is
-     * the same when the same thing is made again. */
+     * the same when the same thing is made again. Of a call that brings work, its signature: any
+     * number that is the same when it brings the same work. */
     uint64_t address;
     double start, end; /* seconds; subtract a first stamp beforehand, to keep the nanoseconds */
     double weight;     /* the launches that this work stands for, if the source times only some */

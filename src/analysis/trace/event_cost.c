@@ -1,8 +1,11 @@
 #include "analysis/trace/event_cost.h"
 
+#include "analysis/trace/analysis.h"
 #include "base/stats.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* What `way` costs more than `base`, for a share of launches that are waited for. */
@@ -48,37 +51,98 @@ void event_costs_apply(const EventCosts *costs, Trace *trace) {
     trace_sort(trace);
 }
 
+static bool device_sets_the_pace(const Loop *loop) {
+    const double nearly_all = 0.9;
+    double seconds = loop->quiet_seconds > 0 ? loop->recorded_seconds : loop->seconds;
+    return loop_kernel_seconds(loop) >= nearly_all * fmax(seconds, loop->seconds);
+}
+
 /* CUPTI is measured in a tight loop. A real program pushes its code out of the caches, as it does
  * the driver's, so it is taken to slow as much as the launch calls do. About half of its cost lies
  * in those. If the device is always busy, they wait for room in the queue and tell nothing. */
 static double coldness(const CuptiCosts *costs, const Loop *loop) {
-    const double nearly_all = 0.9;
     double calls[LOOP_MAX_STEPS], warm = costs->launch + costs->seconds[CUPTI_QUEUED] / 2;
     size_t count = 0;
     for (const LoopStep *step = loop->steps; step && step < loop->steps + loop->length; step++)
         if (step->action == ACTION_KERNEL && step->means[MEAN_CALL] > 0)
             calls[count++] = step->means[MEAN_CALL];
-    bool tells =
-        count > 0 && costs->launch > 0 && loop_kernel_seconds(loop) < nearly_all * loop->seconds;
+    bool tells = count > 0 && costs->launch > 0 && !device_sets_the_pace(loop);
     return tells ? fmax(stats_median(calls, count) / warm, 1) : 1;
 }
 
+typedef struct {
+    double launches, waits, transfers, replayed; /* a graph's launch is one, as a kernel's is */
+} CallTally;
+
+/* The same in seconds, at the costs of CuptiWay. */
+static CallTally price(CallTally calls, const double seconds[CUPTI_WAY_COUNT]) {
+    double launch = fmax(seconds[CUPTI_QUEUED], 0), wait = fmax(seconds[CUPTI_WAITED] - launch, 0);
+    return (CallTally){calls.launches * launch, calls.waits * wait,
+                       calls.transfers * fmax(seconds[CUPTI_READ_BACK] - launch - wait, 0),
+                       calls.replayed * fmax(seconds[CUPTI_REPLAYED], 0)};
+}
+
+static double turn_cost(const Loop *loop, const double seconds[CUPTI_WAY_COUNT]) {
+    CallTally calls = {0};
+    for (const LoopStep *step = loop->steps; step < loop->steps + loop->step_count; step++)
+        *(step->means[MEAN_REPLAYED] >= 0.5 ? &calls.replayed
+          : step->action <= ACTION_COPY     ? &calls.transfers
+          : step->action == ACTION_WAIT     ? &calls.waits
+                                            : &calls.launches) += step->means[MEAN_TIMES];
+    CallTally cost = price(calls, seconds);
+    return cost.launches + cost.waits + cost.transfers + cost.replayed;
+}
+
+static void charge(CallTally cost, double factor, double *totals) {
+    totals[TOTAL_BOOKKEEPING_TIME] = factor * (cost.launches + cost.waits + cost.transfers);
+    totals[TOTAL_PROFILING_TIME] = factor * cost.replayed;
+}
+
+/* Some of a cost is hidden behind the device's work. Where the host waits for that work, its clock
+ * has timed the whole step, and the factor is the least that makes the step as short. */
+static double fit_to_quiet(const CuptiCosts *costs, CallTally cost, Trace *trace) {
+    enum { HALVINGS = 12, MOST_HIDDEN = 3 };
+    const Loop *loop = &trace->loop;
+    double left = turn_cost(loop, costs->quiet), wanted = loop->quiet_seconds - left;
+    double low = fmax(loop->recorded_seconds - wanted, left) / turn_cost(loop, costs->seconds);
+    double high = loop_sum(loop, MEAN_BLOCKING) >= 0.5 ? MOST_HIDDEN * low : low;
+    low = high > low ? 0 : low;
+    for (int i = 0; i < HALVINGS && high > low; i++) {
+        charge(cost, (low + high) / 2, trace->totals);
+        *(turn_analyse(trace).seconds > wanted ? &low : &high) = (low + high) / 2;
+    }
+    return high;
+}
+
 void cupti_costs_apply(const CuptiCosts *costs, Trace *trace) {
-    const double *seconds = costs->seconds;
-    double *totals = trace->totals, launch = fmax(seconds[CUPTI_QUEUED], 0);
-    double wait = fmax(seconds[CUPTI_WAITED] - launch, 0);
-    double transfer = fmax(seconds[CUPTI_READ_BACK] - launch - wait, 0);
-    double cold = coldness(costs, &trace->loop);
-    double launching = cold * launch *
-                       (fmax(totals[TOTAL_LAUNCHES] - totals[TOTAL_REPLAYED_LAUNCHES], 0) +
-                        totals[TOTAL_GRAPH_LAUNCHES]);
-    double waiting =
-        cold * (wait * totals[TOTAL_WAITS] +
-                transfer * (totals[TOTAL_READS] + totals[TOTAL_WRITES] + totals[TOTAL_COPIES]));
-    totals[TOTAL_BOOKKEEPING_TIME] = launching + waiting;
-    totals[TOTAL_PROFILING_TIME] =
-        fmax(seconds[CUPTI_REPLAYED], 0) * totals[TOTAL_REPLAYED_LAUNCHES];
-    totals[TOTAL_LAUNCH_TIME] -= fmin(launching, totals[TOTAL_LAUNCH_TIME]);
-    totals[TOTAL_WAIT_TIME] -= fmin(waiting, totals[TOTAL_WAIT_TIME]);
+    const Loop *loop = &trace->loop;
+    double *totals = trace->totals;
+    CallTally cost =
+        price((CallTally){fmax(totals[TOTAL_LAUNCHES] - totals[TOTAL_REPLAYED_LAUNCHES], 0) +
+                              totals[TOTAL_GRAPH_LAUNCHES],
+                          totals[TOTAL_WAITS],
+                          totals[TOTAL_READS] + totals[TOTAL_WRITES] + totals[TOTAL_COPIES],
+                          totals[TOTAL_REPLAYED_LAUNCHES]},
+              costs->seconds);
+    bool timed = loop->quiet_seconds > 0 && loop->recorded_seconds > 0 &&
+                 turn_cost(loop, costs->seconds) > 0 && !device_sets_the_pace(loop);
+    double factor = timed ? fit_to_quiet(costs, cost, trace) : coldness(costs, loop);
+    charge(cost, factor, totals);
+    totals[TOTAL_QUIET_STEP_TIME] = timed ? loop->quiet_seconds : 0;
+    if (getenv("PM_DEBUG"))
+        fprintf(stderr,
+                "DBG rec %.4g quiet %.4g loop %.4g left %.4g full %.4g cold %.3g factor %.3g "
+                "qcalls %g/%g cal %.2f %.2f %.2f %.2f | %.2f %.2f %.2f %.2f\n",
+                1e6 * loop->recorded_seconds, 1e6 * loop->quiet_seconds, 1e6 * loop->seconds,
+                loop->steps ? 1e6 * turn_cost(loop, costs->quiet) : 0,
+                loop->steps ? 1e6 * turn_cost(loop, costs->seconds) : 0, coldness(costs, loop),
+                factor, totals[TOTAL_QUIET_CALLS], totals[TOTAL_CALLS], 1e6 * costs->seconds[0],
+                1e6 * costs->seconds[1], 1e6 * costs->seconds[2], 1e6 * costs->seconds[3],
+                1e6 * costs->quiet[0], 1e6 * costs->quiet[1], 1e6 * costs->quiet[2],
+                1e6 * costs->quiet[3]);
+    factor *= trace_recorded_share(trace);
+    totals[TOTAL_LAUNCH_TIME] -= fmin(factor * cost.launches, totals[TOTAL_LAUNCH_TIME]);
+    totals[TOTAL_WAIT_TIME] -=
+        fmin(factor * (cost.waits + cost.transfers), totals[TOTAL_WAIT_TIME]);
     trace->calibrated = true;
 }

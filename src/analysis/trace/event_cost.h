@@ -25,11 +25,13 @@ typedef enum {
 
 typedef struct {
     double seconds[CUPTI_WAY_COUNT]; /* that CUPTI adds to a launch and to what follows it */
+    double quiet[CUPTI_WAY_COUNT];   /* the same, with no activity records */
     double launch;                   /* a queued launch without CUPTI */
 } CuptiCosts;
 
 /* Moves that cost from the time of the calls to the trace's bookkeeping. That of the kernels in
- * graphs becomes its profiling time. */
+ * graphs becomes its profiling time. Both are as if no call had been quiet. Where the loop has
+ * quiet steps, the cost is what makes its step as long as those, less what they still cost. */
 void cupti_costs_apply(const CuptiCosts *costs, Trace *trace);
 
 #endif

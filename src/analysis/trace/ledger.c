@@ -140,8 +140,7 @@ static void add_transfer(Backlog *backlog, const TraceCommand *transfer, double 
     totals[TOTAL_READ_BYTES + direction] += transfer->bytes;
     totals[TOTAL_BLOCKING_READS + direction] += transfer->blocking;
     totals[TOTAL_TRANSFER_TIME] += seconds;
-    if (!isnan(transfer->work_start))
-        totals[TOTAL_COPY_DEVICE_TIME] += transfer->work_end - transfer->work_start;
+    totals[TOTAL_COPY_DEVICE_TIME] += command_device_seconds(transfer);
     bool small = transfer->called && transfer->bytes > 0 &&
                  transfer->bytes <= SMALL_TRANSFER_BYTES && direction != DIRECTION_COPY;
     bool readback = small && direction == DIRECTION_READ && backlog->unread;
@@ -231,9 +230,7 @@ static Status add_use(const TraceCommand *command, Trace *trace, Error *error) {
                          ? USE_COMMUNICATION_TIME
                          : USE_KERNEL_TIME;
     trace->uses[at].values[USE_LAUNCHES] += launch;
-    if (!isnan(command->work_start))
-        trace->uses[at].values[field] +=
-            fmax(command->weight, 1) * (command->work_end - command->work_start);
+    trace->uses[at].values[field] += command_device_seconds(command);
     return STATUS_OK;
 }
 
@@ -246,6 +243,7 @@ Status ledger_add(Ledger *ledger, const TraceCommand *command, Trace *trace, Err
         if (totals[TOTAL_CALLS]++ == 0)
             ledger->covered_until = ledger->setup_until = command->start;
         totals[TOTAL_COVERED_TIME] += cover(command, &ledger->covered_until);
+        totals[TOTAL_QUIET_CALLS] += command->watch == WATCH_QUIET;
     }
     if (kind == EVENT_LAUNCH || kind == EVENT_GRAPH || kind == EVENT_FLUSH)
         totals[TOTAL_LAUNCH_TIME] += seconds;
@@ -267,7 +265,7 @@ Status ledger_add(Ledger *ledger, const TraceCommand *command, Trace *trace, Err
     }
     if (kind == EVENT_WAIT || (kind == EVENT_TRANSFER && command->blocking))
         add_wait(ledger, backlog, command, trace);
-    bool has_device = kind == EVENT_LAUNCH || !isnan(command->work_start);
+    bool has_device = kind == EVENT_LAUNCH || !isnan(command->work_start) || command->recalled > 0;
     return has_device ? add_use(command, trace, error) : STATUS_OK;
 }
 

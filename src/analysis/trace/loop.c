@@ -43,6 +43,22 @@ double loop_kernel_seconds(const Loop *loop) {
     return sum;
 }
 
+void loop_recut(Loop *loop, double steps) {
+    double passes = steps > 0 ? loop->turns / steps : 0;
+    if (passes < NESTED)
+        return;
+    loop->turns = steps;
+    loop->seconds *= passes;
+    loop->recorded_seconds *= passes;
+    loop->quiet_seconds *= passes;
+    for (size_t i = 0; i < loop->step_count; i++)
+        loop->steps[i].means[MEAN_TIMES] *= passes;
+    for (size_t i = 0; i < loop->inner_count; i++) {
+        loop->inner[i].values[INNER_PASSES] *= passes;
+        loop->inner[i].values[INNER_DEVICE_TIME] *= passes;
+    }
+}
+
 bool step_is_blocking(const LoopStep *step) {
     return step->means[MEAN_BLOCKING] >= 0.5;
 }

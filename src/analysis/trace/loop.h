@@ -7,6 +7,9 @@
 
 enum { TRACE_NAME_SIZE = 256, LOOP_LONGEST_TURN = 1024, LOOP_MAX_STEPS = 1536, LOOP_MAX_INNER = 3 };
 
+/* A loop lies around another if that has this many times its turns. */
+#define NESTED 1.5
+
 /* The transfers are in the order of Direction. */
 typedef enum {
     ACTION_READ,
@@ -61,7 +64,10 @@ typedef struct {
 typedef struct {
     double turns;
     double
-        seconds;  /* from one turn to the next, by the clock and as traced; 0 if it is not known */
+        seconds; /* from one turn to the next, by the clock and as traced; 0 if it is not known */
+    /* From the start of one turn to the next on the host's clock, in recorded turns and in quiet
+     * ones; 0 if there are too few. They are not saved. */
+    double recorded_seconds, quiet_seconds;
     double lanes; /* threads or processes that were at work together; the loop is that of one */
     char mark[TRACE_NAME_SIZE]; /* the range that a turn is; "" if the loop was found unmarked */
     /* The first `length` are the turn, in order. The others come in some turns only, as a test for
@@ -82,6 +88,8 @@ double loop_sum(const Loop *loop, Mean mean);
 double loop_count(const Loop *loop, Action action);
 /* The time of a turn's kernels, added up. */
 double loop_kernel_seconds(const Loop *loop);
+/* If the loop lies inside one of so many steps, makes a turn one of those. 0 leaves it as it is. */
+void loop_recut(Loop *loop, double steps);
 bool step_is_blocking(const LoopStep *step);
 /* Whether it moves more than SMALL_TRANSFER_BYTES to or from the host. */
 bool step_is_large_transfer(const LoopStep *step);

@@ -97,8 +97,10 @@ static void follow_marks(Workspace *space, const Noted *noted, size_t place, dou
 /* Copies the lane's commands, each with the set-up before it, and cuts them at any marks. */
 static void gather(const Sequence *sequence, Workspace *space) {
     CommandStretch *stretch = &space->stretch;
-    *stretch =
-        (CommandStretch){space->commands, 0, {space->symbols, space->hashes, space->weights}};
+    *stretch = (CommandStretch){space->commands,
+                                0,
+                                {space->symbols, space->hashes, space->weights},
+                                sequence->choice.steps};
     space->cuts = (Cuts){.turns = space->turns};
     float setup = 0, allocations = 0;
     double mark_end = -INFINITY;
@@ -157,7 +159,7 @@ static Status cut_lane(const Sequence *sequence, bool ended, Workspace *space, E
         return STATUS_OK;
     }
     space->open_mark = (uint32_t)sequence->count;
-    bool marked = sequence->mark || sequence->leader.key.signature == MARKED;
+    bool marked = sequence->choice.mark || sequence->leader.key.signature == MARKED;
     return marked ? STATUS_OK
                   : stretch_cut(&space->stretch, sequence->leader.key, &space->cuts, error);
 }
@@ -276,6 +278,7 @@ Status sequence_add(Sequence *sequence, const TraceCommand *command, const Ledge
             for_all ? 0 : hash_of(command->process, random_hash(command->queue) + command->gpu),
         .gpu = command->gpu,
         .kind = (uint8_t)command->kind,
+        .watch = (uint8_t)command->watch,
         .blocking = command->blocking || command->kind == EVENT_WAIT,
         .replayed = command->replayed,
         .pageable = command->pageable,
@@ -311,8 +314,9 @@ Status sequence_finish(Sequence *sequence, const Ledger *ledger, Trace *trace, E
     trace->loop.lanes = sequence->lanes;
     if (marked)
         string_copy(trace->loop.mark, sizeof trace->loop.mark,
-                    sequence->mark ? sequence->mark : PROFILER_STEP_MARK);
+                    sequence->choice.mark ? sequence->choice.mark : PROFILER_STEP_MARK);
     *found = (FoundLoop){0};
+    loop_recut(&trace->loop, sequence->choice.steps);
     count_loop_buffers(ledger, trace);
     return STATUS_OK;
 }

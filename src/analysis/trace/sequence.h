@@ -4,6 +4,7 @@
 #ifndef PERFMODEL_ANALYSIS_TRACE_SEQUENCE_H
 #define PERFMODEL_ANALYSIS_TRACE_SEQUENCE_H
 
+#include "analysis/trace/choice.h"
 #include "analysis/trace/ledger.h"
 #include "analysis/trace/stretch.h"
 
@@ -13,9 +14,9 @@ typedef struct {
     double work; /* the seconds of its kernels */
 } FoundLoop;
 
-/* Starts as {0}, but for `mark`. */
+/* Starts as {0}, but for `choice`. */
 typedef struct {
-    const char *mark; /* that the user gave, or NULL */
+    TraceChoice choice;
     Noted commands[STRETCH_MOST];
     size_t count;
     uint32_t process, thread; /* those that are followed, where several are at work; else 0 */

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t symbol;
     uint32_t process, thread, queue; /* hashes; a wait for all queues has the queue 0 */
     uint32_t gpu;
-    uint8_t kind; /* an EventKind */
+    uint8_t kind, watch; /* an EventKind, and a WatchLevel */
     bool blocking, replayed, pageable, partial;
 } Noted;
 
@@ -36,6 +36,7 @@ typedef struct {
     const Noted *commands;
     size_t count;
     Symbols symbols; /* weighed by the kernels' time, or by the command if there is no kernel */
+    double steps;    /* that the user says there are, or 0 */
 } CommandStretch;
 
 /* How a loop's turns are told apart: each `group` occurrences of `anchor` start one. */
@@ -54,8 +55,8 @@ typedef struct {
 } Cuts;
 
 /* Cuts at the outermost loop that has five turns and most of the work; failing that, at the one
- * with the most work. `known` is the loop of an earlier stretch, which is tried first. There may be
- * no turn. */
+ * with the most work. A loop with clearly fewer turns than the user's steps yields to one inside
+ * it. `known` is the loop of an earlier stretch, which is tried first. There may be no turn. */
 Status stretch_cut(const CommandStretch *stretch, LoopKey known, Cuts *cuts, Error *error);
 /* Fills an empty loop with the typical turn. There is at least one. */
 Status stretch_average(const CommandStretch *stretch, const Cuts *cuts, const Trace *trace,

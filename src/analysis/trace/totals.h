@@ -23,6 +23,7 @@ typedef enum { DIRECTION_READ, DIRECTION_WRITE, DIRECTION_COPY, DIRECTION_COUNT 
     ROW(TOTAL_QUEUES, "queues") \
     ROW(TOTAL_CALLS, "calls") \
     ROW(TOTAL_FAILED_CALLS, "failed_calls") \
+    ROW(TOTAL_QUIET_CALLS, "quiet_calls") /* whose work was not recorded; see WatchLevel */ \
  \
     ROW(TOTAL_LAUNCHES, "launches") \
     ROW(TOTAL_LAUNCH_TIME, "launch_seconds") \
@@ -84,6 +85,8 @@ typedef enum { DIRECTION_READ, DIRECTION_WRITE, DIRECTION_COPY, DIRECTION_COUNT 
     ROW(TOTAL_BOOKKEEPING_TIME, "bookkeeping_seconds") /* in the interposer itself */ \
     /* added inside the driver; see event_cost.h */ \
     ROW(TOTAL_PROFILING_TIME, "profiling_seconds") \
+    /* a step with no activity records, if the two times above rest on it */ \
+    ROW(TOTAL_QUIET_STEP_TIME, "quiet_step_seconds") \
     /* taken off each kernel's time; see event_cost.h */ \
     ROW(TOTAL_TIMER_BIAS, "timer_bias_seconds")
 // clang-format on

@@ -110,6 +110,10 @@ bool trace_is_cuda(const Trace *trace) {
     return strcmp(trace_runtime(trace), TRACE_CUDA) == 0;
 }
 
+double trace_recorded_share(const Trace *trace) {
+    return fmax(1 - trace->totals[TOTAL_QUIET_CALLS] / fmax(trace->totals[TOTAL_CALLS], 1), 0);
+}
+
 double kernel_mean_time(const TraceKernel *kernel) {
     return kernel->values[FIELD_DEVICE_TIME] / kernel->values[FIELD_LAUNCHES];
 }

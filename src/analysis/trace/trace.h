@@ -113,6 +113,8 @@ bool trace_ended_badly(const Trace *trace);
 const char *trace_runtime(const Trace *trace);
 #define TRACE_CUDA "CUDA"
 bool trace_is_cuda(const Trace *trace);
+/* Of the calls: those that were not quiet, and so bore the cost of tracing. */
+double trace_recorded_share(const Trace *trace);
 double kernel_mean_time(const TraceKernel *kernel);
 
 /* The kernels of a sorted trace that its main loop never launches. */

@@ -2,6 +2,8 @@
  * by the types of the oldest. */
 #include "capture/cuda/injected.h"
 
+#include "capture/cuda/watch.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -33,6 +35,7 @@ static void tell(RecordEvent event, uint32_t device, uint32_t stream, uint32_t c
     event.runtime = RUNTIME_CUDA;
     event.queue = stream + 1ULL;
     event.id = calls_find(correlation);
+    event.watch = watch_spoiled(event.id) ? WATCH_QUIET : WATCH_RECORDED;
     event.start = start + clock_shift;
     event.end = end + clock_shift;
     record_put(shared, event);
@@ -105,13 +108,20 @@ static void flush(void) {
         cupti.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 }
 
-CUptiResult activity_start(void) {
+CUptiResult activity_switch(bool on) {
     static const CUpti_ActivityKind kinds[] = {
         CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
         CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
-    CUptiResult result = cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer);
+    CUptiResult result = CUPTI_SUCCESS;
     for (size_t i = 0; result == CUPTI_SUCCESS && i < COUNT_OF(kinds); i++)
-        result = cupti.cuptiActivityEnable(kinds[i]);
+        result = (on ? cupti.cuptiActivityEnable : cupti.cuptiActivityDisable)(kinds[i]);
+    return result;
+}
+
+CUptiResult activity_start(void) {
+    CUptiResult result = cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer);
+    if (result == CUPTI_SUCCESS)
+        result = activity_switch(true);
     uint64_t now = 0;
     cupti.cuptiGetTimestamp(&now);
     clock_shift = record_clock() - now;

@@ -2,7 +2,9 @@
 #include "capture/cuda/injected.h"
 
 #include "capture/cuda/cubin.h"
+#include "capture/cuda/watch.h"
 
+#include <fnmatch.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,6 +20,11 @@ typedef enum {
     LAUNCH,
     LAUNCH_EX,
     COOPERATIVE,
+    GRAPH,
+    LINEAR,        /* a copy or fill, whose third word is its length */
+    LINEAR_QUEUED, /* and whose fourth is its stream */
+    CAPTURE,
+    END_CAPTURE,
     ALLOCATE,
     ALLOCATE_PITCH,
     MAP,
@@ -25,7 +32,7 @@ typedef enum {
 } CallLayout;
 
 typedef struct {
-    const char *prefix; /* which takes in a call's versions and its per-thread forms */
+    const char *prefix; /* a shell pattern; it takes in a call's versions and per-thread forms */
     EventKind kind;
     CallLayout parameters;
 } Hook;
@@ -36,7 +43,12 @@ static const Hook hooks[] = {
     {"cuLaunchKernel", EVENT_LAUNCH, LAUNCH},
     {"cuLaunchCooperativeKernelMultiDevice", EVENT_LAUNCH, PLAIN},
     {"cuLaunchCooperativeKernel", EVENT_LAUNCH, COOPERATIVE},
-    {"cuGraphLaunch", EVENT_GRAPH, PLAIN},
+    {"cuGraphLaunch", EVENT_GRAPH, GRAPH},
+    {"cuMemcpyAsync", EVENT_TRANSFER, LINEAR_QUEUED},
+    {"cuMemcpy[HD]to[HD]Async_v2", EVENT_TRANSFER, LINEAR_QUEUED},
+    {"cuMemcpy[HD]to[HD]_v2", EVENT_TRANSFER, LINEAR},
+    {"cuMemsetD[138]*Async", EVENT_TRANSFER, LINEAR_QUEUED},
+    {"cuMemsetD[138]*_v2", EVENT_TRANSFER, LINEAR},
     {"cuMemcpy", EVENT_TRANSFER, PLAIN},
     {"cuMemset", EVENT_TRANSFER, PLAIN},
     {"cuCtxSynchronize", EVENT_WAIT, PLAIN},
@@ -54,6 +66,8 @@ static const Hook hooks[] = {
     {"cuMemUnmap", EVENT_RELEASE, RELEASE},
     {"cuModuleLoad", EVENT_BUILD, PLAIN},
     {"cuLibraryLoad", EVENT_BUILD, PLAIN},
+    {"cuStreamBeginCapture", EVENT_CONTEXT, CAPTURE},
+    {"cuStreamEndCapture", EVENT_CONTEXT, END_CAPTURE},
     {"cuGraphInstantiate", EVENT_BUILD, PLAIN},
     {"cuDevicePrimaryCtxRe", EVENT_CONTEXT, PLAIN},
     {"cuCtxCreate", EVENT_CONTEXT, PLAIN},
@@ -66,6 +80,7 @@ static const Hook hooks[] = {
 static const Hook *hook_of[MOST_CALLBACKS];
 static struct { Counter correlation, id; } remembered[REMEMBERED];
 static Counter lowest_address = UINT64_MAX, highest_address; /* ever allocated */
+static Counter builds;
 static Counter device_names[RECORD_DEVICES], gpus[RECORD_DEVICES], launches_of[FUNCTIONS];
 /* NULL before that version. A launch names either a function or a kernel. */
 static CUresult (*parameter_info[2])(void *function, size_t index, size_t *offset, size_t *size);
@@ -190,6 +205,75 @@ static void read_parameters(CallLayout layout, const CUpti_CallbackData *call, R
     }
 }
 
+#define SHAPE_OF(launch)                                                                           \
+    (launch)->gridDimX, (launch)->gridDimY, (launch)->gridDimZ, (launch)->blockDimX,               \
+        (launch)->blockDimY, (launch)->blockDimZ, (launch)->sharedMemBytes,                        \
+        (uintptr_t)(launch)->hStream
+#define HASH_OF(seed, ...)                                                                         \
+    hash_words(seed, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
+
+/* A hash of what a call asks the device for, without its addresses; 0 if that is not known. A new
+ * graph may get the handle of an old one. */
+static uint64_t sign_work(CallLayout layout, CUpti_CallbackId callback,
+                          const CUpti_CallbackData *call) {
+    const cuLaunchKernel_params *launch = call->functionParams;
+    const cuLaunchKernelEx_params *extended = call->functionParams;
+    const cuGraphLaunch_params *graph = call->functionParams;
+    const cuMemcpyAsync_params *copy = call->functionParams;
+    uint64_t seed = HASH_OF(0, callback, call->contextUid);
+    if (layout == LAUNCH || layout == COOPERATIVE)
+        return HASH_OF(seed, (uintptr_t)launch->f, SHAPE_OF(launch));
+    if (layout == LAUNCH_EX && extended->config)
+        return HASH_OF(seed, (uintptr_t)extended->f, SHAPE_OF(extended->config));
+    if (layout == GRAPH)
+        return HASH_OF(seed, (uintptr_t)graph->hGraph, (uintptr_t)graph->hStream, builds);
+    if (layout == LINEAR || layout == LINEAR_QUEUED)
+        return HASH_OF(seed, copy->ByteCount, layout == LINEAR ? 0 : (uintptr_t)copy->hStream);
+    return 0;
+}
+
+static bool brings_work(EventKind kind) {
+    return kind == EVENT_LAUNCH || kind == EVENT_GRAPH || kind == EVENT_TRANSFER;
+}
+
+static RecordEvent enter_call(const Hook *hook, CUpti_CallbackId callback,
+                              const CUpti_CallbackData *call) {
+    RecordEvent event = {RUNTIME_CUDA, (uint8_t)hook->kind, .watch = (uint8_t)watch_present(),
+                         .id = record_next_id(shared)};
+    if (brings_work(hook->kind)) {
+        event.address = sign_work(hook->parameters, callback, call);
+        watch_enter(&event);
+    } else if (hook->parameters == CAPTURE) {
+        watch_capture(1);
+    }
+    event.start = record_clock();
+    return event;
+}
+
+static void leave_call(const Hook *hook, const CUpti_CallbackData *call, RecordEvent *event) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    event->end = record_clock();
+    bool failed = *(const CUresult *)call->functionReturnValue != CUDA_SUCCESS;
+    if (brings_work(hook->kind))
+        watch_leave();
+    else if (hook->parameters == END_CAPTURE || (hook->parameters == CAPTURE && failed))
+        watch_capture(-1);
+    if (failed) {
+        shared->census[RUNTIME_CUDA].failed_calls++;
+        return;
+    }
+    pthread_once(&once, meet_driver);
+    if (event->watch != WATCH_QUIET || event->kind != EVENT_LAUNCH)
+        read_parameters(hook->parameters, call, event);
+    if (event->kind == EVENT_BUILD)
+        builds++;
+    if (event->kind == EVENT_ALLOCATE && event->address < lowest_address)
+        lowest_address = event->address;
+    if (event->kind == EVENT_ALLOCATE && event->address + event->bytes > highest_address)
+        highest_address = event->address + event->bytes;
+    record_put(shared, *event);
+}
+
 static const Hook *find_hook(CUpti_CallbackDomain domain, CUpti_CallbackId callback) {
     static const Hook runtime_wait = {"cudaDeviceSynchronize", EVENT_WAIT, PLAIN};
     if (domain == CUPTI_CB_DOMAIN_RUNTIME_API)
@@ -200,7 +284,6 @@ static const Hook *find_hook(CUpti_CallbackDomain domain, CUpti_CallbackId callb
 
 static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId callback,
                              const void *payload) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     static _Thread_local RecordEvent event;
     static _Thread_local int depth; /* a call within another is the driver's own */
     const CUpti_CallbackData *call = payload;
@@ -215,25 +298,11 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
         return;
     if (call->callbackSite == CUPTI_API_ENTER) {
         if (depth++ == 0)
-            event = (RecordEvent){RUNTIME_CUDA, (uint8_t)hook->kind, .id = record_next_id(shared),
-                                  .start = record_clock()};
+            event = enter_call(hook, callback, call);
         remember(call->correlationId, event.id);
-        return;
+    } else if (depth > 0 && --depth == 0) {
+        leave_call(hook, call, &event);
     }
-    if (depth == 0 || --depth > 0)
-        return;
-    event.end = record_clock();
-    if (*(const CUresult *)call->functionReturnValue != CUDA_SUCCESS) {
-        shared->census[RUNTIME_CUDA].failed_calls++;
-        return;
-    }
-    pthread_once(&once, meet_driver);
-    read_parameters(hook->parameters, call, &event);
-    if (event.kind == EVENT_ALLOCATE && event.address < lowest_address)
-        lowest_address = event.address;
-    if (event.kind == EVENT_ALLOCATE && event.address + event.bytes > highest_address)
-        highest_address = event.address + event.bytes;
-    record_put(shared, event);
 }
 
 /* A callback for every call would double the cost of tracing. */
@@ -254,9 +323,11 @@ CUptiResult calls_start(void) {
         if (cupti.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, callback, &name) !=
             CUPTI_SUCCESS)
             continue;
-        for (size_t i = 0; name && !hook_of[callback] && i < COUNT_OF(hooks); i++)
-            if (strncmp(name, hooks[i].prefix, strlen(hooks[i].prefix)) == 0)
-                hook_of[callback] = &hooks[i];
+        for (size_t i = 0; name && !hook_of[callback] && i < COUNT_OF(hooks); i++) {
+            char pattern[64];
+            snprintf(pattern, sizeof pattern, "%s*", hooks[i].prefix);
+            hook_of[callback] = fnmatch(pattern, name, 0) == 0 ? &hooks[i] : NULL;
+        }
         misses_waits &= !name || strcmp(name, "cuCtxSynchronize_v2") != 0;
         if (hook_of[callback])
             result = cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, callback);

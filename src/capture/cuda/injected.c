@@ -1,5 +1,7 @@
 #include "capture/cuda/injected.h"
 
+#include "capture/cuda/watch.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,9 +44,13 @@ int InitializeInjection(void) {
     return 1;
 }
 
-int tracer_start(void) {
+int tracer_start(WatchLevel watch) {
     static Record unread;
-    shared = &unread;
-    start();
+    if (!shared) {
+        shared = &unread;
+        start();
+    }
+    if (!*unread.cuda_fault)
+        watch_fix(watch);
     return !*unread.cuda_fault;
 }

@@ -12,7 +12,7 @@
 #define CUPTI_CALLS(X) \
     X(cuptiSubscribe) X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetResultString) \
     X(cuptiGetTimestamp) X(cuptiActivityRegisterCallbacks) X(cuptiActivityEnable) \
-    X(cuptiActivityGetNextRecord) X(cuptiActivityFlushAll)
+    X(cuptiActivityDisable) X(cuptiActivityGetNextRecord) X(cuptiActivityFlushAll)
 // clang-format on
 
 typedef struct {
@@ -24,8 +24,9 @@ extern Record *shared;
 
 /* What the driver calls. It returns 1 whatever happens, so that the program goes on. */
 __attribute__((visibility("default"))) int InitializeInjection(void); // NOLINT(readability-*)
-/* Attaches CUPTI with no record, to measure what it costs. Returns whether it could. */
-__attribute__((visibility("default"))) int tracer_start(void);
+/* Attaches CUPTI with no record, if it has not yet, and watches every call so, to measure what that
+ * costs. Returns whether it could. */
+__attribute__((visibility("default"))) int tracer_start(WatchLevel watch);
 
 /* A function of the driver that has loaded this library; NULL if it has none of that name. */
 void driver_function(const char *name, void *function);
@@ -44,5 +45,7 @@ uint64_t calls_find(uint32_t correlation);
 void calls_name_device(uint32_t device, RecordEvent *event);
 
 CUptiResult activity_start(void);
+/* Work that has been launched keeps its record. */
+CUptiResult activity_switch(bool on);
 
 #endif

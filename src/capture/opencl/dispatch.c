@@ -22,7 +22,7 @@ typedef struct {
 static const DispatchEntry entries[] = {
     CALLED(clGetDeviceInfo), CALLED(clGetEventInfo), CALLED(clGetImageInfo),
     CALLED(clGetKernelInfo), CALLED(clGetProgramInfo), CALLED(clReleaseEvent),
-    CALLED(clRetainEvent), CALLED(clGetMemObjectInfo),
+    CALLED(clRetainEvent), CALLED(clGetMemObjectInfo), CALLED(clSetCommandQueueProperty),
     HOOKED(clGetPlatformIDs), HOOKED(clGetDeviceIDs), HOOKED(clCreateContext),
     HOOKED(clCreateContextFromType), HOOKED(clReleaseContext),
     HOOKED(clBuildProgram), HOOKED(clCompileProgram), HOOKED(clLinkProgram),

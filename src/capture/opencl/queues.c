@@ -11,6 +11,7 @@
 enum { BUCKETS = 1021, KEPT_QUEUES = 256 };
 /* Of cl_khr_device_uuid, which older headers lack. */
 enum { DEVICE_UUID = 0x106A, UUID_BYTES = 16 };
+enum { NVIDIA_VENDOR_ID = 0x10DE };
 
 _Thread_local uint16_t thread_gpu;
 
@@ -103,6 +104,23 @@ static void meet_device(cl_device_id device, Queue *queue) {
     queue->device = record_share(record(), facts.name);
 }
 
+/* The call is from OpenCL 1.0, and other drivers may have nothing behind it. */
+static bool can_pause_profiling(cl_device_id device) {
+    cl_uint vendor = 0;
+    char version[RECORD_NAME_SIZE] = "";
+    real()->clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID, sizeof vendor, &vendor, NULL);
+    real()->clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    return real()->clSetCommandQueueProperty && vendor == NVIDIA_VENDOR_ID &&
+           strstr(version, " CUDA");
+}
+
+void queue_pause_profiling(Queue *queue, bool paused) {
+    if (queue->can_pause && queue->paused != paused &&
+        real()->clSetCommandQueueProperty(queue->handle, CL_QUEUE_PROFILING_ENABLE, !paused,
+                                          NULL) == CL_SUCCESS)
+        queue->paused = paused;
+}
+
 RecordEvent queue_event(const Queue *queue, RecordEvent event) {
     event.queue = (uintptr_t)queue;
     event.gpu = thread_gpu = queue->gpu;
@@ -122,6 +140,7 @@ static Queue *remember(cl_command_queue handle, Queue entry) {
     meet_device(device, &entry);
     entry.cores = count_cores(device);
     entry.profiled = flags & CL_QUEUE_PROFILING_ENABLE;
+    entry.can_pause = entry.hidden && can_pause_profiling(device);
     entry.references = 1;
     entry.handle = handle;
     queues_lock();

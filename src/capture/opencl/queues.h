@@ -24,6 +24,8 @@ typedef struct {
     bool has_properties;
     cl_event _Atomic last_event; /* as given to the program, to compare with; it may be gone */
     bool profiled, hidden;       /* hidden: profiled, though the program did not ask */
+    bool can_pause;
+    atomic_bool paused;
 
     /* The rest is guarded by queues_lock. */
     bool collecting;
@@ -34,6 +36,9 @@ typedef struct {
 /* Never NULL: what is no queue, or finds no memory, shares one entry, which takes no samples. */
 Queue *queue_find(cl_command_queue handle);
 QueueSample *queue_sample(Queue *queue, size_t index);
+/* NVIDIA's driver takes as long again over a launch if its event is profiled. So a hidden queue's
+ * profiling is switched off for the events that are no samples. This does nothing elsewhere. */
+void queue_pause_profiling(Queue *queue, bool paused);
 /* The event, with the queue and its device filled in. */
 RecordEvent queue_event(const Queue *queue, RecordEvent event);
 /* The device of the queue that this thread used last. */

@@ -53,6 +53,8 @@ void enqueue_begin(Enqueue *enqueue, cl_command_queue handle, cl_event *event, R
     enqueue->slot = told.kind == EVENT_LAUNCH ? find_slot(&enqueue->told) : NULL;
     enqueue->timed = is_due(enqueue);
     enqueue->event = !event && enqueue->timed ? &enqueue->added : event;
+    if (enqueue->event)
+        queue_pause_profiling(enqueue->queue, !enqueue->timed);
     call_start(&enqueue->call);
 }
 
@@ -91,8 +93,9 @@ cl_int enqueue_end(Enqueue *enqueue, cl_int status, cl_kernel kernel) {
         if (enqueue->slot) {
             enqueue->slot->launches++;
             enqueue->slot->untimed += !enqueue->timed;
-            census()->profiled_launches += queue->hidden;
-            if (queue->hidden && enqueue->event && enqueue->event != &enqueue->added)
+            census()->profiled_launches += queue->hidden && !queue->paused;
+            if (queue->hidden && !queue->paused && enqueue->event &&
+                enqueue->event != &enqueue->added)
                 census()->profiled_events++;
         }
         if (enqueue->timed && enqueue->event)
@@ -125,14 +128,16 @@ static void tell_work(const Queue *queue, const QueueSample *sample) {
 }
 
 /* Returns whether the sample is done with. */
-static bool settle(const Queue *queue, const QueueSample *sample, bool abandon) {
+static bool settle(Queue *queue, const QueueSample *sample, bool abandon) {
     cl_int state = CL_INVALID_EVENT;
     real()->clGetEventInfo(sample->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
                            NULL);
     if (state > CL_COMPLETE && !abandon)
         return false;
-    if (state == CL_COMPLETE)
+    if (state == CL_COMPLETE) {
+        queue_pause_profiling(queue, false);
         tell_work(queue, sample);
+    }
     real()->clReleaseEvent(sample->event);
     return true;
 }

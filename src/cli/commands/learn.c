@@ -47,20 +47,18 @@ static bool ascends(const char *sizes) {
 
 static Status read_options(LearnJob *job, Error *error) {
     const CommandArguments *arguments = job->arguments;
-    const char *sizes = arguments_value(arguments, "sizes"),
-               *steps = arguments_value(arguments, "steps");
+    const char *sizes = arguments_value(arguments, "sizes");
     job->path = output_path(arguments);
     job->device = arguments_value(arguments, "device");
     TRY(tracing_choice(arguments, &job->choice, error));
+    /* An inner loop may grow with the size, so the model is made of the loop as it is found. */
+    job->steps = job->choice.steps;
+    job->choice.steps = 0;
     if (sizes)
         TRY(sizes_parse(sizes, &job->sizes, error));
     if (job->sizes.count < 2 || job->sizes.count > MOST_SIZES || job->sizes.values[0] < 2)
         return FAIL(error, STATUS_BAD_INPUT,
                     "learn needs from 2 to %d sizes above 1, as in -n 512,1024", MOST_SIZES);
-    if (steps &&
-        (quantity_parse(steps, UNIT_COUNT, &job->steps, error) != STATUS_OK || job->steps < 1))
-        return FAIL(error, STATUS_BAD_INPUT, "--steps is a count of at least 1, not '%.40s'",
-                    steps);
     if (!job->path)
         return FAIL(error, STATUS_BAD_INPUT, "learn needs a file to write, as in -o my.model");
     if (child_takes_size(arguments->operands))
@@ -282,7 +280,6 @@ static Status run_learn(const CommandArguments *arguments, Error *error) {
 
 static const Option options[] = {
     {"sizes", 'n', "SIZES", false, "a few small ones, such as 512,1024"},
-    {"steps", 0, "K", false, "the steps that the program does in all; an operation is then one"},
     OPTIONS_TRACE_CHOICE,
     {"output", 'o', "FILE", false, "the model to write; - prints it"},
     {"device", 'd', "DEV", false,

@@ -166,8 +166,8 @@ static Status publish_trace(const CommandArguments *arguments, const char *path,
 }
 
 static bool is_for_traces(const char *option) {
-    return strcmp(option, "step") == 0 || strcmp(option, "gpu") == 0 ||
-           strcmp(option, "what-if") == 0;
+    return strcmp(option, "step") == 0 || strcmp(option, "steps") == 0 ||
+           strcmp(option, "gpu") == 0 || strcmp(option, "what-if") == 0;
 }
 
 static Status report_trace(const CommandArguments *arguments, const char *path, Error *error) {

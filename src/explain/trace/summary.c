@@ -303,7 +303,8 @@ static void add_notes(Results *results, const Trace *trace, const Analysis *anal
         findings_add(
             findings, FINDING_WARNING, "slowdown-unmeasured",
             "That leaves out what events cost in the driver, which could not be measured.");
-    else if (trace_is_cuda(trace) && waits_for_the_host(&analysis->turn))
+    else if (waits_for_the_host(&analysis->turn) && trace_is_cuda(trace) &&
+             trace->totals[TOTAL_QUIET_STEP_TIME] == 0)
         findings_add(findings, FINDING_WARNING, "slowdown-uncertain",
                      "That is an estimate. A program that waits for its host can lose more, so "
                      "a step's time and the savings may be too high.");

@@ -122,11 +122,14 @@ bool trace_path_is_imported(const char *path) {
 Status trace_read(const char *path, TraceChoice choice, Trace *trace, Error *error) {
     if (trace_path_is_imported(path))
         return profiler_file_read(path, choice, trace, error);
-    if (choice.mark || choice.one_gpu)
+    if (choice.mark || choice.steps > 0 || choice.one_gpu)
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: a saved trace holds the step and the devices that it was made with; give "
                     "--%s to 'perfmodel trace'",
-                    path, choice.mark ? "step" : "gpu");
+                    path,
+                    choice.mark      ? "step"
+                    : choice.one_gpu ? "gpu"
+                                     : "steps");
     Text text = {0};
     Status status = file_read_text(path, TRACE_MAX_FILE_BYTES, &text, error);
     if (status == STATUS_OK)
