@@ -39,6 +39,7 @@ libperfmodel_a_SOURCES += src/explain/trace/gpus.c
 libperfmodel_a_SOURCES += src/explain/trace/imported.c
 libperfmodel_a_SOURCES += src/explain/trace/loop.c
 libperfmodel_a_SOURCES += src/explain/trace/patterns.c
+libperfmodel_a_SOURCES += src/explain/trace/roofline.c
 libperfmodel_a_SOURCES += src/explain/trace/timeline.c
 libperfmodel_a_SOURCES += src/explain/trace/summary.c src/explain/trace/summary.h
 libperfmodel_a_SOURCES += src/explain/scaling_chart.c src/explain/scaling_chart.h
