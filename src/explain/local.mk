@@ -6,6 +6,7 @@ libperfmodel_a_SOURCES += src/explain/compare/tables.c src/explain/compare/table
 libperfmodel_a_SOURCES += src/explain/figures/device.c
 libperfmodel_a_SOURCES += src/explain/figures/figures.c src/explain/figures/figures.h
 libperfmodel_a_SOURCES += src/explain/figures/parts.c src/explain/figures/parts.h
+libperfmodel_a_SOURCES += src/explain/figures/roofline.c src/explain/figures/roofline.h
 libperfmodel_a_SOURCES += src/explain/figures/shares.c
 libperfmodel_a_SOURCES += src/explain/predict/changes.c src/explain/predict/changes.h
 libperfmodel_a_SOURCES += src/explain/predict/chart.c src/explain/predict/chart.h

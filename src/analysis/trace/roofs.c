@@ -18,9 +18,11 @@ static double add_known(double first, double second) {
 RoofUse kernel_roof_use(const Trace *trace, const TraceKernel *kernel) {
     const double *counts = kernel->counts;
     double launches = kernel->values[FIELD_LAUNCHES], seconds = kernel->values[FIELD_DEVICE_TIME];
-    double memory = counts[COUNTED_MEMORY_TIME], compute = counts[COUNTED_COMPUTE_TIME];
+    /* The profile's memory roof goes before the profiler's, since it is the one that is drawn. */
+    double memory = time_at(trace, kernel, COUNTED_BYTES, METRIC_BANDWIDTH);
+    double compute = counts[COUNTED_COMPUTE_TIME];
     if (isnan(memory))
-        memory = time_at(trace, kernel, COUNTED_BYTES, METRIC_BANDWIDTH);
+        memory = counts[COUNTED_MEMORY_TIME];
     if (isnan(compute))
         compute = add_known(time_at(trace, kernel, COUNTED_F32, METRIC_FLOPS_F32),
                             time_at(trace, kernel, COUNTED_F64, METRIC_FLOPS_F64));

@@ -4,11 +4,15 @@
 #include "cli/live.h"
 #include "cli/outputs.h"
 #include "cli/plot_option.h"
+#include "cli/target.h"
 #include "explain/figures/figures.h"
+#include "explain/figures/roofline.h"
 #include "explain/profile_table.h"
 #include "io/profile_file.h"
 #include "io/profile_store.h"
 #include "workload/routines.h"
+
+#include <string.h>
 
 static bool saves_one_file(const CommandArguments *arguments) {
     const char *output = output_path(arguments);
@@ -109,9 +113,61 @@ static Status probe_one(const CommandArguments *arguments, const DeviceInfo *inf
     return status;
 }
 
+/* A name that a device of this machine answers to is that device's, unless it is a file's. */
+static bool names_a_profile(const char *name) {
+    DeviceInfo info;
+    Error ignored;
+    return !live_is_keyword(name) &&
+           (file_exists(name) || strchr(name, '=') || live_find(name, &info, &ignored) != STATUS_OK);
+}
+
+static Status add_roofline(const char *name, Results *results, Format format, Chart *panel,
+                           Error *error) {
+    Profile profile = {0};
+    Status status = panel ? target_stated_profile(name, &profile, error) : FAIL_MEMORY(error);
+    if (status == STATUS_OK) {
+        profile_table_add(results, &profile, format != FORMAT_TEXT);
+        figure_roofline(&profile, NULL, 0, panel);
+        if (chart_is_empty(panel))
+            status = FAIL(error, STATUS_BAD_INPUT,
+                          "-d %s has no bandwidth and no flop rate, so it has no roofline", name);
+    }
+    profile_free(&profile);
+    return status;
+}
+
+static Status draw_profiles(const CommandArguments *arguments, Error *error) {
+    size_t count = arguments_count(arguments, "device");
+    for (size_t i = 0; i < count; i++)
+        if (!names_a_profile(arguments_nth(arguments, "device", i)))
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "-d names both a device to measure and a profile to draw; give one kind");
+    if (output_path(arguments) || arguments_count(arguments, "libraries") > 0)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "-o and --libraries are for a device to measure, and -d names none here");
+    Results results;
+    Chart chart = {0};
+    Status status = STATUS_OK;
+    profile_table_init(&results, count > 1);
+    for (size_t i = 0; i < count && status == STATUS_OK; i++)
+        status = add_roofline(arguments_nth(arguments, "device", i), &results, arguments->format,
+                              i == 0 ? &chart : chart_add_panel(&chart), error);
+    if (status == STATUS_OK)
+        status = console_results(&results, arguments->format, error);
+    if (status == STATUS_OK)
+        status = plot_option_draw(arguments, &chart, error);
+    results_free(&results);
+    chart_free(&chart);
+    return status;
+}
+
 static Status probe_devices(const CommandArguments *arguments, Error *error) {
     DeviceList list;
     TRY(plot_option_check(arguments, error));
+    for (size_t i = 0; i < arguments_count(arguments, "device"); i++)
+        if (arguments_value(arguments, "plot") &&
+            names_a_profile(arguments_nth(arguments, "device", i)))
+            return draw_profiles(arguments, error);
     TRY(choose_devices(arguments, &list, error));
     if (arguments_count(arguments, "libraries") > 0)
         TRY(check_libraries(&list, error));
@@ -140,7 +196,7 @@ static Status probe_devices(const CommandArguments *arguments, Error *error) {
 }
 
 static const Option options[] = {
-    {"device", 'd', "DEV", true, "the device to measure; by default each one"},
+    {"device", 'd', "DEV", true, "the device to measure (default all), or a profile to --plot"},
     {"output", 'o', "FILE", false, "save the profile in this file or folder instead; - prints it"},
     {"libraries", 0, NULL, false, "on CUDA, also time the routines of NVIDIA's libraries"},
     {"plot", 0, "FILE", false, "draw the roofline and bandwidth curves: .svg, .png, .pdf or -"},

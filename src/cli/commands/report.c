@@ -141,8 +141,21 @@ static Status report_standard_job(const CommandArguments *arguments, Error *erro
     return report_files(arguments, paths, count, true, error);
 }
 
+static Status draw_roofline(const CommandArguments *arguments, const char *path, const Trace *trace,
+                            Chart *chart, Error *error) {
+    if (!arguments_value(arguments, "plot"))
+        return STATUS_OK;
+    summary_draw_roofline(chart, trace);
+    if (chart_is_empty(chart))
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "%s: a roofline needs the device's bandwidth or flop rate; name a profile "
+                    "that has them with -d",
+                    path);
+    return STATUS_OK;
+}
+
 static Status publish_trace(const CommandArguments *arguments, const char *path, Trace *trace,
-                            Page *page, Error *error) {
+                            Page *page, Chart *roofline, Error *error) {
     const char *device = arguments_value(arguments, "device");
     TraceChoice choice;
     TRY(tracing_choice(arguments, &choice, error));
@@ -152,6 +165,7 @@ static Status publish_trace(const CommandArguments *arguments, const char *path,
         TRY(target_stated_profile(device, &trace->profile, error));
         trace->has_profile = true;
     }
+    TRY(draw_roofline(arguments, path, trace, roofline, error));
     Analysis analysis = trace_analyse(trace);
     TRY(trace_page(trace, &analysis, report_folder(arguments), page, error));
     TRY(report_folder_check_page(arguments, page, error));
@@ -177,14 +191,19 @@ static Status report_trace(const CommandArguments *arguments, const char *path, 
     for (size_t i = 0; i < arguments->given_count; i++) {
         const char *name = arguments->given[i].option->name;
         if (strcmp(name, "device") != 0 && strcmp(name, "output") != 0 &&
-            strcmp(name, "format") != 0 && strcmp(name, "fail-on") != 0 && !is_for_traces(name))
+            strcmp(name, "format") != 0 && strcmp(name, "fail-on") != 0 &&
+            strcmp(name, "plot") != 0 && !is_for_traces(name))
             return FAIL(error, STATUS_BAD_INPUT, "%s is a trace, to which --%s does not apply",
                         path, name);
     }
     TRY(fail_on_check(arguments, true, error));
     Trace trace = {0};
     Page page = {0};
-    Status status = publish_trace(arguments, path, &trace, &page, error);
+    Chart roofline = {0};
+    Status status = publish_trace(arguments, path, &trace, &page, &roofline, error);
+    if (status == STATUS_OK)
+        status = plot_option_draw(arguments, &roofline, error);
+    chart_free(&roofline);
     if (status == STATUS_OK)
         status = fail_on_trace(arguments, &trace, error);
     page_free(&page);
@@ -230,7 +249,7 @@ static const Option options[] = {
     {"model", 'm', "MODEL", false, "what was timed: a model's name or file"},
     {"device", 'd', "DEV", false, "judge against this device; without it, a table is fitted"},
     {"output", 'o', "DIR", false, "where the page goes (default perfmodel-report)"},
-    {"plot", 0, "FILE", false, "also draw time against size: .svg, .png, .pdf, or - for here"},
+    {"plot", 0, "FILE", false, "draw the times, or a trace's roofline: .svg, .png, .pdf or -"},
     {"host", 0, "DEV", false, "say up to what size this host would be faster"},
     OPTION_NETWORK,
     OPTION_FAIL_ON,

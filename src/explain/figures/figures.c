@@ -3,6 +3,7 @@
 
 #include "analysis/search/search.h"
 #include "explain/figures/parts.h"
+#include "explain/figures/roofline.h"
 #include "explain/phrases.h"
 
 #include <ctype.h>
@@ -115,7 +116,7 @@ static void add_roof(const PlotSeries *series, Measure measure, Chart *chart) {
     char name[CHART_NAME_SIZE] = "roofline bound";
     if (split_limiter(&last->split) == CAUSE_MEMORY &&
         fabs(first->bytes / first->roof_seconds / rate - 1) < 1e-3)
-        string_format(name, sizeof name, "memory roof, %s",
+        string_format(name, sizeof name, "memory roof%s, %s", roofline_mix_name(series->mix),
                       quantity_format(rate, UNIT_BYTES_PER_SECOND).text);
     chart_layer(chart, LAYER_GUIDE, INK_MUTED, name);
     for (const PlotPoint *at = first; at <= last; at++)

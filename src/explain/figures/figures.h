@@ -32,12 +32,13 @@ typedef struct {
     size_t curve_count;
     const PlotRun *runs;
     size_t run_count;
-    bool fitted; /* the curve was fitted to the runs, and is not a blind prediction */
+    bool fitted; /* the curve was fitted to the runs, and is not predicted from the profile alone */
     Basis basis;
     /* If `floor_stated`, overhead and latency end here, as a sentence says, and not where the
      * curve's shares cross: 0 if they never limit the time, INFINITY if they always do. */
     bool floor_stated;
     double floor_end;
+    Metric mix; /* whose bandwidth is its memory roof: METRIC_BANDWIDTH, or that of another mix */
 } PlotSeries;
 
 /* All is borrowed, and any string may be NULL. Regimes and the roof are drawn for a lone series.
@@ -60,11 +61,18 @@ void figure_time(const Plot *plot, Chart *chart);
 void figure_rate(const Plot *plot, Chart *chart);
 /* Where the time goes at each size of one series' curve, as stacked shares. */
 void figure_shares(const Plot *plot, size_t series, Chart *chart);
-/* The device's roofs. With a plot, which may be NULL, its runs (or else its curves) lie on them. */
-void figure_roofline(const Profile *profile, const Plot *plot, Chart *chart);
 /* Bandwidth against working set for each mix, with the cache levels. */
 void figure_bandwidth(const Profile *profile, Chart *chart);
-/* Those two as panels of one picture. Call it again on the same chart to add another device. */
+/* The roofline and that, as panels of one picture. Call it again on the same chart to add another device. */
 void figure_profile(const Profile *profile, Chart *chart);
+
+typedef struct {
+    char text[CHART_NAME_SIZE];
+} ChartName;
+
+enum { FIGURE_MOST_NAMES = 16 };
+/* Name number `index` of up to FIGURE_MOST_NAMES, cut to `width` characters. A long one first
+ * loses its return type, namespaces and arguments; one that is then like another is numbered. */
+ChartName figure_kernel_name(const char *const *names, size_t count, size_t index, size_t width);
 
 #endif

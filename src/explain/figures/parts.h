@@ -18,4 +18,7 @@ size_t plot_sample_count(const PlotSeries *series);
 PlotRun plot_sample(const PlotSeries *series, size_t index);
 bool plot_has_split(const PlotPoint *point);
 
+/* The levels that the probe found, or else the one that the figures give. */
+Curve figure_cache_levels(const Profile *profile);
+
 #endif

@@ -133,7 +133,7 @@ static bool is_same_device(const Subject *a, const Subject *b) {
            profile_value(of_a, METRIC_BANDWIDTH) == profile_value(of_b, METRIC_BANDWIDTH);
 }
 
-static Status add_device(const Study *study, size_t first, Page *page, Error *error) {
+static void add_device(const Study *study, size_t first, Page *page) {
     static const Metric headlines[] = {
         METRIC_BANDWIDTH,   METRIC_FLOPS_F32,   METRIC_FLOPS_F64,  METRIC_MATRIX_F64,
         METRIC_MATRIX_TF32, METRIC_MATRIX_BF16, METRIC_LAUNCH,     METRIC_LAUNCH_QUEUED,
@@ -142,9 +142,6 @@ static Status add_device(const Study *study, size_t first, Page *page, Error *er
     Profile stated = *subject_profile(&study->subjects[first]);
     typical_remove(&stated);
     const Profile *profile = &stated;
-    StudyPlot *plot = study_plot(study, first, is_same_device);
-    if (!plot)
-        return FAIL_MEMORY(error);
     page_heading(page, 1, "Device: %s", profile_name(profile));
     for (size_t i = 0; i < COUNT_OF(headlines); i++) {
         const MetricInfo *info = &metric_info[headlines[i]];
@@ -155,12 +152,10 @@ static Status add_device(const Study *study, size_t first, Page *page, Error *er
     }
     page_fact(page, "source", "%s", header_get(&profile->header, "source"));
     Chart chart = {0};
-    figure_roofline(profile, &plot->plot, &chart);
+    study_figure_roofline(study, first, is_same_device, &chart);
     add_chart(page, "device", "roofline", &chart);
     figure_bandwidth(profile, &chart);
     add_chart(page, "device", "bandwidth", &chart);
-    free(plot);
-    return STATUS_OK;
 }
 
 Status study_page(const Study *study, const char *folder, Page *page, Error *error) {
@@ -183,6 +178,6 @@ Status study_page(const Study *study, const char *folder, Page *page, Error *err
         TRY(add_series(study, i, page, error));
     for (size_t i = 0; i < shown_count(study); i++)
         if (subject_profile(&study->subjects[i]) && is_first_of_its_kind(study, i, is_same_device))
-            TRY(add_device(study, i, page, error));
+            add_device(study, i, page);
     return page_finish(page, error);
 }

@@ -1,6 +1,7 @@
 #include "explain/report/plot.h"
 
 #include "analysis/diagnosis/causes.h"
+#include "explain/figures/roofline.h"
 #include "explain/report/findings/writer.h"
 
 #include <math.h>
@@ -144,7 +145,8 @@ StudyPlot *study_plot(const Study *study, size_t first, SubjectChoice choice) {
                                            !subject->diagnosis.blind,
                                            subject->diagnosis.basis,
                                            true,
-                                           diagnosis_floor_end(&subject->diagnosis, &(size_t){0})};
+                                           diagnosis_floor_end(&subject->diagnosis, &(size_t){0}),
+ subject_memory_roof(subject)};
         alike &=
             subject_same_model(lead, subject) && subject_profile(lead) == subject_profile(subject);
         mixed |= precision_of(lead) != precision_of(subject);
@@ -205,4 +207,39 @@ void study_figure_time(const Study *study, const StudyPlot *plot, Chart *chart) 
             chart_title(chart, "%s never overtakes %s in this range", loser, winner);
         }
     }
+}
+
+/* A series' largest size whose time is possible. */
+static RooflinePoint roofline_point(const Subject *subject) {
+    const Diagnosis *diagnosis = &subject->diagnosis;
+    size_t end = diagnosis->count;
+    while (end > 0 && point_has(&diagnosis->points[end - 1], FLAG_TOO_FAST))
+        end--;
+    Settings settings;
+    Error ignored;
+    if (end == 0 || !subject->experiment.counted ||
+        experiment_settings(&subject->experiment, end - 1, &settings, &ignored) != STATUS_OK)
+        return (RooflinePoint){.name = subject->name};
+    const Point *last = &diagnosis->points[end - 1];
+    Steps steps = model_steps(subject->experiment.model, settings.vendor);
+    return (RooflinePoint){.name = subject->name,
+                           .flops = last->flops,
+                           .bytes = last->bytes,
+                           .seconds = last->measured,
+                           .precision = settings.precision,
+                           .tensor = steps_code(steps) == CODE_MATRIX,
+                           .mix = subject_memory_roof(subject)};
+}
+
+void study_figure_roofline(const Study *study, size_t first, SubjectChoice choice, Chart *chart) {
+    RooflinePoint *points = calloc(study->count, sizeof *points);
+    const Subject *lead = &study->subjects[first];
+    size_t count = 0;
+    for (size_t i = first; points && i < study->count; i++)
+        if (choice(lead, &study->subjects[i]))
+            points[count++] = roofline_point(&study->subjects[i]);
+    if (figure_roofline(subject_profile(lead), points, count, chart) > 0)
+        chart_subtitle(chart, "%s Each series is at its largest size.", chart->subtitle);
+    chart->failed |= !points;
+    free(points);
 }

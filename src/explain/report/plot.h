@@ -31,5 +31,7 @@ StudyPlot *study_plot(const Study *study, size_t first, SubjectChoice choice);
 /* Time against size, titled by the finding, with a rule where one of just two series overtakes the
  * other. */
 void study_figure_time(const Study *study, const StudyPlot *plot, Chart *chart);
+/* The roofs of the device of the series at `first`, with it and those after it that are chosen. */
+void study_figure_roofline(const Study *study, size_t first, SubjectChoice choice, Chart *chart);
 
 #endif

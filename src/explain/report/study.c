@@ -44,7 +44,7 @@ const Profile *subject_profile(const Subject *subject) {
 }
 
 /* A lone kernel that only reads, or that writes in place, has a higher roof than the triad. */
-static double memory_roof(Steps steps, const Profile *profile) {
+static Metric memory_mix(Steps steps, const Profile *profile) {
     const Step *step = steps.first;
     Metric mix = METRIC_BANDWIDTH;
     if ((step + 1 == steps.end || (step + 2 == steps.end && step[1].kind == STEP_WAIT)) &&
@@ -52,7 +52,18 @@ static double memory_roof(Steps steps, const Profile *profile) {
         mix = !step->writes                ? METRIC_BANDWIDTH_READ
               : step->reads & step->writes ? METRIC_BANDWIDTH_UPDATE
                                            : mix;
-    return fmax(profile_stated(profile, mix), profile_stated(profile, METRIC_BANDWIDTH));
+    return profile_stated(profile, mix) > profile_stated(profile, METRIC_BANDWIDTH)
+               ? mix
+               : METRIC_BANDWIDTH;
+}
+
+Metric subject_memory_roof(const Subject *subject) {
+    Settings shared;
+    if (!subject_profile(subject) || subject->diagnosis.launches == 0)
+        return METRIC_BANDWIDTH;
+    experiment_is_uniform(&subject->experiment, &shared);
+    return memory_mix(model_steps(subject->experiment.model, shared.vendor),
+                      subject_profile(subject));
 }
 
 double subject_roof_seconds(const Subject *subject, size_t index, const Point *point) {
@@ -63,7 +74,7 @@ double subject_roof_seconds(const Subject *subject, size_t index, const Point *p
         experiment_settings(&subject->experiment, index, &settings, &ignored) != STATUS_OK)
         return 0;
     Steps steps = model_steps(subject->experiment.model, settings.vendor);
-    double bandwidth = memory_roof(steps, profile);
+    double bandwidth = profile_stated(profile, memory_mix(steps, profile));
     double rate = compute_limit(profile, steps_code(steps), settings.precision);
     /* Memory is no roof for dense work. */
     if (rate == 0 && point->flops > USUAL_RIDGE * point->bytes)

@@ -57,6 +57,8 @@ bool subject_may_be_solve(const Subject *subject);
 bool subject_calls_vendor(const Subject *subject);
 /* The profile that it was judged against, or NULL. */
 const Profile *subject_profile(const Subject *subject);
+/* The bandwidth that is its roof: METRIC_BANDWIDTH, or that of a mix that is faster. */
+Metric subject_memory_roof(const Subject *subject);
 /* The time of a point's work, with the settings of the size `index`, at the device's plain roofs of
  * bandwidth and arithmetic; 0 if it has neither. */
 double subject_roof_seconds(const Subject *subject, size_t index, const Point *point);

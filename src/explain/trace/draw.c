@@ -1,8 +1,11 @@
+#include "explain/figures/figures.h"
 #include "explain/trace/summary.h"
 
 #include <string.h>
 
-enum { MOST_BARS = 15 };
+enum { MOST_BARS = 15, NAME_WIDTH = 48 };
+
+_Static_assert((int)MOST_BARS <= (int)FIGURE_MOST_NAMES, "each bar has a name");
 
 _Static_assert((int)CAUSE_HOST == (int)INK_DARK, "each Cause is an Ink of its own");
 
@@ -15,8 +18,7 @@ static void add_chart(Page *page, const char *name, Chart *chart) {
 
 static void draw_parts(Page *page, const char *name, const Trace *trace, const char *whole,
                        Turn split) {
-    static const Ink inks[PART_COUNT] = {INK_DARK, CAUSE_COMPUTE, CAUSE_OVERHEAD, CAUSE_TRANSFER,
-                                         INK_MUTED};
+    static const Ink inks[PART_COUNT] = {INK_MUTED, CAUSE_COMPUTE, CAUSE_OVERHEAD, CAUSE_TRANSFER, CAUSE_HOST};
     Chart chart = {0};
     for (Part part = 0; part < PART_COUNT; part++)
         if (split.parts[part] > 0 || !trace->unseen[UNSEEN_CALLS])
@@ -32,12 +34,13 @@ static void draw_time(Page *page, const Trace *trace, const Analysis *analysis) 
     memcpy(run.parts, analysis->parts, sizeof run.parts);
     if (analysis->turn.seconds > 0) {
         Chart timeline = {0};
-        draw_parts(page, "trace-turn", trace, "a step's ", analysis->turn);
         summary_draw_timeline(&timeline, trace);
-        add_chart(page, "trace-timeline", &timeline);
+        page_chart(page, "trace-timeline", &timeline);
+        chart_free(&timeline);
+        draw_parts(page, "trace-turn", trace, "a step's ", analysis->turn);
     }
     if (!trace->unseen[UNSEEN_CALLS])
-        draw_parts(page, "trace-time", trace, "", run);
+        draw_parts(page, "trace-time", trace, "the run's ", run);
 }
 
 static void draw_patterns(Page *page, const Analysis *analysis) {
@@ -58,37 +61,81 @@ static void draw_patterns(Page *page, const Analysis *analysis) {
 
 static void draw_kernels(Page *page, const Trace *trace) {
     Chart chart = {0};
+    const char *names[MOST_BARS];
+    size_t count = 0;
+    for (; count < trace->kernel_count && count < MOST_BARS; count++)
+        names[count] = trace->kernels[count].name;
     chart_title(&chart, "%s takes the most device time",
-                summary_show_name(trace->kernels[0].name).text);
-    for (size_t i = 0; i < trace->kernel_count && i < MOST_BARS; i++) {
+                figure_kernel_name(names, count, 0, NAME_WIDTH).text);
+    for (size_t i = 0; i < count; i++) {
         const TraceKernel *kernel = &trace->kernels[i];
         KernelVerdict verdict = kernel_verdict(trace, kernel);
         bool known = verdict.limiter < CAUSE_COUNT;
         if (kernel->values[FIELD_DEVICE_TIME] > 0)
-            chart_bar(&chart, kernel->name, kernel->values[FIELD_DEVICE_TIME],
+            chart_bar(&chart, figure_kernel_name(names, count, i, NAME_WIDTH).text, kernel->values[FIELD_DEVICE_TIME],
                       known ? (Ink)verdict.limiter : INK_MUTED,
                       known ? verdict_limiter(verdict) : NULL);
     }
     add_chart(page, "trace-kernels", &chart);
 }
 
+/* A long one is folded away, so that what follows it is still found. */
+static void add_table(Page *page, const Results *table, const char *summary) {
+    bool folded = results_row_count(table) > MOST_BARS;
+    if (folded)
+        page_details_begin(page, summary);
+    page_table(page, table);
+    if (folded)
+        page_details_end(page);
+}
+
 static void add_roofline(Page *page, const Trace *trace, const Results *table) {
     Chart chart = {0};
     summary_draw_roofline(&chart, trace);
     page_findings(page, &table->findings, false);
-    if (!chart_is_empty(&chart))
-        page_chart(page, "trace-roofline", &chart);
+    page_chart(page, "trace-roofline", &chart);
     chart_free(&chart);
-    page_table(page, table);
+    add_table(page, table, "Each counted kernel");
+}
+
+static Status start_page(const Trace *trace, const Analysis *analysis, const char *folder,
+                         Page *page, Error *error) {
+    const Turn *step = &analysis->turn;
+    char title[CHART_TITLE_SIZE] = "Trace of a program";
+    if (step->seconds > 0)
+        string_format(title, sizeof title, "%s a step, with the device busy for %.0f%% of it",
+                      say_seconds(step->seconds).text, 100 * step->busy / step->seconds);
+    else if (analysis->device_busy > 0)
+        string_format(title, sizeof title, "%s in kernels", say_seconds(analysis->device_busy).text);
+    return page_start(page, folder, title, header_get(&trace->header, "command"), error);
+}
+
+static void add_ranked(Page *page, const Findings *findings, FindingRank rank, Tone tone) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].rank == rank)
+            page_finding(page, tone, NULL, "%s", findings_sentence(findings, i));
+}
+
+/* The headlines, what makes them doubtful, and the advice that is worth most. */
+static void add_answer(Page *page, const Findings *findings, const AdviceList *advice) {
+    add_ranked(page, findings, FINDING_HEADLINE, TONE_PLAIN);
+    add_ranked(page, findings, FINDING_WARNING, TONE_FAULT);
+    /* The saving on the host's own work is only a bound. */
+    const Advice *best = advice->items + (advice->items->kind == ADVICE_HOST);
+    if (best < advice->items + advice->count && best->saving > 0)
+        page_finding(page, TONE_ADVICE, "Best gain", "fixing %s would save about %s of the run.",
+                     advice_info[best->kind].title, say_seconds(best->saving).text);
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].rank > FINDING_WARNING)
+            page_paragraph(page, "%s", findings_sentence(findings, i));
 }
 
 Status trace_page(const Trace *trace, const Analysis *analysis, const char *folder, Page *page,
                   Error *error) {
-    TRY(page_start(page, folder, "Trace of a program", header_get(&trace->header, "command"),
-                   error));
+    TRY(start_page(trace, analysis, folder, page, error));
     TraceSummary summary;
     summary_build(&summary, trace, analysis, FORMAT_TEXT, PAGE_MAX_ROWS);
-    page_findings(page, &summary.time.findings, false);
+    add_answer(page, &summary.time.findings, &analysis->advice);
     page_findings(page, &summary.gpus.findings, false);
     if (summary.gpus.shown)
         page_table(page, &summary.gpus);
@@ -97,7 +144,7 @@ Status trace_page(const Trace *trace, const Analysis *analysis, const char *fold
         draw_time(page, trace, analysis);
         page_table(page, &summary.time);
         if (trace->loop.length > 0)
-            page_table(page, &summary.loop);
+            add_table(page, &summary.loop, "Each call of a step");
     }
     if (trace_has_work(trace) && !trace->unseen[UNSEEN_CALLS]) {
         page_heading(page, 1, "Costly patterns");
@@ -110,7 +157,7 @@ Status trace_page(const Trace *trace, const Analysis *analysis, const char *fold
         page_heading(page, 1, "Kernels");
         page_findings(page, &summary.kernels.findings, false);
         draw_kernels(page, trace);
-        page_table(page, &summary.kernels);
+        add_table(page, &summary.kernels, "Each kernel");
         if (results_row_count(&summary.roofline) > 0)
             add_roofline(page, trace, &summary.roofline);
     }

@@ -38,7 +38,7 @@ void summary_add_advice(Results *patterns, Results *changes, const Trace *trace,
 const char *summary_part_title(const Trace *trace, Part part);
 
 /* The parts that are about another profiler's file. The first is the lead if there is neither a
- * split nor a loop. The chart stays empty unless a kernel has bytes, flops and a profile. */
+ * split nor a loop. The chart stays empty unless the trace's profile has a roof. */
 void summary_say_work(Findings *findings, const Trace *trace, const Analysis *analysis);
 void summary_say_source(Findings *findings, const Trace *trace);
 void summary_add_roofline(Results *results, const Trace *trace, size_t most);

@@ -1,5 +1,6 @@
 #include "render/chart/chart.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,26 @@ void chart_span(Chart *chart, double x, double bottom, double top) {
 
 void chart_point(Chart *chart, double x, double y) {
     chart_span(chart, x, y, y);
+}
+
+static void add_labelled(Chart *chart, LayerKind kind, Ink ink, const char *name, double weight) {
+    chart_layer(chart, kind, ink, name);
+    if (chart->failed)
+        return;
+    chart->layers[chart->layer_count - 1].labelled = true;
+    chart->layers[chart->layer_count - 1].weight = weight;
+}
+
+void chart_named_line(Chart *chart, LayerKind kind, Ink ink, const char *name, ChartPoint from,
+                      ChartPoint to) {
+    add_labelled(chart, kind, ink, name, 0);
+    chart_point(chart, from.x, from.y);
+    chart_point(chart, to.x, to.y);
+}
+
+void chart_disc(Chart *chart, ChartPoint at, double weight, Ink ink, const char *name) {
+    add_labelled(chart, LAYER_POINTS, ink, name, fmin(fmax(weight, DBL_MIN), 1));
+    chart_point(chart, at.x, at.y);
 }
 
 static void add_mark(Chart *chart, Mark mark, const char *text) {

@@ -58,6 +58,8 @@ typedef struct {
     LayerKind kind;
     Ink ink;
     char name[CHART_NAME_SIZE]; /* for the legend; "" leaves it out */
+    bool labelled;              /* the name stands by the data, and not in the legend */
+    double weight;              /* of a disc, from 0 to 1; 0 for plain points */
     ChartPoint *points;
     size_t count, capacity;
 } Layer;
@@ -88,7 +90,7 @@ typedef struct Chart {
     Mark *marks;
     size_t mark_count, mark_capacity;
     size_t bar_count, bars_left_out; /* rows */
-    bool is_timeline, failed;
+    bool is_timeline, is_tall, failed;
     struct Chart *below; /* a further panel of the same picture, owned by this one */
 } Chart;
 
@@ -103,6 +105,12 @@ Axis chart_axis(const char *title, Unit unit);
 void chart_layer(Chart *chart, LayerKind kind, Ink ink, const char *name);
 void chart_point(Chart *chart, double x, double y);
 void chart_span(Chart *chart, double x, double bottom, double top);
+/* A straight line or guide with its name written along it, or if there is no room, in a legend. */
+void chart_named_line(Chart *chart, LayerKind kind, Ink ink, const char *name, ChartPoint from,
+                      ChartPoint to);
+/* A point that grows with its weight, from 0 to 1. Its name, which may be NULL, goes beside it if
+ * there is room: add the most important first. */
+void chart_disc(Chart *chart, ChartPoint at, double weight, Ink ink, const char *name);
 
 void chart_regime(Chart *chart, double from, double to, Ink ink, const char *name);
 /* The text of these two goes where there is room, or nowhere: add the most important first. */
@@ -115,8 +123,8 @@ void chart_note(Chart *chart, double x, double y, Ink ink, const char *format, .
 void chart_bar(Chart *chart, const char *name, double value, Ink ink, const char *part);
 /* Stacks a further part on the last bar. */
 void chart_bar_part(Chart *chart, double value, Ink ink, const char *part);
-/* Puts a part anywhere along the last bar, which makes the bars lanes of a timeline, with no
- * totals. */
+/* Puts a part anywhere along the last bar, which makes the bars lanes of a timeline, with an axis
+ * and no totals. */
 void chart_bar_span(Chart *chart, double from, double to, Ink ink, const char *part);
 
 /* Adds an empty panel at the bottom. NULL if memory ran out. */

@@ -11,6 +11,7 @@ static const Paper wide_paper = {860, 380, 20, 14, 19}, narrow_paper = {360, 270
 
 /* Bold letters are wider. */
 #define BOLD 1.08
+#define TALL 1.3
 
 Spot layout_spot(const ChartLayout *layout, double x, double y) {
     Box plot = layout->plot;
@@ -18,9 +19,13 @@ Spot layout_spot(const ChartLayout *layout, double x, double y) {
                   plot.bottom - range_place(layout->view.y, y) * (plot.bottom - plot.top)};
 }
 
+static double bar_height(const ChartLayout *layout) {
+    return (layout->view.chart->is_timeline ? 2 : 1.25) * layout->font;
+}
+
 /* A bar's name has a line of its own above it, where there is room for a long one. */
 static double bar_pitch(const ChartLayout *layout) {
-    return 3.2 * layout->font;
+    return bar_height(layout) + 1.95 * layout->font;
 }
 
 Box layout_mark_box(const ChartLayout *layout, const Mark *mark) {
@@ -30,7 +35,7 @@ Box layout_mark_box(const ChartLayout *layout, const Mark *mark) {
     box.right = layout_spot(layout, range_clamp(range, mark->x_end), 1).x;
     if (mark->kind == MARK_BAR) {
         box.top += mark->y * bar_pitch(layout) + 1.4 * layout->font;
-        box.bottom = box.top + 1.25 * layout->font;
+        box.bottom = box.top + bar_height(layout);
     }
     return box;
 }
@@ -40,6 +45,18 @@ Box layout_caption_box(const ChartLayout *layout, const Caption *caption) {
     double width = lettering_width(caption->line.text, caption->is_title ? BOLD * size : size);
     double left = caption->at.x - width * (double)caption->align / 2;
     return (Box){left, caption->at.y - 0.55 * size, left + width, caption->at.y + 0.55 * size};
+}
+
+Spot layout_caption_spot(const Caption *caption, Spot level) {
+    double along = level.x - caption->at.x, down = level.y - caption->at.y;
+    return (Spot){caption->at.x + along * cos(caption->angle) + down * sin(caption->angle),
+                  caption->at.y - along * sin(caption->angle) + down * cos(caption->angle)};
+}
+
+double layout_point_scale(const ChartLayout *layout, const Layer *layer) {
+    if (layer->weight > 0)
+        return (1.2 + 2.8 * sqrt(layer->weight)) * layout->font / wide_paper.font;
+    return (double)layer->count > layout->width / 6 ? 0.65 : 1;
 }
 
 void layout_add(ChartLayout *layout, const Caption *caption) {
@@ -71,18 +88,20 @@ static void add_paragraph(ChartLayout *layout, const Paper *paper, const char *t
     layout->height += 4;
 }
 
-static void add_legend(ChartLayout *layout, const Paper *paper) {
+/* The keys from `first` on. */
+static void add_legend(ChartLayout *layout, const Paper *paper, size_t first) {
     double sample = LAYOUT_SAMPLE_WIDTH + 6, gap = 1.2 * paper->font, x = INFINITY;
     double right = paper->width - paper->margin, room = right - paper->margin - sample;
     double widest = 0, total = 0;
-    for (size_t i = 0; i < layout->view.key_count; i++) {
+    for (size_t i = first; i < layout->view.key_count; i++) {
         double width = fmin(lettering_width(layout->view.keys[i].name, paper->font), room);
         widest = fmax(widest, width);
         total += sample + width + gap;
     }
     /* A long legend is easier to scan in columns. */
-    bool in_columns = layout->view.key_count > 5 && total > room;
-    for (size_t i = 0; i < layout->view.key_count; i++) {
+    bool in_columns = layout->view.key_count > first + 5 && total > room &&
+ 2 * (sample + widest) + gap <= right - paper->margin;
+    for (size_t i = first; i < layout->view.key_count; i++) {
         const char *name = layout->view.keys[i].name;
         double width = sample + (in_columns ? widest : lettering_width(name, paper->font));
         if (x + width > right) {
@@ -137,18 +156,30 @@ static Range ticked_range(const View *view, const Paper *paper) {
     return range;
 }
 
-static void choose_ticks(ChartLayout *layout, const Paper *paper) {
-    const View *view = &layout->view;
-    layout->y_ticks = range_ticks(ticked_range(view, paper), &view->chart->y, 8);
-    layout->plot.left += widest_label(&layout->y_ticks, paper->font) + 0.9 * paper->font;
-    for (size_t most = 10; most >= 3 && (most == 10 || !x_ticks_fit(layout)); most--)
-        layout->x_ticks = range_ticks(view->x, &view->chart->x, most);
-    if (layout->x_ticks.count == 0)
-        return;
-    size_t last = layout->x_ticks.count - 1;
-    double end = layout_spot(layout, layout->x_ticks.values[last], 1).x +
-                 lettering_width(layout->x_ticks.labels[last].text, paper->font) / 2;
-    layout->plot.right -= fmax(end + 2 - paper->width, 0);
+/* The plot gives way to the last label. */
+static bool try_x_ticks(ChartLayout *layout, size_t most, double right) {
+    Ticks *ticks = &layout->x_ticks;
+    *ticks = range_ticks(layout->view.x, &layout->view.chart->x, most);
+    layout->plot.right = right;
+    if (ticks->count > 0) {
+        size_t last = ticks->count - 1;
+        double end = layout_spot(layout, ticks->values[last], 1).x +
+                     lettering_width(ticks->labels[last].text, layout->font) / 2;
+        layout->plot.right -= fmax(end + 2 - layout->width, 0);
+    }
+    return x_ticks_fit(layout);
+}
+
+static void choose_x_ticks(ChartLayout *layout) {
+    double right = layout->plot.right;
+    for (size_t most = 10; most >= 3; most--)
+        if (try_x_ticks(layout, most, right))
+            return;
+    /* Even three long labels may not fit. */
+    Ticks *ticks = &layout->x_ticks;
+    ticks->values[0] = ticks->values[ticks->count / 2];
+    ticks->labels[0] = ticks->labels[ticks->count / 2];
+    ticks->count = 1;
 }
 
 static bool has_room_for_name(const ChartLayout *layout, const Mark *regime) {
@@ -172,18 +203,25 @@ static void add_regime_keys(ChartLayout *layout) {
     }
 }
 
+static void add_x_title(ChartLayout *layout) {
+    Box plot = layout->plot;
+    add_text(layout, layout->view.chart->x.title, plot.right - plot.left,
+             (Spot){(plot.left + plot.right) / 2, plot.bottom + 2.7 * layout->font}, ALIGN_CENTRE,
+             INK_MUTED);
+    layout->height += 3.4 * layout->font;
+}
+
 static void lay_out_axes(ChartLayout *layout, const Paper *paper) {
     const Chart *chart = layout->view.chart;
     double font = paper->font, room = paper->width - 2 * paper->margin;
-    choose_ticks(layout, paper);
+    layout->y_ticks = range_ticks(ticked_range(&layout->view, paper), &chart->y, 8);
+    layout->plot.left += widest_label(&layout->y_ticks, font) + 0.9 * font;
+    choose_x_ticks(layout);
     add_regime_keys(layout);
-    add_legend(layout, paper);
-    add_plot(layout, paper, chart->y.title, paper->plot_height);
+    add_legend(layout, paper, 0);
+    add_plot(layout, paper, chart->y.title, (chart->is_tall ? TALL : 1) * paper->plot_height);
+    add_x_title(layout);
     Box plot = layout->plot;
-    add_text(layout, chart->x.title, plot.right - plot.left,
-             (Spot){(plot.left + plot.right) / 2, plot.bottom + 2.7 * font}, ALIGN_CENTRE,
-             INK_MUTED);
-    layout->height += 3.4 * font;
     for (size_t i = 0; i < chart->mark_count; i++) {
         const Mark *mark = &chart->marks[i];
         if (mark->kind != MARK_REGIME || !has_room_for_name(layout, mark))
@@ -192,7 +230,10 @@ static void lay_out_axes(ChartLayout *layout, const Paper *paper) {
         add_text(layout, mark->text, room, (Spot){(box.left + box.right) / 2, plot.top + font},
                  ALIGN_CENTRE, mark->ink);
     }
+    size_t keys_above = layout->view.key_count;
     layout_place_notes(layout);
+    if (layout->view.key_count > keys_above)
+        add_legend(layout, paper, keys_above);
 }
 
 static void lay_out_bars(ChartLayout *layout, const Paper *paper) {
@@ -201,9 +242,15 @@ static void lay_out_bars(ChartLayout *layout, const Paper *paper) {
     for (size_t i = 0; i < chart->mark_count; i++)
         widest =
             fmax(widest, lettering_width(axis_format(&chart->x, chart->marks[i].x_end).text, font));
-    layout->plot.right -= widest + 0.5 * font;
-    add_legend(layout, paper);
-    add_plot(layout, paper, chart->x.title, (double)chart->bar_count * bar_pitch(layout));
+    if (chart->is_timeline)
+        choose_x_ticks(layout);
+    else
+        layout->plot.right -= widest + 0.5 * font;
+    add_legend(layout, paper, 0);
+    add_plot(layout, paper, chart->is_timeline ? "" : chart->x.title,
+             (double)chart->bar_count * bar_pitch(layout));
+    if (chart->is_timeline)
+        add_x_title(layout);
     for (size_t i = 0; i < chart->mark_count; i++) {
         if (!view_ends_bar(&layout->view, i))
             continue;

@@ -22,6 +22,7 @@ typedef struct {
     Align align;
     Ink ink;
     bool is_title;
+    double angle;    /* in radians, by which it rises about `at` */
     bool has_leader; /* a line from `from` to `to`, to what it speaks of */
     Spot from, to;
 } Caption;
@@ -46,10 +47,16 @@ void layout_free(ChartLayout *layout);
 Spot layout_spot(const ChartLayout *layout, double x, double y);
 /* The stretch of the plot's width that a regime or a bar covers, and a bar's height. */
 Box layout_mark_box(const ChartLayout *layout, const Mark *mark);
+/* As if the caption were level. */
 Box layout_caption_box(const ChartLayout *layout, const Caption *caption);
+/* Where a spot of that box is once the caption is turned by its angle. */
+Spot layout_caption_spot(const Caption *caption, Spot level);
+/* The size of a layer's points, as a multiple of the usual one. */
+double layout_point_scale(const ChartLayout *layout, const Layer *layer);
 void layout_add(ChartLayout *layout, const Caption *caption);
 
-/* Finds room among the data and the captions for the text of rules and notes. */
+/* Finds room among the data and the captions for the names of labelled layers, and the text of
+ * rules and notes. A line whose name finds none gets a key. */
 void layout_place_notes(ChartLayout *layout);
 
 #endif

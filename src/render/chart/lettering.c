@@ -18,7 +18,7 @@ static double byte_width(char byte, double size) {
         return 0.29 * size;
     if (strchr("()-r\"*`{}", byte))
         return 0.36 * size;
-    if (byte == 'm' || byte == 'w')
+    if (strchr("GOQmw", byte))
         return 0.83 * size;
     return ((byte >= 'A' && byte <= 'Z') || (byte & 0x80) ? 0.72 : 0.56) * size;
 }

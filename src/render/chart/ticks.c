@@ -1,6 +1,7 @@
 #include "render/chart/view.h"
 
 #include <math.h>
+#include <string.h>
 
 double range_place(Range range, double value) {
     return range.linear ? (value - range.low) / (range.high - range.low)
@@ -23,28 +24,57 @@ Label axis_format(const Axis *axis, double value) {
     return label;
 }
 
-static Label tick_label(const Axis *axis, double value) {
+/* Whether the short form, of three figures and a prefix, would be wrong or odd. A round number of
+ * seconds is not a round number of minutes. */
+static bool needs_full_form(const Axis *axis, double value) {
     Label label = axis_format(axis, value);
-    bool needs_figures = fabs(number_round(value, 3) - value) > 1e-9 * fabs(value);
-    /* A round number of seconds is not a round number of minutes. */
-    bool long_time = axis->unit == UNIT_SECONDS && value >= 100;
-    if (value == 0 && !axis->percent)
-        return (Label){"0"};
-    if (!axis->percent && (needs_figures || long_time))
-        string_format(label.text, sizeof label.text, "%s%s%s", count_format(value).text,
-                      axis->unit == UNIT_COUNT ? "" : " ", unit_symbol(axis->unit));
+    return fabs(number_round(value, 3) - value) > 1e-12 * fabs(value) ||
+           (axis->unit == UNIT_SECONDS && value >= 100) || strstr(label.text, "e+") ||
+           strstr(label.text, "e-");
+}
+
+static Label full_form(const Axis *axis, double value) {
+    const double most_spelt_out = 1e12;
+    Label number, label;
+    value = number_round(axis->percent ? 100 * value : value, 12);
+    if (value == floor(value) && value > 0 && value < most_spelt_out)
+        number = count_format(value);
+    else
+        string_format(number.text, sizeof number.text, "%.12g", value);
+    string_format(label.text, sizeof label.text, "%s%s%s", number.text,
+                  axis->percent              ? "%"
+                  : axis->unit == UNIT_COUNT ? ""
+                                             : " ",
+                  unit_symbol(axis->unit));
     return label;
+}
+
+/* Ticks within a decade share one form, so that 16.1 k does not follow 16,090. */
+static void label_ticks(Ticks *ticks, Range range, const Axis *axis) {
+    bool alike = range.linear || range.binary || range.high < 10 * range.low, any_full = false;
+    for (size_t i = 0; i < ticks->count; i++)
+        any_full |= needs_full_form(axis, ticks->values[i]);
+    for (size_t i = 0; i < ticks->count; i++) {
+        double value = ticks->values[i];
+        bool full = alike ? any_full : needs_full_form(axis, value);
+        ticks->labels[i] = value == 0 && !axis->percent ? (Label){"0"}
+                           : full                       ? full_form(axis, value)
+                                                        : axis_format(axis, value);
+    }
 }
 
 /* Counts those that do not fit as well, so that a choice with too many can be told. */
 static void offer(Ticks *ticks, Range range, double value) {
-    if (range_holds(range, value) && ticks->count++ < VIEW_MAX_TICKS)
+    bool possible = !range.whole || value >= 1e15 || fabs(value - round(value)) < 1e-9 * value;
+    if (possible && range_holds(range, value) && ticks->count++ < VIEW_MAX_TICKS)
         ticks->values[ticks->count - 1] = value;
 }
 
 static Ticks even_ticks(Range range, size_t most) {
     static const double steps[] = {1, 2, 5, 10, 20};
     double decade = pow(10, floor(log10((range.high - range.low) / (double)most)));
+    if (range.whole)
+        decade = fmax(decade, 1);
     Ticks ticks = {0};
     for (size_t i = 0; i < COUNT_OF(steps) && (i == 0 || ticks.count > most); i++) {
         double step = steps[i] * decade, first = floor(range.low / step);
@@ -66,7 +96,8 @@ static Ticks decade_ticks(Range range, int every, const double *multiples, size_
 static Ticks log_ticks(Range range, size_t most) {
     static const double whole[] = {1}, halves[] = {1, 3}, thirds[] = {1, 2, 5};
     Ticks ticks = decade_ticks(range, 1, whole, COUNT_OF(whole));
-    for (int every = 2; ticks.count > most; every++)
+    /* Beyond every other decade, by the prefixes: 1, 1 k, 1 M. */
+    for (int every = 2; ticks.count > most; every += every < 3 ? 1 : every)
         ticks = decade_ticks(range, every, whole, COUNT_OF(whole));
     if (ticks.count >= 3 || range.high > 1000 * range.low)
         return ticks;
@@ -78,10 +109,23 @@ static Ticks log_ticks(Range range, size_t most) {
     return finer.count <= most ? finer : ticks;
 }
 
+static Ticks binary_ticks(Range range, size_t most) {
+    Ticks ticks = {.count = most + 1};
+    for (int every = 1; ticks.count > most; every++) {
+        ticks.count = 0;
+        for (int power = 0; ldexp(1, power) <= range.high; power += every)
+            offer(&ticks, range, ldexp(1, power));
+    }
+    return ticks;
+}
+
 Ticks range_ticks(Range range, const Axis *axis, size_t most) {
     most = most < 3 ? 3 : most > VIEW_MAX_TICKS ? VIEW_MAX_TICKS : most;
-    Ticks ticks = range.linear ? even_ticks(range, most) : log_ticks(range, most);
-    for (size_t i = 0; i < ticks.count; i++)
-        ticks.labels[i] = tick_label(axis, ticks.values[i]);
+    /* Few people know the larger powers of two by sight. */
+    range.binary &= range.high < 1e5;
+    Ticks ticks = range.linear   ? even_ticks(range, most)
+                  : range.binary ? binary_ticks(range, most)
+                                 : log_ticks(range, most);
+    label_ticks(&ticks, range, axis);
     return ticks;
 }

@@ -35,11 +35,13 @@ static void widen(Range *range, double value) {
         range->high = value;
 }
 
+/* A named guide is part of what the chart is about, and counts as data. */
 static void span_layers(View *view, bool guides) {
     const Chart *chart = view->chart;
     for (size_t i = 0; i < chart->layer_count; i++) {
         const Layer *layer = &chart->layers[i];
-        for (size_t k = 0; k < layer->count && (layer->kind == LAYER_GUIDE) == guides; k++) {
+        bool is_guide = layer->kind == LAYER_GUIDE && !layer->labelled;
+        for (size_t k = 0; k < layer->count && is_guide == guides; k++) {
             if (!chart_shows(chart, layer->points[k]))
                 continue;
             widen(&view->x, layer->points[k].x);
@@ -52,7 +54,7 @@ static void span_layers(View *view, bool guides) {
 /* Pads by fractions of the span, then obeys the axis' own ends. A logarithmic range spans at least
  * the ratio `least`, so that noise does not look like a trend. */
 static Range finish_range(Range data, const Axis *axis, double below, double above, double least) {
-    Range range = {data.low, data.high, axis->linear};
+    Range range = {.low = data.low, .high = data.high, .linear = axis->linear};
     if (data.low > data.high)
         range.low = range.high = 1;
     if (axis->linear) {
@@ -63,7 +65,7 @@ static Range finish_range(Range data, const Axis *axis, double below, double abo
         range.low -= range.low < 0 ? span * below : 0;
     } else {
         double ratio = range.high / range.low;
-        double stretch = ratio < 1 + 1e-9 ? 3 : sqrt(fmax(least / ratio, 1));
+        double stretch = ratio < 1 + 1e-6 ? 3 : sqrt(fmax(least / ratio, 1));
         ratio *= stretch * stretch;
         range.low /= stretch * pow(ratio, below);
         range.high *= stretch * pow(ratio, above);
@@ -76,9 +78,33 @@ static Range finish_range(Range data, const Axis *axis, double below, double abo
     return given.high - given.low > 1e-9 * fabs(given.high) ? given : range;
 }
 
+static bool is_plain_points(const Layer *layer) {
+    return layer->kind == LAYER_POINTS && layer->count > 0 && !layer->labelled;
+}
+
+/* There is no such thing as 1.5 ranks, and 1, 2, 4 and 8 of them are best ticked so. */
+static void note_whole_sizes(View *view) {
+    const Chart *chart = view->chart;
+    bool whole = chart->x.unit == UNIT_COUNT && !chart->x.percent, binary = whole;
+    /* A curve also passes through the sizes between its points. */
+    bool has_points = false;
+    for (size_t i = 0; i < chart->layer_count; i++)
+        has_points |= is_plain_points(&chart->layers[i]);
+    for (size_t i = 0; i < chart->layer_count; i++) {
+        const Layer *layer = &chart->layers[i];
+        bool counts = !has_points || layer->labelled || is_plain_points(layer);
+        for (size_t k = 0; k < layer->count && counts; k++) {
+            whole &= layer->points[k].x == floor(layer->points[k].x);
+            binary &= frexp(layer->points[k].x, &(int){0}) == 0.5;
+        }
+    }
+    view->x.whole = whole;
+    view->x.binary = whole && binary;
+}
+
 static void find_ranges(View *view) {
     const Chart *chart = view->chart;
-    view->x = view->y = (Range){INFINITY, -INFINITY, true};
+    view->x = view->y = (Range){.low = INFINITY, .high = -INFINITY, .linear = true};
     span_layers(view, false);
     if (view->x.low > view->x.high)
         span_layers(view, true);
@@ -97,12 +123,14 @@ static void find_ranges(View *view) {
             widen(&view->x, fmin(chart->marks[i].x_end, LARGEST_SHOWN));
     }
     if (chart->bar_count > 0) {
-        view->x = (Range){0, view->x.high > 0 ? view->x.high : 1, true};
-        view->y = (Range){0, (double)chart->bar_count, true};
+        view->x = (Range){.high = fmax(view->x.high, chart->x.high), .linear = true};
+        view->x.high += view->x.high > 0 ? 0 : 1;
+        view->y = (Range){.high = (double)chart->bar_count, .linear = true};
         return;
     }
     view->x = finish_range(view->x, &chart->x, side, side, 1);
     view->y = finish_range(view->y, &chart->y, 0.09, headroom, 3);
+    note_whole_sizes(view);
 }
 
 static size_t cell_of(Range range, double value, size_t cells) {
@@ -186,7 +214,7 @@ static bool thin(const View *view, Layer *layer, size_t width, size_t height) {
 
 /* A guide may lie wholly above or below the plot, and then has no place in the legend. */
 static bool is_in_sight(const View *view, const Layer *layer) {
-    Range span = {INFINITY, -INFINITY, true};
+    Range span = {.low = INFINITY, .high = -INFINITY, .linear = true};
     for (size_t i = 0; i < layer->count; i++) {
         widen(&span, layer->points[i].y);
         widen(&span, layer->points[i].top);
@@ -216,7 +244,8 @@ static bool add_layer(View *view, const Layer *source, size_t width, size_t heig
     for (; place > 0 && view->layers[place - 1].kind > layer.kind; place--)
         view->layers[place] = view->layers[place - 1];
     view->layers[place] = layer;
-    view_add_key(view, source->name, layer.ink, layer.kind);
+    if (!layer.labelled)
+        view_add_key(view, source->name, layer.ink, layer.kind);
     return true;
 }
 

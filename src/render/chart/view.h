@@ -11,6 +11,7 @@ enum { VIEW_MAX_TICKS = 16, VIEW_MAX_KEYS = 40, VIEW_MAX_POINTS = 1200 };
 typedef struct {
     double low, high;
     bool linear;
+    bool whole, binary; /* all the data are whole numbers, or powers of two: so are the ticks */
 } Range;
 
 typedef struct {
@@ -52,7 +53,7 @@ Label view_bars_left_out(const View *view);
 double range_place(Range range, double value);
 bool range_holds(Range range, double value);
 double range_clamp(Range range, double value);
-/* Round values within the range: `most` of them or fewer. */
+/* Round values within the range, whose labels all differ: `most` of them or fewer. */
 Ticks range_ticks(Range range, const Axis *axis, size_t most);
 Label axis_format(const Axis *axis, double value);
 

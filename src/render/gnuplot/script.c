@@ -3,6 +3,7 @@
 #include "render/gnuplot/gnuplot.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -145,7 +146,8 @@ static void add_frame(Script *script) {
     add_axis(script, 'y', layout->view.y, &layout->y_ticks);
     text_add(script->text, layout->view.layer_count > 0
                                ? "set border 3 lc rgb muted\nset grid ytics back lt 1 lc rgb grid\n"
-                               : "unset border\nunset grid\n");
+                           : layout->x_ticks.count > 0 ? "set border 1 lc rgb muted\nunset grid\n"
+                                                       : "unset border\nunset grid\n");
 }
 
 static void add_box(Script *script, Box box, Ink ink, double opacity) {
@@ -203,6 +205,9 @@ static void add_marks(Script *script) {
         if (mark->kind == MARK_NOTE || (mark->kind != MARK_BAR && layout->view.layer_count == 0))
             continue;
         Box box = layout_mark_box(layout, mark);
+        /* A gap tells one span from the next, where both are wide enough to spare it. */
+        if (chart->is_timeline && box.right - box.left > 5)
+            box.right -= 1;
         if (mark->kind != MARK_RULE && box.right > box.left) {
             add_box(script, box, mark->ink, mark->kind == MARK_BAR ? 1 : REGIME_OPACITY);
         } else if (mark->kind == MARK_RULE && range_holds(layout->view.x, mark->x)) {
@@ -221,6 +226,8 @@ static void add_caption(Script *script, const Caption *caption) {
     text_printf(script->text, " at %s %s front textcolor rgb %s_text",
                 screen(script, caption->at).text, alignments[caption->align],
                 ink_style(caption->ink)->name);
+    if (caption->angle != 0)
+        text_printf(script->text, " rotate by %.0f", caption->angle * 45 / atan(1));
     if (caption->is_title)
         text_printf(script->text, " font face.\" Bold,%g\"", script->layout->title_font);
     text_add(script->text, "\n");
@@ -241,10 +248,12 @@ static void add_layer(Script *script, const Layer *layer) {
     } else if (layer->kind <= LAYER_BAND) {
         text_printf(script->text, "using 1:2:3 with filledcurves fc rgb %s fs transparent solid %g",
                     colour, opacity);
+    } else if (layer->weight > 0) {
+        text_printf(script->text, "with points pt 7 ps %.2f*dot lc rgb %s",
+                    layout_point_scale(script->layout, layer), colour);
     } else {
-        bool crowded = (double)layer->count > script->layout->width / 6;
         text_printf(script->text, "with %s ", layer->kind <= LAYER_LINE ? "lines" : "points");
-        add_look(script, layer->kind, layer->ink, crowded ? 0.65 : 1);
+        add_look(script, layer->kind, layer->ink, layout_point_scale(script->layout, layer));
     }
 }
 

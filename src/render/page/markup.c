@@ -3,11 +3,25 @@
 #include <ctype.h>
 #include <string.h>
 
+/* A row as a card: its cells flow, each under its column's heading. */
+// clang-format off
+#define CARDS(tables)                                                                              \
+    tables " :is(table,tbody){display:block}" tables " thead{display:none}"                        \
+    tables " tr{display:grid;grid-template-columns:repeat(auto-fill,minmax(5.6em,1fr));"           \
+           "gap:.15rem .5rem;padding:.5rem 0;border-top:1px solid #d8dde3}"                        \
+    tables " td{display:flex;flex-direction:column;justify-content:space-between;padding:0;"       \
+           "border:0;min-width:0;text-align:left;white-space:normal}"                              \
+    tables " .double{grid-column:span 2}"                                                          \
+    tables " td:empty{display:none}"                                                               \
+    tables " td::before{content:attr(data-label);display:block;font-size:.8em;font-weight:400;"    \
+           "color:#57606a}"                                                                        \
+    tables " td:first-child{font-weight:700}"                                                      \
+    tables " td:is(.long,.text:first-child){grid-column:1/-1}"
+
 const char html_style[] =
     "html{color-scheme:only light;-webkit-text-size-adjust:100%}\n"
-    "body{font:16px/1.5 Arial,'Liberation "
-    "Sans',Helvetica,sans-serif;color:#1b1f24;background:#fff;margin:0;"
-    "overflow-wrap:break-word}\n"
+    "body{font:16px/1.5 Arial,'Liberation Sans',Helvetica,sans-serif;color:#1b1f24;"
+    "background:#fff;margin:0;overflow-wrap:break-word}\n"
     "main{max-width:860px;margin:0 auto;padding:32px 20px 64px}\n"
     "h1{font-size:1.75rem;line-height:1.2;margin:0 0 .4rem}\n"
     "h2{font-size:1.35rem;line-height:1.25;margin:2.4rem 0 .8rem;padding-top:1rem;"
@@ -28,18 +42,23 @@ const char html_style[] =
     "table{border-collapse:collapse;font-size:.875rem;font-variant-numeric:tabular-nums}\n"
     "th,td{padding:.25rem .6rem;text-align:right;white-space:nowrap;vertical-align:top}\n"
     "th{border-bottom:1.5px solid #57606a}td{border-bottom:1px solid #e6e9ed}\n"
-    ".text{text-align:left}.long{white-space:normal;min-width:14em;overflow-wrap:anywhere}\n"
+    "th,.text{white-space:normal}th{vertical-align:bottom}.text{text-align:left}\n"
+    ".long{min-width:12em;overflow-wrap:anywhere}\n"
+    CARDS(".over-desktop") "\n"
+    "@media screen and (max-width:900px){" CARDS(".over-tablet") "}\n"
     "details{margin:1rem 0}summary{cursor:pointer;color:#0072b2;padding:.3rem 0}\n"
     "@media screen and (max-width:600px){main{padding:20px 14px 40px}h1{font-size:1.4rem}"
     "figure{margin:1.6rem -4px}svg.wide{display:none}"
-    "svg.narrow{display:block;max-width:460px}th,td{padding:.25rem .4rem}}\n"
+    "svg.narrow{display:block;max-width:460px}th,td{padding:.25rem .4rem}"
+    CARDS(".over-phone") "}\n"
     "@media print{html{font-size:13px}body{font-size:1rem;print-color-adjust:exact;"
     "-webkit-print-color-adjust:exact}main{padding:0;max-width:none}"
-    "figure{margin:1rem 0 1rem "
-    "-14px}svg{max-width:16cm;max-height:23cm}figure,li,tr{break-inside:avoid}"
+    "figure{margin:1rem 0 1rem -14px}svg{max-width:16cm;max-height:23cm}"
+    "figure,li,tr{break-inside:avoid}"
     "h2,h3,summary{break-after:avoid}.table{overflow:visible}"
-    "th,td{padding:.1rem .4rem}.text{white-space:normal}"
+    "th,td{padding:.1rem .4rem}"
     "details::details-content{content-visibility:visible}}\n";
+// clang-format on
 
 void html_add(Text *html, const char *string) {
     Text printable = {0};
@@ -126,12 +145,68 @@ void html_add_svg(Text *html, const char *svg, const char *layout, size_t prefix
     text_add(html, "\n");
 }
 
-static void add_cell(Text *html, Text *markdown, const char *tag, Show show, const char *string) {
-    enum { LONGEST_UNBROKEN = 32 };
-    const char *look = string_width(string) > LONGEST_UNBROKEN ? " class=\"text long\""
-                       : show == SHOW_TEXT                     ? " class=\"text\""
-                                                               : "";
-    text_printf(html, "<%s%s>", tag, look);
+/* In characters: a longer word may be broken anywhere, and a longer cell is never narrower. */
+enum { LONGEST_UNBROKEN = 24 };
+
+/* How narrow a cell can be made. Text wraps at its spaces, and a number stays with its unit. */
+static size_t least_width(const char *string, bool wraps) {
+    size_t width = string_width(string), longest = 0;
+    if (width > LONGEST_UNBROKEN || !wraps)
+        return width > LONGEST_UNBROKEN ? LONGEST_UNBROKEN : width;
+    for (const char *at = string; *at; at += strspn(at, " ")) {
+        size_t word = strcspn(at, " ");
+        longest = word > longest ? word : longest;
+        at += word;
+    }
+    return longest;
+}
+
+static size_t shown_row(const Results *results, size_t shown, size_t place) {
+    return shown > 1 ? place * (results_row_count(results) - 1) / (shown - 1) : 0;
+}
+
+/* The style sets each row out as a card wherever the table has no room: a class names the widest
+ * screen on which that is so. Paper has the room of a desktop. */
+static const char *table_class(const Results *results, size_t shown) {
+    enum { PADDING = 2, ON_PHONE = 44, ON_TABLET = 70, ON_DESKTOP = 106 };
+    size_t total = 0;
+    Text cell = {0};
+    for (size_t column = 0; column < results->column_count; column++) {
+        const ResultColumn *about = &results->columns[column];
+        if (!about->heading)
+            continue;
+        size_t widest = least_width(about->heading, true);
+        for (size_t i = 0; i < shown; i++) {
+            text_cut(&cell, 0);
+            results_show_cell(results, shown_row(results, shown, i), column, &cell);
+            size_t width = least_width(text_string(&cell), about->show == SHOW_TEXT);
+            widest = width > widest ? width : widest;
+        }
+        total += widest + PADDING;
+    }
+    text_free(&cell);
+    return total > ON_DESKTOP  ? " over-desktop"
+           : total > ON_TABLET ? " over-tablet"
+           : total > ON_PHONE  ? " over-phone"
+                               : "";
+}
+
+/* `label` is the heading that a card shows with the cell, or NULL. */
+static void add_cell(Text *html, Text *markdown, const char *tag, Show show, const char *label,
+                     const char *string) {
+    enum { CARD_CELL = 10 };
+    size_t width = string_width(string);
+    bool doubled = label && width > CARD_CELL;
+    const char *look = width > LONGEST_UNBROKEN ? " class=\"text long\""
+                       : show == SHOW_TEXT ? (doubled ? " class=\"text double\"" : " class=\"text\"")
+                       : doubled ? " class=\"double\"" : "";
+    text_printf(html, "<%s%s", tag, look);
+    if (label) {
+        text_add(html, " data-label=\"");
+        html_add(html, label);
+        text_add(html, "\"");
+    }
+    text_add(html, ">");
     html_add(html, string);
     text_printf(html, "</%s>", tag);
     text_add(markdown, " ");
@@ -139,15 +214,17 @@ static void add_cell(Text *html, Text *markdown, const char *tag, Show show, con
     text_add(markdown, " |");
 }
 
-static void add_row(Text *html, Text *markdown, const Results *results, size_t row) {
+static void add_row(Text *html, Text *markdown, const Results *results, size_t row, bool labelled) {
     text_add(html, "<tr>");
     text_add(markdown, "|");
     for (size_t column = 0; column < results->column_count; column++) {
-        if (!results->columns[column].heading)
+        const ResultColumn *about = &results->columns[column];
+        if (!about->heading)
             continue;
         Text cell = {0};
         results_show_cell(results, row, column, &cell);
-        add_cell(html, markdown, "td", results->columns[column].show, text_string(&cell));
+        add_cell(html, markdown, "td", about->show, labelled ? about->heading : NULL,
+                 text_string(&cell));
         html->failed |= cell.failed;
         text_free(&cell);
     }
@@ -157,11 +234,12 @@ static void add_row(Text *html, Text *markdown, const Results *results, size_t r
 
 void markup_table(Text *html, Text *markdown, const Results *results, size_t shown) {
     const ResultColumn *columns = results->columns;
-    text_add(html, "<div class=\"table\" tabindex=\"0\"><table>\n<thead><tr>");
+    const char *class = table_class(results, shown);
+    text_printf(html, "<div class=\"table%s\" tabindex=\"0\"><table>\n<thead><tr>", class);
     text_add(markdown, "|");
     for (size_t i = 0; i < results->column_count; i++)
         if (columns[i].heading)
-            add_cell(html, markdown, "th", columns[i].show, columns[i].heading);
+            add_cell(html, markdown, "th", columns[i].show, NULL, columns[i].heading);
     text_add(html, "</tr></thead>\n<tbody>\n");
     text_add(markdown, "\n|");
     for (size_t i = 0; i < results->column_count; i++)
@@ -169,8 +247,7 @@ void markup_table(Text *html, Text *markdown, const Results *results, size_t sho
             text_add(markdown, columns[i].show == SHOW_TEXT ? "---|" : "--:|");
     text_add(markdown, "\n");
     for (size_t i = 0; i < shown; i++)
-        add_row(html, markdown, results,
-                shown > 1 ? i * (results_row_count(results) - 1) / (shown - 1) : 0);
+        add_row(html, markdown, results, shown_row(results, shown, i), *class);
     text_add(html, "</tbody></table></div>\n");
     text_add(markdown, "\n");
 }

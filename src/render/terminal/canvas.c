@@ -55,7 +55,7 @@ static void draw_dot(Canvas *canvas, const Layer *layer, double across, double u
 
 static void draw_line(Canvas *canvas, const Layer *layer) {
     const View *view = canvas->view;
-    bool shapes = layer->kind == LAYER_LINE && canvas_needs_shapes(view, layer->ink);
+    bool shapes = layer->kind == LAYER_LINE && !layer->labelled && canvas_needs_shapes(view, layer->ink);
     for (size_t i = 1; i < layer->count; i++) {
         double x = range_place(view->x, layer->points[i - 1].x);
         double y = range_place(view->y, layer->points[i - 1].y);
@@ -84,7 +84,9 @@ static void draw_area(Canvas *canvas, const Layer *layer) {
 }
 
 static void draw_points(Canvas *canvas, const Layer *layer) {
-    const char *glyph = layer->kind == LAYER_FLAGGED ? "!" : ink_style(layer->ink)->point;
+    const char *glyph = layer->kind == LAYER_FLAGGED ? "!"
+                        : layer->weight > 0          ? "●"
+                                                     : ink_style(layer->ink)->point;
     for (const ChartPoint *at = layer->points; at < layer->points + layer->count; at++)
         if (range_holds(canvas->view->x, at->x) && range_holds(canvas->view->y, at->y))
             canvas->cells[canvas_row(canvas, at->y)][canvas_column(canvas, at->x)] =
@@ -107,13 +109,15 @@ void canvas_draw(Canvas *canvas, const View *view, int columns) {
                                                                                        layer);
 }
 
-static bool write_at(Canvas *canvas, const Mark *mark, int row, int start) {
+static bool write_at(Canvas *canvas, const Mark *mark, int row, int start, bool over_lines) {
     int end = start + (int)string_width(mark->text);
     if (row < 0 || row >= CANVAS_ROWS || start < 1 || end >= canvas->columns)
         return false;
     for (int column = start - 1; column <= end; column++)
-        if (*canvas->cells[row][column].glyph)
+        if (*canvas->cells[row][column].glyph && !(over_lines && canvas->cells[row][column].dots))
             return false;
+    if (over_lines)
+        canvas->cells[row][start - 1] = canvas->cells[row][end] = character(" ", mark->ink);
     for (const char *at = mark->text; *at; start++) {
         size_t length = 1;
         while ((at[length] & 0xc0) == 0x80)
@@ -135,7 +139,28 @@ bool canvas_write(Canvas *canvas, const Mark *mark) {
                              {y - 1, x - width}, {y + 1, x - width / 2}, {y + 1, x + 2}};
     for (int lift = 0; lift < (is_rule ? CANVAS_ROWS : 1); lift++)
         for (size_t i = 0; i < COUNT_OF(places); i++)
-            if (write_at(canvas, mark, places[i][0] - lift, places[i][1]))
+            if (write_at(canvas, mark, places[i][0] - lift, places[i][1], false))
                 return true;
+    return false;
+}
+
+bool canvas_name(Canvas *canvas, const Layer *layer) {
+    enum { PLACES = 12 };
+    ChartPoint from = layer->points[0], to = layer->points[layer->count - 1];
+    Mark mark = {.kind = MARK_NOTE, .ink = layer->ink};
+    string_copy(mark.text, sizeof mark.text, layer->name);
+    if (layer->count > 1 && from.y == to.y) {
+        int start = canvas_column(canvas, to.x) - (int)string_width(mark.text) - 1;
+        for (; start > canvas_column(canvas, from.x) - (int)string_width(mark.text) / 2; start--)
+            if (write_at(canvas, &mark, canvas_row(canvas, to.y), start, true))
+                return true;
+        return false;
+    }
+    for (int place = 1; place < PLACES; place++) {
+        mark.x = from.x * pow(to.x / from.x, (double)place / PLACES);
+        mark.y = from.y * pow(to.y / from.y, (double)place / PLACES);
+        if (canvas_write(canvas, &mark))
+            return true;
+    }
     return false;
 }

@@ -25,6 +25,8 @@ typedef struct {
 void canvas_draw(Canvas *canvas, const View *view, int columns);
 /* Writes a note's or a rule's text beside it. False if there is no room. */
 bool canvas_write(Canvas *canvas, const Mark *mark);
+/* The same for the name of a labelled layer, on a level line and beside anything else. */
+bool canvas_name(Canvas *canvas, const Layer *layer);
 
 int canvas_column(const Canvas *canvas, double x);
 int canvas_row(const Canvas *canvas, double y);

@@ -159,7 +159,17 @@ static void add_legend(TextChart *screen) {
 
 /* The notes for which the canvas has no room are listed under it. */
 static void add_notes(TextChart *screen, Text *list) {
-    const View *view = &screen->view;
+    View *view = &screen->view;
+    for (const Layer *layer = view->layers; layer < view->layers + view->layer_count; layer++) {
+        if (!layer->labelled || !*layer->name || canvas_name(&screen->canvas, layer))
+            continue;
+        if (layer->kind == LAYER_POINTS)
+            text_printf(list, "At %s, %s: %s\n",
+                        axis_format(&view->chart->x, layer->points->x).text,
+                        axis_format(&view->chart->y, layer->points->y).text, layer->name);
+        else
+            view_add_key(view, layer->name, layer->ink, layer->kind);
+    }
     for (size_t i = 0; i < view->chart->mark_count; i++) {
         const Mark *mark = &view->chart->marks[i];
         if (mark->kind != MARK_REGIME && *mark->text && range_holds(view->x, mark->x) &&
