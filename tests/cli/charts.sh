@@ -66,4 +66,58 @@ test_every_svg_is_xml_and_keeps_its_units() {
     has runs/index.html "0 µs</"
 }
 
+test_any_profile_gives_a_roofline_with_no_measuring() {
+    need gnuplot
+    expect 0 perfmodel probe -d a100 --plot sheet.svg
+    for figure in '2.04 TB/s' '9.7 TFLOP/s' '156 TFLOP/s' '312 TFLOP/s' 'data sheet'; do
+        has sheet.svg "$figure"
+    done
+    expect 0 perfmodel probe -d h100-cuda --plot shipped.svg
+    has shipped.svg '8.07 TB/s'
+    lacks shipped.svg 'data sheet'
+    expect 0 perfmodel probe -d "$gpu" -d a100 --plot two.pdf
+    equal "$(head -c 4 two.pdf)" %PDF
+    expect 0 env COLUMNS=80 perfmodel probe -d bandwidth=1TB/s,flops_f32=20TFLOP/s --plot -
+    has out 'f32, 20 TFLOP/s'
+    expect 2 perfmodel probe -d launch=10us --plot none.svg
+    expect 2 perfmodel probe -d a100 -d host --plot none.svg
+    expect 2 perfmodel probe -d a100 -o copy.profile --plot none.svg
+    expect 3 perfmodel probe -d no-such-card --plot none.svg
+    [ ! -e none.gp ] || fail "a refused chart was written"
+}
+
+test_any_trace_gives_a_roofline() {
+    need gnuplot
+    expect 0 perfmodel report "$fixtures/profilers/ncu_raw.csv" -o page --plot counted.svg
+    equal "$(grep -c 'with points pt 7' counted.gp)" 3
+    expect 0 perfmodel report "$fixtures/trace-1.csv" -d a100 -o page --plot roofs.svg
+    has roofs.svg '2.04 TB/s'
+    lacks roofs.gp 'with points'
+    expect 2 perfmodel report "$fixtures/profilers/nsys_stats.csv" -o page --plot none.svg
+    has err -d
+}
+
+test_a_kernel_has_one_share_of_the_memory_roof() {
+    expect 0 perfmodel report "$fixtures/profilers/ncu_raw.csv" -d bandwidth=4TB/s -o page
+    has page/index.md '| 2.94 TB/s | 536 GFLOP/s | 73% |'
+}
+
+test_one_device_has_one_set_of_roofs() {
+    cp "$fixtures/runs-1.csv" fast.csv
+    sed 's/^# profile: bandwidth,[^,]*/# profile: bandwidth,2.5e12/' fast.csv >slow.csv
+    expect 0 perfmodel report slow.csv fast.csv -o page
+    equal "$(grep -c '^## Device' page/index.md)" 1
+    equal "$(grep -oh '"memory[a-z ]*, [0-9.]* TB/s' page/*.gp | sed 's/.*, //' | sort -u)" '3.1 TB/s'
+    sed -i 's/# host: vm/# host: other/' slow.csv
+    expect 0 perfmodel report slow.csv fast.csv -o page
+    equal "$(grep -c '^## Device' page/index.md)" 2
+}
+
+test_a_chart_counts_the_series_that_it_leaves_out() {
+    echo variant,n,seconds >many.csv
+    for i in {1..30}; do printf 'v%d,%d,%de-3\n' "$i" 1000 "$i" "$i" 2000 $((2 * i)); done >>many.csv
+    expect 0 perfmodel report many.csv -o page --plot -
+    has out '12 of 30'
+}
+
 run_tests

@@ -201,7 +201,7 @@ test_ncu_puts_kernels_on_the_roofline() {
     equal "$(field flags | paste -sd /)" "///small"
     need gnuplot
     expect 0 perfmodel report "$files/ncu_raw.csv" -o page
-    has page/trace-roofline.svg "78% of its nearest roof"
+    has page/trace-roofline.svg "78% of the f32 roof"
 }
 
 test_ncu_with_scaled_units_in_two_locales() {

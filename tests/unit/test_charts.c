@@ -2,6 +2,7 @@
 
 #include "base/stats.h"
 #include "explain/figures/figures.h"
+#include "explain/figures/roofline.h"
 #include "render/chart/layout.h"
 #include "render/gnuplot/gnuplot.h"
 
@@ -36,13 +37,51 @@ static bool overlap(Box one, Box other) {
            other.top < one.bottom;
 }
 
-static void assert_clear_of_points(const ChartLayout *layout, Box box) {
+/* Whether the spot is within the caption, which may be turned. */
+static bool covers(const ChartLayout *layout, Caption caption, Spot spot) {
+    caption.angle = -caption.angle;
+    spot = layout_caption_spot(&caption, spot);
+    return overlap(layout_caption_box(layout, &caption), (Box){spot.x, spot.y, spot.x, spot.y});
+}
+
+static bool covers_a_point(const ChartLayout *layout, const Caption *caption) {
     for (size_t i = 0; i < layout->view.layer_count; i++) {
         const Layer *layer = &layout->view.layers[i];
-        for (size_t k = 0; k < layer->count && layer->kind >= LAYER_LINE; k++) {
-            Spot spot = layout_spot(layout, layer->points[k].x, layer->points[k].y);
-            ck_assert(!overlap(box, (Box){spot.x, spot.y, spot.x, spot.y}));
+        for (size_t k = 0; k < layer->count && layer->kind >= LAYER_LINE; k++)
+            if (covers(layout, *caption,
+                       layout_spot(layout, layer->points[k].x, layer->points[k].y)))
+                return true;
+    }
+    return false;
+}
+
+/* NULL if the outline of a caption is on the paper, and clear of the data and the other captions.
+ */
+static const char *obstacle(const ChartLayout *layout, const Caption *caption) {
+    enum { STEPS = 20 };
+    Box box = layout_caption_box(layout, caption);
+    for (int step = 0; step <= STEPS; step++)
+        for (int edge = 0; edge < 2; edge++) {
+            Spot spot = layout_caption_spot(caption,
+                                            (Spot){box.left + (box.right - box.left) * step / STEPS,
+                                                   edge ? box.top + 0.1 : box.bottom - 0.1});
+            if (spot.x < 0 || spot.x > layout->width || spot.y < 0 || spot.y > layout->height)
+                return "the paper's edge";
+            for (size_t i = 0; i < layout->caption_count; i++)
+                if (&layout->captions[i] != caption && covers(layout, layout->captions[i], spot))
+                    return layout->captions[i].line.text;
         }
+    return covers_a_point(layout, caption) ? "the data" : NULL;
+}
+
+static void assert_x_ticks_apart(const ChartLayout *layout) {
+    double used = 0;
+    for (size_t i = 0; i < layout->x_ticks.count; i++) {
+        const char *label = layout->x_ticks.labels[i].text;
+        double x = layout_spot(layout, layout->x_ticks.values[i], 1).x;
+        double half = lettering_width(label, layout->font) / 2;
+        ck_assert_msg(x - half >= used && x + half <= layout->width, "no room for '%s'", label);
+        used = x + half;
     }
 }
 
@@ -52,16 +91,10 @@ static void assert_tidy(void) {
         ChartLayout layout;
         ASSERT_OK(layout_prepare(&layout, &chart, narrow, &error));
         for (size_t i = 0; i < layout.caption_count; i++) {
-            const char *text = layout.captions[i].line.text;
-            Box box = layout_caption_box(&layout, &layout.captions[i]);
-            ck_assert_msg(box.left >= 0 && box.right <= layout.width && box.top >= 0 &&
-                              box.bottom <= layout.height,
-                          "'%s' is off the paper", text);
-            for (size_t k = 0; k < i; k++)
-                ck_assert_msg(!overlap(box, layout_caption_box(&layout, &layout.captions[k])),
-                              "'%s' lies on '%s'", text, layout.captions[k].line.text);
-            assert_clear_of_points(&layout, box);
+            const char *met = obstacle(&layout, &layout.captions[i]);
+            ck_assert_msg(!met, "'%s' lies on %s", layout.captions[i].line.text, met);
         }
+        assert_x_ticks_apart(&layout);
         layout_free(&layout);
     }
 }
@@ -96,6 +129,85 @@ TEST(ticks_are_round_and_in_human_units) {
     assert_ticks((Range){16065, 16095}, UNIT_COUNT, 4, "16,070|16,080|16,090");
     assert_ticks((Range){5, 2000}, UNIT_SECONDS, 8, "10 s|100 s|1,000 s");
     assert_ticks((Range){0, 3.3e12, true}, UNIT_BYTES_PER_SECOND, 4, "0|1 TB/s|2 TB/s|3 TB/s");
+    assert_ticks((Range){16085, 16115}, UNIT_COUNT, 4, "16,090|16,100|16,110");
+    assert_ticks((Range){1.9, 3.1, .whole = true}, UNIT_COUNT, 10, "2|3");
+    assert_ticks((Range){0.9, 9, .whole = true, .binary = true}, UNIT_COUNT, 8, "1|2|4|8");
+    assert_ticks((Range){1, 1e14}, UNIT_COUNT, 4, "1|1 M|1 T");
+}
+
+static double tick_value(Label label, Unit unit) {
+    char plain[sizeof label.text] = "";
+    for (size_t from = 0, to = 0; label.text[from]; from++)
+        if (label.text[from] != ',')
+            plain[to++] = label.text[from];
+    double value = 0;
+    ASSERT_OK(quantity_parse(plain, unit, &value, &error));
+    return value;
+}
+
+/* A round tick is 1, 2, 3 or 5 times a power of ten, or a multiple of a step that is. */
+static bool is_round(double value) {
+    double lead = number_round(value / pow(10, floor(log10(value) + 1e-6)), 5);
+    return lead == 1 || lead == 2 || lead == 3 || lead == 5;
+}
+
+TEST(ticks_of_any_range_are_round_and_say_their_own_values) {
+    static const Unit units[] = {UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES_PER_SECOND};
+    uint64_t seed = 1;
+    for (size_t trial = 0; trial < 3000; trial++) {
+        Axis axis = {.unit = units[trial % COUNT_OF(units)]};
+        double low = pow(10, -15 + 24 * random_uniform(&seed));
+        double decades =
+            trial % 2 ? pow(10, -6 * random_uniform(&seed)) : 1 + 15 * random_uniform(&seed);
+        Range range = {trial % 5 ? low : 0, fmin(low * pow(10, decades), 9e14), trial % 5 == 0};
+        size_t most = 3 + trial % 8;
+        Ticks ticks = range_ticks(range, &axis, most);
+        ck_assert_msg(ticks.count >= 1 + (most > 4) && ticks.count <= most, "%zu from %g to %g",
+                      ticks.count, range.low, range.high);
+        double step = ticks.count > 1 ? ticks.values[1] - ticks.values[0] : 0;
+        for (size_t i = 0; i < ticks.count; i++) {
+            double value = ticks.values[i];
+            ck_assert(range_holds(range, value) && (i == 0 || value > ticks.values[i - 1]));
+            ck_assert_msg(fabs(tick_value(ticks.labels[i], axis.unit) - value) <= 1e-11 * value,
+                          "'%s' stands for %.15g", ticks.labels[i].text, value);
+            ck_assert_msg(step == 0 || is_round(value) ||
+                              (is_round(step) && fabs(remainder(value / step, 1)) < 0.01),
+                          "%.15g is not round", value);
+        }
+    }
+}
+
+static void random_name(uint64_t *seed, char *name, size_t size) {
+    static const char letters[] = "WMOGimw_<>:() 0123abcdef";
+    size_t length = 1 + (size_t)(pow(random_uniform(seed), 3) * (double)(size - 2));
+    for (size_t i = 0; i < length; i++)
+        name[i] = letters[(size_t)(random_uniform(seed) * (sizeof letters - 1))];
+    name[length] = '\0';
+}
+
+TEST(any_names_and_ranges_stay_inside_the_picture) {
+    uint64_t seed = 2;
+    char name[600];
+    for (int trial = 0; trial < 60; trial++) {
+        double low = pow(10, -9 + 18 * random_uniform(&seed));
+        double decades =
+            trial % 2 ? pow(10, -8 * random_uniform(&seed)) : 16 * random_uniform(&seed);
+        random_name(&seed, name, sizeof name);
+        chart_title(&chart, "%s", name);
+        chart.x = chart.y = chart_axis(name, trial % 3 ? UNIT_SECONDS : UNIT_BYTES_PER_SECOND);
+        for (int i = 0; i < 1 + trial % 30; i++) {
+            double x = low * pow(10, decades * random_uniform(&seed));
+            random_name(&seed, name, sizeof name);
+            if (trial % 5 == 0) {
+                chart_bar(&chart, name, 0, INK_MUTED, NULL);
+                chart_bar_span(&chart, x / 2, x, INK_SERIES + i, name);
+            } else {
+                chart_layer(&chart, LAYER_POINTS, INK_SERIES + i, name);
+                chart_point(&chart, x, pow(10, decades * random_uniform(&seed)));
+            }
+        }
+        assert_drawable();
+    }
 }
 
 TEST(regimes_meet_where_the_shares_cross) {
@@ -128,17 +240,70 @@ TEST(no_title_rests_on_an_impossible_time) {
     assert_drawable();
 }
 
-TEST(the_roofline_gives_a_share_only_where_memory_must_be_the_roof) {
-    Plot plot = sweep(1);
+TEST(the_roofline_gives_a_share_only_of_the_roof_that_binds) {
+    RooflinePoint point = {"add", .flops = 1e6, .bytes = 8e6, .seconds = 1e-3};
     Profile profile = {0};
     profile_set(&profile, METRIC_BANDWIDTH, 16e9, 0, "");
-    figure_roofline(&profile, &plot, &chart);
-    ck_assert_str_eq(chart.title, "At its largest size, add reaches 990 MFLOP/s");
+    figure_roofline(&profile, &point, 1, &chart);
+    ck_assert_ptr_null(strchr(chart.title, '%'));
     assert_drawable();
     profile_set(&profile, METRIC_FLOPS_F64, 1e11, 0, "");
-    figure_roofline(&profile, &plot, &chart);
-    ck_assert_str_eq(chart.title, "At its largest size, add reaches 50% of a triad's memory roof");
+    figure_roofline(&profile, &point, 1, &chart);
+    ck_assert_ptr_nonnull(strstr(chart.title, " 50%"));
     assert_drawable();
+    profile_set(&profile, METRIC_MATRIX_F16, 4e11, 0, "");
+    point = (RooflinePoint){"gemm", 1e8, 1e5, 0, 1e-3, 1, PRECISION_F16, true};
+    figure_roofline(&profile, &point, 1, &chart);
+    ck_assert_ptr_nonnull(strstr(chart.title, " 25%"));
+    assert_drawable();
+}
+
+static bool is_named(const ChartLayout *layout, const Layer *layer) {
+    for (size_t i = 0; i < layout->caption_count; i++)
+        if (strcmp(layout->captions[i].line.text, layer->name) == 0)
+            return true;
+    return false;
+}
+
+TEST(every_roof_is_named_however_crowded_the_roofline) {
+    enum { KERNELS = 50 };
+    static char names[KERNELS][600];
+    uint64_t seed = 3;
+    for (size_t trial = 0; trial < 6; trial++) {
+        Profile profile = {0};
+        RooflinePoint points[KERNELS];
+        profile_set(&profile, METRIC_BANDWIDTH, 1e12, 0, "");
+        profile_set(&profile, METRIC_CACHE_BANDWIDTH, 1e12 * (1 + 3 * random_uniform(&seed)), 0,
+                    "");
+        for (Metric metric = METRIC_FLOPS_F32; metric <= METRIC_MATRIX_BF16; metric++)
+            profile_set(&profile, metric, 1e13 * pow(50, random_uniform(&seed)), 0, "");
+        for (size_t i = 0; i < KERNELS; i++) {
+            random_name(&seed, names[i], sizeof names[i]);
+            points[i] = (RooflinePoint){names[i], 1e8 * pow(1e4, random_uniform(&seed)),
+                                        1e9,      i % 2 ? 3e9 : 0,
+                                        1e-2,     1.0 / (double)(i + 1)};
+        }
+        ck_assert_uint_eq(figure_roofline(&profile, points, 10 * trial, &chart),
+                          10 * (trial < 4 ? trial : 4));
+        for (int narrow = 0; narrow < 2; narrow++) {
+            ChartLayout layout;
+            ASSERT_OK(layout_prepare(&layout, &chart, narrow, &error));
+            for (size_t i = 0; i < chart.layer_count; i++)
+                ck_assert(chart.layers[i].kind != LAYER_LINE ||
+                          is_named(&layout, &chart.layers[i]));
+            layout_free(&layout);
+        }
+        assert_drawable();
+    }
+}
+
+TEST(a_long_kernel_name_keeps_what_tells_it_apart) {
+    const char *names[] = {
+        "void at::native::(anonymous namespace)::scale<float>(float*, int (*)(int))",
+        "void at::native::scale<float>(float*, unsigned long)", "a::b(int)"};
+    ck_assert_str_eq(figure_kernel_name(names, 3, 0, 20).text, "scale<float>");
+    ck_assert_str_eq(figure_kernel_name(names, 3, 1, 20).text, "scale<float> (2)");
+    ck_assert_str_eq(figure_kernel_name(names, 3, 2, 20).text, "a::b(int)");
 }
 
 TEST(crowded_notes_and_long_names_never_overlap) {
@@ -214,7 +379,9 @@ static void draw_each_figure(const Plot *plot, const Profile *profile) {
     assert_drawable();
     figure_shares(plot, 0, &chart);
     assert_drawable();
-    figure_roofline(profile, plot, &chart);
+    PlotRun run = runs[0];
+    RooflinePoint point = {"add", run.flops, runs[1].bytes, run.seconds, run.seconds, run.seconds};
+    figure_roofline(profile, &point, 1, &chart);
     assert_drawable();
     figure_profile(profile, &chart);
     assert_drawable();

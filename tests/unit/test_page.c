@@ -188,3 +188,25 @@ TEST(a_page_embeds_its_pictures_and_caps_its_tables) {
     ASSERT_HAS("out/index.md", "| plain | 5,000 |\n");
     leave();
 }
+
+TEST(a_table_drops_its_empty_columns_and_becomes_cards_where_it_has_no_room) {
+    static const char *const classes[] = {"\"table\"", " over-phone", " over-tablet",
+                                          " over-desktop"};
+    for (size_t i = 0; i < COUNT_OF(classes); i++) {
+        ResultColumn columns[13] = {{"none", "unknown", SHOW_SECONDS}};
+        size_t count = 4 + 3 * i;
+        for (size_t k = 1; k < count; k++)
+            columns[k] = (ResultColumn){"n", "a \"size\"", SHOW_COUNT};
+        Results table;
+        results_init(&table, columns, count);
+        for (size_t k = 0; k < count; k++)
+            results_number(&table, k > 0 ? 1e6 : NAN);
+        ASSERT_OK(page_start(&page, "out", "title", NULL, &error));
+        page_table(&page, &table);
+        ck_assert(strstr(page.html.data, classes[i]) && !strstr(page.html.data, "unknown"));
+        ck_assert_int_eq(strstr(page.html.data, "data-label=\"a &quot;size&quot;\"") != NULL,
+                         i > 0);
+        page_free(&page);
+        results_free(&table);
+    }
+}

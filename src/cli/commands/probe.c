@@ -117,8 +117,8 @@ static Status probe_one(const CommandArguments *arguments, const DeviceInfo *inf
 static bool names_a_profile(const char *name) {
     DeviceInfo info;
     Error ignored;
-    return !live_is_keyword(name) &&
-           (file_exists(name) || strchr(name, '=') || live_find(name, &info, &ignored) != STATUS_OK);
+    return !live_is_keyword(name) && (file_exists(name) || strchr(name, '=') ||
+                                      live_find(name, &info, &ignored) != STATUS_OK);
 }
 
 static Status add_roofline(const char *name, Results *results, Format format, Chart *panel,

@@ -145,12 +145,14 @@ static Status draw_roofline(const CommandArguments *arguments, const char *path,
                             Chart *chart, Error *error) {
     if (!arguments_value(arguments, "plot"))
         return STATUS_OK;
-    summary_draw_roofline(chart, trace);
+    size_t drawn = summary_draw_roofline(chart, trace);
     if (chart_is_empty(chart))
         return FAIL(error, STATUS_BAD_INPUT,
                     "%s: a roofline needs the device's bandwidth or flop rate; name a profile "
                     "that has them with -d",
                     path);
+    if (drawn == 0)
+        console_note(SUMMARY_NO_POINTS);
     return STATUS_OK;
 }
 

@@ -42,7 +42,8 @@ typedef struct {
 } PlotSeries;
 
 /* All is borrowed, and any string may be NULL. Regimes and the roof are drawn for a lone series.
- * Of more than CHART_SERIES_INKS series the first are drawn, and the subtitle says so. */
+ * Of more than CHART_SERIES_INKS series only the first are read and drawn, and the subtitle says
+ * so. */
 typedef struct {
     const PlotSeries *series;
     size_t count;
@@ -63,7 +64,8 @@ void figure_rate(const Plot *plot, Chart *chart);
 void figure_shares(const Plot *plot, size_t series, Chart *chart);
 /* Bandwidth against working set for each mix, with the cache levels. */
 void figure_bandwidth(const Profile *profile, Chart *chart);
-/* The roofline and that, as panels of one picture. Call it again on the same chart to add another device. */
+/* The roofline and that, as panels of one picture. Call it again on the same chart to add another
+ * device. */
 void figure_profile(const Profile *profile, Chart *chart);
 
 typedef struct {

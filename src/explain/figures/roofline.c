@@ -100,7 +100,8 @@ static void add_slope(const Roofline *roofs, const char *level, const char *deta
     char name[CHART_NAME_SIZE];
     string_format(name, sizeof name, "%s%s, %s", level, detail,
                   quantity_format(bandwidth, UNIT_BYTES_PER_SECOND).text);
-    chart_named_line(roofs->chart, roofs->line, ink, name, (ChartPoint){.x = x->low, .y = x->low * bandwidth},
+    chart_named_line(roofs->chart, roofs->line, ink, name,
+                     (ChartPoint){.x = x->low, .y = x->low * bandwidth},
                      (ChartPoint){.x = end, .y = end * bandwidth});
 }
 
@@ -144,8 +145,7 @@ static void add_ceiling(const Roofline *roofs, const Ceiling *ceiling) {
     const Axis *x = &roofs->chart->x;
     double start = roofs->fastest > 0 ? rate / roofs->fastest : x->low;
     chart_named_line(roofs->chart, roofs->line, ceiling->ink, text_string(&name),
-                     (ChartPoint){.x = start, .y = rate},
-                     (ChartPoint){.x = x->high, .y = rate});
+                     (ChartPoint){.x = start, .y = rate}, (ChartPoint){.x = x->high, .y = rate});
     roofs->chart->failed |= name.failed;
     text_free(&name);
 }
@@ -163,8 +163,8 @@ static void add_points(const Roofline *roofs) {
         const RooflinePoint *point = roofs->points[i];
         const Ceiling *ceiling = ceiling_of(roofs->profile, point);
         double rate = point->flops / point->seconds;
-        chart_disc(roofs->chart, (ChartPoint){.x = point->flops / point->bytes, .y = rate}, point->share,
-                   ceiling ? first_as_high(roofs->profile, ceiling)->ink : INK_MUTED,
+        chart_disc(roofs->chart, (ChartPoint){.x = point->flops / point->bytes, .y = rate},
+                   point->share, ceiling ? first_as_high(roofs->profile, ceiling)->ink : INK_MUTED,
                    name_of(roofs, i).text);
         if (!(point->cache_bytes > 0))
             continue;
@@ -228,7 +228,8 @@ static void add_subtitle(const Roofline *roofs) {
 size_t figure_roofline(const Profile *profile, const RooflinePoint *points, size_t count,
                        Chart *chart) {
     bool is_sheet = strcmp(header_get(&profile->header, "source"), PROFILE_DATA_SHEET) == 0;
-    Roofline roofs = {.profile = profile, .chart = chart, .line = is_sheet ? LAYER_GUIDE : LAYER_LINE};
+    Roofline roofs = {
+        .profile = profile, .chart = chart, .line = is_sheet ? LAYER_GUIDE : LAYER_LINE};
     find_roofs(&roofs);
     title_device(&roofs);
     if (roofs.fastest <= 0 && roofs.highest_peak <= 0)

@@ -8,11 +8,11 @@
 
 /* A kernel. Its counts and seconds are of the same launches; 0 or NaN is "not known". */
 typedef struct {
-    const char *name;     /* of any length */
-    double flops, bytes;  /* the bytes to and from memory */
-    double cache_bytes;   /* those that the cache served or passed on; optional */
+    const char *name;    /* of any length */
+    double flops, bytes; /* the bytes to and from memory */
+    double cache_bytes;  /* those that the cache served or passed on; optional */
     double seconds;
-    double share;         /* of the program's time, from 0 to 1; optional */
+    double share; /* of the program's time, from 0 to 1; optional */
     Precision precision;
     bool tensor;
     Metric mix; /* optional: the bandwidth that is its roof, if it is not METRIC_BANDWIDTH */

@@ -2,6 +2,8 @@
 #include "explain/figures/parts.h"
 #include "explain/phrases.h"
 
+#include <string.h>
+
 static void add_share(const PlotSeries *series, Cause cause, Chart *chart) {
     bool seen = false;
     for (size_t i = 0; i < series->curve_count; i++)
@@ -30,7 +32,7 @@ void figure_shares(const Plot *plot, size_t series, Chart *chart) {
     Plot lone = *plot;
     lone.count = 1;
     plot_start(&lone, chart, "share of the time", UNIT_COUNT);
-    if (series >= plot->count || plot->series[series].curve_count == 0)
+    if (series >= plot_drawn_count(plot) || plot->series[series].curve_count == 0)
         return;
     const PlotSeries *shown = &plot->series[series];
     const PlotPoint *first = shown->curve, *last = first + shown->curve_count - 1;
@@ -43,13 +45,18 @@ void figure_shares(const Plot *plot, size_t series, Chart *chart) {
     if (!plot_has_split(first) || !plot_has_split(last))
         return;
     Cause early = split_limiter(&first->split), late = split_limiter(&last->split);
+    Label from = quantity_format(first->n, UNIT_COUNT), to = quantity_format(last->n, UNIT_COUNT);
+    if (first < last && strcmp(from.text, to.text) == 0) {
+        from = count_format(first->n);
+        to = count_format(last->n);
+    }
     chart_title(chart, "Where the %s time of %s goes: %.0f%% %s at size %s",
                 shown->basis == BASIS_BOUND ? "known" : say_basis(shown->basis, shown->fitted),
                 plot_series_name(plot, series),
                 100 * first->split.seconds[early] / split_total(&first->split), cause_names[early],
-                quantity_format(first->n, UNIT_COUNT).text);
+                from.text);
     if (first < last)
         chart_title(chart, "%s, %.0f%% %s at %s", chart->title,
                     100 * last->split.seconds[late] / split_total(&last->split), cause_names[late],
-                    quantity_format(last->n, UNIT_COUNT).text);
+                    to.text);
 }

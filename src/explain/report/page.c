@@ -5,7 +5,6 @@
 #include "model/typical.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* With more series than this, each gets only its chart of time. */
 enum { MOST_IN_FULL = 4, MOST_TABLE_ROWS = PAGE_MAX_ROWS / 2 - 1 };
@@ -126,11 +125,8 @@ static Status add_series(const Study *study, size_t index, Page *page, Error *er
     return STATUS_OK;
 }
 
-/* Each runs file has its own copy of a profile. */
 static bool is_same_device(const Subject *a, const Subject *b) {
-    const Profile *of_a = subject_profile(a), *of_b = subject_profile(b);
-    return of_a && of_b && strcmp(profile_name(of_a), profile_name(of_b)) == 0 &&
-           profile_value(of_a, METRIC_BANDWIDTH) == profile_value(of_b, METRIC_BANDWIDTH);
+    return a->roofs && a->roofs == b->roofs;
 }
 
 static void add_device(const Study *study, size_t first, Page *page) {
@@ -139,7 +135,7 @@ static void add_device(const Study *study, size_t first, Page *page) {
         METRIC_MATRIX_TF32, METRIC_MATRIX_BF16, METRIC_LAUNCH,     METRIC_LAUNCH_QUEUED,
         METRIC_READBACK,    METRIC_LATENCY,     METRIC_CACHE_SIZE, METRIC_CACHE_BANDWIDTH,
         METRIC_UPLOAD,      METRIC_DOWNLOAD,    METRIC_MEMORY};
-    Profile stated = *subject_profile(&study->subjects[first]);
+    Profile stated = *study->subjects[first].roofs;
     typical_remove(&stated);
     const Profile *profile = &stated;
     page_heading(page, 1, "Device: %s", profile_name(profile));
@@ -150,7 +146,9 @@ static void add_device(const Study *study, size_t first, Page *page) {
                       quantity_format(profile_value(profile, headlines[i]), info->unit).text,
                       info->meaning);
     }
-    page_fact(page, "source", "%s", header_get(&profile->header, "source"));
+    for (const char *const *key = (const char *const[]){"source", "host", "driver", NULL}; *key;
+         key++)
+        page_fact(page, *key, "%s", header_get(&profile->header, *key));
     Chart chart = {0};
     study_figure_roofline(study, first, is_same_device, &chart);
     add_chart(page, "device", "roofline", &chart);

@@ -64,8 +64,10 @@ static bool predicted_point(const Subject *subject, size_t index, const Point *a
     point->bytes = at->bytes;
     point->flops = at->flops;
     /* The headline's roof. An FFT's stays that of the model's passes, which it names too. */
-    if (!experiment->model->traits.fft && point->roof_seconds > 0)
-        point->roof_seconds = subject_roof_seconds(subject, index, at);
+    if (point->roof_seconds > 0)
+        point->roof_seconds = experiment->model->traits.fft
+                                  ? subject_shared_roof(subject, &prediction)
+                                  : subject_roof_seconds(subject, index, at);
     return true;
 }
 
@@ -132,10 +134,8 @@ StudyPlot *study_plot(const Study *study, size_t first, SubjectChoice choice) {
         if (subject != lead && !(choice && choice(lead, subject)))
             continue;
         size_t place = plot->plot.count++;
-        plot->series[place].name = subject->name;
-        /* One more than the figures draw, and empty, so that they say that some are left out. */
-        if (place == CHART_SERIES_INKS)
-            break;
+        if (place >= CHART_SERIES_INKS)
+            continue;
         SeriesPoints *points = &plot->points[place];
         plot->series[place] = (PlotSeries){subject->name,
                                            points->curve,
@@ -146,9 +146,8 @@ StudyPlot *study_plot(const Study *study, size_t first, SubjectChoice choice) {
                                            subject->diagnosis.basis,
                                            true,
                                            diagnosis_floor_end(&subject->diagnosis, &(size_t){0}),
- subject_memory_roof(subject)};
-        alike &=
-            subject_same_model(lead, subject) && subject_profile(lead) == subject_profile(subject);
+                                           subject_memory_roof(subject)};
+        alike &= subject_same_model(lead, subject) && lead->roofs == subject->roofs;
         mixed |= precision_of(lead) != precision_of(subject);
     }
     describe(plot, lead, alike, mixed);
@@ -238,7 +237,7 @@ void study_figure_roofline(const Study *study, size_t first, SubjectChoice choic
     for (size_t i = first; points && i < study->count; i++)
         if (choice(lead, &study->subjects[i]))
             points[count++] = roofline_point(&study->subjects[i]);
-    if (figure_roofline(subject_profile(lead), points, count, chart) > 0)
+    if (figure_roofline(lead->roofs, points, count, chart) > 0)
         chart_subtitle(chart, "%s Each series is at its largest size.", chart->subtitle);
     chart->failed |= !points;
     free(points);

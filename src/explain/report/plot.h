@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Plot plot;
     const Subject *first;
-    PlotSeries series[CHART_SERIES_INKS + 1];
+    PlotSeries series[CHART_SERIES_INKS];
     SeriesPoints points[CHART_SERIES_INKS];
     char subtitle[CHART_TITLE_SIZE];
 } StudyPlot;

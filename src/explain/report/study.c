@@ -43,6 +43,39 @@ const Profile *subject_profile(const Subject *subject) {
     return subject->experiment.machine ? subject->experiment.machine->profile : NULL;
 }
 
+static bool is_same_device(const Profile *one, const Profile *other) {
+    static const char *const keys[] = {"device", "host", "driver", "source"};
+    bool same = one && other;
+    for (size_t i = 0; i < COUNT_OF(keys) && same && one != other; i++)
+        same = strcmp(header_get(&one->header, keys[i]), header_get(&other->header, keys[i])) == 0;
+    return same;
+}
+
+void study_share_roofs(Study *study) {
+    Subject *first = study->subjects;
+    for (size_t i = 0; i < study->count; i++) {
+        const Profile *own = subject_profile(&first[i]), *best = NULL;
+        if (i > 0 && own == subject_profile(&first[i - 1])) {
+            first[i].roofs = first[i - 1].roofs;
+            continue;
+        }
+        for (size_t k = 0; k < study->count; k++) {
+            const Profile *other = subject_profile(&first[k]);
+            if (is_same_device(own, other) && (!best || profile_stated(other, METRIC_BANDWIDTH) >
+                                                            profile_stated(best, METRIC_BANDWIDTH)))
+                best = other;
+        }
+        first[i].roofs = best;
+    }
+}
+
+double subject_shared_roof(const Subject *subject, const Prediction *prediction) {
+    double own = profile_stated(subject_profile(subject), METRIC_BANDWIDTH);
+    double shared = profile_stated(subject->roofs, METRIC_BANDWIDTH);
+    bool by_memory = own > 0 && prediction->roofline_seconds <= prediction->bytes / own * 1.001;
+    return prediction->roofline_seconds * (by_memory ? own / shared : 1);
+}
+
 /* A lone kernel that only reads, or that writes in place, has a higher roof than the triad. */
 static Metric memory_mix(Steps steps, const Profile *profile) {
     const Step *step = steps.first;
@@ -59,15 +92,14 @@ static Metric memory_mix(Steps steps, const Profile *profile) {
 
 Metric subject_memory_roof(const Subject *subject) {
     Settings shared;
-    if (!subject_profile(subject) || subject->diagnosis.launches == 0)
+    if (!subject->roofs || subject->diagnosis.launches == 0)
         return METRIC_BANDWIDTH;
     experiment_is_uniform(&subject->experiment, &shared);
-    return memory_mix(model_steps(subject->experiment.model, shared.vendor),
-                      subject_profile(subject));
+    return memory_mix(model_steps(subject->experiment.model, shared.vendor), subject->roofs);
 }
 
 double subject_roof_seconds(const Subject *subject, size_t index, const Point *point) {
-    const Profile *profile = subject_profile(subject);
+    const Profile *profile = subject->roofs;
     Settings settings;
     Error ignored;
     if (!profile || subject->diagnosis.launches == 0 ||

@@ -15,6 +15,7 @@ typedef struct {
     const Header *origin; /* of runs that perfmodel's own loop timed; otherwise NULL */
     bool has_start_up;    /* its times are those of a whole command */
     bool own; /* perfmodel ran these kernels itself, so their calls and counts are known */
+    const Profile *roofs; /* its device's, once study_share_roofs has run; NULL if it has none */
     Experiment experiment;
     Diagnosis diagnosis;
 } Subject;
@@ -57,6 +58,11 @@ bool subject_may_be_solve(const Subject *subject);
 bool subject_calls_vendor(const Subject *subject);
 /* The profile that it was judged against, or NULL. */
 const Profile *subject_profile(const Subject *subject);
+/* Each runs file has its own copy of a profile, which follows the machine's speed at the time. Its
+ * predictions keep to that, but one device has one set of roofs: those of its fastest copy. */
+void study_share_roofs(Study *study);
+/* A prediction's `roofline_seconds`, at those roofs. */
+double subject_shared_roof(const Subject *subject, const Prediction *prediction);
 /* The bandwidth that is its roof: METRIC_BANDWIDTH, or that of a mix that is faster. */
 Metric subject_memory_roof(const Subject *subject);
 /* The time of a point's work, with the settings of the size `index`, at the device's plain roofs of

@@ -18,7 +18,8 @@ static void add_chart(Page *page, const char *name, Chart *chart) {
 
 static void draw_parts(Page *page, const char *name, const Trace *trace, const char *whole,
                        Turn split) {
-    static const Ink inks[PART_COUNT] = {INK_MUTED, CAUSE_COMPUTE, CAUSE_OVERHEAD, CAUSE_TRANSFER, CAUSE_HOST};
+    static const Ink inks[PART_COUNT] = {INK_MUTED, CAUSE_COMPUTE, CAUSE_OVERHEAD, CAUSE_TRANSFER,
+                                         CAUSE_HOST};
     Chart chart = {0};
     for (Part part = 0; part < PART_COUNT; part++)
         if (split.parts[part] > 0 || !trace->unseen[UNSEEN_CALLS])
@@ -72,8 +73,8 @@ static void draw_kernels(Page *page, const Trace *trace) {
         KernelVerdict verdict = kernel_verdict(trace, kernel);
         bool known = verdict.limiter < CAUSE_COUNT;
         if (kernel->values[FIELD_DEVICE_TIME] > 0)
-            chart_bar(&chart, figure_kernel_name(names, count, i, NAME_WIDTH).text, kernel->values[FIELD_DEVICE_TIME],
-                      known ? (Ink)verdict.limiter : INK_MUTED,
+            chart_bar(&chart, figure_kernel_name(names, count, i, NAME_WIDTH).text,
+                      kernel->values[FIELD_DEVICE_TIME], known ? (Ink)verdict.limiter : INK_MUTED,
                       known ? verdict_limiter(verdict) : NULL);
     }
     add_chart(page, "trace-kernels", &chart);
@@ -106,7 +107,8 @@ static Status start_page(const Trace *trace, const Analysis *analysis, const cha
         string_format(title, sizeof title, "%s a step, with the device busy for %.0f%% of it",
                       say_seconds(step->seconds).text, 100 * step->busy / step->seconds);
     else if (analysis->device_busy > 0)
-        string_format(title, sizeof title, "%s in kernels", say_seconds(analysis->device_busy).text);
+        string_format(title, sizeof title, "%s in kernels",
+                      say_seconds(analysis->device_busy).text);
     return page_start(page, folder, title, header_get(&trace->header, "command"), error);
 }
 

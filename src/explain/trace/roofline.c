@@ -18,9 +18,9 @@ static RooflinePoint point_of(const Trace *trace, const TraceKernel *kernel, dou
                            .precision = wide ? PRECISION_F64 : PRECISION_F32};
 }
 
-void summary_draw_roofline(Chart *chart, const Trace *trace) {
+size_t summary_draw_roofline(Chart *chart, const Trace *trace) {
     if (!trace->has_profile)
-        return;
+        return 0;
     RooflinePoint *points = calloc(trace->kernel_count + 1, sizeof *points);
     size_t count = 0;
     double all_seconds = 0;
@@ -29,10 +29,10 @@ void summary_draw_roofline(Chart *chart, const Trace *trace) {
     for (size_t i = 0; points && i < trace->kernel_count; i++)
         if (trace->kernels[i].counted && kernel_has_profile(trace, &trace->kernels[i]))
             points[count++] = point_of(trace, &trace->kernels[i], all_seconds);
-    figure_roofline(&trace->profile, points, count, chart);
+    size_t drawn = figure_roofline(&trace->profile, points, count, chart);
     if (count == 0)
-        chart_subtitle(chart, "%s No kernel is drawn, since none had its flops and bytes counted.",
-                       chart->subtitle);
+        chart_subtitle(chart, "%s " SUMMARY_NO_POINTS, chart->subtitle);
     chart->failed |= !points;
     free(points);
+    return drawn;
 }

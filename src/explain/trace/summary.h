@@ -42,7 +42,9 @@ const char *summary_part_title(const Trace *trace, Part part);
 void summary_say_work(Findings *findings, const Trace *trace, const Analysis *analysis);
 void summary_say_source(Findings *findings, const Trace *trace);
 void summary_add_roofline(Results *results, const Trace *trace, size_t most);
-void summary_draw_roofline(Chart *chart, const Trace *trace);
+/* Returns the number of kernels drawn. */
+size_t summary_draw_roofline(Chart *chart, const Trace *trace);
+#define SUMMARY_NO_POINTS "No kernel is drawn: none has counted flops and bytes."
 
 /* The whole report of a trace, as a finished page, which is the caller's to free in any case. */
 Status trace_page(const Trace *trace, const Analysis *analysis, const char *folder, Page *page,

@@ -100,7 +100,7 @@ static void add_legend(ChartLayout *layout, const Paper *paper, size_t first) {
     }
     /* A long legend is easier to scan in columns. */
     bool in_columns = layout->view.key_count > first + 5 && total > room &&
- 2 * (sample + widest) + gap <= right - paper->margin;
+                      2 * (sample + widest) + gap <= right - paper->margin;
     for (size_t i = first; i < layout->view.key_count; i++) {
         const char *name = layout->view.keys[i].name;
         double width = sample + (in_columns ? widest : lettering_width(name, paper->font));

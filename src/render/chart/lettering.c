@@ -69,6 +69,10 @@ LetteredLine lettering_wrap(const char **cursor, double size, double width) {
     /* A number stays with its unit. */
     while (start[length] && space > 0 && (start[space] != ' ' || follows_number(start, space)))
         space--;
+    /* A name that is longer than a line is broken between its parts. */
+    if (space == 0)
+        for (space = length; space > 0 && !strchr("_<:,/", start[space - 1]);)
+            space--;
     if (space > 0)
         length = space;
     LetteredLine line;

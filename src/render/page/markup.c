@@ -165,26 +165,30 @@ static size_t shown_row(const Results *results, size_t shown, size_t place) {
     return shown > 1 ? place * (results_row_count(results) - 1) / (shown - 1) : 0;
 }
 
-/* The style sets each row out as a card wherever the table has no room: a class names the widest
- * screen on which that is so. Paper has the room of a desktop. */
-static const char *table_class(const Results *results, size_t shown) {
-    enum { PADDING = 2, ON_PHONE = 44, ON_TABLET = 70, ON_DESKTOP = 106 };
-    size_t total = 0;
+/* The width to which a column can shrink; 0 if it has no heading, or only blanks and dashes. */
+static size_t column_width(const Results *results, size_t shown, size_t column) {
+    const ResultColumn *about = &results->columns[column];
+    size_t widest = 0;
     Text cell = {0};
-    for (size_t column = 0; column < results->column_count; column++) {
-        const ResultColumn *about = &results->columns[column];
-        if (!about->heading)
-            continue;
-        size_t widest = least_width(about->heading, true);
-        for (size_t i = 0; i < shown; i++) {
-            text_cut(&cell, 0);
-            results_show_cell(results, shown_row(results, shown, i), column, &cell);
-            size_t width = least_width(text_string(&cell), about->show == SHOW_TEXT);
-            widest = width > widest ? width : widest;
-        }
-        total += widest + PADDING;
+    for (size_t i = 0; i < shown && about->heading; i++) {
+        text_cut(&cell, 0);
+        results_show_cell(results, shown_row(results, shown, i), column, &cell);
+        size_t width = least_width(text_string(&cell), about->show == SHOW_TEXT);
+        if (width > widest && strcmp(text_string(&cell), "-") != 0)
+            widest = width;
     }
     text_free(&cell);
+    size_t heading = widest > 0 ? least_width(about->heading, true) : 0;
+    return heading > widest ? heading : widest;
+}
+
+/* The style sets each row out as a card wherever the table has no room: a class names the widest
+ * screen on which that is so. Paper has the room of a desktop. */
+static const char *table_class(const size_t *widths, size_t count) {
+    enum { PADDING = 2, ON_PHONE = 44, ON_TABLET = 70, ON_DESKTOP = 106 };
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += widths[i] > 0 ? widths[i] + PADDING : 0;
     return total > ON_DESKTOP  ? " over-desktop"
            : total > ON_TABLET ? " over-tablet"
            : total > ON_PHONE  ? " over-phone"
@@ -198,8 +202,10 @@ static void add_cell(Text *html, Text *markdown, const char *tag, Show show, con
     size_t width = string_width(string);
     bool doubled = label && width > CARD_CELL;
     const char *look = width > LONGEST_UNBROKEN ? " class=\"text long\""
-                       : show == SHOW_TEXT ? (doubled ? " class=\"text double\"" : " class=\"text\"")
-                       : doubled ? " class=\"double\"" : "";
+                       : show == SHOW_TEXT
+                           ? (doubled ? " class=\"text double\"" : " class=\"text\"")
+                       : doubled ? " class=\"double\""
+                                 : "";
     text_printf(html, "<%s%s", tag, look);
     if (label) {
         text_add(html, " data-label=\"");
@@ -214,12 +220,13 @@ static void add_cell(Text *html, Text *markdown, const char *tag, Show show, con
     text_add(markdown, " |");
 }
 
-static void add_row(Text *html, Text *markdown, const Results *results, size_t row, bool labelled) {
+static void add_row(Text *html, Text *markdown, const Results *results, const size_t *widths,
+                    size_t row, bool labelled) {
     text_add(html, "<tr>");
     text_add(markdown, "|");
     for (size_t column = 0; column < results->column_count; column++) {
         const ResultColumn *about = &results->columns[column];
-        if (!about->heading)
+        if (widths[column] == 0)
             continue;
         Text cell = {0};
         results_show_cell(results, row, column, &cell);
@@ -234,20 +241,23 @@ static void add_row(Text *html, Text *markdown, const Results *results, size_t r
 
 void markup_table(Text *html, Text *markdown, const Results *results, size_t shown) {
     const ResultColumn *columns = results->columns;
-    const char *class = table_class(results, shown);
+    size_t widths[COUNT_OF(results->columns)];
+    for (size_t i = 0; i < results->column_count; i++)
+        widths[i] = column_width(results, shown, i);
+    const char *class = table_class(widths, results->column_count);
     text_printf(html, "<div class=\"table%s\" tabindex=\"0\"><table>\n<thead><tr>", class);
     text_add(markdown, "|");
     for (size_t i = 0; i < results->column_count; i++)
-        if (columns[i].heading)
+        if (widths[i] > 0)
             add_cell(html, markdown, "th", columns[i].show, NULL, columns[i].heading);
     text_add(html, "</tr></thead>\n<tbody>\n");
     text_add(markdown, "\n|");
     for (size_t i = 0; i < results->column_count; i++)
-        if (columns[i].heading)
+        if (widths[i] > 0)
             text_add(markdown, columns[i].show == SHOW_TEXT ? "---|" : "--:|");
     text_add(markdown, "\n");
     for (size_t i = 0; i < shown; i++)
-        add_row(html, markdown, results, shown_row(results, shown, i), *class);
+        add_row(html, markdown, results, widths, shown_row(results, shown, i), *class);
     text_add(html, "</tbody></table></div>\n");
     text_add(markdown, "\n");
 }

@@ -42,7 +42,7 @@ void page_finding(Page *page, Tone tone, const char *subject, const char *format
 void page_findings(Page *page, const Findings *findings, bool listed);
 /* Facts also make one list. One with an empty value is left out. */
 void page_fact(Page *page, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
-/* The columns that have a heading, without the summary or `next`. */
+/* The columns that have a heading and a value, without the summary or `next`. */
 void page_table(Page *page, const Results *results);
 /* Draws it now, so the chart may be freed; an empty one is left out. Its files are named after
  * the letters and digits of `name`, made unique. */

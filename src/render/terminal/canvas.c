@@ -55,7 +55,8 @@ static void draw_dot(Canvas *canvas, const Layer *layer, double across, double u
 
 static void draw_line(Canvas *canvas, const Layer *layer) {
     const View *view = canvas->view;
-    bool shapes = layer->kind == LAYER_LINE && !layer->labelled && canvas_needs_shapes(view, layer->ink);
+    bool shapes =
+        layer->kind == LAYER_LINE && !layer->labelled && canvas_needs_shapes(view, layer->ink);
     for (size_t i = 1; i < layer->count; i++) {
         double x = range_place(view->x, layer->points[i - 1].x);
         double y = range_place(view->y, layer->points[i - 1].y);

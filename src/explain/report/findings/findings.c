@@ -4,6 +4,7 @@
 #include "explain/report/findings/stages.h"
 
 Status study_explain(Study *study, Error *error) {
+    study_share_roofs(study);
     for (const Subject *subject = study->subjects; subject < study->subjects + study->count;
          subject++) {
         bool shaped = findings_shape(study, subject);

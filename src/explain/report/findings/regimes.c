@@ -80,10 +80,10 @@ static void add_passes(Study *study, const Subject *subject, size_t index) {
         return;
     if (experiment->machine && what_if_measured(experiment, index, "", &prediction) &&
         prediction.launches > 1 && prediction.roofline_seconds > 0)
-        finding_add(study,
-                    " (%g{passes_roof_share:percent} if it takes the model's %g{passes} passes)",
-                    prediction.roofline_seconds / subject->diagnosis.points[index].measured,
-                    prediction.launches);
+        finding_add(
+            study, " (%g{passes_roof_share:percent} if it takes the model's %g{passes} passes)",
+            subject_shared_roof(subject, &prediction) / subject->diagnosis.points[index].measured,
+            prediction.launches);
     else if (!experiment->machine)
         finding_add(study, ", counting one pass");
 }
