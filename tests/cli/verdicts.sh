@@ -185,7 +185,7 @@ test_a_chart_draws_the_roof_of_its_headline() {
     table '1e-5 + 24 * n / 1.5e12' $(doublings 20 28) >t.csv
     expect 0 perfmodel report t.csv -m axpy -d bandwidth=1TB/s,bandwidth_update=2TB/s,launch=10us --plot t.svg --format json
     near "$(finding regimes roof_share)" 0.75 0.007
-    has t.svg "memory roof, 2 TB/s"
+    has t.svg "memory roof for updates, 2 TB/s"
 }
 
 test_a_wide_spread_is_a_factor() {

@@ -37,7 +37,9 @@ typedef struct {
 } Roofline;
 
 const char *roofline_mix_name(Metric mix) {
-    return mix == METRIC_BANDWIDTH_READ ? " for reads" : mix == METRIC_BANDWIDTH ? "" : " in place";
+    return mix == METRIC_BANDWIDTH_READ ? " for reads"
+           : mix == METRIC_BANDWIDTH    ? ""
+                                        : " for updates";
 }
 
 /* Only on a processor does code that is not vectorised have a ceiling of its own. */

@@ -51,10 +51,14 @@ static void draw_patterns(Page *page, const Analysis *analysis) {
     chart_title(&chart, "The costliest pattern is %s",
                 advice_info[analysis->advice.items[0].kind].title);
     chart_subtitle(&chart, "Predicted saving from fixing each");
-    for (size_t i = 0; i < analysis->advice.count; i++)
-        if (analysis->advice.items[i].saving > 0)
-            chart_bar(&chart, advice_info[analysis->advice.items[i].kind].title,
-                      analysis->advice.items[i].saving, CAUSE_OVERHEAD, NULL);
+    for (size_t i = 0; i < analysis->advice.count; i++) {
+        const Advice *advice = &analysis->advice.items[i];
+        char name[CHART_NAME_SIZE];
+        string_format(name, sizeof name, "%s%s", advice_info[advice->kind].title,
+                      advice->kind == ADVICE_HOST ? " (at most)" : "");
+        if (advice->saving > 0)
+            chart_bar(&chart, name, advice->saving, CAUSE_OVERHEAD, NULL);
+    }
     if (chart.bar_count > 1)
         chart_bar(&chart, "all together", analysis->advice.combined_saving, INK_DARK, NULL);
     add_chart(page, "trace-habits", &chart);

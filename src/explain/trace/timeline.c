@@ -33,17 +33,19 @@ static size_t place_of(const StepFrame *frame, const char *name) {
 
 static void choose_named(StepFrame *frame, const Trace *trace, const StepSchedule *schedule) {
     for (; frame->named_count < MOST_NAMED; frame->named_count++) {
+        const char *longest = NULL;
         double most = 0;
         for (size_t i = 0; i < trace->kernel_count; i++) {
             const char *name = trace->kernels[i].name;
             double seconds = kernel_seconds(schedule, name);
             if (seconds > most && place_of(frame, name) == frame->named_count) {
                 most = seconds;
-                frame->named[frame->named_count] = name;
+                longest = name;
             }
         }
-        if (most == 0)
+        if (!longest)
             return;
+        frame->named[frame->named_count] = longest;
     }
 }
 

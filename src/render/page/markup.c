@@ -45,12 +45,13 @@ const char html_style[] =
     "th,.text{white-space:normal}th{vertical-align:bottom}.text{text-align:left}\n"
     ".long{min-width:12em;overflow-wrap:anywhere}\n"
     CARDS(".over-desktop") "\n"
-    "@media screen and (max-width:900px){" CARDS(".over-tablet") "}\n"
+    "@media screen and (max-width:899px){" CARDS(".over-tablet") "}\n"
     "details{margin:1rem 0}summary{cursor:pointer;color:#0072b2;padding:.3rem 0}\n"
     "@media screen and (max-width:600px){main{padding:20px 14px 40px}h1{font-size:1.4rem}"
     "figure{margin:1.6rem -4px}svg.wide{display:none}"
     "svg.narrow{display:block;max-width:460px}th,td{padding:.25rem .4rem}"
     CARDS(".over-phone") "}\n"
+    "@media screen and (max-width:359px){table{font-size:.8rem}}\n"
     "@media print{html{font-size:13px}body{font-size:1rem;print-color-adjust:exact;"
     "-webkit-print-color-adjust:exact}main{padding:0;max-width:none}"
     "figure{margin:1rem 0 1rem -14px}svg{max-width:16cm;max-height:23cm}"
@@ -241,7 +242,7 @@ static void add_row(Text *html, Text *markdown, const Results *results, const si
 
 void markup_table(Text *html, Text *markdown, const Results *results, size_t shown) {
     const ResultColumn *columns = results->columns;
-    size_t widths[COUNT_OF(results->columns)];
+    size_t widths[RESULTS_MAX_COLUMNS] = {0};
     for (size_t i = 0; i < results->column_count; i++)
         widths[i] = column_width(results, shown, i);
     const char *class = table_class(widths, results->column_count);
