@@ -118,7 +118,7 @@ static bool names_a_profile(const char *name) {
     DeviceInfo info;
     Error ignored;
     return !live_is_keyword(name) && (file_exists(name) || strchr(name, '=') ||
-                                      live_find(name, &info, &ignored) != STATUS_OK);
+                                      live_find(name, &info, &ignored) == STATUS_NO_DEVICE);
 }
 
 static Status add_roofline(const char *name, Results *results, Format format, Chart *panel,
