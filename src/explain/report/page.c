@@ -5,7 +5,6 @@
 #include "model/typical.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* With more series than this, each gets only its chart of time. */
 enum { MOST_IN_FULL = 4, MOST_TABLE_ROWS = PAGE_MAX_ROWS / 2 - 1 };
@@ -126,25 +125,19 @@ static Status add_series(const Study *study, size_t index, Page *page, Error *er
     return STATUS_OK;
 }
 
-/* Each runs file has its own copy of a profile. */
 static bool is_same_device(const Subject *a, const Subject *b) {
-    const Profile *of_a = subject_profile(a), *of_b = subject_profile(b);
-    return of_a && of_b && strcmp(profile_name(of_a), profile_name(of_b)) == 0 &&
-           profile_value(of_a, METRIC_BANDWIDTH) == profile_value(of_b, METRIC_BANDWIDTH);
+    return a->roofs && a->roofs == b->roofs;
 }
 
-static Status add_device(const Study *study, size_t first, Page *page, Error *error) {
+static void add_device(const Study *study, size_t first, Page *page) {
     static const Metric headlines[] = {
         METRIC_BANDWIDTH,   METRIC_FLOPS_F32,   METRIC_FLOPS_F64,  METRIC_MATRIX_F64,
         METRIC_MATRIX_TF32, METRIC_MATRIX_BF16, METRIC_LAUNCH,     METRIC_LAUNCH_QUEUED,
         METRIC_READBACK,    METRIC_LATENCY,     METRIC_CACHE_SIZE, METRIC_CACHE_BANDWIDTH,
         METRIC_UPLOAD,      METRIC_DOWNLOAD,    METRIC_MEMORY};
-    Profile stated = *subject_profile(&study->subjects[first]);
+    Profile stated = *study->subjects[first].roofs;
     typical_remove(&stated);
     const Profile *profile = &stated;
-    StudyPlot *plot = study_plot(study, first, is_same_device);
-    if (!plot)
-        return FAIL_MEMORY(error);
     page_heading(page, 1, "Device: %s", profile_name(profile));
     for (size_t i = 0; i < COUNT_OF(headlines); i++) {
         const MetricInfo *info = &metric_info[headlines[i]];
@@ -153,14 +146,14 @@ static Status add_device(const Study *study, size_t first, Page *page, Error *er
                       quantity_format(profile_value(profile, headlines[i]), info->unit).text,
                       info->meaning);
     }
-    page_fact(page, "source", "%s", header_get(&profile->header, "source"));
+    for (const char *const *key = (const char *const[]){"source", "host", "driver", NULL}; *key;
+         key++)
+        page_fact(page, *key, "%s", header_get(&profile->header, *key));
     Chart chart = {0};
-    figure_roofline(profile, &plot->plot, &chart);
+    study_figure_roofline(study, first, is_same_device, &chart);
     add_chart(page, "device", "roofline", &chart);
     figure_bandwidth(profile, &chart);
     add_chart(page, "device", "bandwidth", &chart);
-    free(plot);
-    return STATUS_OK;
 }
 
 Status study_page(const Study *study, const char *folder, Page *page, Error *error) {
@@ -183,6 +176,6 @@ Status study_page(const Study *study, const char *folder, Page *page, Error *err
         TRY(add_series(study, i, page, error));
     for (size_t i = 0; i < shown_count(study); i++)
         if (subject_profile(&study->subjects[i]) && is_first_of_its_kind(study, i, is_same_device))
-            TRY(add_device(study, i, page, error));
+            add_device(study, i, page);
     return page_finish(page, error);
 }

@@ -18,7 +18,7 @@ static double byte_width(char byte, double size) {
         return 0.29 * size;
     if (strchr("()-r\"*`{}", byte))
         return 0.36 * size;
-    if (byte == 'm' || byte == 'w')
+    if (strchr("GOQmw", byte))
         return 0.83 * size;
     return ((byte >= 'A' && byte <= 'Z') || (byte & 0x80) ? 0.72 : 0.56) * size;
 }
@@ -69,6 +69,10 @@ LetteredLine lettering_wrap(const char **cursor, double size, double width) {
     /* A number stays with its unit. */
     while (start[length] && space > 0 && (start[space] != ' ' || follows_number(start, space)))
         space--;
+    /* A name that is longer than a line is broken between its parts. */
+    if (space == 0)
+        for (space = length; space > 0 && !strchr("_<:,/", start[space - 1]);)
+            space--;
     if (space > 0)
         length = space;
     LetteredLine line;
