@@ -19,7 +19,8 @@ typedef _Atomic uint64_t Counter;
 
 typedef enum { RUNTIME_OPENCL, RUNTIME_CUDA, RUNTIME_COUNT } Runtime;
 
-/* An Event, in which any bits are some value. Its strings are places in the record, or 0. */
+/* An Event, in which any bits are some value. Its strings are places in the record, or 0, and a
+ * counted time is in nanoseconds. */
 typedef struct {
     uint8_t runtime, kind, direction, watch;
     uint8_t blocking : 1, pageable : 1, partial : 1;
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
     Counter loads, processes, threads, failed_calls;
     Counter start_time, bookkeeping_time, profiled_launches, profiled_events, added_events;
+    Counter counting_time;           /* of the process that lost most */
     Counter devices[RECORD_DEVICES]; /* what tells them apart; a device's number is its place */
     Counter drivers[RECORD_DEVICES]; /* the places of their versions */
 } RecordCensus;
@@ -39,6 +41,9 @@ typedef struct {
 typedef struct {
     uint64_t size;               /* of this type, so that a tracer of another release keeps out */
     char mark[RECORD_NAME_SIZE]; /* the name of the range that is a step */
+    uint32_t count_by;           /* a CountSource */
+    uint32_t patient;            /* the user has asked for it, so it may take long */
+    char uncounted[RECORD_FAULT_SIZE]; /* why it failed or stopped */
     RecordCensus census[RUNTIME_COUNT];
     char cuda_fault[RECORD_FAULT_SIZE]; /* what was missed, and why */
     uint64_t cupti;                     /* the place of its file's path */

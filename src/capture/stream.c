@@ -4,6 +4,7 @@
 #include "base/stats.h"
 #include "device/cuda/folders.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A writer that has not finished its event after so many readings has died in it. */
@@ -12,6 +13,8 @@ enum { MOST_STALLS = 200, LONGEST_NAME = 8192 };
 Status stream_open(Stream *stream, Record *record, TraceChoice choice, Error *error) {
     string_copy(record->mark, sizeof record->mark, choice.mark ? choice.mark : "");
     *stream = (Stream){.record = record, .choice = choice, .origin = record_clock()};
+    record->count_by = choice.count_by;
+    record->patient = choice.count_asked;
     record->reading = true;
     for (Runtime runtime = 0; runtime < RUNTIME_COUNT; runtime++)
         if (!(stream->builders[runtime] = builder_create(&stream->traces[runtime], choice)))
@@ -53,6 +56,9 @@ static void take(Stream *stream, RecordEvent taken) {
                    .bytes = (double)taken.bytes,
                    .name = copy_string(stream->record, taken.name, name, sizeof name),
                    .device = copy_string(stream->record, taken.device, device, sizeof device)};
+    if (event.kind == EVENT_COUNTED && event.address < COUNTED_COUNT &&
+        counted_is_time((Counted)event.address))
+        event.bytes *= 1e-9;
     if (event.kind == EVENT_MARK && event.name) {
         choice_note_mark(&stream->other_marks, event.name);
         return;
@@ -100,6 +106,8 @@ static void add_census(const RecordCensus *census, double *totals) {
     totals[TOTAL_CONTEXT_TIME] += start;
     totals[TOTAL_COVERED_TIME] += start;
     totals[TOTAL_SETUP_COVERED_TIME] += start;
+    totals[TOTAL_COUNTING_TIME] =
+        fmax(totals[TOTAL_COUNTING_TIME] + (double)census->counting_time * 1e-9, 0);
     totals[TOTAL_LOADS] = (double)census->loads;
     totals[TOTAL_PROCESSES] = (double)census->processes;
     totals[TOTAL_FAILED_CALLS] = (double)census->failed_calls;
@@ -166,6 +174,10 @@ Status stream_finish(Stream *stream, Trace *trace, Error *error) {
         TRY(choice_check(stream->choice, trace, gpus, text_string(&stream->other_marks), error));
     if (is_cuda && *fault)
         missed = fault;
+    char uncounted[RECORD_FAULT_SIZE];
+    string_format(uncounted, sizeof uncounted, "%.*s", RECORD_FAULT_SIZE - 1, record->uncounted);
+    if (*uncounted)
+        TRY(header_set(&trace->header, "uncounted", uncounted, error));
     return *missed ? header_set(&trace->header, "missed", missed, error) : STATUS_OK;
 }
 

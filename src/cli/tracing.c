@@ -8,6 +8,17 @@
 #include <math.h>
 #include <string.h>
 
+static Status read_count(const char *how, TraceChoice *choice, Error *error) {
+    choice->count_asked = how != NULL;
+    choice->count_by = how ? COUNTED_BY_NONE : COUNTED_BY_COUNTERS;
+    for (CountSource source = COUNTED_BY_COUNTERS; how && source <= COUNTED_BY_CODE; source++)
+        if (strcmp(how, count_source_names[source]) == 0)
+            choice->count_by = source;
+    if (choice->count_by == COUNTED_BY_NONE && strcmp(how, "none") != 0)
+        return FAIL(error, STATUS_BAD_INPUT, "--count is counters, code or none, not '%.40s'", how);
+    return STATUS_OK;
+}
+
 Status tracing_choice(const CommandArguments *arguments, TraceChoice *choice, Error *error) {
     const char *gpu = arguments_value(arguments, "gpu"),
                *steps = arguments_value(arguments, "steps"), *change = NULL;
@@ -27,6 +38,7 @@ Status tracing_choice(const CommandArguments *arguments, TraceChoice *choice, Er
                 number > UINT16_MAX || number != floor(number)))
         return FAIL(error, STATUS_BAD_INPUT, "--gpu is a GPU's number, from 0, not '%.40s'", gpu);
     choice->gpu = (uint32_t)number;
+    TRY(read_count(arguments_value(arguments, "count"), choice, error));
     for (size_t i = 0; (change = arguments_nth(arguments, "what-if", i)); i++)
         TRY(advice_parse(change, &(AdviceSet){0}, error));
     return STATUS_OK;

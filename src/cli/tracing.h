@@ -11,13 +11,18 @@
         {"steps", 0, "K", false, "the steps that the program does in all"}, {                      \
         "gpu", 0, "K", false, "take only this GPU's work; they are numbered from 0"                \
     }
+#define OPTION_TRACE_COUNT                                                                         \
+    {                                                                                              \
+        "count", 0, "HOW", false,                                                                  \
+            "count bytes and flops by counters (the default where allowed), code, or none"         \
+    }
 #define OPTION_TRACE_WHAT_IF                                                                       \
     {                                                                                              \
         "what-if", 0, "CHANGE", true,                                                              \
             "price a traced step with graph=1, a costly pattern fixed, or all"                     \
     }
 
-/* Reads the first of those options, and checks the second. */
+/* Reads the first two of those options, and checks the third. */
 Status tracing_choice(const CommandArguments *arguments, TraceChoice *choice, Error *error);
 /* Adds each --what-if to a built summary. */
 Status tracing_try_changes(const CommandArguments *arguments, const Trace *trace,

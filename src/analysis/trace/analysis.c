@@ -68,7 +68,8 @@ static void split_time(const Trace *trace, Analysis *analysis) {
     double profiling = take(&blocked, borne * totals[TOTAL_PROFILING_TIME]);
     parts[PART_OVERHEAD] = blocked;
     analysis->slowdown =
-        fmin(profiling + borne * totals[TOTAL_BOOKKEEPING_TIME], totals[TOTAL_WALL_TIME]);
+        fmin(profiling + borne * totals[TOTAL_BOOKKEEPING_TIME] + totals[TOTAL_COUNTING_TIME],
+             totals[TOTAL_WALL_TIME]);
     analysis->seconds = totals[TOTAL_WALL_TIME] - analysis->slowdown;
     analysis->active = fmax(totals[TOTAL_ACTIVE_TIME] - analysis->slowdown, 0);
     parts[PART_HOST] = analysis->seconds;

@@ -232,7 +232,7 @@ static LoopStep make_step(Averager *averager, const Occurrence *occurrences, siz
                           const Trace *trace) {
     size_t typical = averager->typical[occurrences->step];
     const Noted *noted = &averager->stretch->commands[typical];
-    LoopStep step = {.action = symbol_action(noted->symbol)};
+    LoopStep step = {.action = symbol_action(noted->symbol), .group = noted->group};
     for (Mean mean = MEAN_GAP; mean < MEAN_GPU; mean++)
         step.means[mean] = mean_of(averager, occurrences, count, mean);
     if (step.action == ACTION_KERNEL) {

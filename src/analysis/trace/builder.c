@@ -5,6 +5,7 @@
 #include "analysis/trace/ledger.h"
 #include "analysis/trace/recall.h"
 #include "analysis/trace/sequence.h"
+#include "analysis/trace/tally.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -28,9 +29,11 @@ struct Builder {
     uint64_t id;
     bool open;
     size_t pieces; /* of its work, so far */
+    CountedWork counted;
     double first, last;
     Arrays arrays;
     Recall recall;
+    LaunchTally tally;
     Ledger ledger;
     Sequence sequence;
 };
@@ -50,20 +53,23 @@ uint64_t builder_gpus_seen(const Builder *builder) {
     return builder->gpus;
 }
 
-static Status pass_on(Builder *builder, const TraceCommand *command, Error *error) {
+static Status pass_on(Builder *builder, TraceCommand *command, Error *error) {
+    if (command->kind == EVENT_LAUNCH && !command_is_empty(command))
+        TRY(tally_add(&builder->tally, command, &builder->counted, error));
+    builder->counted.source = COUNTED_BY_NONE;
     if (command->kind != EVENT_MARK)
         TRY(ledger_add(&builder->ledger, command, builder->trace, error));
     return sequence_add(&builder->sequence, command, &builder->ledger, builder->trace, error);
 }
 
-/* A quiet call, with the work of the earlier ones like it. */
+/* A call whose work was not recorded, with the work of the earlier ones like it. */
 static Status pass_on_recalled(Builder *builder, Error *error) {
     const TraceCommand *call = &builder->call, *known = recall_find(&builder->recall, call, 0);
     if (!known || call->kind == EVENT_GRAPH)
-        TRY(pass_on(builder, call, error));
+        TRY(pass_on(builder, &builder->call, error));
     for (size_t place = 1; known; known = recall_find(&builder->recall, call, place++)) {
         TraceCommand command = *known;
-        command.watch = WATCH_QUIET;
+        command.watch = call->watch;
         command.thread = call->thread;
         command.start = known->called ? call->start : 0;
         command.end = known->called ? call->end : 0;
@@ -82,7 +88,7 @@ static Status close_call(Builder *builder, Error *error) {
     double bytes = arrays_take_arguments(&builder->arrays);
     if (bytes > 0)
         builder->call.bytes = bytes;
-    return builder->call.watch == WATCH_QUIET && builder->pieces == 0
+    return builder->call.watch != WATCH_RECORDED && builder->pieces == 0
                ? pass_on_recalled(builder, error)
                : pass_on(builder, &builder->call, error);
 }
@@ -120,6 +126,7 @@ static Status take_work(Builder *builder, const Held *held, Error *error) {
     TraceCommand alone = {.kind = kind,
                           .replayed = same_id && builder->call.kind == EVENT_GRAPH,
                           .thread = builder->call.thread,
+                          .identity = same_id ? builder->call.identity : 0,
                           .kernel = NO_KERNEL};
     TraceCommand *command = joins ? &builder->call : &alone;
     take_facts(held, command);
@@ -131,11 +138,22 @@ static Status take_work(Builder *builder, const Held *held, Error *error) {
     return joins ? STATUS_OK : pass_on(builder, &alone, error);
 }
 
+static void take_remark(Builder *builder, const Event *event) {
+    if (event->kind == EVENT_ARGUMENT) {
+        arrays_add_argument(&builder->arrays, event->address);
+    } else if (event->address < COUNTED_COUNT && event->items >= 1 &&
+               event->items < COUNT_SOURCE_COUNT) {
+        if (builder->counted.source == COUNTED_BY_NONE)
+            builder->counted = counted_start((CountSource)event->items);
+        builder->counted.values[event->address] = event->bytes;
+    }
+}
+
 static Status take(Builder *builder, const Held *held, Error *error) {
     const Event *event = &held->event;
-    if (event->kind == EVENT_ARGUMENT) {
+    if (event_is_remark(event->kind)) {
         if (builder->open && builder->id == event->id)
-            arrays_add_argument(&builder->arrays, event->address);
+            take_remark(builder, event);
         return STATUS_OK;
     }
     if (event_is_work(event->kind))
@@ -165,7 +183,7 @@ static Status take(Builder *builder, const Held *held, Error *error) {
 
 /* Within one id: the call, its arguments, and then its work as it ran. */
 static int rank(const Event *event) {
-    return event_is_work(event->kind) ? 2 : event->kind == EVENT_ARGUMENT;
+    return event_is_work(event->kind) ? 2 : event_is_remark(event->kind);
 }
 
 static bool is_before(const Held *left, const Held *right) {
@@ -211,7 +229,7 @@ Status builder_add(Builder *builder, const Event *event, Error *error) {
     held.event.name = held.event.device = NULL;
     if (event->name && (event->kind == EVENT_KERNEL || event->kind == EVENT_LAUNCH))
         TRY(kernel_names_find(&builder->names, event, builder->trace, &held.kernel, error));
-    if (event->kind != EVENT_ARGUMENT) {
+    if (!event_is_remark(event->kind)) {
         builder->first = fmin(builder->first, event->start);
         builder->last = builder->held > 0 ? fmax(builder->last, event->end) : event->end;
     }
@@ -249,6 +267,7 @@ Status builder_finish(Builder *builder, Error *error) {
     TRY(sequence_finish(&builder->sequence, &builder->ledger, trace, error));
     if (builder->choice.one_gpu)
         TRY(header_set(&trace->header, "gpu", number_format(builder->choice.gpu).text, error));
+    tally_finish(&builder->tally, trace);
     ledger_finish(&builder->ledger, trace);
     trace->totals[TOTAL_PEAK_BYTES] = builder->arrays.peak;
     if (trace->totals[TOTAL_WALL_TIME] == 0)
@@ -262,6 +281,7 @@ void builder_free(Builder *builder) {
         return;
     sequence_free(&builder->sequence);
     recall_free(&builder->recall);
+    tally_free(&builder->tally);
     free(builder->heap);
     free(builder);
 }

@@ -1,4 +1,4 @@
-/* Which part of a run the user wants: --step, --steps and --gpu. */
+/* Which part of a run the user wants: --step, --steps and --gpu; and how its work is counted. */
 #ifndef PERFMODEL_ANALYSIS_TRACE_CHOICE_H
 #define PERFMODEL_ANALYSIS_TRACE_CHOICE_H
 
@@ -10,6 +10,8 @@ typedef struct {
     double steps;     /* that the program does in all, or 0 */
     bool one_gpu;
     uint32_t gpu;
+    CountSource count_by;
+    bool count_asked; /* by --count, and not by default */
 } TraceChoice;
 
 /* Whether a range of that name is to be given as an EVENT_MARK. */

@@ -2,6 +2,7 @@
 #ifndef PERFMODEL_ANALYSIS_TRACE_EVENT_H
 #define PERFMODEL_ANALYSIS_TRACE_EVENT_H
 
+#include "analysis/trace/counted.h"
 #include "analysis/trace/totals.h"
 
 #include <stdbool.h>
@@ -29,6 +30,9 @@ typedef enum {
     EVENT_COPY, /* in any direction; a fill is a copy within the device */
     /* A word among a launch's arguments that may point into an allocation. It has no times. */
     EVENT_ARGUMENT,
+    /* One count of a launch's work: `address` is its Counted, `items` its CountSource, and `bytes`
+     * its value. It has no times either. */
+    EVENT_COUNTED,
     /* A range that the program has named, and that stands for one of its steps. */
     EVENT_MARK,
     EVENT_KIND_COUNT
@@ -36,6 +40,11 @@ typedef enum {
 
 static inline bool event_is_setup(EventKind kind) {
     return kind >= EVENT_ALLOCATE && kind <= EVENT_CONTEXT;
+}
+
+/* Whether it only adds to the facts of its call. */
+static inline bool event_is_remark(EventKind kind) {
+    return kind == EVENT_ARGUMENT || kind == EVENT_COUNTED;
 }
 
 static inline bool event_is_work(EventKind kind) {
@@ -49,6 +58,8 @@ typedef enum {
      * earlier call with its signature. Work that is marked so is not to be trusted, and makes its
      * call quiet. */
     WATCH_QUIET,
+    /* It was held up so that its work could be counted. Work that is not recorded is as above. */
+    WATCH_COUNTED,
     WATCH_COUNT
 } WatchLevel;
 

@@ -46,6 +46,16 @@ static void add_arguments(const char *at, char *shortened) {
         string_format(shortened + used, TRACE_NAME_SIZE - used, "<%s>", kept);
 }
 
+/* `at` is at an opening bracket. NULL unless that belongs to the type that the function returns, as
+ * in "std::enable_if<true, void>::type kernel<float>(int)". */
+static const char *past_result_type(const char *at) {
+    for (int angles = 0; *at && (angles += (*at == '<') - (*at == '>')) > 0;)
+        at++;
+    const char *after = *at ? at + 1 + strspn(at + 1, ":" WORD_LETTERS) : at;
+    return *after == ' ' && strspn(after + 1, WORD_LETTERS) > 0 && strpbrk(after, "<(") ? after + 1
+                                                                                        : NULL;
+}
+
 void kernel_name_shorten(const char *name, char shortened[TRACE_NAME_SIZE]) {
     char *demangled =
         string_starts_with(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
@@ -54,6 +64,8 @@ void kernel_name_shorten(const char *name, char shortened[TRACE_NAME_SIZE]) {
     while (*at) {
         if (string_starts_with(at, ANONYMOUS) || string_starts_with(at, "<unnamed>::"))
             start = at = strchr(at, ':') + 2;
+        else if (*at == '<' && past_result_type(at))
+            start = at = past_result_type(at);
         else if (*at == '<' || *at == '(')
             break;
         else if (*at++ == ':' || (at[-1] == ' ' && *at != '(' && *at != '<'))

@@ -247,6 +247,11 @@ Status ledger_add(Ledger *ledger, const TraceCommand *command, Trace *trace, Err
     }
     if (kind == EVENT_LAUNCH || kind == EVENT_GRAPH || kind == EVENT_FLUSH)
         totals[TOTAL_LAUNCH_TIME] += seconds;
+    /* A counted kernel runs within the time that counting takes, and would have run anyway. */
+    double own = command->watch == WATCH_COUNTED && kind == EVENT_LAUNCH ? command->recalled : 0;
+    totals[TOTAL_COUNTING_TIME] -= own;
+    totals[TOTAL_COVERED_TIME] += own;
+    totals[TOTAL_LAUNCH_TIME] += own;
     totals[TOTAL_GRAPH_LAUNCHES] += kind == EVENT_GRAPH;
     totals[TOTAL_WAITS] += kind == EVENT_WAIT;
     if (event_is_setup(kind)) {

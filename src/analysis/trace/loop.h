@@ -2,8 +2,10 @@
 #ifndef PERFMODEL_ANALYSIS_TRACE_LOOP_H
 #define PERFMODEL_ANALYSIS_TRACE_LOOP_H
 
-#include <stdbool.h>
+#include "analysis/trace/counted.h"
+
 #include <stddef.h>
+#include <stdint.h>
 
 enum { TRACE_NAME_SIZE = 256, LOOP_LONGEST_TURN = 1024, LOOP_MAX_STEPS = 1536, LOOP_MAX_INNER = 3 };
 
@@ -50,6 +52,8 @@ typedef struct {
     Action action;
     char name[TRACE_NAME_SIZE]; /* of a kernel */
     double means[MEAN_COUNT];
+    CountedWork counted; /* of one occurrence of a kernel */
+    uint32_t group;      /* of tally.h, while the trace is built */
 } LoopStep;
 
 typedef enum { INNER_PASSES, INNER_KERNELS, INNER_DEVICE_TIME, INNER_COUNT } InnerField;

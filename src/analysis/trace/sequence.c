@@ -277,6 +277,7 @@ Status sequence_add(Sequence *sequence, const TraceCommand *command, const Ledge
         .queue =
             for_all ? 0 : hash_of(command->process, random_hash(command->queue) + command->gpu),
         .gpu = command->gpu,
+        .group = command->group,
         .kind = (uint8_t)command->kind,
         .watch = (uint8_t)command->watch,
         .blocking = command->blocking || command->kind == EVENT_WAIT,

@@ -18,7 +18,7 @@ typedef struct {
     /* An Action, and above it a kernel's row, or whether a transfer is large. */
     uint32_t symbol;
     uint32_t process, thread, queue; /* hashes; a wait for all queues has the queue 0 */
-    uint32_t gpu;
+    uint32_t gpu, group;
     uint8_t kind, watch; /* an EventKind, and a WatchLevel */
     bool blocking, replayed, pageable, partial;
 } Noted;

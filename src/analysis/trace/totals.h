@@ -85,6 +85,7 @@ typedef enum { DIRECTION_READ, DIRECTION_WRITE, DIRECTION_COPY, DIRECTION_COUNT 
     ROW(TOTAL_BOOKKEEPING_TIME, "bookkeeping_seconds") /* in the interposer itself */ \
     /* added inside the driver; see event_cost.h */ \
     ROW(TOTAL_PROFILING_TIME, "profiling_seconds") \
+    ROW(TOTAL_COUNTING_TIME, "counting_seconds") /* for which counting held the program up */ \
     /* a step with no activity records, if the two times above rest on it */ \
     ROW(TOTAL_QUIET_STEP_TIME, "quiet_step_seconds") \
     /* taken off each kernel's time; see event_cost.h */ \

@@ -32,25 +32,10 @@ typedef enum {
     FIELD_COUNT
 } KernelField;
 
-/* What hardware counters gave, added over the launches; NaN if it was not measured. */
-typedef enum {
-    COUNTED_BYTES, /* to and from memory */
-    COUNTED_F32,
-    COUNTED_F64,
-    /* What the work would take at the peak of the memory, of the busiest part of it and the caches,
-     * and of the busiest arithmetic unit. */
-    COUNTED_MEMORY_TIME,
-    COUNTED_CACHE_TIME,
-    COUNTED_COMPUTE_TIME,
-    COUNTED_UNITS, /* the device's compute units */
-    COUNTED_COUNT
-} Counted;
-
 typedef struct {
     char name[TRACE_NAME_SIZE], device[TRACE_NAME_SIZE];
     double values[FIELD_COUNT];
-    bool counted; /* only in another profiler's file; counts are not saved */
-    double counts[COUNTED_COUNT];
+    CountedWork counted; /* of its mean launch */
 } TraceKernel;
 
 /* What one process gave one device to do. */
@@ -80,7 +65,8 @@ typedef enum {
 
 /* Starts as {0}. Header keys: command, ending, device and driver (of the device with the most
  * launches), runtime, missed (what the program did that the trace lacks), host, date, tool,
- * profiler (of an imported file), gpu (if one was chosen). */
+ * profiler (of an imported file), gpu (if one was chosen), uncounted (why the counters were not
+ * read). */
 typedef struct {
     Header header;
     double totals[TOTAL_COUNT];

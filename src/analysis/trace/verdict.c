@@ -1,73 +1,191 @@
 #include "analysis/trace/verdict.h"
 
-#include "analysis/trace/roofs.h"
-
 #include <math.h>
 #include <string.h>
 
-/* A kernel is taken to be bound by its buffers if streaming them once would take between these
- * shares of its time. Above the second it cannot have touched all of them. */
-#define STREAMING_LEAST 0.25
-#define STREAMING_MOST 1.5
-/* Down to this share, the order of its accesses could be the cause as well as arithmetic: a word of
- * 4 bytes may cost the reading and the writing of a line of 128. */
-#define SCATTERED_LEAST (4.0 / (2 * 128))
+/* Nsight Compute's own rule: two shares of a peak that are this close are in balance. */
+#define BALANCED 0.1
+/* Accesses are scattered if they use at most this share of the bytes that they bring. */
+#define SCATTERED 0.5
+/* Without the shares of the caches and the units, a roof binds from this share on, if the other is
+ * at most half as near. */
+#define BINDS_ALONE 0.4
+
+/* One launch, and the profile that judges it, or NULL. */
+typedef struct {
+    const Profile *profile;
+    const CountedWork *work;
+    double seconds, items, group_size;
+} JudgedLaunch;
 
 bool kernel_has_profile(const Trace *trace, const TraceKernel *kernel) {
     return trace->has_profile && strcmp(kernel->device, header_get(&trace->header, "device")) == 0;
 }
 
-/* The share of the device that a launch can occupy; 1 if nothing says otherwise. */
-static double occupancy(const Profile *profile, const TraceKernel *kernel) {
-    double items = kernel->values[FIELD_ITEMS],
-           groups = items / fmax(kernel->values[FIELD_GROUP_SIZE], 1);
-    double fill = profile_value(profile, METRIC_FILL_ITEMS),
-           units = profile_value(profile, METRIC_UNITS);
-    if (items == 0)
-        return 1;
-    /* `fill` is for a kernel that streams, and nothing says that one with unknown buffers does. */
-    if (kernel->values[FIELD_BUFFER_BYTES] == 0 && kernel->values[FIELD_GROUP_SIZE] > 0)
-        fill = 0;
-    return fmin(items < fill ? items / fill : 1, groups < units ? groups / units : 1);
+Metric counted_roof(Counted flops) {
+    static const Metric roofs[] = {METRIC_FLOPS_F16,   METRIC_FLOPS_F32,  METRIC_FLOPS_F64,
+                                   METRIC_MATRIX_BF16, METRIC_MATRIX_F16, METRIC_MATRIX_TF32,
+                                   METRIC_MATRIX_F64};
+    return flops >= COUNTED_F16 && flops <= COUNTED_TENSOR_F64 ? roofs[flops - COUNTED_F16]
+                                                               : METRIC_COUNT;
 }
 
-/* A trace has no counts of bytes or flops, so this goes by the size of the kernel's buffers. */
-static void guess_limiter(const Profile *profile, const TraceKernel *kernel,
-                          KernelVerdict *verdict) {
-    double bytes = kernel->values[FIELD_BUFFER_BYTES];
-    bool cached = bytes <= profile_value(profile, METRIC_CACHE_SIZE) &&
-                  profile_value(profile, METRIC_CACHE_BANDWIDTH) > 0;
-    double rate = profile_value(profile, cached ? METRIC_CACHE_BANDWIDTH : METRIC_BANDWIDTH);
-    double streaming = rate > 0 && bytes > 0 ? bytes / rate / kernel_mean_time(kernel) : NAN;
-    bool near_roof = streaming >= 0.5 && streaming <= STREAMING_MOST;
-    if (occupancy(profile, kernel) <= 0.5 && !near_roof)
-        verdict->limiter = CAUSE_LATENCY;
-    else if (streaming < SCATTERED_LEAST)
-        verdict->limiter = CAUSE_COMPUTE;
-    else if (streaming < STREAMING_LEAST)
-        verdict->compute_or_scattered = true;
-    else if (streaming <= STREAMING_MOST)
-        verdict->limiter = cached ? CAUSE_CACHE : CAUSE_MEMORY;
+static double figure(const JudgedLaunch *launch, Metric metric) {
+    double value =
+        launch->profile && metric < METRIC_COUNT ? profile_value(launch->profile, metric) : 0;
+    return value > 0 ? value : NAN;
 }
 
-KernelVerdict kernel_verdict(const Trace *trace, const TraceKernel *kernel) {
-    KernelVerdict verdict = {.limiter = CAUSE_COUNT};
-    if (kernel_has_profile(trace, kernel)) {
-        double seconds = kernel_mean_time(kernel);
-        verdict.too_small = occupancy(&trace->profile, kernel) < 1;
-        verdict.shorter_than_launch = seconds < profile_value(&trace->profile, METRIC_LAUNCH);
-        if (verdict.shorter_than_launch)
-            verdict.limiter = CAUSE_OVERHEAD;
-        else if (seconds > 0)
-            guess_limiter(&trace->profile, kernel, &verdict);
+static double either(double first, double otherwise) {
+    return isnan(first) ? otherwise : first;
+}
+
+static double flops_time(const JudgedLaunch *launch, bool tensor) {
+    double seconds = NAN;
+    for (Counted flops = COUNTED_F16; counted_is_flops(flops); flops++) {
+        double count = counted_value(launch->work, flops);
+        double more = count == 0 && !tensor ? 0 : count / figure(launch, counted_roof(flops));
+        if (counted_is_tensor(flops) == tensor && (more > 0 || (more == 0 && !tensor)))
+            seconds = either(seconds, 0) + more;
     }
-    if (kernel->counted)
-        verdict_from_counts(trace, kernel, &verdict);
+    return seconds;
+}
+
+/* A profile's roof goes before the hardware's peak, since it is the one that is drawn. What
+ * instrumented code touches may lie in a cache, whose rate then is its roof. */
+static void find_shares(const JudgedLaunch *launch, KernelVerdict *verdict) {
+    const CountedWork *work = launch->work;
+    double bytes = counted_value(work, COUNTED_BYTES), seconds = launch->seconds;
+    verdict->memory =
+        either(bytes / figure(launch, METRIC_BANDWIDTH), counted_value(work, COUNTED_MEMORY_TIME)) /
+        seconds;
+    verdict->cache = counted_value(work, COUNTED_CACHE_TIME) / seconds;
+    verdict->flops = flops_time(launch, false) / seconds;
+    verdict->compute = fmax(counted_value(work, COUNTED_COMPUTE_TIME) / seconds, verdict->flops);
+    verdict->tensor =
+        either(flops_time(launch, true), counted_value(work, COUNTED_TENSOR_TIME)) / seconds;
+    if (work->source != COUNTED_BY_CODE || !(bytes <= figure(launch, METRIC_CACHE_SIZE)))
+        return;
+    const Curve *triad = &launch->profile->curves[CURVE_TRIAD];
+    double rate =
+        triad->count > 0 ? curve_at(triad, bytes).value : figure(launch, METRIC_CACHE_BANDWIDTH);
+    if (rate > figure(launch, METRIC_BANDWIDTH)) {
+        verdict->cache = bytes / rate / seconds;
+        verdict->memory = NAN;
+    }
+}
+
+static KernelLimiter nearest_roof(const KernelVerdict *verdict, double nearest) {
+    /* A file's share of the caches takes in the memory's, and traffic at that roof fills them too.
+     * It equals its share of the units when both are that of loads and stores, and that of the
+     * units takes in the tensor cores'. */
+    bool at_memory = verdict->memory == nearest ||
+                     (verdict->memory >= NEAR_ROOF && verdict->memory > nearest - BALANCED);
+    if (verdict->tensor == nearest ||
+        (verdict->tensor >= NEAR_ROOF && verdict->tensor > nearest - BALANCED))
+        return LIMITER_TENSOR;
+    if (verdict->compute == nearest && verdict->cache != nearest)
+        return LIMITER_COMPUTE;
+    return at_memory ? LIMITER_MEMORY : LIMITER_CACHE;
+}
+
+/* The waste may be met by a cache, and then does not hold up a kernel at the memory's roof. */
+static bool is_scattered(const CountedWork *work, KernelLimiter roof, double share) {
+    double used = counted_value(work, COUNTED_USED_BYTES);
+    bool wastes = used <= SCATTERED * counted_value(work, COUNTED_SECTOR_BYTES);
+    if (roof == LIMITER_MEMORY && share >= NEAR_ROOF)
+        return wastes && used <= SCATTERED * counted_value(work, COUNTED_BYTES);
+    return wastes && roof < LIMITER_COMPUTE;
+}
+
+static void set_roof(const JudgedLaunch *launch, KernelLimiter roof, KernelVerdict *verdict) {
+    const CountedWork *work = launch->work;
+    const double shares[] = {[LIMITER_CACHE] = verdict->cache,
+                             [LIMITER_MEMORY] = verdict->memory,
+                             [LIMITER_COMPUTE] = verdict->compute,
+                             [LIMITER_TENSOR] = verdict->tensor};
+    double bytes = counted_value(work, COUNTED_BYTES), amount = bytes;
+    verdict->roof_share = shares[roof];
+    verdict->roof_is_arithmetic = roof >= LIMITER_COMPUTE;
+    if (verdict->limiter == LIMITER_SCATTERED) {
+        amount = fmin(bytes, counted_value(work, COUNTED_USED_BYTES));
+        verdict->roof_share = fmax(either(verdict->memory, verdict->cache) * amount / bytes,
+                                   fmax(verdict->compute, verdict->tensor));
+    } else if (verdict->roof_is_arithmetic) {
+        amount = counted_flops(work);
+    } else if (roof == LIMITER_CACHE) {
+        amount = either(counted_value(work, COUNTED_CACHE_BYTES), bytes);
+    }
+    verdict->rate = amount / launch->seconds;
+}
+
+static void find_limiter(const JudgedLaunch *launch, KernelVerdict *verdict) {
+    const CountedWork *work = launch->work;
+    double moving = fmax(verdict->memory, verdict->cache);
+    double computing = fmax(verdict->compute, verdict->tensor), nearest = fmax(moving, computing);
+    if (isnan(nearest))
+        return;
+    KernelLimiter roof = nearest_roof(verdict, nearest);
+    bool saw_all =
+        !isnan(counted_value(work, COUNTED_CACHE_TIME) + counted_value(work, COUNTED_COMPUTE_TIME));
+    bool binds =
+        nearest >= NEAR_ROOF || (!saw_all && work->source == COUNTED_BY_CODE &&
+                                 nearest >= BINDS_ALONE && fmin(moving, computing) <= nearest / 2);
+    verdict->too_small &= !binds;
+    if (verdict->shorter_than_launch && !binds)
+        verdict->limiter = LIMITER_OVERHEAD;
+    else if (verdict->too_small)
+        verdict->limiter = LIMITER_GROUPS;
+    else if (is_scattered(work, roof, nearest))
+        verdict->limiter = LIMITER_SCATTERED;
+    else if (binds || saw_all)
+        verdict->limiter = binds ? roof : LIMITER_LATENCY;
+    set_roof(launch, roof, verdict);
+}
+
+/* Few threads may well fill a device, as a tensor-core kernel's do; but few groups cannot. */
+static KernelVerdict judge(const Trace *trace, bool has_profile, JudgedLaunch launch) {
+    launch.profile = has_profile ? &trace->profile : NULL;
+    double units = either(counted_value(launch.work, COUNTED_UNITS), figure(&launch, METRIC_UNITS));
+    double filling = launch.group_size > 0 ? units * launch.group_size
+                                           : fmax(units, figure(&launch, METRIC_FILL_ITEMS));
+    KernelVerdict verdict = {
+        .shorter_than_launch =
+            launch.seconds<figure(&launch, METRIC_LAUNCH), .too_small = launch.items> 0 &&
+            launch.items < filling,
+        .roof_share = NAN,
+        .rate = NAN};
+    launch.seconds = launch.seconds > 0 ? launch.seconds : NAN;
+    find_shares(&launch, &verdict);
+    find_limiter(&launch, &verdict);
+    bool tensor =
+        counted_is_tensor(counted_main_flops(launch.work)) || verdict.tensor > TENSOR_CORES_IN_USE;
+    verdict.on_tensor_cores = tensor                                                       ? 1
+                              : isnan(counted_flops(launch.work)) && isnan(verdict.tensor) ? NAN
+                                                                                           : 0;
     return verdict;
 }
 
+KernelVerdict kernel_verdict(const Trace *trace, const TraceKernel *kernel) {
+    return judge(trace, kernel_has_profile(trace, kernel),
+                 (JudgedLaunch){.work = &kernel->counted,
+                                .seconds = kernel_mean_time(kernel),
+                                .items = kernel->values[FIELD_ITEMS],
+                                .group_size = kernel->values[FIELD_GROUP_SIZE]});
+}
+
+KernelVerdict step_verdict(const Trace *trace, const LoopStep *step) {
+    return judge(trace, trace->has_profile,
+                 (JudgedLaunch){.work = &step->counted,
+                                .seconds = step->means[MEAN_DEVICE],
+                                .items = step->means[MEAN_ITEMS],
+                                .group_size = step->means[MEAN_GROUP_SIZE]});
+}
+
 const char *verdict_limiter(KernelVerdict verdict) {
-    return verdict.limiter < CAUSE_COUNT ? cause_names[verdict.limiter] : "";
+    static const char *const names[LIMITER_COUNT] = {
+        "", "overhead", "latency", "latency", "scattered", "cache", "memory", "compute", "compute"};
+    return names[verdict.limiter];
 }
 
 const char *verdict_flags(KernelVerdict verdict) {

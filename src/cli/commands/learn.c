@@ -280,6 +280,7 @@ static Status run_learn(const CommandArguments *arguments, Error *error) {
 
 static const Option options[] = {
     {"sizes", 'n', "SIZES", false, "a few small ones, such as 512,1024"},
+    OPTION_TRACE_COUNT,
     OPTIONS_TRACE_CHOICE,
     {"output", 'o', "FILE", false, "the model to write; - prints it"},
     {"device", 'd', "DEV", false,

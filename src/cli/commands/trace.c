@@ -144,6 +144,7 @@ static Status run_trace(const CommandArguments *arguments, Error *error) {
 static const Option options[] = {
     {"output", 'o', "FILE", false, "save the trace for 'report': CSV, or JSON with --format json"},
     {"device", 'd', "DEV", false, "judge by this profile, not that of the device the program used"},
+    OPTION_TRACE_COUNT,
     OPTIONS_TRACE_CHOICE,
     OPTION_TRACE_WHAT_IF,
     {0},

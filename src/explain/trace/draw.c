@@ -65,6 +65,9 @@ static void draw_patterns(Page *page, const Analysis *analysis) {
 }
 
 static void draw_kernels(Page *page, const Trace *trace) {
+    static const Ink inks[LIMITER_COUNT] = {INK_MUTED,     CAUSE_OVERHEAD, CAUSE_LATENCY,
+                                            CAUSE_LATENCY, CAUSE_TRANSFER, CAUSE_CACHE,
+                                            CAUSE_MEMORY,  CAUSE_COMPUTE,  CAUSE_COMPUTE};
     Chart chart = {0};
     const char *names[MOST_BARS];
     size_t count = 0;
@@ -75,11 +78,10 @@ static void draw_kernels(Page *page, const Trace *trace) {
     for (size_t i = 0; i < count; i++) {
         const TraceKernel *kernel = &trace->kernels[i];
         KernelVerdict verdict = kernel_verdict(trace, kernel);
-        bool known = verdict.limiter < CAUSE_COUNT;
         if (kernel->values[FIELD_DEVICE_TIME] > 0)
             chart_bar(&chart, figure_kernel_name(names, count, i, NAME_WIDTH).text,
-                      kernel->values[FIELD_DEVICE_TIME], known ? (Ink)verdict.limiter : INK_MUTED,
-                      known ? verdict_limiter(verdict) : NULL);
+                      kernel->values[FIELD_DEVICE_TIME], inks[verdict.limiter],
+                      verdict.limiter ? verdict_limiter(verdict) : NULL);
     }
     add_chart(page, "trace-kernels", &chart);
 }

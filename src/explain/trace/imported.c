@@ -1,5 +1,5 @@
-/* What is said only of another profiler's file: what it lacks, and what its counters show. */
-#include "analysis/trace/roofs.h"
+/* What is said only of another profiler's file: what it lacks, and what a run without a loop did.
+ */
 #include "explain/trace/summary.h"
 
 #include <math.h>
@@ -66,39 +66,4 @@ void summary_say_source(Findings *findings, const Trace *trace) {
             "The times are as %s{profiler} recorded them, from the first call to the last; what it "
             "added is still in them.",
             profiler);
-}
-
-void summary_add_roofline(Results *results, const Trace *trace, size_t most) {
-    static const ResultColumn columns[] = {{"kernel", NULL, SHOW_TEXT},
-                                           {NULL, "on the roofline", SHOW_TEXT},
-                                           {"bytes", "bytes", SHOW_BYTES},
-                                           {"flops", NULL, SHOW_COUNT},
-                                           {"bytes_per_second", "bandwidth", SHOW_BANDWIDTH},
-                                           {"flops_per_second", "flop rate", SHOW_FLOP_RATE},
-                                           {"memory_share", "memory", SHOW_PERCENT},
-                                           {"cache_share", "caches", SHOW_PERCENT},
-                                           {"compute_share", "compute", SHOW_PERCENT}};
-    results_init(results, columns, COUNT_OF(columns));
-    bool has_flops = false, has_both = false;
-    for (size_t i = 0; i < trace->kernel_count && i < most && trace->kernels[i].counted; i++) {
-        RoofUse use = kernel_roof_use(trace, &trace->kernels[i]);
-        double seconds = kernel_mean_time(&trace->kernels[i]);
-        const double figures[] = {use.bytes,  use.flops, use.bytes / seconds, use.flops / seconds,
-                                  use.memory, use.cache, use.compute};
-        results_text(results, trace->kernels[i].name);
-        results_text(results, summary_show_name(trace->kernels[i].name).text);
-        for (size_t figure = 0; figure < COUNT_OF(figures); figure++)
-            results_number(results, figures[figure]);
-        has_flops |= !isnan(use.flops);
-        has_both |= !isnan(use.flops + use.bytes);
-    }
-    results->name = results_row_count(results) > 0 ? "roofline" : NULL;
-    if (!results->name)
-        return;
-    findings_add(&results->findings, FINDING_DETAIL, "counted",
-                 "Counted for one launch, with the share of each roof that it reaches.%s",
-                 has_flops ? " Flops are those in f32 and f64, outside the tensor cores." : "");
-    if (!has_both)
-        findings_add(&results->findings, FINDING_DETAIL, "counts-missing",
-                     "For both bytes and flops, run ncu with --set full --page raw.");
 }

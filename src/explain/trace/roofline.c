@@ -1,21 +1,29 @@
 /* A trace's kernels on its device's roofline. */
 #include "explain/figures/roofline.h"
-#include "analysis/trace/roofs.h"
+#include "analysis/trace/verdict.h"
 #include "explain/trace/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* A kernel of both precisions counts as of the one in which it does more flops. */
-static RooflinePoint point_of(const Trace *trace, const TraceKernel *kernel, double all_seconds) {
-    RoofUse use = kernel_roof_use(trace, kernel);
-    bool wide = kernel->counts[COUNTED_F64] > fmax(kernel->counts[COUNTED_F32], 0);
+/* A kernel counts as of the precision in which it does most flops. Profiles have no roof for 8
+ * bits. */
+static RooflinePoint point_of(const TraceKernel *kernel, double all_seconds) {
+    const CountedWork *work = &kernel->counted;
+    Counted main = counted_main_flops(work);
+    Precision precision = 0;
+    while (precision < PRECISION_COUNT &&
+           strcmp(precision_info[precision].name, counted_precision(main)) != 0)
+        precision++;
     return (RooflinePoint){.name = kernel->name,
-                           .flops = use.flops,
-                           .bytes = use.bytes,
+                           .flops = precision < PRECISION_COUNT ? counted_flops(work) : NAN,
+                           .bytes = counted_value(work, COUNTED_BYTES),
+                           .cache_bytes = counted_value(work, COUNTED_CACHE_BYTES),
                            .seconds = kernel_mean_time(kernel),
                            .share = kernel->values[FIELD_DEVICE_TIME] / all_seconds,
-                           .precision = wide ? PRECISION_F64 : PRECISION_F32};
+                           .precision = precision < PRECISION_COUNT ? precision : PRECISION_F32,
+                           .tensor = counted_is_tensor(main)};
 }
 
 size_t summary_draw_roofline(Chart *chart, const Trace *trace) {
@@ -27,8 +35,8 @@ size_t summary_draw_roofline(Chart *chart, const Trace *trace) {
     for (size_t i = 0; i < trace->kernel_count; i++)
         all_seconds += fmax(trace->kernels[i].values[FIELD_DEVICE_TIME], 0);
     for (size_t i = 0; points && i < trace->kernel_count; i++)
-        if (trace->kernels[i].counted && kernel_has_profile(trace, &trace->kernels[i]))
-            points[count++] = point_of(trace, &trace->kernels[i], all_seconds);
+        if (trace->kernels[i].counted.source && kernel_has_profile(trace, &trace->kernels[i]))
+            points[count++] = point_of(&trace->kernels[i], all_seconds);
     size_t drawn = figure_roofline(&trace->profile, points, count, chart);
     if (count == 0)
         chart_subtitle(chart, "%s " SUMMARY_NO_POINTS, chart->subtitle);

@@ -128,65 +128,6 @@ ShownName summary_show_name(const char *name) {
     return shown;
 }
 
-static void add_kernel(Results *results, const Trace *trace, const TraceKernel *kernel) {
-    static const char *const remarks[2][2] = {
-        {"", "too small to fill the device"},
-        {"shorter than a launch", "shorter than a launch, too small to fill the device"}};
-    KernelVerdict verdict = kernel_verdict(trace, kernel);
-    bool guessed =
-        !kernel->counted && verdict.limiter >= CAUSE_CACHE && verdict.limiter < CAUSE_COUNT;
-    char shown[32];
-    string_format(shown, sizeof shown, "%s%s", guessed ? "likely " : "",
-                  verdict.limiter < CAUSE_COUNT  ? verdict_limiter(verdict)
-                  : verdict.compute_or_scattered ? "compute or scattered access"
-                                                 : "-");
-    results_text(results, kernel->name);
-    results_text(results, summary_show_name(kernel->name).text);
-    results_number(results, kernel->values[FIELD_LAUNCHES]);
-    results_number(results, kernel->values[FIELD_DEVICE_TIME]);
-    results_number(results, kernel_mean_time(kernel));
-    results_number(results, kernel->values[FIELD_ITEMS] > 0 ? kernel->values[FIELD_ITEMS] : NAN);
-    results_text(results, verdict_limiter(verdict));
-    results_text(results, shown);
-    results_text(results, verdict_flags(verdict));
-    results_text(results, remarks[verdict.shorter_than_launch][verdict.too_small]);
-    results_text(results, kernel->device);
-    results_number(results, kernel->values[FIELD_GPU]);
-}
-
-static bool uses_several_devices(const Trace *trace) {
-    for (size_t i = 0; i < trace->kernel_count; i++)
-        if (*trace->kernels[i].device &&
-            strcmp(trace->kernels[i].device, header_get(&trace->header, "device")) != 0)
-            return true;
-    return false;
-}
-
-static void add_kernels(Results *results, const Trace *trace, size_t most) {
-    const ResultColumn columns[] = {
-        {"kernel", NULL, SHOW_TEXT},
-        {NULL, "kernel", SHOW_TEXT},
-        {"launches", "launches", SHOW_COUNT},
-        {"device_seconds", "device time", SHOW_SECONDS},
-        {"mean_seconds", "each", SHOW_SECONDS},
-        {"work_items", "work-items", SHOW_COUNT},
-        {"limiter", NULL, SHOW_TEXT},
-        {NULL, "limiter", SHOW_TEXT},
-        {"flags", NULL, SHOW_TEXT},
-        {NULL, "", SHOW_TEXT},
-        {"device", uses_several_devices(trace) ? "device" : NULL, SHOW_TEXT},
-        {"gpu", trace_count_gpus(trace) > 1 ? "GPU" : NULL, SHOW_COUNT}};
-    results_init(results, columns, COUNT_OF(columns));
-    results->name = "kernels";
-    for (size_t i = 0; i < trace->kernel_count && i < most; i++)
-        add_kernel(results, trace, &trace->kernels[i]);
-    if (trace->kernel_count > most)
-        findings_add(&results->findings, FINDING_DETAIL, "kernels-not-shown",
-                     "Of %zu{kernels} kernels, these %zu{shown} took the most device time; a saved "
-                     "trace has all.",
-                     trace->kernel_count, most);
-}
-
 static void add_calls(Results *results, const Trace *trace) {
     const double *totals = trace->totals;
     static const ResultColumn columns[] = {{"call", "call", SHOW_TEXT},
@@ -243,7 +184,7 @@ static void say_doubts(Findings *findings, const Trace *trace, const Analysis *a
         findings_add(findings, FINDING_WARNING, "failed-calls",
                      "%s calls that failed, and are not in the counts: %g{calls:count}.",
                      trace_runtime(trace), totals[TOTAL_FAILED_CALLS]);
-    if (uses_several_devices(trace))
+    if (summary_has_other_devices(trace))
         findings_add(findings, FINDING_WARNING, "other-devices",
                      "Kernels on other devices than %s{subject} are listed, but not judged.",
                      header_get(&trace->header, "device"));
@@ -252,7 +193,7 @@ static void say_doubts(Findings *findings, const Trace *trace, const Analysis *a
     if (!trace->has_profile)
         findings_add(findings, FINDING_WARNING, "no-profile",
                      "With no profile of the device, %s; -d gives one.",
-                     trace->kernel_count > 0 && trace->kernels->counted
+                     trace->kernel_count > 0 && trace->kernels->counted.source
                          ? "short kernels are not marked and no roofline is drawn"
                          : "kernels are not judged and some savings are unknown");
     else if (!trace->profile.figures[METRIC_LAUNCH].known)
@@ -289,6 +230,7 @@ static void add_notes(Results *results, const Trace *trace, const Analysis *anal
         return;
     Findings *findings = &results->findings;
     say_doubts(findings, trace, analysis);
+    summary_say_uncounted(findings, trace);
     summary_say_source(findings, trace);
     if (trace->unseen[UNSEEN_SLOWDOWN])
         return;
@@ -321,16 +263,19 @@ const Results *summary_build(TraceSummary *summary, const Trace *trace, const An
     summary_add_advice(&summary->habits, &summary->changes, trace, analysis);
     if (format != FORMAT_TEXT)
         most_kernels = trace->kernel_count;
-    add_kernels(&summary->kernels, trace, most_kernels);
+    summary_add_kernels(&summary->kernels, trace, most_kernels);
     summary_add_roofline(&summary->roofline, trace, most_kernels);
     add_calls(&summary->calls, trace);
     add_notes(&summary->notes, trace, analysis);
+    summary_add_brief(&summary->brief, trace, analysis);
+    summary->time.brief = &summary->brief;
     for (size_t i = 1; i < COUNT_OF(tables); i++)
         tables[i - 1]->next = tables[i];
     return format == FORMAT_CSV ? &summary->kernels : &summary->time;
 }
 
 void summary_free(TraceSummary *summary) {
+    results_free(&summary->brief);
     for (Results *table = &summary->time, *next = NULL; table; table = next) {
         next = (Results *)table->next;
         results_free(table);

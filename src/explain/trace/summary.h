@@ -8,6 +8,7 @@
 /* The tables are linked, so it must not be moved. */
 typedef struct {
     Results time, gpus, loop, habits, changes, kernels, roofline, calls, notes;
+    Results brief;
 } TraceSummary;
 
 /* Returns the table to hand to results_write. Text lists at most `most_kernels`. */
@@ -23,6 +24,15 @@ typedef struct {
     char text[80];
 } ShownName;
 ShownName summary_show_name(const char *name);
+
+/* The kernels, with what limits each, and the rates of those that were counted. */
+void summary_add_kernels(Results *results, const Trace *trace, size_t most);
+void summary_add_roofline(Results *results, const Trace *trace, size_t most);
+/* The short answer's table: the kernels of a step, or else of the run. */
+void summary_add_brief(Results *brief, const Trace *trace, const Analysis *analysis);
+/* How much of the kernels' time is not counted, and how to count it. */
+void summary_say_uncounted(Findings *findings, const Trace *trace);
+bool summary_has_other_devices(const Trace *trace);
 
 /* The parts of it that are about the main loop. */
 void summary_say_loop(Findings *findings, const Trace *trace, const Analysis *analysis);
@@ -41,7 +51,6 @@ const char *summary_part_title(const Trace *trace, Part part);
  * split nor a loop. The chart stays empty unless the trace's profile has a roof. */
 void summary_say_work(Findings *findings, const Trace *trace, const Analysis *analysis);
 void summary_say_source(Findings *findings, const Trace *trace);
-void summary_add_roofline(Results *results, const Trace *trace, size_t most);
 /* Returns the number of kernels drawn. */
 size_t summary_draw_roofline(Chart *chart, const Trace *trace);
 #define SUMMARY_NO_POINTS "No kernel is drawn: none has counted flops and bytes."

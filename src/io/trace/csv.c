@@ -5,12 +5,20 @@
 #include <math.h>
 #include <string.h>
 
-/* The name, the first two fields, the verdict, the other fields, the device, its number. */
+/* The name, the first two fields, the verdict, the other fields, the device, its number; and what
+ * was counted, of which only the last two are read. */
 enum {
     COLUMN_LIMITER = 3,
     COLUMN_FLAGS,
     COLUMN_DEVICE = FIELD_GPU + 3,
-    COLUMN_COUNT = FIELD_COUNT + 4
+    COLUMN_BYTES = FIELD_COUNT + 4,
+    COLUMN_FLOPS,
+    COLUMN_PRECISION,
+    COLUMN_TENSOR,
+    COLUMN_ROOF_SHARE,
+    COLUMN_COUNTED_BY,
+    COLUMN_COUNTS,
+    COLUMN_COUNT
 };
 
 static size_t column_of(KernelField field) {
@@ -18,6 +26,9 @@ static size_t column_of(KernelField field) {
 }
 
 static DocumentFormat describe(const char *columns[COLUMN_COUNT]) {
+    static const char *const counted[COLUMN_COUNT - COLUMN_BYTES] = {
+        "bytes", "flops", "precision", "tensor", "roof_share", "counted_by", "counts"};
+    memcpy((void *)&columns[COLUMN_BYTES], (const void *)counted, sizeof counted);
     columns[0] = "kernel";
     columns[COLUMN_LIMITER] = "limiter";
     columns[COLUMN_FLAGS] = "flags";
@@ -39,26 +50,6 @@ static Status read_number(const char *name, const char *text, double *value, Err
     return layout_check(name, *value, error);
 }
 
-static Status read_row(void *context, const char *const *cells, Error *error) {
-    TraceKernel kernel = {.values[FIELD_DEVICE_TIME] = NAN};
-    string_copy(kernel.name, sizeof kernel.name, cells[0]);
-    string_copy(kernel.device, sizeof kernel.device, cells[COLUMN_DEVICE]);
-    for (KernelField field = 0; field < FIELD_COUNT; field++)
-        if (*cells[column_of(field)])
-            TRY(read_number(field_names[field], cells[column_of(field)], &kernel.values[field],
-                            error));
-    return layout_add_kernel(context, &kernel, error);
-}
-
-static bool is_derived(const char *key) {
-    Derived derived[DERIVED_COUNT];
-    layout_derive(&(Analysis){0}, derived);
-    for (size_t i = 0; i < DERIVED_COUNT; i++)
-        if (strcmp(key, derived[i].name) == 0)
-            return true;
-    return strcmp(key, "habit") == 0;
-}
-
 /* "times=1 gap_seconds=2e-06 name=add": the name comes last, and may hold anything. */
 static Status read_pairs(const char *line, const char *const *keys, double *values, size_t count,
                          char name[TRACE_NAME_SIZE], Error *error) {
@@ -72,10 +63,39 @@ static Status read_pairs(const char *line, const char *const *keys, double *valu
     return STATUS_OK;
 }
 
+static Status read_row(void *context, const char *const *cells, Error *error) {
+    TraceKernel kernel = {.values[FIELD_DEVICE_TIME] = NAN};
+    string_copy(kernel.name, sizeof kernel.name, cells[0]);
+    string_copy(kernel.device, sizeof kernel.device, cells[COLUMN_DEVICE]);
+    for (KernelField field = 0; field < FIELD_COUNT; field++)
+        if (*cells[column_of(field)])
+            TRY(read_number(field_names[field], cells[column_of(field)], &kernel.values[field],
+                            error));
+    TRY(layout_start_counted(cells[COLUMN_COUNTED_BY], &kernel.counted, error));
+    TRY(read_pairs(cells[COLUMN_COUNTS], counted_names, kernel.counted.values, COUNTED_COUNT, NULL,
+                   error));
+    return layout_add_kernel(context, &kernel, error);
+}
+
+static bool is_derived(const char *key) {
+    Derived derived[DERIVED_COUNT];
+    layout_derive(&(Analysis){0}, derived);
+    for (size_t i = 0; i < DERIVED_COUNT; i++)
+        if (strcmp(key, derived[i].name) == 0)
+            return true;
+    return strcmp(key, "habit") == 0;
+}
+
 static Status read_step(const char *line, Trace *trace, Error *error) {
     LoopStep step = {0};
     char action[16] = "";
     string_next_item(&line, " ", action, sizeof action);
+    if (string_starts_with(line, "counted_by=")) {
+        char pair[64];
+        string_next_item(&line, " ", pair, sizeof pair);
+        TRY(layout_start_counted(strchr(pair, '=') + 1, &step.counted, error));
+        TRY(read_pairs(line, counted_names, step.counted.values, COUNTED_COUNT, NULL, error));
+    }
     TRY(read_pairs(line, mean_names, step.means, MEAN_COUNT, step.name, error));
     return layout_add_step(trace, action, step, error);
 }
@@ -151,6 +171,29 @@ static Status add_pairs(Header *header, const char *key, const char *lead, Named
     return status;
 }
 
+/* Here 0 is a count, and what is not known is left out. */
+static void add_counts(const CountedWork *work, Text *text) {
+    for (Counted counted = 0; counted < COUNTED_COUNT; counted++)
+        if (!isnan(counted_value(work, counted)))
+            text_printf(text, "%s%s=%s", text->length > 0 ? " " : "", counted_names[counted],
+                        number_format(work->values[counted]).text);
+}
+
+static Status add_step(const LoopStep *step, Header *header, Error *error) {
+    Text lead = {0};
+    text_add(&lead, action_names[step->action]);
+    if (step->counted.source != COUNTED_BY_NONE)
+        text_printf(&lead, " counted_by=%s", count_source_names[step->counted.source]);
+    add_counts(&step->counted, &lead);
+    Status status =
+        lead.failed
+            ? FAIL_MEMORY(error)
+            : add_pairs(header, "step", lead.data,
+                        (NamedValues){mean_names, step->means, MEAN_COUNT, step->name}, error);
+    text_free(&lead);
+    return status;
+}
+
 static Status add_loop(const Loop *loop, Header *header, Error *error) {
     if (loop->step_count == 0)
         return STATUS_OK;
@@ -164,8 +207,7 @@ static Status add_loop(const Loop *loop, Header *header, Error *error) {
         TRY(add_pairs(header, "inner_loop", "",
                       (NamedValues){inner_names, inner->values, INNER_COUNT, inner->name}, error));
     for (const LoopStep *step = loop->steps; step && step < loop->steps + loop->step_count; step++)
-        TRY(add_pairs(header, "step", action_names[step->action],
-                      (NamedValues){mean_names, step->means, MEAN_COUNT, step->name}, error));
+        TRY(add_step(step, header, error));
     return STATUS_OK;
 }
 
@@ -209,7 +251,22 @@ static void add_row(const Trace *trace, const TraceKernel *kernel, Text *text) {
         numbers[field] = number_format(kernel->values[field]);
         cells[column_of(field)] = numbers[field].text;
     }
+    const CountedWork *work = &kernel->counted;
+    Counted main = counted_main_flops(work);
+    Label bytes = number_format(round(counted_value(work, COUNTED_BYTES))),
+          flops = number_format(round(counted_flops(work))),
+          tensor = number_format(verdict.on_tensor_cores),
+          share = number_format(verdict.roof_share);
+    Text counts = {0};
+    add_counts(work, &counts);
+    const char *const counted[] = {
+        bytes.text,          flops.text, counted_precision(main),
+        tensor.text,         share.text, count_source_names[work->source],
+        text_string(&counts)};
+    memcpy((void *)&cells[COLUMN_BYTES], (const void *)counted, sizeof counted);
     document_add_row(text, cells, COLUMN_COUNT);
+    text->failed |= counts.failed;
+    text_free(&counts);
 }
 
 void trace_csv_format(const Trace *trace, const Analysis *analysis, Text *text) {

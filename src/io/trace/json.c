@@ -20,17 +20,6 @@ static const char *string_or_empty(const json_t *value) {
     return json_is_string(value) ? json_string_value(value) : "";
 }
 
-static Status read_kernel(const json_t *object, Trace *trace, Error *error) {
-    TraceKernel kernel = {.values[FIELD_DEVICE_TIME] = NAN};
-    string_copy(kernel.name, sizeof kernel.name,
-                string_or_empty(json_object_get(object, "kernel")));
-    string_copy(kernel.device, sizeof kernel.device,
-                string_or_empty(json_object_get(object, "device")));
-    for (KernelField field = 0; field < FIELD_COUNT; field++)
-        TRY(read_number(object, field_names[field], &kernel.values[field], error));
-    return layout_add_kernel(trace, &kernel, error);
-}
-
 static Status read_values(const json_t *object, const char *const *keys, double *values,
                           size_t count, char name[TRACE_NAME_SIZE], Error *error) {
     if (name)
@@ -40,9 +29,28 @@ static Status read_values(const json_t *object, const char *const *keys, double 
     return STATUS_OK;
 }
 
+static Status read_counted(const json_t *object, CountedWork *work, Error *error) {
+    TRY(layout_start_counted(string_or_empty(json_object_get(object, "counted_by")), work, error));
+    return read_values(json_object_get(object, "counts"), counted_names, work->values,
+                       COUNTED_COUNT, NULL, error);
+}
+
+static Status read_kernel(const json_t *object, Trace *trace, Error *error) {
+    TraceKernel kernel = {.values[FIELD_DEVICE_TIME] = NAN};
+    string_copy(kernel.name, sizeof kernel.name,
+                string_or_empty(json_object_get(object, "kernel")));
+    string_copy(kernel.device, sizeof kernel.device,
+                string_or_empty(json_object_get(object, "device")));
+    for (KernelField field = 0; field < FIELD_COUNT; field++)
+        TRY(read_number(object, field_names[field], &kernel.values[field], error));
+    TRY(read_counted(object, &kernel.counted, error));
+    return layout_add_kernel(trace, &kernel, error);
+}
+
 static Status read_step(const json_t *object, Trace *trace, Error *error) {
     LoopStep step = {0};
     TRY(read_values(object, mean_names, step.means, MEAN_COUNT, step.name, error));
+    TRY(read_counted(object, &step.counted, error));
     return layout_add_step(trace, string_or_empty(json_object_get(object, "action")), step, error);
 }
 
@@ -113,7 +121,7 @@ static bool has_too_many_values(const char *text) {
     size_t count = 0;
     for (; (text = strpbrk(text, ",[{")); text++)
         count++;
-    return count > (size_t)TRACE_MAX_KERNELS * 4 * FIELD_COUNT;
+    return count > (size_t)TRACE_MAX_KERNELS * 2 * (FIELD_COUNT + MEAN_COUNT + COUNTED_COUNT);
 }
 
 Status trace_json_parse(const char *source, const char *text, Trace *trace, Error *error) {
@@ -172,6 +180,14 @@ static json_t *habit_object(const Advice *habit) {
                      number(habit->count), "saving_seconds", number(habit->saving));
 }
 
+static void put_counted(json_t *object, const CountedWork *work, Text *text) {
+    put(object, "counted_by", string(count_source_names[work->source]), text);
+    json_t *counts = work->source ? put(object, "counts", json_object(), text) : NULL;
+    for (Counted counted = 0; counted < COUNTED_COUNT; counted++)
+        if (!isnan(counted_value(work, counted)))
+            put(counts, counted_names[counted], number(work->values[counted]), text);
+}
+
 static void put_kernel(json_t *object, const Trace *trace, const TraceKernel *kernel, Text *text) {
     KernelVerdict verdict = kernel_verdict(trace, kernel);
     put(object, "kernel", string(kernel->name), text);
@@ -180,6 +196,13 @@ static void put_kernel(json_t *object, const Trace *trace, const TraceKernel *ke
     put(object, "flags", string(verdict_flags(verdict)), text);
     for (KernelField field = 0; field < FIELD_COUNT; field++)
         put(object, field_names[field], number(kernel->values[field]), text);
+    const CountedWork *work = &kernel->counted;
+    put(object, "bytes", number(round(counted_value(work, COUNTED_BYTES))), text);
+    put(object, "flops", number(round(counted_flops(work))), text);
+    put(object, "precision", string(counted_precision(counted_main_flops(work))), text);
+    put(object, "tensor", number(verdict.on_tensor_cores), text);
+    put(object, "roof_share", number(verdict.roof_share), text);
+    put_counted(object, work, text);
 }
 
 static json_t *append_values(json_t *list, NamedValues pairs, Text *text) {
@@ -202,10 +225,13 @@ static void put_loop(json_t *object, const Loop *loop, Text *text) {
         append_values(loops, (NamedValues){inner_names, inner->values, INNER_COUNT, inner->name},
                       text);
     json_t *steps = put(object, "steps", json_array(), text);
-    for (const LoopStep *step = loop->steps; step && step < loop->steps + loop->step_count; step++)
-        put(append_values(steps, (NamedValues){mean_names, step->means, MEAN_COUNT, step->name},
-                          text),
-            "action", string(action_names[step->action]), text);
+    for (const LoopStep *step = loop->steps; step && step < loop->steps + loop->step_count;
+         step++) {
+        json_t *item = append_values(
+            steps, (NamedValues){mean_names, step->means, MEAN_COUNT, step->name}, text);
+        put(item, "action", string(action_names[step->action]), text);
+        put_counted(item, &step->counted, text);
+    }
 }
 
 static void put_profile(json_t *lines, const Profile *profile, Text *text) {

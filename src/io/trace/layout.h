@@ -28,6 +28,9 @@ Status layout_add_step(Trace *trace, const char *action, LoopStep step, Error *e
 /* Takes the length of the loop's turn, once its steps are read. */
 Status layout_end_loop(Trace *trace, double length, Error *error);
 
+/* Counts that are all unknown, of the source with that name; "" is uncounted work. */
+Status layout_start_counted(const char *source, CountedWork *work, Error *error);
+
 /* The readers leave the profile's lines in the trace's header. */
 bool trace_csv_is(const char *text);
 Status trace_csv_parse(const char *source, const char *text, Trace *trace, Error *error);

@@ -30,6 +30,15 @@ Status layout_add_kernel(Trace *trace, const TraceKernel *kernel, Error *error) 
     return trace_add_kernel(trace, kernel, error);
 }
 
+Status layout_start_counted(const char *source, CountedWork *work, Error *error) {
+    for (CountSource each = 0; each < COUNT_SOURCE_COUNT; each++)
+        if (strcmp(source, count_source_names[each]) == 0) {
+            *work = counted_start(each);
+            return STATUS_OK;
+        }
+    return FAIL(error, STATUS_BAD_INPUT, "unknown value '%.40s' for 'counted_by'", source);
+}
+
 Status layout_read_unseen(const char *names, Trace *trace, Error *error) {
     char name[32];
     while (string_next_item(&names, " ", name, sizeof name)) {

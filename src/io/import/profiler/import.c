@@ -77,10 +77,12 @@ Status import_sum_kernel(Import *import, const char *name, const char *device, T
         TraceKernel *row = &sums->kernels[i];
         if (!is_namesake(row, &kernel) || row->values[FIELD_ITEMS] != values[FIELD_ITEMS])
             continue;
+        CountedSum both = {0};
+        counted_add(&both, &row->counted, row->values[FIELD_LAUNCHES]);
+        counted_add(&both, &kernel.counted, launches);
+        row->counted = counted_mean(&both);
         row->values[FIELD_SAMPLES] = row->values[FIELD_LAUNCHES] += launches;
         row->values[FIELD_DEVICE_TIME] += values[FIELD_DEVICE_TIME];
-        for (Counted counted = 0; counted < COUNTED_COUNT; counted++)
-            row->counts[counted] += kernel.counts[counted];
         return STATUS_OK;
     }
     return trace_add_kernel(sums, &kernel, error);

@@ -2,7 +2,6 @@
  * row for each metric of each launch. */
 #include "io/import/profiler/records.h"
 
-#include "analysis/trace/roofs.h"
 #include "io/table/cell.h"
 
 #include <ctype.h>
@@ -187,15 +186,17 @@ static Status end_launch(CsvRecord *record, Error *error) {
                                      [FIELD_DEVICE_TIME] = seconds,
                                      [FIELD_ITEMS] = either(figures[GRID] * figures[BLOCK], 0),
                                      [FIELD_GROUP_SIZE] = either(figures[BLOCK], 0)},
-                          .counted = true,
-                          .counts = {[COUNTED_BYTES] = bytes,
-                                     [COUNTED_F32] = f32,
-                                     [COUNTED_F64] = count_flops(figures, IN_F64),
-                                     [COUNTED_MEMORY_TIME] = either(figures[MEMORY_SHARE] * seconds,
-                                                                    peak > 0 ? bytes / peak : NAN),
-                                     [COUNTED_CACHE_TIME] = cache_share(figures) * seconds,
-                                     [COUNTED_COMPUTE_TIME] = figures[COMPUTE_SHARE] * seconds,
-                                     [COUNTED_UNITS] = figures[UNITS]}};
+                          .counted = counted_start(COUNTED_BY_FILE)};
+    double *counts = kernel.counted.values;
+    counts[COUNTED_BYTES] = bytes;
+    counts[COUNTED_F32] = f32;
+    counts[COUNTED_F64] = count_flops(figures, IN_F64);
+    counts[COUNTED_MEMORY_TIME] =
+        either(figures[MEMORY_SHARE] * seconds, peak > 0 ? bytes / peak : NAN);
+    counts[COUNTED_CACHE_TIME] = cache_share(figures) * seconds;
+    counts[COUNTED_COMPUTE_TIME] = figures[COMPUTE_SHARE] * seconds;
+    counts[COUNTED_TIME] = seconds;
+    counts[COUNTED_UNITS] = figures[UNITS];
     return import_sum_kernel(record->import, launch->name, launch->device, kernel, error);
 }
 
