@@ -14,10 +14,12 @@
 
 Status candidate_predict(const Candidate *candidate, double n, Prediction *prediction,
                          Error *error) {
-    if (candidate->calibration)
-        return calibration_predict(candidate->calibration, &candidate->scenario, n, prediction,
-                                   error);
-    return predict(&candidate->scenario, n, prediction, error);
+    TRY(candidate->calibration ? calibration_predict(candidate->calibration, &candidate->scenario,
+                                                     n, prediction, error)
+                               : predict(&candidate->scenario, n, prediction, error));
+    if (candidate->bound)
+        prediction->basis = BASIS_BOUND;
+    return STATUS_OK;
 }
 
 Status candidate_check(const Candidate *candidate, Error *error) {

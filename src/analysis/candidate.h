@@ -11,8 +11,8 @@ typedef struct {
     const char *name;   /* what tells it from the others: the device, the model, or both */
     const char *key;    /* the same for programs: without "your" or "a tuned" */
     size_t origin;      /* equal for devices that are one profile, or changes to it */
-    const Calibration *calibration; /* NULL for a blind prediction */
-    const Model *fused;             /* the model in fewer kernels, or NULL */
+    const Calibration *calibration; /* NULL for a prediction from the profile alone */
+    bool bound;                     /* a cost is left out of it, so its times are lower bounds */
     const Profile *vendor_profile;  /* the device under its vendor's libraries; NULL for the same */
 } Candidate;
 

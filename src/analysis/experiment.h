@@ -10,7 +10,6 @@ typedef struct {
     const Series *series;
     const Model *model;
     bool counted;           /* false if the model only stands for "work in proportion to n" */
-    const Model *fused;     /* the model in fewer kernels, or NULL */
     Settings settings;      /* before the series' columns have their say */
     const Machine *machine; /* that it ran on; NULL if that is not known */
 } Experiment;

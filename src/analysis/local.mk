@@ -1,6 +1,7 @@
 libperfmodel_a_SOURCES += src/analysis/candidate.c src/analysis/candidate.h
 libperfmodel_a_SOURCES += src/analysis/experiment.c src/analysis/experiment.h
 libperfmodel_a_SOURCES += src/analysis/series.c src/analysis/series.h
+libperfmodel_a_SOURCES += src/analysis/fixes.c src/analysis/fixes.h src/analysis/task.h
 libperfmodel_a_SOURCES += src/analysis/step_edit.c src/analysis/step_edit.h
 libperfmodel_a_SOURCES += src/analysis/what_if.c src/analysis/what_if.h
 libperfmodel_a_SOURCES += src/analysis/calibration/calibration.c
@@ -46,7 +47,6 @@ libperfmodel_a_SOURCES += src/analysis/trace/builder.c src/analysis/trace/builde
 libperfmodel_a_SOURCES += src/analysis/trace/command.h src/analysis/trace/event.h
 libperfmodel_a_SOURCES += src/analysis/trace/event_cost.c src/analysis/trace/event_cost.h
 libperfmodel_a_SOURCES += src/analysis/trace/advice.c src/analysis/trace/advice.h
-libperfmodel_a_SOURCES += src/analysis/trace/fixes.c src/analysis/trace/fixes.h
 libperfmodel_a_SOURCES += src/analysis/trace/average.c
 libperfmodel_a_SOURCES += src/analysis/trace/choice.c src/analysis/trace/choice.h
 libperfmodel_a_SOURCES += src/analysis/trace/cuts.c

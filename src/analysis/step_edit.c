@@ -11,35 +11,40 @@ typedef struct {
     Stage stages[MODEL_MAX_STAGES];
 } EditedModel;
 
-/* The nearest step that is no wait, on the side 1 or -1 and around the operation. */
-static const Step *step_beside(Steps steps, const Step *step, int side) {
-    ptrdiff_t count = steps.end - steps.first;
-    const Step *other = step;
-    do
-        other = steps.first + (other - steps.first + side + count) % count;
-    while (other != step && (other->kind == STEP_WAIT || other->kind == STEP_QUEUE_WAIT));
-    return other;
-}
-
-/* If the host computes with what it reads, or sends it back, the next kernel needs the result. */
-static bool can_overlap(const Model *model, Steps steps) {
-    QueueSet kernels = 0, queued = 0;
-    ArraySet fetched = 0;
-    for (const Step *step = steps.first; step < steps.end; step++) {
-        const StepLoop *loop = step->loop;
-        Steps pass = loop ? (Steps){model->steps + loop->first, model->steps + loop->end} : steps;
-        if ((step->kind == STEP_DOWNLOAD || step->kind == STEP_READBACK) &&
-            (step_beside(steps, step, 1)->kind == STEP_COMPUTE ||
-             step_beside(pass, step, 1)->kind == STEP_COMPUTE))
-            return false;
-        fetched |= step->kind == STEP_DOWNLOAD ? step->reads | step->writes : 0;
-        if (step->kind == STEP_UPLOAD && (fetched & (step->reads | step->writes)))
-            return false;
+/* A task for each step. A wait by a queue is no call of the host's, so no fix sees it. The value
+ * of `times` depends on the size, and is taken to be several. */
+static void list_tasks(const Model *model, Steps steps, const TaskLoop *all) {
+    QueueSet kernels = 0;
+    ArraySet sent = 0;
+    for (const Step *step = steps.first; step < steps.end; step++)
         kernels |= step->kind == STEP_KERNEL ? QUEUE_BIT(step->queue) : 0;
-        if (step_copies(step))
-            queued |= step_blocks(step) ? ~(QueueSet)0 : QUEUE_BIT(step->queue);
+    for (ptrdiff_t i = steps.end - steps.first - 1; i >= 0; i--) {
+        const Step *step = steps.first + i;
+        sent |= step->kind == STEP_UPLOAD ? step->reads | step->writes : 0;
+        all->first[i] =
+            (StepTask){.kind = step->kind,
+                       .times = step->kind == STEP_QUEUE_WAIT       ? 0
+                                : step->clauses[CLAUSE_TIMES].count ? 2
+                                                                    : 1,
+                       .queue = 1 + (double)step->queue,
+                       .large = step_copies(step),
+                       .small = step->kind == STEP_READBACK,
+                       .pageable = !step->pinned,
+                       .blocking = step_blocks(step),
+                       .computes = step->kind == STEP_COMPUTE,
+                       .needed = sent & (step->reads | step->writes),
+                       .detached = !step_blocks(step) && !(kernels & QUEUE_BIT(step->queue))};
     }
-    return kernels & queued;
+    /* The end of an inner loop is also followed by its start. */
+    for (const Step *step = steps.first; step < steps.end; step++) {
+        StepTask *task = all->first + (step - steps.first);
+        ptrdiff_t index = step - model->steps;
+        if (step->loop)
+            task->needed |=
+                task_feeds_host(&(TaskLoop){.first = task - (index - (ptrdiff_t)step->loop->first),
+                                            .end = task + ((ptrdiff_t)step->loop->end - index)},
+                                task);
+    }
 }
 
 /* Its old queue waits for an upload, and a download waits for its old queue. */
@@ -51,43 +56,41 @@ static void add_overlapped(Model *copy, Step step) {
                                                    .queue = down ? own : step.queue,
                                                    .awaited = QUEUE_BIT(down ? step.queue : own)};
     step.queue = own;
-    step.async = step.pinned = true;
     copy->steps[copy->step_count + down] = step;
     copy->step_count += 2;
 }
 
-static void add_edited(const Model *model, Steps steps, unsigned edits, Model *copy,
-                       unsigned *made) {
-    bool overlap = (edits & 1U << EDIT_OVERLAP) && can_overlap(model, steps);
-    *made |= (unsigned)overlap << EDIT_OVERLAP;
+static void add_edited(const Model *model, Steps steps, const Profile *profile, AdviceSet fixes,
+                       Model *copy, AdviceSet *made) {
+    StepTask tasks[MODEL_MAX_STEPS];
+    TaskLoop all = {.first = tasks, .end = tasks + (steps.end - steps.first), .profile = profile};
+    list_tasks(model, steps, &all);
+    AdviceSet fixed = fixes_apply(&all, fixes, &(double){0});
+    bool overlap = fixed & ADVICE_BIT(ADVICE_OVERLAP);
+    *made |= fixed;
     copy->queue_count = overlap ? model->queue_count + 2 : copy->queue_count;
     for (const Step *old = steps.first; old < steps.end; old++) {
+        const StepTask *task = &tasks[old - steps.first];
         Step step = *old;
         StepLoop *loop = old->loop ? &copy->loops[old->loop - model->loops] : NULL;
         step.loop = loop;
         if (loop && old == model->steps + old->loop->first)
             loop->first = copy->step_count;
-        if ((edits & 1U << EDIT_PIN) && step_copies(old) && !old->pinned) {
-            step.pinned = true;
-            *made |= 1U << EDIT_PIN;
-        }
-        if ((edits & 1U << EDIT_HOST) && old->kind == STEP_COMPUTE) {
+        step.pinned = !task->pageable;
+        step.async |= task->large && !task->blocking;
+        if (step.kind == STEP_COMPUTE && !task->computes)
             step.host = (Expr){0};
-            *made |= 1U << EDIT_HOST;
-        }
-        if (overlap && step_copies(old))
+        if (overlap && task->large)
             add_overlapped(copy, step);
-        else if (!overlap || old->kind != STEP_WAIT ||
-                 step_beside(steps, old, 1)->kind == STEP_COMPUTE ||
-                 !(step_copies(step_beside(steps, old, 1)) ||
-                   step_copies(step_beside(steps, old, -1))))
+        else if (task->times > 0 || step.kind == STEP_QUEUE_WAIT)
             copy->steps[copy->step_count++] = step;
         if (loop)
             loop->end = copy->step_count;
     }
 }
 
-Status step_edit(const Model *model, unsigned edits, Model **copy, unsigned *made, Error *error) {
+Status step_edit(const Model *model, const Profile *profile, AdviceSet fixes, Model **copy,
+                 AdviceSet *made, Error *error) {
     EditedModel *edited = calloc(1, sizeof *edited);
     Model *own = *copy = (Model *)edited;
     if (!edited)
@@ -97,17 +100,18 @@ Status step_edit(const Model *model, unsigned edits, Model **copy, unsigned *mad
     own->steps = edited->steps;
     own->stages = edited->stages;
     own->step_count = own->stage_count = 0;
-    add_edited(model, model_steps(model, false), edits, own, made);
+    if (model->step_count > 0)
+        add_edited(model, model_steps(model, false), profile, fixes, own, made);
     if (model->vendor_from > 0) {
         own->vendor_from = own->step_count;
-        add_edited(model, model_steps(model, true), edits, own, made);
+        add_edited(model, model_steps(model, true), profile, fixes, own, made);
     }
     if (own->step_count > MODEL_MAX_STEPS || own->queue_count > MODEL_MAX_QUEUES)
         return FAIL(error, STATUS_BAD_INPUT, "%s would have over %d steps or %d queues",
                     model->name, MODEL_MAX_STEPS, MODEL_MAX_QUEUES);
     for (size_t i = 0; i < model->stage_count; i++) {
         own->stages[own->stage_count++] = model->stages[i];
-        TRY(step_edit(model->stages[i].model, edits, &own->stages[i].model, made, error));
+        TRY(step_edit(model->stages[i].model, profile, fixes, &own->stages[i].model, made, error));
     }
     return STATUS_OK;
 }

@@ -8,14 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Each has the name of the costly pattern that it fixes in a trace. */
-static const struct {
-    const char *name, *lack;
-} edit_info[EDIT_COUNT] = {
-    [EDIT_PIN] = {"pageable-copies", "copies nothing from pageable memory"},
-    [EDIT_OVERLAP] = {"serial-copies", "has no more copies that could overlap its kernels"},
-    [EDIT_HOST] = {"host-work", "has no host_compute"}};
-
 static Status change_size(Variant *variant, const char *value, Error *error) {
     if (strcmp(value, "fastest") == 0) {
         variant->fastest_length = true;
@@ -69,30 +61,31 @@ static Status change_figure(Variant *variant, const char *name, const char *text
 /* A fit to one model says nothing of another. */
 static Status change_model(Variant *variant, const char *name, Error *error) {
     Candidate *candidate = &variant->candidate;
-    if (!candidate->fused || candidate->calibration ||
-        (strcmp(name, "fused") != 0 && strcmp(name, candidate->fused->name) != 0))
+    const Model *fused = candidate->scenario.model->traits.fused;
+    if (!fused || candidate->calibration ||
+        (strcmp(name, "fused") != 0 && strcmp(name, fused->name) != 0))
         return FAIL(error, STATUS_BAD_INPUT,
                     "a model can change only to its 'fused' form, and not with --calibrate");
     Settings before = variant->settings;
     memset(variant->settings.given, 0, sizeof before.given);
-    settings_carry(&before, candidate->scenario.model, &variant->settings, candidate->fused);
-    candidate->scenario.model = candidate->fused;
-    candidate->fused = NULL;
+    settings_carry(&before, candidate->scenario.model, &variant->settings, fused);
+    candidate->scenario.model = fused;
     return STATUS_OK;
 }
 
 static Status apply_change(Variant *variant, const char *change, Error *error) {
     const Model *model = variant->candidate.scenario.model;
+    AdviceKind fix = fixes_find(change);
+    if (fix < ADVICE_COUNT && !advice_info[fix].setting) {
+        variant->fixes |= ADVICE_BIT(fix);
+        return STATUS_OK;
+    }
+    change = fix < ADVICE_COUNT ? advice_info[fix].setting : change;
     const char *value = strchr(change, '=');
-    for (StepEdit edit = 0; edit < EDIT_COUNT; edit++)
-        if (strcmp(change, edit_info[edit].name) == 0) {
-            variant->edits |= 1U << edit;
-            return STATUS_OK;
-        }
     if (!value)
         return FAIL(error, STATUS_BAD_INPUT,
-                    "expected NAME=VALUE, as in bandwidth=2x or precision=f32, or one of "
-                    "pageable-copies, serial-copies, host-work and all");
+                    "expected NAME=VALUE, as in bandwidth=2x or precision=f32, a costly pattern "
+                    "such as serial-copies, or all");
     char name[WHAT_IF_SIZE];
     string_format(name, sizeof name, "%.*s", (int)(value++ - change), change);
     double factor = 0;
@@ -115,9 +108,10 @@ static Status edit_steps(Variant *variant, Error *error) {
                                        {METRIC_DOWNLOAD_LATENCY, METRIC_DOWNLOAD_PINNED_LATENCY}};
     const Model *model = variant->candidate.scenario.model;
     Figure *figures = variant->profile.figures;
-    TRY(step_edit(model, variant->edits, &variant->edited, &variant->made, error));
+    TRY(step_edit(model, &variant->profile, variant->fixes, &variant->edited, &variant->made,
+                  error));
     variant->candidate.scenario.model = variant->edited;
-    if (variant->edits & 1U << EDIT_PIN) {
+    if (variant->fixes & ADVICE_BIT(ADVICE_PIN)) {
         if (!figures[METRIC_UPLOAD_PINNED].known || !figures[METRIC_DOWNLOAD_PINNED].known)
             return FAIL(error, STATUS_BAD_INPUT,
                         "the profile lacks upload_pinned or download_pinned");
@@ -130,9 +124,19 @@ static Status edit_steps(Variant *variant, Error *error) {
             variant->profile.curves[CURVE_DOWNLOAD].count = 0;
         }
     }
-    /* One operation's copies overlap the kernels of the next. */
-    if ((variant->made & 1U << EDIT_OVERLAP) && model->stage_count == 0)
-        variant->settings.wait_every = 0;
+    variant->candidate.bound = variant->made & ADVICE_BIT(ADVICE_HOST);
+    if (model->stage_count > 0)
+        return STATUS_OK;
+    /* The wait that ends each operation is no step, but it goes with those that are. */
+    Settings *settings = &variant->settings;
+    AdviceSet waits =
+        settings->wait_every == 1 ? ADVICE_BIT(ADVICE_READBACK) | ADVICE_BIT(ADVICE_WAIT) : 0;
+    if (model_fits_a_graph(model, settings->vendor) &&
+        !steps_always_wait(model_steps(model, settings->vendor)))
+        variant->made |= variant->fixes & waits &
+                         ADVICE_BIT(model->result.count ? ADVICE_READBACK : ADVICE_WAIT);
+    if (variant->made & (waits | ADVICE_BIT(ADVICE_OVERLAP)))
+        settings->wait_every = 0;
     return STATUS_OK;
 }
 
@@ -153,7 +157,7 @@ static Status change_from(const Candidate *baseline, const Profile *profile, con
         TRY(apply_change(variant, string_trim(change), error));
         changes += length;
     }
-    if (variant->edits)
+    if (variant->fixes)
         TRY(edit_steps(variant, error));
     const Figure *now = variant->profile.figures, *before = profile->figures;
     if ((now[METRIC_CACHE_SIZE].value > 0) != now[METRIC_CACHE_BANDWIDTH].known &&
@@ -217,12 +221,14 @@ static Status check_change(const Variant *variant, MetricSet needed, const char 
     const Scenario *scenario = &variant->candidate.scenario;
     Metric metric = 0;
     MetricSet pageable = needed & (METRIC_BIT(METRIC_UPLOAD) | METRIC_BIT(METRIC_DOWNLOAD));
-    for (StepEdit edit = 0; edit < EDIT_COUNT; edit++)
-        if (strcmp(name, edit_info[edit].name) == 0)
-            return (variant->made & 1U << edit) || (edit == EDIT_PIN && pageable)
-                       ? STATUS_OK
-                       : FAIL(error, STATUS_BAD_INPUT, "%s %s", scenario->model->name,
-                              edit_info[edit].lack);
+    AdviceKind fix = fixes_find(name);
+    if (fix == ADVICE_GRAPH)
+        name = "graph";
+    else if (fix < ADVICE_COUNT && !advice_info[fix].setting)
+        return (variant->made & ADVICE_BIT(fix)) || (fix == ADVICE_PIN && pageable)
+                   ? STATUS_OK
+                   : FAIL(error, STATUS_BAD_INPUT, "%s has no step that this could change",
+                          scenario->model->name);
     TRY(candidate_check_effect(&variant->candidate, needed, name, error));
     if (settings_knows(scenario->model, name) || metric_find(name, &metric, error) != STATUS_OK ||
         profile_value(&variant->profile, metric) == 0 || depends_on(scenario, metric, sizes))
@@ -252,7 +258,8 @@ double variant_size(const Variant *variant, double n) {
 
 double variant_speedup(const Variant *variant, const Prediction *changed, const Candidate *baseline,
                        const Prediction *before) {
-    if (!changed->fits || !before->fits || !predictions_compare(changed, before))
+    if (!changed->fits || !before->fits || variant->candidate.bound ||
+        !predictions_compare(changed, before))
         return NAN;
     return candidate_is_job(baseline) || candidate_is_job(&variant->candidate)
                ? before->total_seconds / changed->total_seconds
@@ -289,7 +296,8 @@ size_t what_if_usual(const Candidate *baseline, UsualChange changes[WHAT_IF_MOST
          {"serial-copies", "try-overlap",
           "copying pinned memory on other streams, while kernels work on other data"}},
         /* A solver has its fused form, and a product or a transform is not for anyone to write. */
-        {settings_call_vendor(settings, model) && !baseline->fused && !model->traits.fft && !matrix,
+        {settings_call_vendor(settings, model) && !model->traits.fused && !model->traits.fft &&
+             !matrix,
          {"library=none", "try-own-kernel", "one kernel of your own in place of the library's"}},
         {model->pads, {WHAT_IF_PADDING, "try-padding", NULL}},
         {true, {.change = "bandwidth=2x"}},
@@ -313,11 +321,11 @@ size_t what_if_usual(const Candidate *baseline, UsualChange changes[WHAT_IF_MOST
         if (roofs[i] == roof || model->stage_count > 0)
             string_format(changes[count++].change, WHAT_IF_SIZE, "%s=2x",
                           metric_info[roofs[i]].name);
-    if (baseline->fused) {
+    if (model->traits.fused) {
         changes[count] = (UsualChange){"", "try-fusing", "fusing the kernels"};
         /* A file's name may hold the comma that parts two changes. */
         string_format(changes[count++].change, WHAT_IF_SIZE, "model=%s",
-                      baseline->fused->shipped ? baseline->fused->name : "fused");
+                      model->traits.fused->shipped ? model->traits.fused->name : "fused");
     }
     return count;
 }
@@ -326,8 +334,7 @@ Candidate what_if_baseline(const Experiment *experiment, const Settings *setting
     static const Profile unknown = {0};
     static const Machine stand_in = {.profile = &unknown};
     return (Candidate){.scenario = {experiment->model, settings,
-                                    experiment->machine ? experiment->machine : &stand_in},
-                       .fused = experiment->fused};
+                                    experiment->machine ? experiment->machine : &stand_in}};
 }
 
 bool what_if_point(const Experiment *experiment, size_t index, const char *changes,
@@ -350,14 +357,5 @@ bool what_if_point(const Experiment *experiment, size_t index, const char *chang
         experiment_share_job(&variant.settings, &point->prediction);
     }
     variant_free(&variant);
-    return made;
-}
-
-bool what_if_measured(const Experiment *experiment, size_t index, const char *changes,
-                      Prediction *prediction) {
-    ChangedPoint point;
-    bool made = what_if_point(experiment, index, changes, &point);
-    if (made)
-        *prediction = point.prediction;
     return made;
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/candidate.h"
 #include "analysis/experiment.h"
+#include "analysis/fixes.h"
 
 enum { WHAT_IF_SIZE = 160, WHAT_IF_MOST_USUAL = 32 };
 #define WHAT_IF_PADDING "n=fastest"
@@ -16,7 +17,7 @@ typedef struct {
     Settings settings;
     double size, size_factor; /* n becomes size + size_factor * n */
     bool fastest_length;      /* or the fastest FFT length from n up */
-    unsigned edits, made;     /* a bit for each StepEdit asked for, and each that changed a step */
+    AdviceSet fixes, made;    /* those asked for, and those that changed a step */
     Model *edited;            /* owned: the model with those, or NULL */
     char name[WHAT_IF_SIZE];
 } Variant;
@@ -57,8 +58,5 @@ typedef struct {
 /* With no machine only the counts mean anything. False if the changes do not apply. */
 bool what_if_point(const Experiment *experiment, size_t index, const char *changes,
                    ChangedPoint *point);
-/* The same, for the prediction alone. */
-bool what_if_measured(const Experiment *experiment, size_t index, const char *changes,
-                      Prediction *prediction);
 
 #endif

@@ -123,8 +123,7 @@ static void pair_up(Lineup *lineup) {
                         .device = device->name,
                         .name = entry->name,
                         .key = entry->name,
-                        .origin = device->origin,
-                        .fused = problem->model->traits.fused};
+                        .origin = device->origin};
     }
     lineup->plan = (Plan){.candidates = lineup->candidates, .count = count};
 }

@@ -171,7 +171,6 @@ static Status add_series(ReportInputs *all, ReportInput *input, size_t index, St
     *experiment = (Experiment){.series = &timings->series[index],
                                .model = problem->model,
                                .counted = counted,
-                               .fused = problem->model->traits.fused,
                                .machine = counted ? choose_machine(all, input) : NULL};
     TRY(choose_settings(all, timings, problem, experiment, error));
     TRY(check_matrix(problem, experiment->series, error));

@@ -1,6 +1,5 @@
 libperfmodel_a_SOURCES += src/model/basis.c src/model/basis.h
 libperfmodel_a_SOURCES += src/model/call_time.c src/model/call_time.h
-libperfmodel_a_SOURCES += src/model/clocks.h
 libperfmodel_a_SOURCES += src/model/compute_roof.c src/model/compute_roof.h
 libperfmodel_a_SOURCES += src/model/counts.c src/model/counts.h
 libperfmodel_a_SOURCES += src/model/curve.c

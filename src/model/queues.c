@@ -1,7 +1,5 @@
 #include "model/queues.h"
 
-#include "model/timeline.h"
-
 _Static_assert(1 + MODEL_MAX_QUEUES + ENGINE_COUNT <= TIMELINE_MAX_CLOCKS, "a clock for each");
 
 #define ENGINE_BIT(engine) (1U << (engine))

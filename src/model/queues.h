@@ -3,8 +3,8 @@
 #ifndef PERFMODEL_MODEL_QUEUES_H
 #define PERFMODEL_MODEL_QUEUES_H
 
-#include "model/clocks.h"
 #include "model/step.h"
+#include "model/timeline.h"
 
 /* Each does one thing at a time, in the order of submission. */
 typedef enum {

@@ -12,8 +12,33 @@ enum { ONE_QUEUE = 2 };
 
 #define FOR_EACH_ROW(row, timeline)                                                                \
     for (PathClock * (row) = (timeline)->paths,                                                    \
-                     *end_ = (row) + (timeline)->count * (timeline)->count;                        \
+                     *end_ = (row) + (timeline)->rows * (timeline)->count;                         \
          (row) < end_; (row) += (timeline)->count)
+
+/* The latest of a set, and of two that are level the later in the array. NULL if none is reached.
+ */
+static inline const PathClock *clocks_latest(const PathClock *clocks, ClockSet set) {
+    const PathClock *latest = NULL;
+    for (; set; set &= set - 1) {
+        const PathClock *clock = &clocks[__builtin_ctzll(set)];
+        if (clock->reached && (!latest || split_total(&clock->path) >= split_total(&latest->path)))
+            latest = clock;
+    }
+    return latest;
+}
+
+/* Work that costs so much starts after `awaited` and `occupied`, and holds the second to its end.
+ */
+static inline void clocks_advance(PathClock *clocks, ClockSet awaited, ClockSet occupied,
+                                  const Split *cost) {
+    const PathClock *latest = clocks_latest(clocks, awaited | occupied);
+    if (!latest)
+        return;
+    PathClock end = *latest;
+    split_add(&end.path, cost, 1);
+    for (; occupied; occupied &= occupied - 1)
+        clocks[__builtin_ctzll(occupied)] = end;
+}
 
 static void start_row(PathClock *row, size_t count, size_t from) {
     for (size_t to = 0; to < count; to++)
@@ -22,9 +47,26 @@ static void start_row(PathClock *row, size_t count, size_t from) {
 
 void timeline_start(Timeline *timeline, size_t clocks) {
     memset(timeline, 0, offsetof(Timeline, paths));
-    timeline->count = clocks;
+    timeline->count = timeline->rows = clocks;
     for (size_t from = 0; from < clocks; from++)
         start_row(&timeline->paths[from * clocks], clocks, from);
+}
+
+void timeline_start_idle(Timeline *timeline) {
+    timeline_start(timeline, 1);
+    timeline->count = CLOCKS_MOST;
+    start_row(timeline->paths, CLOCKS_MOST, CLOCK_HOST);
+}
+
+Split timeline_path(const Timeline *timeline, ClockSet clocks) {
+    const PathClock *last = clocks_latest(timeline->paths, clocks);
+    return last ? last->path : (Split){0};
+}
+
+void timeline_forget(Timeline *timeline, ClockSet clock) {
+    FOR_EACH_ROW(row, timeline) {
+        row[__builtin_ctzll(clock)].reached = false;
+    }
 }
 
 static void copy(Timeline *to, const Timeline *from) {
@@ -199,8 +241,7 @@ static void copy_as_later(Timeline *later, const Timeline *timeline) {
 }
 
 static Split end_of(const Timeline *timeline) {
-    const PathClock *last = clocks_latest(timeline->paths, CLOCK_BIT(timeline->count) - 1);
-    return last ? last->path : (Split){0};
+    return timeline_path(timeline, CLOCK_BIT(timeline->count) - 1);
 }
 
 static Split run_by_powers(const Timeline *timeline, double operations) {

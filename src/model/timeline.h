@@ -1,18 +1,36 @@
-/* The clocks of model/clocks.h over a whole operation, as a matrix in max-plus algebra.
+/* The one rule of time, in a model and in a trace. The host, each queue and each engine of a device
+ * has a clock. A piece of work starts when the last of the clocks that it needs is free, and moves
+ * on those that it occupies. Each clock keeps the causes along its own critical path, so time that
+ * is hidden behind other work is never counted.
  *
- * A step only adds to clocks or takes the latest of some, so an operation is the longest path from
- * each clock before it to each clock after it. Repeats are powers of that matrix, and the steady
- * state is its maximum cycle mean. Each path keeps its time by cause. */
+ * A step only adds to clocks or takes the latest of some, so an operation is a matrix in max-plus
+ * algebra: the longest path from each clock before it to each clock after it. Repeats are powers of
+ * that matrix, and the steady state is its maximum cycle mean. */
 #ifndef PERFMODEL_MODEL_TIMELINE_H
 #define PERFMODEL_MODEL_TIMELINE_H
 
-#include "model/clocks.h"
+#include "model/split.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Bit i stands for clock i. The host's is the first. */
+typedef uint64_t ClockSet;
+#define CLOCK_BIT(index) ((ClockSet)1 << (index))
+enum { CLOCK_HOST, CLOCKS_MOST = 64 };
+
+typedef struct {
+    Split path;
+    bool reached; /* false is minus infinity: no path leads here */
+} PathClock;
 
 enum { TIMELINE_MAX_CLOCKS = 21 };
 
-/* Only the first count * count paths are in use, so begin one with timeline_start. */
+/* Only the first rows * count paths are in use, so begin one with a timeline_start function. */
 typedef struct {
     size_t count;       /* of clocks, with the host's */
+    size_t rows;        /* as many, or only that of the host */
     double last_kernel; /* the seconds of the last step, if that was a kernel */
     double owed;        /* seconds of the host's own work that the next step comes after */
     bool interrupted;   /* the host has waited or computed, which ends a graph */
@@ -22,6 +40,12 @@ typedef struct {
 
 /* With no steps yet. */
 void timeline_start(Timeline *timeline, size_t clocks);
+/* The same from an idle device, with CLOCKS_MOST clocks. It takes steps, but has no powers. */
+void timeline_start_idle(Timeline *timeline);
+/* The critical path from an idle device to the latest of those clocks. */
+Split timeline_path(const Timeline *timeline, ClockSet clocks);
+/* Later work on that one clock does not wait for what it holds. */
+void timeline_forget(Timeline *timeline, ClockSet clock);
 /* Queues work `times` times: each costs the host `submit` seconds, and then holds `occupied`. */
 void timeline_launch(Timeline *timeline, ClockSet occupied, double submit, const Split *work,
                      double times);
@@ -40,7 +64,7 @@ void timeline_compute(Timeline *timeline, double seconds);
 /* Ends the host's work, where no step follows it. */
 void timeline_settle(Timeline *timeline);
 
-/* These take settled timelines. */
+/* These take settled timelines with all their rows. */
 
 /* Adds `times` passes of `body`, which has the same clocks. A fraction of a pass gives the mean of
  * taking it and leaving it. */

@@ -132,6 +132,69 @@ test_a_graph_leaves_the_hosts_computation() {
     near "$(field speedup what_if=graph=1)" 1.3 0.01
 }
 
+# like CHANGE MODEL "SED SCRIPT" OPTION...: the change gives the time of the model so rewritten.
+like() {
+    sed -E "$3" "$2" >rewritten.model
+    predict rewritten.model -d h100 -n 1M "${@:4}"
+    local written
+    written=$(field seconds)
+    predict "$2" -d h100 -n 1M --what-if "$1"
+    near "$(field seconds what_if="$1")" "$written" 1e-6
+}
+
+test_the_fixes_of_a_trace_apply_to_a_model() {
+    copies_model
+    printf '%s\n' 'array x = 8 * n' 'kernel k reads x' wait 'kernel j reads x' wait >waits.model
+    printf '%s\n' 'array x = 8 * n' 'loop 3' 'kernel k reads x' 'readback 8' end >reads.model
+    printf '%s\n' 'array x = 8 * n' 'kernel k reads x' >one.model
+    printf '%s\n' 'array x = 8 * n' 'kernel k reads x' 'result 8' >sum.model
+    like blocking-copies copies.model 's/load .$/& async pinned/'
+    like wait-per-launch waits.model '/^wait/d' --set wait_every=0
+    like wait-per-launch one.model '' --set wait_every=0
+    like readback-per-reduction reads.model '/^readback/d' --set wait_every=0
+    like readback-per-reduction sum.model '' --set wait_every=0
+    like readback-per-reduction,wait_every=10 reads.model '/^readback/d' --set wait_every=10
+    like launch-per-kernel waits.model '' --set graph=1
+    predict cg -d h100 -n 1M --what-if fusable-launches --what-if model=fused
+    equal "$(field seconds what_if=fusable-launches)" "$(field seconds what_if=model=fused)"
+    sed -i 's/^loop 3/&\nhost_compute 1e-3/' reads.model
+    expect 2 perfmodel predict reads.model -d h100 -n 1M --what-if readback-per-reduction
+    for change in wait-per-launch blocking-copies kernel-in-loop fusable-launches; do
+        expect 2 perfmodel predict sum.model -d h100 -n 1M --what-if $change
+    done
+}
+
+test_a_wait_that_the_host_computes_after_outlasts_overlapping() {
+    printf '%s\n' 'array x = 8 * n' 'kernel k reads x' 'upload x' wait 'host_compute 10e-3' >waits.model
+    predict waits.model -d $pinned -n 100M --what-if serial-copies
+    near "$(field seconds what_if=serial-copies)" 30e-3 0.002
+}
+
+test_no_host_work_is_a_bound_and_has_no_speedup() {
+    copies_model
+    echo 'host_compute 10e-3' >>copies.model
+    predict copies.model -d $gpu -n 100M --what-if host-work
+    near "$(field seconds what_if=host-work)" 190e-3 0.001
+    equal "$(field basis what_if=host-work),$(field speedup what_if=host-work)" bound,
+    expect 0 perfmodel report "$source_dir/tests/fixtures/samples/faults/host_solve_2M.json.gz" \
+        --what-if host-work --format json
+    near "$(finding change-bound seconds)" 108e-6 0.05
+}
+
+test_a_fixed_cost_that_the_model_states_is_no_fault() {
+    local step extra
+    for step in 'host 1e-3' 'host_compute 1e-3' 'upload table'; do
+        printf '%s\n' 'array x = 8 * n' 'array table = 1e7' "$step" 'kernel k reads x' >fixed.model
+        predict fixed.model -d $gpu -n 1k:1G
+        paste <(field n) <(field seconds) >exact
+        for extra in 0 0.05; do
+            { echo n,seconds && awk -v extra=$extra '{ print $1 "," $2 + extra }' exact; } >times.csv
+            expect 0 perfmodel report times.csv -m fixed.model -d $gpu --format json
+            if [ $extra = 0 ]; then lacks out fixed-cost; else finds fixed-cost; fi
+        done
+    done
+}
+
 test_a_change_on_ranks_takes_what_the_setting_does() {
     local weak seconds
     for weak in "" --weak; do

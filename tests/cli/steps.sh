@@ -83,7 +83,7 @@ test_a_step_holds_the_wait_for_its_data() {
 test_host_time_under_a_kernel_is_hidden() {
     summary busy_yet_host --what-if host-work
     finds run part=device
-    near "$(cells what_if speedup)" 1 0.01
+    near "$(cells what_if turn_seconds)" "$(finding step seconds)" 0.01
 }
 
 test_a_graph_keeps_the_hosts_own_work() {

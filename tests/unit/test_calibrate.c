@@ -25,7 +25,7 @@ static double library_seconds(Library *library, double n) {
 }
 
 static Status calibrate(void) {
-    Experiment experiment = {made_series(&runs), rig.model, true, NULL, rig.settings, &rig.machine};
+    Experiment experiment = {made_series(&runs), rig.model, true, rig.settings, &rig.machine};
     return calibration_fit(&experiment, &calibration, &error);
 }
 

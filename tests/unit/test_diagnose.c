@@ -68,9 +68,8 @@ static void trial_time(Trial *trial, double first, double last, double spacing, 
 }
 
 static const Diagnosis *trial_diagnose(Trial *trial, bool blind) {
-    Experiment experiment = {
-        made_series(&trial->made),     trial->model, true, NULL, trial->settings,
-        blind ? &trial->machine : NULL};
+    Experiment experiment = {made_series(&trial->made), trial->model, true, trial->settings,
+                             blind ? &trial->machine : NULL};
     diagnosis_free(&trial->diagnosis);
     ASSERT_OK(diagnose(&experiment, false, &trial->diagnosis, &error));
     return &trial->diagnosis;

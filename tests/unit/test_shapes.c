@@ -35,7 +35,7 @@ static void sweep(Made *made, Grid grid, double exponent, double reach, double n
 
 static Diagnosis diagnose_made(Made *made, const Rig *rig) {
     Diagnosis diagnosis;
-    Experiment experiment = {made_series(made), rig->model, true, NULL, rig->settings, NULL};
+    Experiment experiment = {made_series(made), rig->model, true, rig->settings, NULL};
     ASSERT_OK(diagnose(&experiment, false, &diagnosis, &error));
     return diagnosis;
 }

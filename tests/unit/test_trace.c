@@ -108,6 +108,14 @@ TEST(readbacks_are_priced_by_the_profile_and_bounded_by_the_run) {
     ASSERT_NEAR(saving(ADVICE_WAIT), 1e4 * (10e-6 - 4e-6), 0.03);
 }
 
+TEST(a_pattern_that_took_no_time_is_not_called_hidden) {
+    load_loop()[FIELD_WAITED] = 0;
+    ck_assert(trace_analyse(&trace).advice.hidden);
+    totals[TOTAL_KERNEL_RECREATE_TIME] = totals[TOTAL_KERNEL_RELEASE_TIME] = 0;
+    ASSERT_NEAR(saving(ADVICE_KERNEL), 0, 0);
+    ck_assert(!trace_analyse(&trace).advice.hidden);
+}
+
 TEST(only_short_kernels_are_worth_fusing) {
     double *values = load_loop();
     values[FIELD_FUSABLE] = 100;

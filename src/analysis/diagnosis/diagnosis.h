@@ -56,7 +56,7 @@ typedef struct {
     double bytes, flops;         /* an FFT's are those of one pass and 5 N log2 N, unpadded */
     float footprint;
     float least;   /* seconds at the highest roof, cache included; 0 if none is known */
-    float fixed;   /* seconds of `predicted` that are overhead or latency */
+    float fixed;   /* seconds of `predicted` that are overhead, latency or the same at any size */
     float trend;   /* at a jump, the seconds that the sizes around it suggest */
     float spread;  /* of the repeats, as in Summary; 0 if there are none */
     float rounded; /* the most that rounding may have moved `measured`, as a fraction */

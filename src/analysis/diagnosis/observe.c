@@ -125,6 +125,21 @@ static void flag_cold_start(Diagnosis *diagnosis, size_t first) {
         point->flags |= FLAG_BIT(FLAG_WARM_UP);
 }
 
+/* The host's time, a copy or a kernel may be the same at every size. A line through the predicted
+ * work at two sizes finds that part, which counts where it outweighs the launches and waits. */
+static void add_constant_work(Diagnosis *diagnosis) {
+    Point *first = diagnosis->points, *end = first + diagnosis->count, *next = first;
+    while (next + 1 < end && next->n < 2 * first->n)
+        next++;
+    double work = first->predicted - first->fixed, more = next->predicted - next->fixed - work;
+    if (!(next->n > first->n) || isnan(more))
+        return;
+    double constant = work - fmax(more, 0) * first->n / (next->n - first->n);
+    if (constant > first->fixed)
+        for (Point *point = first; point < end; point++)
+            point->fixed = (float)fmin(point->fixed + constant, point->predicted);
+}
+
 /* Flops, where they outgrow the bytes or far outnumber them. */
 static Work choose_counted(const Experiment *experiment, const Diagnosis *diagnosis) {
     const Point *first = diagnosis->points, *last = first + diagnosis->count - 1;
@@ -152,6 +167,7 @@ Status observe_points(const Experiment *experiment, Diagnosis *diagnosis, Error 
         if (seen.line < first_run.line)
             first_run = seen;
     }
+    add_constant_work(diagnosis);
     diagnosis->counted = choose_counted(experiment, diagnosis);
     /* A bend that the prediction has too is not noise. */
     diagnosis->noise = fmin(bound_noise(diagnosis, false), bound_noise(diagnosis, true));

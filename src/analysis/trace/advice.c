@@ -1,38 +1,25 @@
 #include "analysis/trace/advice.h"
 
-#include "analysis/trace/fixes.h"
 #include "analysis/trace/verdict.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-const AdviceInfo advice_info[ADVICE_COUNT] = {
-    [ADVICE_KERNEL] = {"kernel-in-loop", "a kernel created inside the loop",
-                       "create it once, before the loop"},
-    [ADVICE_BUFFER] = {"buffer-in-loop", "a buffer created inside the loop",
-                       "create it once, and reuse it"},
-    [ADVICE_BUILD] = {"build-in-loop", "a program built inside the loop",
-                      "build it once, and pass what changes as arguments"},
-    [ADVICE_TINY] = {"tiny-transfers", "many tiny transfers",
-                     "gather them into one, or pass the values as kernel arguments"},
-    [ADVICE_READBACK] = {"readback-per-reduction", "a read-back per reduction",
-                         "keep scalars on the device, and read them only every few iterations"},
-    [ADVICE_WAIT] = {"wait-per-launch", "a wait after every launch",
-                     "queue the launches, and wait once when the host needs a result"},
-    [ADVICE_FUSE] =
-        {"fusable-launches", "launches that could be fused",
-         "merge short kernels, where one needs nothing from another's other work-groups"},
-    [ADVICE_PIN] = {"pageable-copies", "copies from pageable memory", "pin the host's memory"},
-    [ADVICE_ASYNC] = {"blocking-copies", "copies that block the host",
-                      "make them asynchronous, from pinned memory"},
-    [ADVICE_OVERLAP] = {"serial-copies", "copies that do not overlap kernels",
-                        "copy pinned memory on other streams, while kernels work on other data"},
-    [ADVICE_GRAPH] = {"launch-per-kernel", "a loop that launches each kernel itself",
-                      "capture it in a graph, with any read-back moved out of it"},
-    [ADVICE_HOST] = {"host-work", "host work that the device waits for",
-                     "move it to the device, speed it up, or overlap it with the kernels"},
-};
+/* A schedule that is being changed, and how often it comes in the run. */
+typedef struct {
+    const Trace *trace;
+    StepSchedule schedule;
+    double passes;
+    double seconds; /* of a pass before any change */
+} Revision;
+
+/* What a call costs that only queues its work. */
+static double queuing_seconds(const Trace *trace) {
+    const double *totals = trace->totals;
+    double probed = profile_value(&trace->profile, METRIC_LAUNCH_QUEUED);
+    return probed > 0 ? probed : totals[TOTAL_LAUNCH_TIME] / fmax(totals[TOTAL_LAUNCHES], 1);
+}
 
 static double count_waited(const Trace *trace) {
     double count = 0;
@@ -67,13 +54,13 @@ static const struct {
     [ADVICE_FUSE] = {.least = 10, .count = count_fusable},
 };
 
-/* Outside the main loop the order of calls is not kept, so the run is taken as so many alike turns,
- * each of which ends in one wait or read-back. */
-enum { MEAN_TURN_STEPS = 4 };
-static Loop mean_turn(const Trace *trace, LoopStep steps[MEAN_TURN_STEPS]) {
+/* Outside the main loop the order of calls is not kept, so the run is taken as so many alike
+ * passes, each of which ends in one wait or read-back. */
+enum { MEAN_LOOP_STEPS = 4 };
+static Loop mean_loop(const Trace *trace, LoopStep steps[MEAN_LOOP_STEPS]) {
     const double *totals = trace->totals, launches = fmax(totals[TOTAL_LAUNCHES], 1);
     double readbacks = totals[TOTAL_READBACKS], tiny = totals[TOTAL_TINY_TRANSFERS];
-    double turns = fmax(fmax(count_waited(trace), readbacks), 1), device = 0, gap = 0, timed = 0,
+    double passes = fmax(fmax(count_waited(trace), readbacks), 1), device = 0, gap = 0, timed = 0,
            chained = 0;
     for (const TraceKernel *kernel = trace->kernels;
          kernel && kernel < trace->kernels + trace->kernel_count; kernel++) {
@@ -89,49 +76,95 @@ static Loop mean_turn(const Trace *trace, LoopStep steps[MEAN_TURN_STEPS]) {
     double waited = fmax(totals[TOTAL_WAIT_TIME] + totals[TOTAL_LAUNCH_TIME] -
                              totals[TOTAL_FIRST_LAUNCH_TIME] - call * launches,
                          0) /
-                    turns;
-    if (2 * chained > turns)
+                    passes;
+    if (2 * chained > passes)
         waited = fmax(timed / chained - call, 0);
     double latency = fmax(profile_value(&trace->profile, METRIC_UPLOAD_LATENCY),
                           profile_value(&trace->profile, METRIC_READBACK));
     steps[0] =
         (LoopStep){ACTION_WRITE,
                    "",
-                   {[MEAN_TIMES] = tiny / turns,
+                   {[MEAN_TIMES] = tiny / passes,
                     [MEAN_BYTES] = totals[TOTAL_TINY_BYTES] / fmax(tiny, 1),
                     [MEAN_CALL] = (totals[TOTAL_TINY_TIME] + totals[TOTAL_TINY_BLOCKED] * latency) /
                                   fmax(tiny, 1)}};
     steps[1] = (LoopStep){ACTION_KERNEL,
                           "",
-                          {[MEAN_TIMES] = launches / turns,
+                          {[MEAN_TIMES] = launches / passes,
                            [MEAN_GAP] = (fmax(gap, 0) + setup) / launches,
                            [MEAN_SETUP] = setup / launches,
                            [MEAN_CALL] = call,
                            [MEAN_DEVICE] = device / launches}};
-    bool reads = readbacks >= turns, waits = !reads || count_waited(trace) > 0;
+    bool reads = readbacks >= passes, waits = !reads || count_waited(trace) > 0;
     double read = !reads ? 0 : waits ? fmin(latency, waited) : waited;
     steps[2] = (LoopStep){
         ACTION_WAIT, "", {[MEAN_TIMES] = waits, [MEAN_CALL] = waited - read, [MEAN_BLOCKING] = 1}};
     steps[3] = (LoopStep){ACTION_READ,
                           "",
-                          {[MEAN_TIMES] = readbacks / turns,
+                          {[MEAN_TIMES] = readbacks / passes,
                            [MEAN_BYTES] = 1,
                            [MEAN_CALL] = reads ? read : latency,
                            [MEAN_BLOCKING] = reads}};
     return (Loop){
-        .turns = turns, .steps = steps, .length = MEAN_TURN_STEPS, .step_count = MEAN_TURN_STEPS};
+        .turns = passes, .steps = steps, .length = MEAN_LOOP_STEPS, .step_count = MEAN_LOOP_STEPS};
 }
 
-/* Returns the seconds that a turn saves, and sets *met to the occurrences that were fixed in it. */
+static void revision_start(const Trace *trace, const Loop *loop, Revision *revision) {
+    StepSchedule *schedule = &revision->schedule;
+    revision->trace = trace;
+    revision->passes = loop->turns;
+    schedule_make(trace, loop, schedule);
+    /* With one GPU chosen, a wait that long outlasts its work is for another: no fix shortens it.
+     */
+    for (StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
+        if (*header_get(&trace->header, "gpu") && task->blocking && task->kind == STEP_WAIT &&
+            task->call > task->times * HOST_WORK_SECONDS) {
+            schedule->unexplained += schedule->scale * task->call;
+            task->call = 0;
+        }
+    revision->seconds = schedule->count > 0 ? schedule_seconds(schedule) : 0;
+}
+
+/* Each object that is made again was also released. `totals` points at its five figures. */
+static double remaking_seconds(const double *totals, double kept) {
+    enum { CREATED, CREATE_TIME, RELEASE_TIME, RECREATED, RECREATE_TIME };
+    return fmax(totals[RECREATE_TIME] - kept, 0) +
+           totals[RECREATED] / fmax(totals[CREATED], 1) * totals[RELEASE_TIME];
+}
+
+/* Returns the seconds that a pass saves, and sets *met to the occurrences that were fixed in it. */
 static double try_fixes(const Revision *base, AdviceSet fixes, Revision *revision, double *met) {
+    const Trace *trace = base->trace;
+    const double *totals = trace->totals;
     *revision = *base;
     *met = 0;
     if (revision->schedule.count == 0)
         return 0;
-    for (AdviceKind kind = 0; kind < ADVICE_COUNT; kind++)
-        if (fixes & 1U << kind)
-            *met += revision_fix(revision, kind);
+    const double remaking[] = {
+        [ADVICE_KERNEL] = remaking_seconds(&totals[TOTAL_KERNELS_CREATED], 0),
+        [ADVICE_BUFFER] = remaking_seconds(
+            &totals[TOTAL_BUFFERS_CREATED],
+            trace_transfer_time(trace, DIRECTION_WRITE, totals[TOTAL_BUFFER_RECREATE_BYTES])),
+        [ADVICE_BUILD] = totals[TOTAL_REBUILD_TIME]};
+    TaskLoop loop = {.first = revision->schedule.tasks,
+                     .end = revision->schedule.tasks + revision->schedule.count,
+                     .profile = &trace->profile,
+                     .queuing = queuing_seconds(trace),
+                     .has_graphs = trace_is_cuda(trace)};
+    for (size_t kind = 0; kind < COUNT_OF(remaking); kind++) {
+        loop.remade[kind].count = totals[patterns[kind].total] / base->passes;
+        loop.remade[kind].seconds = remaking[kind] / base->passes / fmax(trace->loop.lanes, 1);
+    }
+    fixes_apply(&loop, fixes, met);
     return base->seconds - schedule_seconds(&revision->schedule);
+}
+
+/* The time of all its tasks, on the critical path or off it. */
+static double total_work(const StepSchedule *schedule) {
+    double sum = 0;
+    for (const StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
+        sum += task->gap + task->setup + task->call + task->lag + task->device;
+    return sum;
 }
 
 static void insert(AdviceList *list, Advice advice) {
@@ -146,13 +179,13 @@ enum { MAIN, MEAN, SCRATCH, REVISION_COUNT };
 static void find(Revision revisions[REVISION_COUNT], double overlap, double seconds,
                  AdviceList *list) {
     const Trace *trace = revisions[MAIN].trace;
-    const double turns[] = {
-        [MAIN] = revisions[MAIN].turns, [MEAN] = overlap * revisions[MEAN].turns};
+    const double passes[] = {
+        [MAIN] = revisions[MAIN].passes, [MEAN] = overlap * revisions[MEAN].passes};
     double met = 0;
     AdviceSet found[] = {[MAIN] = 0, [MEAN] = 0};
     for (AdviceKind kind = 0; kind < ADVICE_COUNT; kind++) {
-        double saving = try_fixes(&revisions[MAIN], 1U << kind, &revisions[SCRATCH], &met),
-               count = round(met * turns[MAIN]);
+        double saving = try_fixes(&revisions[MAIN], ADVICE_BIT(kind), &revisions[SCRATCH], &met),
+               count = round(met * passes[MAIN]);
         size_t revision = MAIN;
         if (patterns[kind].least > 0) {
             double all = patterns[kind].count ? patterns[kind].count(trace)
@@ -160,23 +193,27 @@ static void find(Revision revisions[REVISION_COUNT], double overlap, double seco
             bool in_loop = 2 * count * fmax(trace->loop.lanes, 1) >= all;
             /* A read-back that the main loop has, and that the host computes with, must stay. */
             bool needed = kind == ADVICE_READBACK && !in_loop &&
-                          2 * turns[MAIN] * loop_count(&trace->loop, ACTION_READ) >= all;
+                          2 * passes[MAIN] * loop_count(&trace->loop, ACTION_READ) >= all;
             if (all < patterns[kind].least || needed)
                 continue;
             revision = in_loop ? MAIN : MEAN;
-            saving = in_loop ? saving
-                             : try_fixes(&revisions[MEAN], 1U << kind, &revisions[SCRATCH], &met);
+            saving = in_loop
+                         ? saving
+                         : try_fixes(&revisions[MEAN], ADVICE_BIT(kind), &revisions[SCRATCH], &met);
             count = all;
         } else if (count == 0 || saving <= LEAST_GAIN * revisions[MAIN].seconds) {
             continue;
         }
-        found[revision] |= kind == ADVICE_HOST ? 0 : 1U << kind;
-        insert(list, (Advice){kind, count, fmin(fmax(saving, 0) * turns[revision], seconds)});
+        found[revision] |= kind == ADVICE_HOST ? 0 : ADVICE_BIT(kind);
+        insert(list, (Advice){kind, count, fmin(fmax(saving, 0) * passes[revision], seconds)});
     }
-    for (size_t revision = MAIN; revision <= MEAN; revision++)
+    for (size_t revision = MAIN; revision <= MEAN; revision++) {
         list->combined_saving +=
-            turns[revision] *
+            passes[revision] *
             fmax(try_fixes(&revisions[revision], found[revision], &revisions[SCRATCH], &met), 0);
+        list->hidden |= total_work(&revisions[SCRATCH].schedule) <
+                        (1 - ROUNDING) * total_work(&revisions[revision].schedule);
+    }
     for (size_t i = 0; i < list->count; i++)
         list->combined_saving = fmax(
             list->combined_saving, list->items[i].kind == ADVICE_HOST ? 0 : list->items[i].saving);
@@ -186,8 +223,8 @@ static void find(Revision revisions[REVISION_COUNT], double overlap, double seco
 AdviceList advice_find(const Trace *trace, double overlap, double seconds) {
     Revision revisions[REVISION_COUNT];
     AdviceList list = {0};
-    LoopStep steps[MEAN_TURN_STEPS];
-    Loop mean = mean_turn(trace, steps);
+    LoopStep steps[MEAN_LOOP_STEPS];
+    Loop mean = mean_loop(trace, steps);
     revision_start(trace, &trace->loop, &revisions[MAIN]);
     revision_start(trace, &mean, &revisions[MEAN]);
     revisions[MEAN].schedule.tasks[1].fusable =
@@ -200,13 +237,12 @@ Status advice_parse(const char *changes, AdviceSet *fixes, Error *error) {
     char name[64];
     *fixes = 0;
     while (string_next_item(&changes, ",", name, sizeof name)) {
-        AdviceSet named = strcmp(name, "graph=1") == 0 ? 1U << ADVICE_GRAPH
+        AdviceKind found = fixes_find(name);
+        AdviceSet named = found < ADVICE_COUNT ? ADVICE_BIT(found)
                           : strcmp(name, "wait_every=0") == 0
-                              ? 1U << ADVICE_WAIT | 1U << ADVICE_READBACK
-                          : strcmp(name, "all") == 0 ? (1U << ADVICE_HOST) - 1
+                              ? ADVICE_BIT(ADVICE_WAIT) | ADVICE_BIT(ADVICE_READBACK)
+                          : strcmp(name, "all") == 0 ? ADVICE_BIT(ADVICE_HOST) - 1
                                                      : 0;
-        for (AdviceKind kind = 0; kind < ADVICE_COUNT; kind++)
-            named |= strcmp(name, advice_info[kind].name) == 0 ? 1U << kind : 0;
         *fixes |= named;
         if (named)
             continue;

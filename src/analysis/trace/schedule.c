@@ -1,6 +1,6 @@
 #include "analysis/trace/schedule.h"
 
-#include "model/clocks.h"
+#include "model/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,8 +9,8 @@
  * each way across its link. */
 enum { QUEUE_CLOCKS = 39, GPU_CLOCKS = 8, ENGINES = 3 };
 _Static_assert(1 + QUEUE_CLOCKS + GPU_CLOCKS * ENGINES <= CLOCKS_MOST, "each clock has a bit");
-/* The clocks settle within the first so many turns, and are read over as many more. */
-enum { TURNS = 4 };
+/* The clocks settle within the first so many passes, and are read over as many more. */
+enum { PASSES = 4 };
 /* Between two launches, a framework may take this long to prepare the second. */
 #define LONGEST_DISPATCH 1e-3
 
@@ -77,24 +77,26 @@ static ClockSet occupied_by(const StepTask *task) {
     return engine | (task->detached ? 0 : queue_clock(step->means[MEAN_QUEUE]));
 }
 
-static double time_of(const PathClock *clocks, ClockSet set) {
-    return split_total(&clocks_latest(clocks, set | CLOCK_BIT(CLOCK_HOST))->path);
+static double time_of(const Timeline *timeline, ClockSet set) {
+    Split path = timeline_path(timeline, set | CLOCK_BIT(CLOCK_HOST));
+    return split_total(&path);
 }
 
-static void spend(PathClock *clocks, ClockSet awaited, Cause cause, double seconds) {
+static void spend(Timeline *timeline, ClockSet awaited, Cause cause, double seconds) {
     Split cost = {0};
     cost.seconds[cause] = seconds;
-    clocks_advance(clocks, awaited, CLOCK_BIT(CLOCK_HOST), &cost);
+    timeline_join(timeline, awaited, &cost);
 }
 
-static void queue_work(PathClock *clocks, StepTask *task) {
+static void queue_work(Timeline *timeline, StepTask *task) {
     const LoopStep *step = task->step;
     double after = task->detached ? 0 : step->means[MEAN_AFTER];
     Split work = {.seconds[CAUSE_OVERHEAD] = task->lag};
     work.seconds[step->action == ACTION_KERNEL ? CAUSE_COMPUTE : CAUSE_TRANSFER] = task->device;
-    clocks_advance(clocks, CLOCK_BIT(CLOCK_HOST) | (after > 0 ? queue_clock(after) : 0),
-                   occupied_by(task), &work);
-    task->work_end = time_of(clocks, occupied_by(task));
+    if (after > 0)
+        timeline_order(timeline, queue_clock(after), occupied_by(task));
+    timeline_launch(timeline, occupied_by(task), 0, &work, 1);
+    task->work_end = time_of(timeline, occupied_by(task));
     task->work_start = task->work_end - task->device;
 }
 
@@ -105,7 +107,7 @@ static bool is_rare(const StepTask *task) {
 /* With `learns`, a blocking call is as long as it was seen to be, and *left is what remains of that
  * once its work is done. What remains of a transfer's call, or of a wait for one, is the
  * transfer's. */
-static void run_task(PathClock *clocks, StepTask *task, const StepTask *before, bool learns,
+static void run_task(Timeline *timeline, StepTask *task, const StepTask *before, bool learns,
                      double *left) {
     const LoopStep *step = task->step;
     const LoopStep *moved = step->action == ACTION_WAIT ? before->step : step;
@@ -113,62 +115,64 @@ static void run_task(PathClock *clocks, StepTask *task, const StepTask *before, 
                           (moved == step || moved->means[MEAN_BYTES] > SMALL_TRANSFER_BYTES)
                       ? CAUSE_TRANSFER
                       : CAUSE_OVERHEAD;
-    task->gap_start = time_of(clocks, 0);
-    spend(clocks, 0, CAUSE_HOST, (is_rare(task) ? 0 : task->gap) + task->setup);
-    task->call_start = task->work_start = task->work_end = time_of(clocks, 0);
+    task->gap_start = time_of(timeline, 0);
+    spend(timeline, 0, CAUSE_HOST, (is_rare(task) ? 0 : task->gap) + task->setup);
+    task->call_start = task->work_start = task->work_end = time_of(timeline, 0);
     if (!task->blocking)
-        spend(clocks, 0, step_is_large_transfer(step) ? CAUSE_TRANSFER : CAUSE_OVERHEAD,
+        spend(timeline, 0, step_is_large_transfer(step) ? CAUSE_TRANSFER : CAUSE_OVERHEAD,
               task->call);
     if (step->action <= ACTION_KERNEL && task->times > 0)
-        queue_work(clocks, task);
+        queue_work(timeline, task);
     if (task->blocking) {
         bool for_all = step->action == ACTION_WAIT &&
                        (step->means[MEAN_QUEUE] == 0 || step->means[MEAN_ROTATES] > 0);
         ClockSet awaited = for_all ? ~(ClockSet)0 : queue_clock(step->means[MEAN_QUEUE]);
-        *left =
-            learns ? fmax(task->call_start + task->call - time_of(clocks, awaited), 0) : task->call;
-        spend(clocks, awaited, cause, *left);
+        *left = learns ? fmax(task->call_start + task->call - time_of(timeline, awaited), 0)
+                       : task->call;
+        spend(timeline, awaited, cause, *left);
     }
-    task->call_end = time_of(clocks, 0);
+    task->call_end = time_of(timeline, 0);
 }
 
-static Split run_turns(StepSchedule *schedule, bool learns) {
-    PathClock clocks[CLOCKS_MOST] = {[CLOCK_HOST].reached = true};
-    Split turn = {0};
+static Split run_passes(StepSchedule *schedule, bool learns) {
+    Timeline timeline;
+    timeline_start_idle(&timeline);
+    Split steady = {0};
     StepTask *first = schedule->tasks, *end = first + schedule->count;
-    for (int pass = 1; pass <= 2 * TURNS; pass++) {
+    for (int pass = 1; pass <= 2 * PASSES; pass++) {
         for (const StepTask *task = first; task < end; task++)
             if (task->step->means[MEAN_ROTATES] > 0 && task->step->action <= ACTION_KERNEL)
-                clocks[__builtin_ctzll(queue_clock(task->step->means[MEAN_QUEUE]))].reached = false;
+                timeline_forget(&timeline, queue_clock(task->queue));
         for (StepTask *task = first; task < end; task++) {
             double left = task->call;
-            run_task(clocks, task, (task > first ? task : end) - 1, learns, &left);
-            task->call = pass == 2 * TURNS ? left : task->call;
+            run_task(&timeline, task, (task > first ? task : end) - 1, learns, &left);
+            task->call = pass == 2 * PASSES ? left : task->call;
         }
-        if (pass % TURNS == 0)
-            split_add(&turn, &clocks_latest(clocks, ~(ClockSet)0)->path,
-                      (pass == TURNS ? -1.0 : 1.0) / TURNS);
+        Split so_far = timeline_path(&timeline, ~(ClockSet)0);
+        if (pass % PASSES == 0)
+            split_add(&steady, &so_far, (pass == PASSES ? -1.0 : 1.0) / PASSES);
     }
     /* The critical path may have changed its course between the two readings. */
-    double seconds = fmax(split_total(&turn), 0);
+    double seconds = fmax(split_total(&steady), 0);
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        turn.seconds[cause] = turn.seconds[cause] > ROUNDING * seconds ? turn.seconds[cause] : 0;
+        steady.seconds[cause] =
+            steady.seconds[cause] > ROUNDING * seconds ? steady.seconds[cause] : 0;
     Split scaled = {0};
-    split_add(&scaled, &turn, seconds > 0 ? seconds / split_total(&turn) : 0);
+    split_add(&scaled, &steady, seconds > 0 ? seconds / split_total(&steady) : 0);
     return scaled;
 }
 
 Split schedule_run(StepSchedule *schedule) {
-    Split tasks = run_turns(schedule, false), turn = {0};
-    split_add(&turn, &tasks, schedule->scale);
-    turn.seconds[CAUSE_OVERHEAD] += schedule->unexplained;
-    turn.seconds[CAUSE_HOST] += schedule->exposed;
-    return turn;
+    Split tasks = run_passes(schedule, false), steady = {0};
+    split_add(&steady, &tasks, schedule->scale);
+    steady.seconds[CAUSE_OVERHEAD] += schedule->unexplained;
+    steady.seconds[CAUSE_HOST] += schedule->exposed;
+    return steady;
 }
 
 double schedule_seconds(StepSchedule *schedule) {
-    Split turn = schedule_run(schedule);
-    return split_total(&turn);
+    Split steady = schedule_run(schedule);
+    return split_total(&steady);
 }
 
 /* The host stages a pageable copy within its call, once the queue is free, so that call blocks. */
@@ -179,7 +183,7 @@ static bool is_staged(const LoopStep *step) {
             2 * means[MEAN_CALL] > fmax(means[MEAN_DEVICE], 2 * HOST_WORK_SECONDS));
 }
 
-/* A wait that comes only now and then, or is for an earlier turn's work, holds nothing up. */
+/* A wait that comes only now and then, or is for an earlier pass's work, holds nothing up. */
 static StepTask task_of(const Trace *trace, const LoopStep *step, const LoopStep *before) {
     const double *means = step->means, times = means[MEAN_TIMES];
     double own = fmax(means[MEAN_GAP] - means[MEAN_SETUP], 0);
@@ -194,7 +198,19 @@ static StepTask task_of(const Trace *trace, const LoopStep *step, const LoopStep
     double device = step_device_seconds(trace, step);
     if (host > 0 && step_is_blocking(step) && means[MEAN_DEVICE] > 0 && means[MEAN_CALL] > 0)
         device = fmin(device, means[MEAN_CALL]);
+    static const StepKind kinds[ACTION_COUNT] = {
+        [ACTION_READ] = STEP_DOWNLOAD, [ACTION_WRITE] = STEP_UPLOAD,  [ACTION_COPY] = STEP_MESSAGE,
+        [ACTION_KERNEL] = STEP_KERNEL, [ACTION_GRAPH] = STEP_COMPUTE, [ACTION_WAIT] = STEP_WAIT};
+    bool large = step_is_large_transfer(step);
     return (StepTask){.step = step,
+                      .kind = kinds[step->action],
+                      .queue = means[MEAN_QUEUE],
+                      .bytes = means[MEAN_BYTES],
+                      .replayed = means[MEAN_REPLAYED],
+                      .large = large,
+                      .small = step->action < ACTION_COPY && !large && means[MEAN_BYTES] > 0 &&
+                               means[MEAN_REPLAYED] < 0.5,
+                      .pageable = means[MEAN_PAGEABLE] >= 0.5,
                       .times = times,
                       .gap = host * own,
                       .setup = host * means[MEAN_SETUP],
@@ -209,7 +225,7 @@ static StepTask task_of(const Trace *trace, const LoopStep *step, const LoopStep
 }
 
 /* A launch waits while the driver's queue is full. So where the host never waits otherwise, and the
- * device's work alone takes the whole turn, the calls' times are not their cost. */
+ * device's work alone takes the whole pass, the calls' times are not their cost. */
 static void uncover_calls(const Trace *trace, double measured, StepSchedule *schedule) {
     const double nearly_all = 0.9;
     StepSchedule alone = *schedule;
@@ -218,7 +234,7 @@ static void uncover_calls(const Trace *trace, double measured, StepSchedule *sch
             return;
         task->gap = task->setup = task->call = 0;
     }
-    Split device = run_turns(&alone, false);
+    Split device = run_passes(&alone, false);
     double cost = profile_value(&trace->profile, METRIC_LAUNCH_QUEUED);
     if (split_total(&device) > nearly_all * measured)
         for (StepTask *task = schedule->tasks; task < schedule->tasks + schedule->count; task++)
@@ -251,7 +267,7 @@ static void take_out_tracing(const Trace *trace, StepSchedule *schedule) {
     }
 }
 
-/* Where the turns were not timed, the host's time is one clock's reading. No turn is shorter, and
+/* Where the passes were not timed, the host's time is one clock's reading. No pass is shorter, and
  * one in which the host waits is no longer. */
 void schedule_make(const Trace *trace, const Loop *loop, StepSchedule *schedule) {
     *schedule = (StepSchedule){.count = loop->step_count, .scale = 1};
@@ -264,7 +280,7 @@ void schedule_make(const Trace *trace, const Loop *loop, StepSchedule *schedule)
                                                              : NULL);
     double host = loop_sum(loop, MEAN_GAP) + loop_sum(loop, MEAN_CALL);
     uncover_calls(trace, loop->seconds > 0 ? loop->seconds : host, schedule);
-    Split traced = run_turns(schedule, true);
+    Split traced = run_passes(schedule, true);
     double modelled = split_total(&traced);
     bool waits = false;
     for (size_t i = 0; i < schedule->count; i++)

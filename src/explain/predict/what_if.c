@@ -197,7 +197,8 @@ static void add_list(const Outcomes *tried, Answer *answer) {
     for (size_t i = 0; i < tried->count; i++) {
         const Outcome *outcome = &tried->outcomes[i];
         const Prediction *prediction = &outcome->prediction;
-        bool lacks_more = prediction->basis == BASIS_BOUND && basis != BASIS_BOUND;
+        bool lacks_more =
+            prediction->basis == BASIS_BOUND && basis != BASIS_BOUND && !outcome->candidate->bound;
         results_text(table, outcome->name);
         results_number(table, !prediction->fits ? NAN
                               : job             ? prediction->total_seconds

@@ -10,7 +10,10 @@ static void say_saving(Findings *findings, const Trace *trace, const Analysis *a
            in_loop = trace->loop.turns * analysis->turn.seconds;
     if (!(saving > 0)) {
         findings_add(findings, FINDING_ADVICE, "no-saving",
-                     "Fixing %s would save nothing, since other work hides the cost.", which);
+                     "Fixing %s would save nothing: %s.%s{cause:unsaid}", which,
+                     analysis->advice.hidden ? "other work hides the cost"
+                                             : "the trace shows no time that the fix would remove",
+                     analysis->advice.hidden ? "hidden" : "no-cost");
         return;
     }
     findings_add(findings, FINDING_ADVICE, "saving",
@@ -69,14 +72,21 @@ Status summary_try_change(TraceSummary *summary, const Trace *trace, const Analy
         return FAIL(error, STATUS_BAD_INPUT,
                     "--what-if needs a trace with a main loop and the host's calls");
     double seconds = advice_price(trace, fixes);
+    double speedup = isnan(seconds) ? 1 : analysis->turn.seconds / seconds;
     changes->name = "what_if";
     if (isnan(seconds)) {
         seconds = analysis->turn.seconds;
         findings_add(&changes->findings, FINDING_DETAIL, "no-change",
                      "The main loop has nothing that %s{subject} would change.", change);
+    } else if (fixes & ADVICE_BIT(ADVICE_HOST)) {
+        findings_add(&changes->findings, FINDING_ADVICE, "change-bound",
+                     "With %s{subject}, a step takes at least %g{seconds:time}: that is with no "
+                     "time at all for the host's work.",
+                     change, seconds);
+        speedup = NAN;
     }
     results_text(changes, change);
     results_number(changes, seconds);
-    results_number(changes, analysis->turn.seconds / seconds);
+    results_number(changes, speedup);
     return STATUS_OK;
 }

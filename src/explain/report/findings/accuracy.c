@@ -186,11 +186,11 @@ static void explain_floor(Study *study, const Subject *subject) {
                     "the code launches or waits more often, or an interpreter or other work "
                     "adds to each call%s{cause:unsaid}",
                     "more-calls");
-    else if (experiment->fused)
+    else if (experiment->model->traits.fused)
         finding_add(
             study,
             "its kernels are fused already (hold it against -m %s{fused_model})%s{cause:unsaid}",
-            experiment->fused->source, "fused");
+            experiment->model->traits.fused->source, "fused");
     else
         finding_add(study, "the code launches or waits less often%s{cause:unsaid}%s", "fewer-calls",
                     steps_always_wait(model_steps(experiment->model, experiment->settings.vendor))

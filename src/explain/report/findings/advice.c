@@ -62,7 +62,7 @@ static double measured_with(const Adviser *adviser, size_t index, const ChangedP
     const Subject *subject = adviser->subject;
     const Point *point = &subject->diagnosis.points[index];
     const Settings *wanted = &changed->settings;
-    bool fuses = changed->model == subject->experiment.fused;
+    bool fuses = changed->model == subject->experiment.model->traits.fused;
     if (!changed->model || changed->prediction.n != point->n)
         return NAN;
     for (size_t i = 0; i < adviser->study->count && i < STUDY_MOST_COMPARED; i++) {
@@ -140,7 +140,7 @@ static void advise_change(Adviser *adviser, const UsualChange *usual, size_t fir
             continue;
         const Point *point = &diagnosis->points[indices[i]];
         const Prediction *after = &changed.prediction;
-        bool fuses = changed.model && changed.model == experiment->fused,
+        bool fuses = changed.model && changed.model == experiment->model->traits.fused,
              pads = strcmp(usual->change, WHAT_IF_PADDING) == 0;
         if (fuses && diagnosis->blind && diagnosis->floor > 0 &&
             diagnosis->points->fixed > fewer * diagnosis->floor)
@@ -230,12 +230,13 @@ static void advise_host(Adviser *adviser, Study *study) {
     for (size_t i = 0; i < diagnosis->count && !lost;
          i = diagnosis_next(diagnosis, i, MOST_SIZES)) {
         const Point *point = &diagnosis->points[i];
-        Prediction host;
-        if (point->stray || !what_if_measured(&on_host, i, "", &host) || !(host.seconds > 0))
+        ChangedPoint host;
+        if (point->stray || !what_if_point(&on_host, i, "", &host) ||
+            !(host.prediction.seconds > 0))
             continue;
-        *(host.seconds <= WORTHWHILE * point->measured ? &won : &lost) = point;
-        bound |= won == point && host.basis == BASIS_BOUND;
-        best = fmax(best, point->measured / host.seconds);
+        *(host.prediction.seconds <= WORTHWHILE * point->measured ? &won : &lost) = point;
+        bound |= won == point && host.prediction.basis == BASIS_BOUND;
+        best = fmax(best, point->measured / host.prediction.seconds);
     }
     const char *name = profile_name(study->host->profile);
     const char *reach = lost ? "up to" : "at every size to";

@@ -7,8 +7,8 @@
 #include <string.h>
 
 static bool is_fused_form(const Subject *fused, const Subject *plain) {
-    return plain->experiment.fused &&
-           strcmp(plain->experiment.fused->name, fused->experiment.model->name) == 0;
+    return plain->experiment.model->traits.fused &&
+           strcmp(plain->experiment.model->traits.fused->name, fused->experiment.model->name) == 0;
 }
 
 static bool is_comparable(const Subject *a, const Subject *b) {

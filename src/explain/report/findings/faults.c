@@ -177,13 +177,13 @@ static void explain_jumps(Study *study, const Subject *subject, Flagged flagged)
 }
 
 static void add_fused_share(Study *study, const Subject *subject, size_t index) {
-    Prediction fused;
-    if (what_if_measured(&subject->experiment, index, "model=fused", &fused) &&
-        fused.roofline_seconds > 0)
+    ChangedPoint fused;
+    if (what_if_point(&subject->experiment, index, "model=fused", &fused) &&
+        fused.prediction.roofline_seconds > 0)
         finding_add(
             study,
             " By a fused iteration's count it reaches %g{fused_roof_share:percent} of the roof.",
-            fused.roofline_seconds / subject->diagnosis.points[index].measured);
+            fused.prediction.roofline_seconds / subject->diagnosis.points[index].measured);
 }
 
 static const char *slow_causes(const Subject *subject, const Point *point) {

@@ -74,16 +74,16 @@ static void add_rate(Study *study, const Subject *subject, size_t index) {
 
 /* An FFT's rate counts its data once, which understates how busy the memory is. */
 static void add_passes(Study *study, const Subject *subject, size_t index) {
-    Prediction prediction;
+    ChangedPoint tuned;
     const Experiment *experiment = &subject->experiment;
     if (!experiment->model->traits.fft)
         return;
-    if (experiment->machine && what_if_measured(experiment, index, "", &prediction) &&
-        prediction.launches > 1 && prediction.roofline_seconds > 0)
+    if (experiment->machine && what_if_point(experiment, index, "", &tuned) &&
+        tuned.prediction.launches > 1 && tuned.prediction.roofline_seconds > 0)
         finding_add(study,
                     " (%g{passes_roof_share:percent} if it takes the model's %g{passes} passes)",
-                    prediction.roofline_seconds / subject->diagnosis.points[index].measured,
-                    prediction.launches);
+                    tuned.prediction.roofline_seconds / subject->diagnosis.points[index].measured,
+                    tuned.prediction.launches);
     else if (!experiment->machine)
         finding_add(study, ", counting one pass");
 }
