@@ -21,8 +21,8 @@ interposer_PROGRAMS += libperfmodel-trace.so
 endif
 libperfmodel_trace_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC -fvisibility=hidden -pthread
 libperfmodel_trace_so_LDFLAGS = -shared -Wl,-Bsymbolic,-z,nodelete,--as-needed
-libperfmodel_trace_so_LDADD = $(INTERPOSER_LIBS)
-libperfmodel_trace_so_SOURCES = src/capture/nvtx.c src/capture/writer.c src/capture/writer.h
+libperfmodel_trace_so_LDADD = $(INTERPOSER_LIBS) -lm
+libperfmodel_trace_so_SOURCES = src/analysis/trace/counted.c src/capture/nvtx.c src/capture/writer.c src/capture/writer.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/arguments.c src/capture/opencl/arguments.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/dispatch.c src/capture/opencl/dispatch.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/launches.c
@@ -39,9 +39,10 @@ interposer_PROGRAMS += libperfmodel-trace-cuda.so
 endif
 libperfmodel_trace_cuda_so_CFLAGS = $(libperfmodel_trace_so_CFLAGS)
 libperfmodel_trace_cuda_so_LDFLAGS = $(libperfmodel_trace_so_LDFLAGS)
-libperfmodel_trace_cuda_so_LDADD = $(INTERPOSER_LIBS)
+libperfmodel_trace_cuda_so_LDADD = $(libperfmodel_trace_so_LDADD)
 libperfmodel_trace_cuda_so_SOURCES = src/capture/nvtx.c src/capture/writer.c src/base/error.c src/base/text.c
 libperfmodel_trace_cuda_so_SOURCES += src/device/library.c src/device/cuda/folders.c src/device/cuda/toolkit.c
+libperfmodel_trace_cuda_so_SOURCES += src/analysis/trace/counted.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/activity.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/attach.c
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/calls.c

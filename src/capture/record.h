@@ -43,6 +43,7 @@ typedef struct {
     char mark[RECORD_NAME_SIZE]; /* the name of the range that is a step */
     uint32_t count_by;           /* a CountSource */
     uint32_t patient;            /* the user has asked for it, so it may take long */
+    uint32_t count_only;         /* as in a TraceChoice */
     char uncounted[RECORD_FAULT_SIZE]; /* why it failed or stopped */
     RecordCensus census[RUNTIME_COUNT];
     char cuda_fault[RECORD_FAULT_SIZE]; /* what was missed, and why */

@@ -15,6 +15,7 @@ Status stream_open(Stream *stream, Record *record, TraceChoice choice, Error *er
     *stream = (Stream){.record = record, .choice = choice, .origin = record_clock()};
     record->count_by = choice.count_by;
     record->patient = choice.count_asked;
+    record->count_only = choice.count_only;
     record->reading = true;
     for (Runtime runtime = 0; runtime < RUNTIME_COUNT; runtime++)
         if (!(stream->builders[runtime] = builder_create(&stream->traces[runtime], choice)))

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -61,6 +62,21 @@ void record_put(Record *record, RecordEvent event) {
     record->ring[ticket % RECORD_EVENTS].event = event;
     atomic_store_explicit(&record->ring[ticket % RECORD_EVENTS].filled, ticket + 1,
                           memory_order_release);
+}
+
+void record_put_counts(Record *record, Runtime runtime, uint64_t id, const CountedWork *work) {
+    for (Counted counted = 0; counted < COUNTED_COUNT; counted++) {
+        double value = work->values[counted] * (counted_is_time(counted) ? 1e9 : 1) + 0.5;
+        if (value >= 0 && value < 0x1p63)
+            record_put(record,
+                       (RecordEvent){(uint8_t)runtime, EVENT_COUNTED, .id = id, .address = counted,
+                                     .items = work->source, .bytes = (uint64_t)value});
+    }
+}
+
+void record_uncounted(Record *record, const char *cause) {
+    if (!*record->uncounted)
+        snprintf(record->uncounted, sizeof record->uncounted, "%s", cause);
 }
 
 uint64_t hash_add(uint64_t hash, const void *bytes, size_t size) {

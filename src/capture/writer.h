@@ -20,6 +20,10 @@ static inline uint64_t record_next_id(Record *record) {
 /* Adds an event to the ring, and waits for room if it must. If perfmodel has stopped reading, the
  * event is dropped. */
 void record_put(Record *record, RecordEvent event);
+/* Tells of each known count of the launch with that id. */
+void record_put_counts(Record *record, Runtime runtime, uint64_t id, const CountedWork *work);
+/* Says why work is not counted, in a phrase that includes the fix. The first cause stays. */
+void record_uncounted(Record *record, const char *cause);
 /* Copies a string to the record unless it is there, and returns its place; 0 if there is no room.
  */
 uint32_t record_share(Record *record, const char *string);

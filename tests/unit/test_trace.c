@@ -76,8 +76,8 @@ TEST(a_wait_for_a_large_fill_is_transfer_time_whatever_the_bandwidth) {
         profile_set(&trace.profile, METRIC_BANDWIDTH, fast ? 20e9 : 1e9, 0, "");
         Analysis analysis = trace_analyse(&trace);
         ASSERT_NEAR(analysis.parts[PART_TRANSFER], 1e-3, 0.02);
-        ASSERT_NEAR(analysis.turn.parts[PART_TRANSFER], 1e-3, 0.02);
-        ASSERT_NEAR(analysis.turn.seconds, 1e-3, 1e-9);
+        ASSERT_NEAR(analysis.step.parts[PART_TRANSFER], 1e-3, 0.02);
+        ASSERT_NEAR(analysis.step.seconds, 1e-3, 1e-9);
     }
 }
 

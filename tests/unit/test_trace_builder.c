@@ -208,7 +208,7 @@ TEST(savings_in_a_pytorch_loop_are_those_that_were_measured) {
                          &error));
     ASSERT_NEAR(saving_each_turn(ADVICE_READBACK), 20.6e-6, 0.25);
     ASSERT_NEAR(saving_each_turn(ADVICE_GRAPH), 41.8e-6, 0.25);
-    Turn turn = trace_analyse(&trace).turn;
+    StepSplit turn = trace_analyse(&trace).step;
     ASSERT_NEAR(turn.kernels, 15.4e-6, 0.01);
     ASSERT_NEAR(turn.parts[PART_DEVICE] + turn.parts[PART_TRANSFER] + turn.parts[PART_OVERHEAD] +
                     turn.parts[PART_HOST],
@@ -245,7 +245,7 @@ TEST(what_cupti_adds_to_a_graphs_launch_is_taken_out) {
     ASSERT_NEAR(traced.turn.seconds * trace.loop.turns, 100 * 311e-6, 0.02);
     cupti_costs_apply(&(CuptiCosts){.seconds[CUPTI_REPLAYED] = 1e-6}, &trace);
     Analysis analysis = trace_analyse(&trace);
-    ASSERT_NEAR(analysis.turn.seconds * trace.loop.turns, 100 * 211e-6, 0.02);
+    ASSERT_NEAR(analysis.step.seconds * trace.loop.turns, 100 * 211e-6, 0.02);
     ASSERT_NEAR(analysis.slowdown, 100 * 100e-6, 1e-6);
     ASSERT_NEAR(analysis.parts[PART_DEVICE], traced.parts[PART_DEVICE], 1e-3);
     trace_free(&trace);

@@ -41,7 +41,7 @@ static double find_data_power(const Pairs *pairs, const Lesson *lesson, const Gr
 
 static double setup_seconds(const Trace *trace) {
     Analysis analysis = trace_analyse(trace);
-    return fmax(analysis.seconds - trace->loop.turns * analysis.turn.seconds, 0);
+    return fmax(analysis.seconds - trace->loop.turns * analysis.step.seconds, 0);
 }
 
 /* The heaviest kernel's launches count the steps, whichever of two nested loops made the turn. */

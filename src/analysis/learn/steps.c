@@ -55,7 +55,7 @@ static void find_host_growth(const StepMaker *maker, const Pairs *pairs) {
     }
     if (small > 0 && large > 0)
         lesson->host_spread = fmax(small / large, large / small);
-    if (rise <= HOST_MATTERS * turn_analyse(lesson->large.trace).seconds || rise >= after)
+    if (rise <= HOST_MATTERS * step_analyse(lesson->large.trace).seconds || rise >= after)
         return;
     double more_data = pow(growing->large_n / growing->small_n, growing->data_power);
     double noise = 2 * computed > rise ? fmin(HOST_DOUBT, sqrt(more_data))

@@ -81,30 +81,28 @@ static Loop mean_loop(const Trace *trace, LoopStep steps[MEAN_LOOP_STEPS]) {
         waited = fmax(timed / chained - call, 0);
     double latency = fmax(profile_value(&trace->profile, METRIC_UPLOAD_LATENCY),
                           profile_value(&trace->profile, METRIC_READBACK));
-    steps[0] =
-        (LoopStep){ACTION_WRITE,
-                   "",
-                   {[MEAN_TIMES] = tiny / passes,
-                    [MEAN_BYTES] = totals[TOTAL_TINY_BYTES] / fmax(tiny, 1),
-                    [MEAN_CALL] = (totals[TOTAL_TINY_TIME] + totals[TOTAL_TINY_BLOCKED] * latency) /
-                                  fmax(tiny, 1)}};
-    steps[1] = (LoopStep){ACTION_KERNEL,
-                          "",
-                          {[MEAN_TIMES] = launches / passes,
-                           [MEAN_GAP] = (fmax(gap, 0) + setup) / launches,
-                           [MEAN_SETUP] = setup / launches,
-                           [MEAN_CALL] = call,
-                           [MEAN_DEVICE] = device / launches}};
+    steps[0] = (LoopStep){
+        .action = ACTION_WRITE,
+        .means = {[MEAN_TIMES] = tiny / passes,
+                  [MEAN_BYTES] = totals[TOTAL_TINY_BYTES] / fmax(tiny, 1),
+                  [MEAN_CALL] = (totals[TOTAL_TINY_TIME] + totals[TOTAL_TINY_BLOCKED] * latency) /
+                                fmax(tiny, 1)}};
+    steps[1] = (LoopStep){.action = ACTION_KERNEL,
+                          .means = {[MEAN_TIMES] = launches / passes,
+                                    [MEAN_GAP] = (fmax(gap, 0) + setup) / launches,
+                                    [MEAN_SETUP] = setup / launches,
+                                    [MEAN_CALL] = call,
+                                    [MEAN_DEVICE] = device / launches}};
     bool reads = readbacks >= passes, waits = !reads || count_waited(trace) > 0;
     double read = !reads ? 0 : waits ? fmin(latency, waited) : waited;
     steps[2] = (LoopStep){
-        ACTION_WAIT, "", {[MEAN_TIMES] = waits, [MEAN_CALL] = waited - read, [MEAN_BLOCKING] = 1}};
-    steps[3] = (LoopStep){ACTION_READ,
-                          "",
-                          {[MEAN_TIMES] = readbacks / passes,
-                           [MEAN_BYTES] = 1,
-                           [MEAN_CALL] = reads ? read : latency,
-                           [MEAN_BLOCKING] = reads}};
+        .action = ACTION_WAIT,
+        .means = {[MEAN_TIMES] = waits, [MEAN_CALL] = waited - read, [MEAN_BLOCKING] = 1}};
+    steps[3] = (LoopStep){.action = ACTION_READ,
+                          .means = {[MEAN_TIMES] = readbacks / passes,
+                                    [MEAN_BYTES] = 1,
+                                    [MEAN_CALL] = reads ? read : latency,
+                                    [MEAN_BLOCKING] = reads}};
     return (Loop){
         .turns = passes, .steps = steps, .length = MEAN_LOOP_STEPS, .step_count = MEAN_LOOP_STEPS};
 }
@@ -205,7 +203,8 @@ static void find(Revision revisions[REVISION_COUNT], double overlap, double seco
             continue;
         }
         found[revision] |= kind == ADVICE_HOST ? 0 : ADVICE_BIT(kind);
-        insert(list, (Advice){kind, count, fmin(fmax(saving, 0) * passes[revision], seconds)});
+        insert(list, (Advice){kind, count, fmin(fmax(saving, 0) * passes[revision], seconds),
+                              revision == MAIN});
     }
     for (size_t revision = MAIN; revision <= MEAN; revision++) {
         list->combined_saving +=

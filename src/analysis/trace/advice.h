@@ -10,6 +10,7 @@ typedef struct {
     AdviceKind kind;
     double count;
     double saving; /* over the run, if it alone is fixed */
+    bool in_loop;  /* and not mostly outside the main loop */
 } Advice;
 
 typedef struct {

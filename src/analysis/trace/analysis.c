@@ -84,9 +84,9 @@ static Part largest_of(const double parts[PART_COUNT]) {
     return largest;
 }
 
-Turn turn_analyse(const Trace *trace) {
+StepSplit step_analyse(const Trace *trace) {
     if (trace->loop.step_count == 0)
-        return (Turn){0};
+        return (StepSplit){0};
     StepSchedule schedule;
     schedule_make(trace, &trace->loop, &schedule);
     Split path = schedule_run(&schedule);
@@ -94,12 +94,12 @@ Turn turn_analyse(const Trace *trace) {
     double setup = gaps > 0 ? host * fmin(loop_sum(&trace->loop, MEAN_SETUP) / gaps, 1) : 0;
     /* Without the calls, nothing says why the device is idle. */
     double idle = trace->unseen[UNSEEN_CALLS] ? path.seconds[CAUSE_OVERHEAD] : 0;
-    Turn turn = {.seconds = split_total(&path),
-                 .parts = {[PART_SETUP] = setup,
-                           [PART_DEVICE] = path.seconds[CAUSE_COMPUTE],
-                           [PART_OVERHEAD] = path.seconds[CAUSE_OVERHEAD] - idle,
-                           [PART_TRANSFER] = path.seconds[CAUSE_TRANSFER],
-                           [PART_HOST] = host - setup + idle}};
+    StepSplit turn = {.seconds = split_total(&path),
+                      .parts = {[PART_SETUP] = setup,
+                                [PART_DEVICE] = path.seconds[CAUSE_COMPUTE],
+                                [PART_OVERHEAD] = path.seconds[CAUSE_OVERHEAD] - idle,
+                                [PART_TRANSFER] = path.seconds[CAUSE_TRANSFER],
+                                [PART_HOST] = host - setup + idle}};
     turn.largest = largest_of(turn.parts);
     turn.busy = fmin(schedule_busy(&schedule, true), turn.seconds);
     turn.kernels = fmin(schedule_busy(&schedule, false), turn.seconds);
@@ -110,7 +110,7 @@ Turn turn_analyse(const Trace *trace) {
  * loop leaves of it, and a kernel hides the host's time beside it. */
 static void follow_critical_path(const Trace *trace, Analysis *analysis) {
     const Loop *loop = &trace->loop;
-    const Turn *turn = &analysis->turn;
+    const StepSplit *turn = &analysis->step;
     double *parts = analysis->parts, lanes = fmax(loop->lanes, 1), rest = analysis->seconds;
     double turns = turn->seconds > 0 ? fmin(loop->turns, rest / turn->seconds) : 0;
     double gpus = fmax((double)trace_count_gpus(trace), 1);
@@ -132,7 +132,7 @@ static void follow_critical_path(const Trace *trace, Analysis *analysis) {
 }
 
 Analysis trace_analyse(const Trace *trace) {
-    Analysis analysis = {.turn = turn_analyse(trace)};
+    Analysis analysis = {.step = step_analyse(trace)};
     for (size_t i = 0; i < trace->kernel_count; i++)
         analysis.device_busy += fmax(trace->kernels[i].values[FIELD_DEVICE_TIME], 0);
     split_time(trace, &analysis);

@@ -18,13 +18,13 @@ typedef struct {
     double seconds, parts[PART_COUNT];
     Part largest;
     double busy, kernels; /* the seconds in which the busiest device has any work, and a kernel */
-} Turn;
+} StepSplit;
 
 /* All times are as they would be without tracing. */
 typedef struct {
     double seconds, parts[PART_COUNT]; /* the parts add up to the seconds */
     Part largest;
-    Turn turn;
+    StepSplit step;
     double slowdown;    /* what tracing added */
     double active;      /* from the first launch to the last wait; may be 0 */
     double device_busy; /* all kernels' time, including what is hidden */
@@ -33,6 +33,6 @@ typedef struct {
 } Analysis;
 
 Analysis trace_analyse(const Trace *trace);
-Turn turn_analyse(const Trace *trace);
+StepSplit step_analyse(const Trace *trace);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include "analysis/trace/arrays.h"
 #include "analysis/trace/kernel_names.h"
+#include "analysis/trace/launch_groups.h"
 #include "analysis/trace/ledger.h"
 #include "analysis/trace/recall.h"
 #include "analysis/trace/sequence.h"
-#include "analysis/trace/tally.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -33,7 +33,7 @@ struct Builder {
     double first, last;
     Arrays arrays;
     Recall recall;
-    LaunchTally tally;
+    LaunchGroups groups;
     Ledger ledger;
     Sequence sequence;
 };
@@ -55,7 +55,7 @@ uint64_t builder_gpus_seen(const Builder *builder) {
 
 static Status pass_on(Builder *builder, TraceCommand *command, Error *error) {
     if (command->kind == EVENT_LAUNCH && !command_is_empty(command))
-        TRY(tally_add(&builder->tally, command, &builder->counted, error));
+        TRY(groups_add(&builder->groups, command, &builder->counted, error));
     builder->counted.source = COUNTED_BY_NONE;
     if (command->kind != EVENT_MARK)
         TRY(ledger_add(&builder->ledger, command, builder->trace, error));
@@ -267,7 +267,7 @@ Status builder_finish(Builder *builder, Error *error) {
     TRY(sequence_finish(&builder->sequence, &builder->ledger, trace, error));
     if (builder->choice.one_gpu)
         TRY(header_set(&trace->header, "gpu", number_format(builder->choice.gpu).text, error));
-    tally_finish(&builder->tally, trace);
+    groups_finish(&builder->groups, trace);
     ledger_finish(&builder->ledger, trace);
     trace->totals[TOTAL_PEAK_BYTES] = builder->arrays.peak;
     if (trace->totals[TOTAL_WALL_TIME] == 0)
@@ -281,7 +281,7 @@ void builder_free(Builder *builder) {
         return;
     sequence_free(&builder->sequence);
     recall_free(&builder->recall);
-    tally_free(&builder->tally);
+    groups_free(&builder->groups);
     free(builder->heap);
     free(builder);
 }

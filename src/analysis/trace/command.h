@@ -18,7 +18,7 @@ typedef struct {
     bool replayed; /* it is in a graph */
     bool names_queue; /* the call itself does, and not only its work */
     uint64_t process, thread, queue, identity;
-    uint32_t gpu, group; /* the second is of tally.h */
+    uint32_t gpu, group; /* the second is of launch_groups.h */
     size_t kernel;       /* among the trace's */
     double start, end;
     double work_start, work_end; /* NaN if the work was not timed */

@@ -8,6 +8,7 @@ const char *const counted_names[COUNTED_COUNT] = {
     [COUNTED_BYTES] = "memory_bytes",
     [COUNTED_CACHE_BYTES] = "cache_bytes",
     [COUNTED_USED_BYTES] = "requested_bytes",
+    [COUNTED_STORED_BYTES] = "stored_bytes",
     [COUNTED_SECTOR_BYTES] = "sector_bytes",
     [COUNTED_F16] = "flops_f16",
     [COUNTED_F32] = "flops_f32",

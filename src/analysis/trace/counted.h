@@ -22,9 +22,10 @@ typedef enum {
      * each that it writes once. */
     COUNTED_BYTES,
     COUNTED_CACHE_BYTES, /* through the L2 cache */
-    /* What the threads' loads and stores ask of global memory, and the whole sectors of 32 bytes
-     * that those requests bring. */
+    /* What the threads' loads and stores ask of global memory, the stores among that, and the whole
+     * sectors of 32 bytes that those requests bring. */
     COUNTED_USED_BYTES,
+    COUNTED_STORED_BYTES,
     COUNTED_SECTOR_BYTES,
     /* Flops, with two for a fused multiply-add; and then those on tensor cores. */
     COUNTED_F16,

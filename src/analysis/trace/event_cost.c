@@ -109,7 +109,7 @@ static double fit_to_quiet(const CuptiCosts *costs, CallTally cost, Trace *trace
     low = high > low ? 0 : low;
     for (int i = 0; i < HALVINGS && high > low; i++) {
         charge(cost, (low + high) / 2, trace->totals);
-        *(turn_analyse(trace).seconds > wanted ? &low : &high) = (low + high) / 2;
+        *(step_analyse(trace).seconds > wanted ? &low : &high) = (low + high) / 2;
     }
     return high;
 }

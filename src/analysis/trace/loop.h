@@ -53,7 +53,7 @@ typedef struct {
     char name[TRACE_NAME_SIZE]; /* of a kernel */
     double means[MEAN_COUNT];
     CountedWork counted; /* of one occurrence of a kernel */
-    uint32_t group;      /* of tally.h, while the trace is built */
+    uint32_t group;      /* of launch_groups.h, while the trace is built */
 } LoopStep;
 
 typedef enum { INNER_PASSES, INNER_KERNELS, INNER_DEVICE_TIME, INNER_COUNT } InnerField;

@@ -1,5 +1,5 @@
-#include "capture/session.h"
 #include "cli/console.h"
+#include "cli/counting.h"
 #include "cli/outputs.h"
 #include "cli/target.h"
 #include "cli/tracing.h"
@@ -95,8 +95,8 @@ static Status trace_size(const LearnJob *job, double n, Trace *trace, Error *err
     char **command = child_at_size(job->arguments->operands, n);
     Text output = {0};
     Ending ending;
-    Status status = command ? session_run((Child){.command = command, .output = &output},
-                                          job->choice, trace, &ending, error)
+    Status status = command ? counting_trace((Child){.command = command, .output = &output},
+                                             job->choice, true, trace, &ending, error)
                             : FAIL_MEMORY(error);
     if (status == STATUS_OK && ending.exit_status != 0) {
         char *end = string_trim(output.data +
@@ -166,7 +166,7 @@ static Status hold_to_traces(LearnJob *job, const Model *model, Error *error) {
         TRY(predict(&(Scenario){model, &settings, &job->machine}, n, &prediction, error));
         job->model_seconds[i] = prediction.seconds;
         job->traced_seconds[i] =
-            turn_analyse(trace).seconds * (job->steps > 0 ? trace->loop.turns / job->steps : 1);
+            step_analyse(trace).seconds * (job->steps > 0 ? trace->loop.turns / job->steps : 1);
         lesson_check(&job->lesson, n, job->traced_seconds[i], &prediction);
     }
     return STATUS_OK;

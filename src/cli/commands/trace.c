@@ -1,6 +1,6 @@
-#include "capture/session.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/counting.h"
 #include "cli/outputs.h"
 #include "cli/target.h"
 #include "cli/tracing.h"
@@ -55,7 +55,7 @@ static Status print_summary(const Request *request, const Trace *trace, Error *e
     if (tracing_try_changes(request->arguments, trace, &analysis, &summary, error) != STATUS_OK)
         console_note("%s", error->message);
     if (format == FORMAT_TEXT)
-        fputs("\nperfmodel: ", stderr);
+        fputs("\n", stderr);
     else if (format == FORMAT_CSV && !trace_has_work(trace))
         console_note("nothing was captured; without --format csv, the summary says why");
     Screen screen = console_screen(stderr);
@@ -128,8 +128,8 @@ static Status run_trace(const CommandArguments *arguments, Error *error) {
     Ending ending = {0};
     Status status = prepare(&request, &trace, error);
     if (status == STATUS_OK)
-        status = session_run((Child){.command = arguments->operands}, request.choice, &trace,
-                             &ending, error);
+        status = counting_trace((Child){.command = arguments->operands}, request.choice, false,
+                                &trace, &ending, error);
     if (status == STATUS_OK)
         status = conclude(&request, &ending, &trace, error);
     trace_free(&trace);

@@ -17,7 +17,7 @@ static void add_chart(Page *page, const char *name, Chart *chart) {
 }
 
 static void draw_parts(Page *page, const char *name, const Trace *trace, const char *whole,
-                       Turn split) {
+                       StepSplit split) {
     static const Ink inks[PART_COUNT] = {INK_MUTED, CAUSE_COMPUTE, CAUSE_OVERHEAD, CAUSE_TRANSFER,
                                          CAUSE_HOST};
     Chart chart = {0};
@@ -31,14 +31,14 @@ static void draw_parts(Page *page, const char *name, const Trace *trace, const c
 }
 
 static void draw_time(Page *page, const Trace *trace, const Analysis *analysis) {
-    Turn run = {.seconds = analysis->seconds, .largest = analysis->largest};
+    StepSplit run = {.seconds = analysis->seconds, .largest = analysis->largest};
     memcpy(run.parts, analysis->parts, sizeof run.parts);
-    if (analysis->turn.seconds > 0) {
+    if (analysis->step.seconds > 0) {
         Chart timeline = {0};
         summary_draw_timeline(&timeline, trace);
         page_chart(page, "trace-timeline", &timeline);
         chart_free(&timeline);
-        draw_parts(page, "trace-turn", trace, "a step's ", analysis->turn);
+        draw_parts(page, "trace-turn", trace, "a step's ", analysis->step);
     }
     if (!trace->unseen[UNSEEN_CALLS])
         draw_parts(page, "trace-time", trace, "the run's ", run);
@@ -107,7 +107,7 @@ static void add_roofline(Page *page, const Trace *trace, const Results *table) {
 
 static Status start_page(const Trace *trace, const Analysis *analysis, const char *folder,
                          Page *page, Error *error) {
-    const Turn *step = &analysis->turn;
+    const StepSplit *step = &analysis->step;
     char title[CHART_TITLE_SIZE] = "Trace of a program";
     if (step->seconds > 0)
         string_format(title, sizeof title, "%s a step, with the device busy for %.0f%% of it",
@@ -125,16 +125,12 @@ static void add_ranked(Page *page, const Findings *findings, FindingRank rank, T
 }
 
 /* The headlines, what makes them doubtful, and the advice that is worth most. */
-static void add_answer(Page *page, const Findings *findings, const AdviceList *advice) {
+static void add_answer(Page *page, const Findings *findings) {
     add_ranked(page, findings, FINDING_HEADLINE, TONE_PLAIN);
     add_ranked(page, findings, FINDING_WARNING, TONE_FAULT);
-    /* The saving on the host's own work is only a bound. */
-    const Advice *best = advice->items + (advice->items->kind == ADVICE_HOST);
-    if (best < advice->items + advice->count && best->saving > 0)
-        page_finding(page, TONE_ADVICE, "Best gain", "fixing %s would save about %s of the run.",
-                     advice_info[best->kind].title, say_seconds(best->saving).text);
+    add_ranked(page, findings, FINDING_ADVICE, TONE_ADVICE);
     for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].rank > FINDING_WARNING)
+        if (findings->items[i].rank > FINDING_ADVICE)
             page_paragraph(page, "%s", findings_sentence(findings, i));
 }
 
@@ -143,7 +139,7 @@ Status trace_page(const Trace *trace, const Analysis *analysis, const char *fold
     TRY(start_page(trace, analysis, folder, page, error));
     TraceSummary summary;
     summary_build(&summary, trace, analysis, FORMAT_TEXT, PAGE_MAX_ROWS);
-    add_answer(page, &summary.time.findings, &analysis->advice);
+    add_answer(page, &summary.time.findings);
     page_findings(page, &summary.gpus.findings, false);
     if (summary.gpus.shown)
         page_table(page, &summary.gpus);

@@ -61,9 +61,6 @@ void summary_say_source(Findings *findings, const Trace *trace) {
                      "the device waits for.",
                      profiler, trace->unseen[UNSEEN_TRANSFERS] ? " and no copies" : "");
     else
-        findings_add(
-            findings, FINDING_WARNING, "profiler-included",
-            "The times are as %s{profiler} recorded them, from the first call to the last; what it "
-            "added is still in them.",
-            profiler);
+        findings_add(findings, FINDING_WARNING, "profiler-included",
+                     "The times still hold what %s{profiler} added to them.", profiler);
 }

@@ -179,7 +179,7 @@ static void add_brief_row(Results *brief, const char *name, double gpu, double s
 }
 
 static void add_brief_rest(Results *brief, const char *name, double seconds, double whole) {
-    const double worth_showing = 0.005;
+    const double worth_showing = 0.02;
     if (!(seconds > worth_showing * whole))
         return;
     add_brief_row(brief, name, NAN, seconds, whole);
@@ -224,7 +224,7 @@ void summary_add_brief(Results *brief, const Trace *trace, const Analysis *analy
     double seconds[BRIEF_KERNELS + 1] = {0}, rest = 0, copies = 0;
     size_t count = choose_kernels(trace, chosen, seconds, &rest);
     size_t shown = count > BRIEF_KERNELS ? BRIEF_KERNELS - 1 : count;
-    double whole = loop->step_count > 0 ? analysis->turn.seconds : rest;
+    double whole = loop->step_count > 0 ? analysis->step.seconds : rest;
     for (size_t i = 0; i < shown; i++) {
         const TraceKernel *kernel = &trace->kernels[chosen[i]];
         KernelVerdict verdict = kernel_verdict(trace, kernel);
@@ -245,6 +245,12 @@ void summary_add_brief(Results *brief, const Trace *trace, const Analysis *analy
             copies +=
                 loop->steps[i].means[MEAN_TIMES] * step_device_seconds(trace, &loop->steps[i]);
     add_brief_rest(brief, "(copies and fills)", copies, whole);
+    for (Part part = 0; part < PART_COUNT; part++) {
+        char name[48];
+        string_format(name, sizeof name, "(%s)", summary_part_title(trace, part));
+        if (part != PART_DEVICE && part != PART_TRANSFER)
+            add_brief_rest(brief, name, analysis->step.parts[part], whole);
+    }
 }
 
 static const char *how_to_count(const Trace *trace, bool some) {

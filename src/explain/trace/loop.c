@@ -40,18 +40,17 @@ const char *summary_part_title(const Trace *trace, Part part) {
 
 static void say_step(Findings *findings, const Trace *trace, const Analysis *analysis) {
     const Loop *loop = &trace->loop;
-    double seconds = fmin(loop->turns * analysis->turn.seconds, analysis->seconds);
+    double seconds = fmin(loop->turns * analysis->step.seconds, analysis->seconds);
     Text steps = {0};
     list_turn(loop, &steps);
     findings_add(findings, FINDING_HEADLINE, "loop", "A step is ");
     if (*loop->mark)
         findings_more(findings, "the range %s{mark}: ", loop->mark);
-    findings_more(findings,
-                  "%s%s. It comes %g{steps:count} time%s, for %g{seconds:time}, which is "
-                  "%g{share:percent} of the run.",
-                  text_string(&steps),
-                  loop->step_count > loop->length ? ", with other calls now and then" : "",
-                  loop->turns, loop->turns == 1 ? "" : "s", seconds, seconds / analysis->seconds);
+    findings_more(
+        findings,
+        "%s%s. The loop is %g{share:percent} of the run.%g{steps:unsaid}%g{seconds:unsaid}",
+        text_string(&steps), loop->step_count > loop->length ? ", and rarer calls" : "",
+        seconds / analysis->seconds, loop->turns, seconds);
     findings_figure(findings, "kernels", loop_count(loop, ACTION_KERNEL));
     text_free(&steps);
     for (const InnerLoop *inner = loop->inner; inner < loop->inner + loop->inner_count; inner++)
@@ -69,12 +68,14 @@ static void say_step(Findings *findings, const Trace *trace, const Analysis *ana
 }
 
 void summary_say_loop(Findings *findings, const Trace *trace, const Analysis *analysis) {
-    const Turn *turn = &analysis->turn;
-    findings_add(findings, FINDING_HEADLINE, "step",
-                 "A step of the main loop takes %g{seconds:time}, and its largest part is %s "
-                 "(%g{share:share}); the device is busy for %g{busy:share} of it.",
-                 turn->seconds, summary_part_title(trace, turn->largest),
-                 turn->parts[turn->largest] / turn->seconds, turn->busy / turn->seconds);
+    const StepSplit *turn = &analysis->step;
+    const char *device = header_get(&trace->header, "device");
+    findings_add(
+        findings, FINDING_HEADLINE, "step",
+        "%g{seconds:time} a step%s%s (%s step%s). The device is busy %g{busy:share} of the time.",
+        turn->seconds, *device ? " on " : "", device, count_format(trace->loop.turns).text,
+        trace->loop.turns == 1 ? "" : "s", turn->busy / turn->seconds);
+    findings_figure(findings, "share", turn->parts[turn->largest] / turn->seconds);
     findings_name(findings, "part", part_info[turn->largest].name);
     say_step(findings, trace, analysis);
     Outsiders outsiders = trace_outsiders(trace);

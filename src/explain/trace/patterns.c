@@ -7,16 +7,16 @@ static void say_saving(Findings *findings, const Trace *trace, const Analysis *a
                        size_t fixable) {
     const char *which = fixable > 1 ? "these costly patterns together" : "this costly pattern";
     double saving = analysis->advice.combined_saving,
-           in_loop = trace->loop.turns * analysis->turn.seconds;
+           in_loop = trace->loop.turns * analysis->step.seconds;
     if (!(saving > 0)) {
-        findings_add(findings, FINDING_ADVICE, "no-saving",
+        findings_add(findings, FINDING_DETAIL, "no-saving",
                      "Fixing %s would save nothing: %s.%s{cause:unsaid}", which,
                      analysis->advice.hidden ? "other work hides the cost"
                                              : "the trace shows no time that the fix would remove",
                      analysis->advice.hidden ? "hidden" : "no-cost");
         return;
     }
-    findings_add(findings, FINDING_ADVICE, "saving",
+    findings_add(findings, FINDING_DETAIL, "saving",
                  "Fixing %s%s would save about %g{seconds:time}", which,
                  fixable < analysis->advice.count ? ", apart from the host's work," : "", saving);
     if (saving < in_loop)
@@ -47,14 +47,7 @@ void summary_add_advice(Results *patterns, Results *changes, const Trace *trace,
         results_number(patterns, advice->count);
         results_number(patterns, advice->saving);
         results_text(patterns, advice_info[advice->kind].fix);
-        if (advice->kind != ADVICE_HOST)
-            continue;
-        fixable--;
-        findings_add(
-            &patterns->findings, FINDING_ADVICE, "host-work",
-            "The device waits for the host's own work, which a graph is not expected to remove. "
-            "Moving or overlapping it would save at most %g{step_seconds:time} a step.",
-            advice->saving / trace->loop.turns);
+        fixable -= advice->kind == ADVICE_HOST;
     }
     if (fixable > 0)
         say_saving(&patterns->findings, trace, analysis, fixable);
@@ -68,18 +61,19 @@ Status summary_try_change(TraceSummary *summary, const Trace *trace, const Analy
     Results *changes = &summary->changes;
     AdviceSet fixes = 0;
     TRY(advice_parse(change, &fixes, error));
-    if (analysis->turn.seconds == 0 || trace->unseen[UNSEEN_CALLS])
+    if (analysis->step.seconds == 0 || trace->unseen[UNSEEN_CALLS])
         return FAIL(error, STATUS_BAD_INPUT,
                     "--what-if needs a trace with a main loop and the host's calls");
     double seconds = advice_price(trace, fixes);
-    double speedup = isnan(seconds) ? 1 : analysis->turn.seconds / seconds;
+    double speedup = isnan(seconds) ? 1 : analysis->step.seconds / seconds;
     changes->name = "what_if";
+    summary->time.brief = changes;
     if (isnan(seconds)) {
-        seconds = analysis->turn.seconds;
-        findings_add(&changes->findings, FINDING_DETAIL, "no-change",
+        seconds = analysis->step.seconds;
+        findings_add(&changes->findings, FINDING_WARNING, "no-change",
                      "The main loop has nothing that %s{subject} would change.", change);
     } else if (fixes & ADVICE_BIT(ADVICE_HOST)) {
-        findings_add(&changes->findings, FINDING_ADVICE, "change-bound",
+        findings_add(&changes->findings, FINDING_WARNING, "change-bound",
                      "With %s{subject}, a step takes at least %g{seconds:time}: that is with no "
                      "time at all for the host's work.",
                      change, seconds);

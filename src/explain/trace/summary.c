@@ -39,7 +39,7 @@ static const char *why_nothing(const Trace *trace) {
 /* Before a program's first call come its interpreter and its imports, which say nothing of its use
  * of the device. So a run with no loop leads with its work. */
 static void say_finding(Findings *findings, const Trace *trace, const Analysis *analysis) {
-    if (analysis->turn.seconds > 0)
+    if (analysis->step.seconds > 0)
         summary_say_loop(findings, trace, analysis);
     else
         summary_say_work(findings, trace, analysis);
@@ -90,7 +90,7 @@ static void say_outcome(Findings *findings, const Trace *trace, const Analysis *
 }
 
 static void add_time(Results *results, const Trace *trace, const Analysis *analysis) {
-    bool looped = analysis->turn.seconds > 0, called = !trace->unseen[UNSEEN_CALLS];
+    bool looped = analysis->step.seconds > 0, called = !trace->unseen[UNSEEN_CALLS];
     const ResultColumn columns[] = {{"part", NULL, SHOW_TEXT},
                                     {NULL, "part", SHOW_TEXT},
                                     {"turn_seconds", looped ? "a step" : NULL, SHOW_SECONDS},
@@ -104,21 +104,22 @@ static void add_time(Results *results, const Trace *trace, const Analysis *analy
     results_init(results, columns, COUNT_OF(columns));
     results->name = "time";
     say_outcome(&results->findings, trace, analysis);
+    summary_say_gains(&results->findings, trace, analysis);
     results->shown = (called && trace->totals[TOTAL_CALLS] > 0) || looped;
     for (Part part = 0; part < PART_COUNT; part++) {
         results_text(results, part_info[part].name);
         results_text(results, summary_part_title(trace, part));
         bool known = looped && (called || (part != PART_SETUP && part != PART_OVERHEAD)) &&
                      !(part == PART_TRANSFER && trace->unseen[UNSEEN_TRANSFERS]);
-        results_number(results, known ? analysis->turn.parts[part] : NAN);
-        results_number(results, known ? analysis->turn.parts[part] / analysis->turn.seconds : NAN);
+        results_number(results, known ? analysis->step.parts[part] : NAN);
+        results_number(results, known ? analysis->step.parts[part] / analysis->step.seconds : NAN);
         results_number(results, called ? analysis->parts[part] : NAN);
         results_number(results, called ? share(analysis->parts[part], analysis->seconds) : NAN);
     }
 }
 
 ShownName summary_show_name(const char *name) {
-    enum { HEAD = 44, TAIL = 28 };
+    enum { HEAD = 34, TAIL = 20 };
     ShownName shown;
     size_t length = strlen(name);
     if (length <= HEAD + TAIL + 3)
@@ -197,14 +198,14 @@ static void say_doubts(Findings *findings, const Trace *trace, const Analysis *a
                          ? "short kernels are not marked and no roofline is drawn"
                          : "kernels are not judged and some savings are unknown");
     else if (!trace->profile.figures[METRIC_LAUNCH].known)
-        findings_add(findings, FINDING_WARNING, "no-launch-cost",
-                     "Nothing says what a launch costs on that device, so short kernels are not "
-                     "marked, nor their fusing offered. A probed profile does, or your own figure, "
-                     "as in -d '%s,launch=8us'.",
-                     profile_name(&trace->profile));
+        findings_add(
+            findings, FINDING_WARNING, "no-launch-cost",
+            "The profile has no launch cost, so short kernels are not marked. Give one, as in "
+            "-d '%s,launch=8us'.",
+            profile_name(&trace->profile));
 }
 
-static bool waits_for_the_host(const Turn *turn) {
+static bool waits_for_the_host(const StepSplit *turn) {
     const double busy = 0.9;
     return turn->busy < busy * turn->seconds;
 }
@@ -244,12 +245,12 @@ static void add_notes(Results *results, const Trace *trace, const Analysis *anal
     if (!trace->calibrated && trace->totals[TOTAL_LAUNCHES] > 0)
         findings_add(
             findings, FINDING_WARNING, "slowdown-unmeasured",
-            "That leaves out what events cost in the driver, which could not be measured.");
-    else if (waits_for_the_host(&analysis->turn) && trace_is_cuda(trace) &&
+            "The times may be too high: what tracing costs in the driver could not be measured.");
+    else if (waits_for_the_host(&analysis->step) && trace_is_cuda(trace) &&
              trace->totals[TOTAL_QUIET_STEP_TIME] == 0)
         findings_add(findings, FINDING_WARNING, "slowdown-uncertain",
-                     "That is an estimate. A program that waits for its host can lose more, so "
-                     "a step's time and the savings may be too high.");
+                     "The run had too few like steps to time any untraced, so the step's time and "
+                     "the savings may be too high.");
 }
 
 const Results *summary_build(TraceSummary *summary, const Trace *trace, const Analysis *analysis,

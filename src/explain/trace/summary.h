@@ -30,6 +30,8 @@ void summary_add_kernels(Results *results, const Trace *trace, size_t most);
 void summary_add_roofline(Results *results, const Trace *trace, size_t most);
 /* The short answer's table: the kernels of a step, or else of the run. */
 void summary_add_brief(Results *brief, const Trace *trace, const Analysis *analysis);
+/* The changes that are worth most, in that order. */
+void summary_say_gains(Findings *findings, const Trace *trace, const Analysis *analysis);
 /* How much of the kernels' time is not counted, and how to count it. */
 void summary_say_uncounted(Findings *findings, const Trace *trace);
 bool summary_has_other_devices(const Trace *trace);

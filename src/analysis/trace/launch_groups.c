@@ -1,4 +1,4 @@
-#include "analysis/trace/tally.h"
+#include "analysis/trace/launch_groups.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -24,27 +24,28 @@ static int by_key(const void *left, const void *right) {
     return (a[at] > b[at]) - (a[at] < b[at]);
 }
 
-static Status find_group(LaunchTally *tally, const TraceCommand *launch, LaunchGroup **group,
+static Status find_group(LaunchGroups *groups, const TraceCommand *launch, LaunchGroup **group,
                          Error *error) {
     LaunchGroup wanted = {
         .key = {launch->kernel, (uint64_t)fmin(launch->items, 0x1p63), launch->identity},
-        .number = (uint32_t)tally->count + 1};
-    LaunchGroup **found = tfind(&wanted, &tally->tree, by_key);
+        .number = (uint32_t)groups->count + 1};
+    LaunchGroup **found = tfind(&wanted, &groups->tree, by_key);
     *group = found ? *found : NULL;
-    if (found || tally->count == MOST_GROUPS)
+    if (found || groups->count == MOST_GROUPS)
         return STATUS_OK;
     *group = malloc(sizeof wanted);
-    if (!*group || !ARRAY_ADD(tally->groups, tally->count, tally->capacity, *group)) {
+    if (!*group || !ARRAY_ADD(groups->items, groups->count, groups->capacity, *group)) {
         free(*group);
         return FAIL_MEMORY(error);
     }
     **group = wanted;
-    return tsearch(*group, &tally->tree, by_key) ? STATUS_OK : FAIL_MEMORY(error);
+    return tsearch(*group, &groups->tree, by_key) ? STATUS_OK : FAIL_MEMORY(error);
 }
 
-Status tally_add(LaunchTally *tally, TraceCommand *launch, const CountedWork *work, Error *error) {
+Status groups_add(LaunchGroups *groups, TraceCommand *launch, const CountedWork *work,
+                  Error *error) {
     LaunchGroup *group = NULL;
-    TRY(find_group(tally, launch, &group, error));
+    TRY(find_group(groups, launch, &group, error));
     if (!group)
         return STATUS_OK;
     launch->group = group->number;
@@ -87,13 +88,13 @@ static int by_group(const void *left, const void *right) {
 
 /* A group without counts, such as the kernels of a graph, takes those of its like with the nearest
  * time. The groups are sorted, so its like lie around it. */
-static CountedWork group_work(const LaunchTally *tally, size_t place) {
+static CountedWork group_work(const LaunchGroups *groups, size_t place) {
     enum { NEIGHBOURS = 64 };
-    const LaunchGroup *group = tally->groups[place], *best = group;
+    const LaunchGroup *group = groups->items[place], *best = group;
     double seconds = mean_time(group), least = INFINITY;
     for (size_t i = place > NEIGHBOURS ? place - NEIGHBOURS : 0;
-         i < tally->count && i <= place + NEIGHBOURS && !group->counted.source; i++) {
-        const LaunchGroup *like = tally->groups[i];
+         i < groups->count && i <= place + NEIGHBOURS && !group->counted.source; i++) {
+        const LaunchGroup *like = groups->items[i];
         double distance = fmax(fabs(mean_time(like) - seconds), 0);
         if (like->counted.source && like->key[0] == group->key[0] &&
             like->key[1] == group->key[1] && distance < least &&
@@ -106,13 +107,13 @@ static CountedWork group_work(const LaunchTally *tally, size_t place) {
 }
 
 /* The launches that lack a count are taken to work at the rate of the others. */
-static void count_kernel(const LaunchTally *tally, size_t first, size_t end, Trace *trace) {
-    TraceKernel *kernel = &trace->kernels[tally->groups[first]->key[0]];
+static void count_kernel(const LaunchGroups *groups, size_t first, size_t end, Trace *trace) {
+    TraceKernel *kernel = &trace->kernels[groups->items[first]->key[0]];
     CountedSum sum = {0};
     double covered[COUNTED_COUNT] = {0}, all = 0, launches = 0;
     for (size_t i = first; i < end; i++) {
-        const LaunchGroup *group = tally->groups[i];
-        CountedWork work = group_work(tally, i);
+        const LaunchGroup *group = groups->items[i];
+        CountedWork work = group_work(groups, i);
         double seconds = group->launches * fmax(mean_time(group), 1e-12);
         counted_add(&sum, &work, group->launches);
         for (Counted each = 0; each < COUNTED_COUNT; each++)
@@ -138,13 +139,13 @@ static void count_kernel(const LaunchTally *tally, size_t first, size_t end, Tra
         kernel->counted = mean;
 }
 
-void tally_finish(LaunchTally *tally, Trace *trace) {
-    if (tally->count > 0)
-        qsort((void *)tally->groups, tally->count, sizeof(LaunchGroup *), by_group);
-    for (size_t first = 0, end = 0; first < tally->count; first = end) {
-        while (end < tally->count && tally->groups[end]->key[0] == tally->groups[first]->key[0])
+void groups_finish(LaunchGroups *groups, Trace *trace) {
+    if (groups->count > 0)
+        qsort((void *)groups->items, groups->count, sizeof(LaunchGroup *), by_group);
+    for (size_t first = 0, end = 0; first < groups->count; first = end) {
+        while (end < groups->count && groups->items[end]->key[0] == groups->items[first]->key[0])
             end++;
-        count_kernel(tally, first, end, trace);
+        count_kernel(groups, first, end, trace);
     }
 }
 
@@ -152,10 +153,10 @@ static void leave(void *group) {
     (void)group;
 }
 
-void tally_free(LaunchTally *tally) {
-    tdestroy(tally->tree, leave);
-    for (size_t i = 0; i < tally->count; i++)
-        free(tally->groups[i]);
-    free((void *)tally->groups);
-    *tally = (LaunchTally){0};
+void groups_free(LaunchGroups *groups) {
+    tdestroy(groups->tree, leave);
+    for (size_t i = 0; i < groups->count; i++)
+        free(groups->items[i]);
+    free((void *)groups->items);
+    *groups = (LaunchGroups){0};
 }

@@ -1,0 +1,90 @@
+#include "cli/counting.h"
+
+#include "analysis/trace/join.h"
+#include "cli/console.h"
+#include "cli/interrupt.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Less of the kernels' time than this is not worth another run. */
+#define WORTH_A_RUN 0.1
+
+/* It has no input, and its output is not shown. */
+static Status count_apart(Child child, TraceChoice choice, Trace *counted, Error *error) {
+    Text output = {0};
+    Ending ending = {0};
+    child.output = &output;
+    choice.count_only = true;
+    Status status = session_run(child, choice, counted, &ending, error);
+    text_free(&output);
+    if (status != STATUS_OK || ending.exit_status == 0 ||
+        *header_get(&counted->header, "uncounted"))
+        return status;
+    char cause[128];
+    string_format(cause, sizeof cause, "the run that counts, which has no input, ended with %s",
+                  child_describe_ending(&ending).text);
+    return header_set(&counted->header, "uncounted", cause, error);
+}
+
+static Status join(Trace *trace, const Trace *counted, Error *error) {
+    trace_join_counts(trace, counted);
+    const char *cause = header_get(&counted->header, "uncounted");
+    return *cause || trace_uncounted_share(trace) <= WORTH_A_RUN
+               ? header_set(&trace->header, "uncounted", cause, error)
+               : STATUS_OK;
+}
+
+/* Without the input that it had, a second run might spoil what the first has written. */
+static bool had_input(Child child) {
+    struct stat input;
+    return !child.output && fstat(STDIN_FILENO, &input) == 0 &&
+           (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
+}
+
+static Status count_after(Child child, TraceChoice choice, Trace *trace, Error *error) {
+    if (trace_uncounted_share(trace) <= WORTH_A_RUN || had_input(child) || interrupt_pending())
+        return STATUS_OK;
+    console_note("running it again, to count its kernels by %s",
+                 count_source_names[choice.count_by]);
+    Trace counted = {0};
+    Status status = count_apart(child, choice, &counted, error);
+    if (status == STATUS_OK)
+        status = join(trace, &counted, error);
+    trace_free(&counted);
+    return status;
+}
+
+static Status count_before(Child child, TraceChoice choice, Trace *trace, Ending *ending,
+                           Error *error) {
+    console_note("the program runs twice: first to count its kernels, and then to time them");
+    Trace counted = {0};
+    Status status = count_apart(child, choice, &counted, error);
+    choice.count_by = COUNTED_BY_NONE;
+    if (status == STATUS_OK && interrupt_pending())
+        status = FAIL(error, STATUS_FAILED, "interrupted");
+    if (status == STATUS_OK)
+        status = session_run(child, choice, trace, ending, error);
+    if (status == STATUS_OK)
+        status = join(trace, &counted, error);
+    trace_free(&counted);
+    return status;
+}
+
+Status counting_trace(Child child, TraceChoice choice, bool falls_back, Trace *trace,
+                      Ending *ending, Error *error) {
+    if (choice.count_by == COUNTED_BY_CODE)
+        return count_before(child, choice, trace, ending, error);
+    TRY(session_run(child, choice, trace, ending, error));
+    if (choice.count_by == COUNTED_BY_NONE || ending->signal ||
+        (ending->exit_status && !falls_back))
+        return STATUS_OK;
+    bool cuda = trace_is_cuda(trace), refused = *header_get(&trace->header, "uncounted") != '\0';
+    if (choice.count_asked && !cuda && trace->kernel_count > 0)
+        return header_set(&trace->header, "uncounted",
+                          "OpenCL has no counters; '--count code' needs none", error);
+    if (choice.count_asked)
+        return cuda && !refused ? count_after(child, choice, trace, error) : STATUS_OK;
+    choice.count_by = COUNTED_BY_CODE;
+    return falls_back ? count_after(child, choice, trace, error) : STATUS_OK;
+}
