@@ -42,7 +42,7 @@ typedef struct {
     uint64_t size;               /* of this type, so that a tracer of another release keeps out */
     char mark[RECORD_NAME_SIZE]; /* the name of the range that is a step */
     uint32_t count_by;           /* a CountSource */
-    uint32_t patient;            /* the user has asked for it, so it may take long */
+    uint32_t patient;            /* counting may take long */
     uint32_t count_only;         /* as in a TraceChoice */
     char uncounted[RECORD_FAULT_SIZE]; /* why it failed or stopped */
     RecordCensus census[RUNTIME_COUNT];

@@ -14,7 +14,7 @@ Status stream_open(Stream *stream, Record *record, TraceChoice choice, Error *er
     string_copy(record->mark, sizeof record->mark, choice.mark ? choice.mark : "");
     *stream = (Stream){.record = record, .choice = choice, .origin = record_clock()};
     record->count_by = choice.count_by;
-    record->patient = choice.count_asked;
+    record->patient = choice.patient;
     record->count_only = choice.count_only;
     record->reading = true;
     for (Runtime runtime = 0; runtime < RUNTIME_COUNT; runtime++)

@@ -9,6 +9,8 @@
 
 /* Less of the kernels' time than this is not worth another run. */
 #define WORTH_A_RUN 0.1
+/* Seconds, and times as long as the timed run. */
+enum { LEAST_PATIENCE = 120, SLOWEST_RUN = 10 };
 
 /* It has no input, and its output is not shown. */
 static Status count_apart(Child child, TraceChoice choice, Trace *counted, Error *error) {
@@ -43,6 +45,8 @@ static bool had_input(Child child) {
 }
 
 static Status count_after(Child child, TraceChoice choice, Trace *trace, Error *error) {
+    /* A kernel that waits for the host never ends under the profiler. */
+    child.timeout = LEAST_PATIENCE + SLOWEST_RUN * trace->totals[TOTAL_WALL_TIME];
     if (trace_uncounted_share(trace) <= WORTH_A_RUN || had_input(child) || interrupt_pending())
         return STATUS_OK;
     console_note("running it again, to count its kernels by %s",
@@ -73,6 +77,7 @@ static Status count_before(Child child, TraceChoice choice, Trace *trace, Ending
 
 Status counting_trace(Child child, TraceChoice choice, bool falls_back, Trace *trace,
                       Ending *ending, Error *error) {
+    choice.patient = choice.count_asked || falls_back;
     if (choice.count_by == COUNTED_BY_CODE)
         return count_before(child, choice, trace, ending, error);
     TRY(session_run(child, choice, trace, ending, error));

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t gpu;
     CountSource count_by;
     bool count_asked; /* by --count, and not by default */
+    bool patient;     /* counting may take long */
     bool count_only;  /* the run's times will not be used, so any launch may be counted */
 } TraceChoice;
 

@@ -25,6 +25,7 @@ typedef enum {
     LINEAR_QUEUED, /* and whose fourth is its stream */
     CAPTURE,
     END_CAPTURE,
+    END_CONTEXT,
     ALLOCATE,
     ALLOCATE_PITCH,
     MAP,
@@ -69,9 +70,10 @@ static const Hook hooks[] = {
     {"cuStreamBeginCapture", EVENT_CONTEXT, CAPTURE},
     {"cuStreamEndCapture", EVENT_CONTEXT, END_CAPTURE},
     {"cuGraphInstantiate", EVENT_BUILD, PLAIN},
-    {"cuDevicePrimaryCtxRe", EVENT_CONTEXT, PLAIN},
+    {"cuDevicePrimaryCtxRetain", EVENT_CONTEXT, PLAIN},
+    {"cuDevicePrimaryCtxRe", EVENT_CONTEXT, END_CONTEXT},
     {"cuCtxCreate", EVENT_CONTEXT, PLAIN},
-    {"cuCtxDestroy", EVENT_CONTEXT, PLAIN},
+    {"cuCtxDestroy", EVENT_CONTEXT, END_CONTEXT},
     {"cuMemHostAlloc", EVENT_CONTEXT, PLAIN},
     {"cuMemAllocHost", EVENT_CONTEXT, PLAIN},
     {"cuMemFreeHost", EVENT_CONTEXT, PLAIN},
@@ -242,10 +244,13 @@ static RecordEvent enter_call(const Hook *hook, CUpti_CallbackId callback,
                          .id = record_next_id(shared)};
     if (brings_work(hook->kind)) {
         event.address = sign_work(hook->parameters, callback, call);
-        watch_enter(&event);
-    } else if (hook->parameters == CAPTURE) {
-        watch_capture(1);
+        watch_enter(&event, hook->kind == EVENT_LAUNCH ? call : NULL);
+        return event;
     }
+    if (hook->parameters == CAPTURE)
+        watch_capture(1);
+    else if (event_is_setup(hook->kind))
+        watch_pause(hook->parameters == END_CONTEXT);
     event.start = record_clock();
     return event;
 }
@@ -255,7 +260,7 @@ static void leave_call(const Hook *hook, const CUpti_CallbackData *call, RecordE
     event->end = record_clock();
     bool failed = *(const CUresult *)call->functionReturnValue != CUDA_SUCCESS;
     if (brings_work(hook->kind))
-        watch_leave();
+        watch_leave(event, failed);
     else if (hook->parameters == END_CAPTURE || (hook->parameters == CAPTURE && failed))
         watch_capture(-1);
     if (failed) {
@@ -263,7 +268,7 @@ static void leave_call(const Hook *hook, const CUpti_CallbackData *call, RecordE
         return;
     }
     pthread_once(&once, meet_driver);
-    if (event->watch != WATCH_QUIET || event->kind != EVENT_LAUNCH)
+    if (event->watch == WATCH_RECORDED || event->kind != EVENT_LAUNCH)
         read_parameters(hook->parameters, call, event);
     if (event->kind == EVENT_BUILD)
         builds++;
@@ -300,8 +305,10 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
         if (depth++ == 0)
             event = enter_call(hook, callback, call);
         remember(call->correlationId, event.id);
-    } else if (depth > 0 && --depth == 0) {
-        leave_call(hook, call, &event);
+    } else if (depth > 0) {
+        if (depth == 1)
+            leave_call(hook, call, &event);
+        depth--;
     }
 }
 

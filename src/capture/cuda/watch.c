@@ -1,22 +1,31 @@
 #include "capture/cuda/watch.h"
 
+#include "capture/cuda/counters.h"
 #include "capture/cuda/injected.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 /* The analysis keeps the work of each signature, and a graph's may be large. */
 enum { SIGNATURES = 1 << 15, MOST_PROBES = 16, MOST_GRAPHS = 256, SPOILED = 1 << 14 };
 /* A quiet stretch is as long as a part of all calls so far, and so comes to hold several steps of
  * any length. The recorded stretch before it is longer. */
 enum { PART_OF_ALL = 5, LEAST_QUIET = 48, MOST_QUIET = 1 << 14, RECORDED_PER_QUIET = 2 };
-/* The first of these calls has no signature, and the last may be spoiled. */
-enum { KNOWN_AFTER = 3 };
+/* A graph's first launch has no signature, since it may be its only one; its last may be spoiled.
+ */
+enum { GRAPH_KNOWN_AFTER = 3 };
+/* A program has settled once it has made this many times as many calls as it has kinds of them, and
+ * none of a new kind. */
+enum { SETTLED = 3 };
 /* Calls that are further apart than this lose next to nothing to their records. */
 enum { SLOW_CALL_NANOSECONDS = 500000 };
 
 typedef struct {
     uint64_t key;
     uint64_t recorded, last_id; /* such calls, and the latest */
+    CountedKind counted;
+    bool communicates; /* it waits for other ranks, and so must not be run alone */
 } SeenCall;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -29,13 +38,25 @@ static struct {
     size_t graph_count;
     Counter spoiled[SPOILED]; /* ids, each in the place of its hash */
     uint64_t calls, stretch_calls, stretch_start;
+    uint64_t kinds, last_new; /* signatures, and the call that brought the latest */
+    pid_t counting;           /* the process that has used the counters, or 0 */
 } state;
+
+/* A counted launch keeps the lock until it has returned, so that the profiler sees no other. */
+static _Thread_local struct {
+    CountedCall call;
+    CountStep step;
+    uint64_t delay;
+} own;
 
 static SeenCall *find_seen(uint64_t key) {
     for (uint64_t probe = 0; key != 0 && probe < MOST_PROBES; probe++) {
         SeenCall *seen = &state.seen[(key + probe) % SIGNATURES];
-        if (seen->key == 0)
+        if (seen->key == 0) {
             seen->key = key;
+            state.kinds++;
+            state.last_new = state.calls;
+        }
         if (seen->key == key)
             return seen;
     }
@@ -53,8 +74,10 @@ bool watch_spoiled(uint64_t id) {
 static void switch_to(WatchLevel watch) {
     for (size_t i = 0; i < state.graph_count && watch == WATCH_QUIET; i++)
         *spoiled_place(state.graphs[i]->last_id) = state.graphs[i]->last_id;
-    if (watch != state.present)
-        activity_switch(watch != WATCH_QUIET);
+    if (watch == WATCH_QUIET)
+        counters_release();
+    if ((watch == WATCH_RECORDED) != (state.present == WATCH_RECORDED))
+        activity_switch(watch == WATCH_RECORDED);
     state.present = watch;
     state.stretch_calls = 0;
     state.stretch_start = record_clock();
@@ -73,24 +96,76 @@ static void take_turns(bool known) {
     }
 }
 
+static void stop_counting(void) {
+    counters_stop();
+    if (state.present == WATCH_COUNTED)
+        switch_to(WATCH_RECORDED);
+}
+
+/* Processes run side by side, so the run has lost what the slowest has. */
+static void tell_delay(void) {
+    Counter *most = &shared->census[RUNTIME_CUDA].counting_time;
+    if (state.counting && counters_delay() > *most)
+        *most = counters_delay();
+}
+
+/* A forked child inherits this, but not the profiler. */
+static void end_at_exit(void) {
+    if (getpid() == state.counting)
+        watch_pause(true);
+}
+
+/* Copies that are known may lie between counted launches. */
+static CountStep count(const CountedCall *call, bool is_known_copy) {
+    if (is_known_copy && state.present == WATCH_COUNTED)
+        return COUNT_NOTHING;
+    if (!counters_continue(call))
+        stop_counting();
+    CountStep step = counters_enter(call, state.open_calls == 0);
+    if (step == COUNT_UNRECORDED)
+        switch_to(WATCH_COUNTED);
+    else if (step != COUNT_NOTHING || state.present == WATCH_COUNTED)
+        switch_to(WATCH_RECORDED);
+    if (!state.counting && counters_delay() > 0) {
+        state.counting = getpid();
+        atexit(end_at_exit);
+    }
+    return step;
+}
+
+static SeenCall *admit(uint64_t key, bool is_graph) {
+    SeenCall *seen = state.captures == 0 ? find_seen(key) : NULL;
+    if (!seen || !is_graph || seen->recorded != 1)
+        return seen;
+    return state.graph_count < MOST_GRAPHS ? state.graphs[state.graph_count++] = seen : NULL;
+}
+
 /* One kernel and grid may do different work at two places in a step, which the call before tells
- * apart. A signature is passed on from its second call, since most that come once never return. */
-void watch_enter(RecordEvent *event) {
+ * apart. */
+void watch_enter(RecordEvent *event, const CUpti_CallbackData *launch) {
     static _Thread_local uint64_t before;
     uint64_t key = event->address ? hash_words(before, &event->address, 1) : 0;
+    bool is_graph = event->kind == EVENT_GRAPH;
     before = event->address;
     pthread_mutex_lock(&lock);
-    SeenCall *seen = state.captures == 0 ? find_seen(key) : NULL;
-    if (seen && seen->recorded == 1 && event->kind == EVENT_GRAPH) {
-        if (state.graph_count < MOST_GRAPHS)
-            state.graphs[state.graph_count++] = seen;
-        else
-            seen = NULL;
-    }
-    if (!state.fixed)
-        take_turns(seen && seen->recorded >= KNOWN_AFTER);
-    event->address = seen && seen->recorded >= 1 ? key : 0;
-    event->watch = (uint8_t)state.present;
+    SeenCall *seen = admit(key, is_graph);
+    bool known = seen && seen->recorded >= (is_graph ? GRAPH_KNOWN_AFTER : 1);
+    if (seen && !known && launch && launch->symbolName)
+        seen->communicates =
+            strstr(launch->symbolName, "nccl") || strstr(launch->symbolName, "nvshmem");
+    uint64_t delay = counters_delay(), began = record_clock();
+    own.call = (CountedCall){seen && launch && !seen->communicates ? &seen->counted : NULL,
+                             launch ? launch->context : NULL, event->id,
+                             state.calls - state.last_new > SETTLED * state.kinds};
+    own.step = count(&own.call, known && event->kind == EVENT_TRANSFER);
+    if (!state.fixed && own.step == COUNT_NOTHING)
+        take_turns(known);
+    own.delay = counters_delay();
+    bool held_up = own.step != COUNT_NOTHING || own.delay > delay;
+    event->address = seen && (known || !is_graph || seen->recorded >= 1) ? key : 0;
+    event->watch = (uint8_t)(held_up ? WATCH_COUNTED : state.present);
+    /* What it has waited for the device is the call's own time. */
+    event->start = began + own.delay - delay;
     if (seen && state.present == WATCH_RECORDED) {
         seen->recorded++;
         seen->last_id = event->id;
@@ -98,12 +173,30 @@ void watch_enter(RecordEvent *event) {
     state.calls++;
     state.stretch_calls++;
     state.open_calls++;
+    tell_delay();
+    if (own.step == COUNT_NOTHING)
+        pthread_mutex_unlock(&lock);
+}
+
+void watch_leave(RecordEvent *event, bool failed) {
+    if (own.step == COUNT_NOTHING) {
+        pthread_mutex_lock(&lock);
+    } else {
+        counters_leave(&own.call, own.step, failed);
+        event->end = record_clock();
+        event->start += counters_delay() - own.delay;
+        tell_delay();
+    }
+    state.open_calls--;
     pthread_mutex_unlock(&lock);
 }
 
-void watch_leave(void) {
+void watch_pause(bool release) {
     pthread_mutex_lock(&lock);
-    state.open_calls--;
+    stop_counting();
+    if (release)
+        counters_release();
+    tell_delay();
     pthread_mutex_unlock(&lock);
 }
 
@@ -113,6 +206,7 @@ WatchLevel watch_present(void) {
 
 void watch_capture(int change) {
     pthread_mutex_lock(&lock);
+    stop_counting();
     state.captures += state.captures + change >= 0 ? change : 0;
     pthread_mutex_unlock(&lock);
 }

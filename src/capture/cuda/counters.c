@@ -1,0 +1,241 @@
+#include "capture/cuda/counters.h"
+
+#include "capture/cuda/injected.h"
+#include "capture/cuda/profiler.h"
+
+#include <math.h>
+
+enum { REHEARSED_LAUNCH = 3 };
+/* Seconds. Counting may take a fixed time and a share of the run's. Once it has had a part of that,
+ * it waits until the program has settled, so that each set of counters serves many kernels. */
+#define BUDGET 2.5
+#define BUDGET_SHARE 0.1
+#define EAGER_BUDGET 0.8
+#define PATIENCE 2.0
+/* With --count, both the budget and the patience are so many times as long. */
+#define WHEN_ASKED 30
+/* Counting instructions makes a kernel up to so many times as slow. */
+#define PATCHED_SLOWDOWN 30
+/* A shorter kernel is bound by its launch, whatever its units do. */
+#define SHORT_SECONDS 10e-6
+/* A kernel that brings this many bytes through the cache, but asks for under a quarter of them, has
+ * a copy engine do its loads; its requests then tell nothing. */
+#define LEAST_JUDGED_BYTES 1e6
+
+#define BIT(pass) (1U << (pass))
+#define TENSOR_PASSES (BIT(PASS_UNITS) - BIT(PASS_TENSOR))
+
+static struct {
+    bool ended, open;
+    CUcontext context;
+    CounterPass pass, last_tensor;
+    unsigned lacking;           /* the passes that the chip has no metrics for */
+    size_t wanting[PASS_COUNT]; /* kinds */
+    CountedCall calls[PROFILER_MOST_LAUNCHES];
+    size_t call_count;
+    uint64_t first, delay, launched; /* nanoseconds */
+} state;
+
+uint64_t counters_delay(void) {
+    return state.delay;
+}
+
+static double allowance(double seconds) {
+    return shared->patient ? WHEN_ASKED * seconds : seconds;
+}
+
+static double budget_left(void) {
+    double delay = (double)state.delay * 1e-9, run = (double)(record_clock() - state.first) * 1e-9;
+    return allowance(BUDGET) + BUDGET_SHARE * (run - delay) - delay;
+}
+
+static void give_up(const char *cause) {
+    record_uncounted(shared, cause);
+    state.ended = true;
+    state.open = false;
+    profiler_release();
+}
+
+static void want(CountedKind *kind, unsigned passes) {
+    for (CounterPass pass = 0; pass < PASS_COUNT; pass++)
+        state.wanting[pass] +=
+            (passes >> pass & 1U) - (size_t)((unsigned)kind->wanted >> pass & 1U);
+    kind->wanted = (uint16_t)passes;
+    kind->deferred = false;
+}
+
+/* The shares of the caches and of the units are told once they cannot rise any further, since a
+ * kernel below both is said to be bound by latency. */
+static void plan_further(CountedKind *kind, double *values) {
+    kind->seconds = (float)values[COUNTED_TIME];
+    kind->cache_bytes = (float)values[COUNTED_CACHE_BYTES];
+    kind->cache_time = (float)values[COUNTED_CACHE_TIME];
+    kind->compute_time = (float)values[COUNTED_COMPUTE_TIME];
+    double nearest = fmax(fmax(values[COUNTED_MEMORY_TIME], values[COUNTED_TENSOR_TIME]),
+                          fmax(values[COUNTED_CACHE_TIME], values[COUNTED_COMPUTE_TIME]));
+    bool open = nearest < NEAR_ROOF * kind->seconds && kind->seconds > SHORT_SECONDS;
+    bool tensor = values[COUNTED_TENSOR_TIME] > TENSOR_CORES_IN_USE * kind->seconds;
+    want(kind,
+         BIT(PASS_INSTRUCTIONS) | (tensor ? TENSOR_PASSES : 0) | (open ? BIT(PASS_UNITS) : 0));
+    if (open)
+        values[COUNTED_CACHE_TIME] = values[COUNTED_COMPUTE_TIME] = NAN;
+}
+
+static void take_work(const CountedCall *call, CountedWork work) {
+    CountedKind *kind = call->kind;
+    double *values = work.values;
+    want(kind, kind->wanted & ~BIT(state.pass));
+    if (state.pass == PASS_TRAFFIC) {
+        plan_further(kind, values);
+    } else if (state.pass == PASS_UNITS) {
+        double scale = kind->seconds / values[COUNTED_TIME];
+        values[COUNTED_CACHE_TIME] = fmax(scale * values[COUNTED_CACHE_TIME], kind->cache_time);
+        values[COUNTED_COMPUTE_TIME] =
+            fmax(scale * values[COUNTED_COMPUTE_TIME], kind->compute_time);
+        values[COUNTED_TIME] = NAN;
+    } else if (BIT(state.pass) & TENSOR_PASSES &&
+               values[COUNTED_TENSOR_BF16 + state.pass - PASS_TENSOR] > 0) {
+        want(kind, kind->wanted & ~TENSOR_PASSES);
+        state.last_tensor = state.pass;
+    }
+    double cached = fmax(values[COUNTED_CACHE_BYTES], kind->cache_bytes);
+    if (cached > LEAST_JUDGED_BYTES && 4 * values[COUNTED_SECTOR_BYTES] < cached)
+        values[COUNTED_USED_BYTES] = values[COUNTED_STORED_BYTES] = values[COUNTED_SECTOR_BYTES] =
+            NAN;
+    record_put_counts(shared, RUNTIME_CUDA, call->id, &work);
+}
+
+void counters_stop(void) {
+    if (!state.open)
+        return;
+    Error error;
+    uint64_t began = record_clock();
+    state.open = false;
+    if (profiler_stop(state.call_count, &error) != STATUS_OK)
+        give_up(error.message);
+    for (size_t i = 0; i < state.call_count && !state.ended; i++)
+        take_work(&state.calls[i], profiler_read(i));
+    state.delay += record_clock() - began;
+}
+
+void counters_release(void) {
+    counters_stop();
+    uint64_t began = record_clock();
+    profiler_release();
+    state.delay += state.context ? record_clock() - began : 0;
+}
+
+static bool has_time(void) {
+    if (budget_left() <= 0)
+        record_uncounted(shared,
+                         "counting has had its few seconds; '--count counters' gives it longer");
+    return budget_left() > 0;
+}
+
+static unsigned passes_for(const CountedKind *kind) {
+    bool affordable = PATCHED_SLOWDOWN * kind->seconds < budget_left();
+    return kind->wanted & ~state.lacking & ~(affordable ? 0 : BIT(PASS_INSTRUCTIONS));
+}
+
+/* A kind that comes again is one that has just been counted. */
+bool counters_continue(const CountedCall *call) {
+    if (!state.open || !call->kind || call->context != state.context ||
+        state.call_count == PROFILER_MOST_LAUNCHES || !(passes_for(call->kind) & BIT(state.pass)))
+        return false;
+    for (size_t i = 0; i < state.call_count; i++)
+        if (state.calls[i].kind == call->kind)
+            return false;
+    return true;
+}
+
+/* A drain that fails has waited in vain, and another would too. */
+static bool drain(void) {
+    uint64_t began = record_clock();
+    if (profiler_drain(state.context, allowance(PATIENCE)))
+        return true;
+    state.delay += record_clock() - began;
+    counters_stop();
+    give_up("kernels run for seconds or wait for the host; '--count counters' is more patient");
+    return false;
+}
+
+static bool load(CUcontext context) {
+    Error error;
+    state.context = context;
+    state.first = record_clock();
+    state.last_tensor = PASS_TENSOR;
+    if (profiler_load(&error) != STATUS_OK)
+        give_up(error.message);
+    state.delay += record_clock() - state.first;
+    return !state.ended;
+}
+
+/* A change of pass is dear. So a kind lets one launch go by while others want the present pass. */
+static bool choose_pass(CountedKind *kind) {
+    unsigned passes = passes_for(kind);
+    if (passes & BIT(state.pass))
+        return true;
+    if (passes == 0 || (state.wanting[state.pass] > 0 && !kind->deferred)) {
+        kind->deferred = true;
+        return false;
+    }
+    state.pass = (CounterPass)__builtin_ctz(passes);
+    if (BIT(state.pass) & TENSOR_PASSES && passes & BIT(state.last_tensor))
+        state.pass = state.last_tensor;
+    return true;
+}
+
+static bool start(void) {
+    Error error;
+    bool lacking = false;
+    uint64_t began = record_clock();
+    if (profiler_start(state.context, state.pass, &lacking, &error) != STATUS_OK)
+        give_up(error.message);
+    state.lacking |= lacking ? BIT(state.pass) : 0;
+    state.open = !state.ended && !lacking;
+    state.call_count = 0;
+    state.delay += record_clock() - began;
+    return state.open;
+}
+
+CountStep counters_enter(const CountedCall *call, bool may_start) {
+    CountedKind *kind = call->kind;
+    if (!kind || state.ended || shared->count_by != COUNTED_BY_COUNTERS ||
+        (state.context && call->context != state.context))
+        return COUNT_NOTHING;
+    uint32_t ready = shared->count_only ? 1 : REHEARSED_LAUNCH;
+    bool due = kind->launches + 1 == ready;
+    if (kind->launches < ready && !due)
+        kind->launches++;
+    if (!state.open) {
+        if (!may_start || (!due && kind->wanted == 0) || (!state.context && !load(call->context)) ||
+            !has_time() || (!call->settled && (double)state.delay * 1e-9 > allowance(EAGER_BUDGET)))
+            return COUNT_NOTHING;
+        kind->launches = ready;
+        if (due && !shared->count_only)
+            return COUNT_REHEARSAL;
+        if (due) {
+            want(kind, BIT(PASS_ALL));
+            state.pass = PASS_ALL;
+        }
+        if (!choose_pass(kind) || !drain() || !start())
+            return COUNT_NOTHING;
+    } else if (!drain()) {
+        return COUNT_NOTHING;
+    }
+    state.launched = record_clock();
+    return state.pass == PASS_ALL ? COUNT_RECORDED : COUNT_UNRECORDED;
+}
+
+void counters_leave(const CountedCall *call, CountStep step, bool failed) {
+    if (step == COUNT_REHEARSAL) {
+        if (!failed && drain())
+            want(call->kind, BIT(PASS_TRAFFIC));
+        return;
+    }
+    state.delay += record_clock() - state.launched;
+    if (!failed)
+        state.calls[state.call_count++] = *call;
+    if (step == COUNT_RECORDED)
+        counters_stop();
+}
