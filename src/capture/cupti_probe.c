@@ -51,7 +51,7 @@ static Status launch_chain(void *kernel, Error *error) {
 static Status time_ways(Scope *scope, CuptiLoop way, double seconds[][CUPTI_WAY_COUNT],
                         Error *error) {
     enum { MOST = (WATCH_QUIET + 1) * CUPTI_WAY_COUNT };
-    const Schedule schedule = {.rounds = 61, .batch_seconds = 5e-4, .trial_seconds = 0.1};
+    const Schedule schedule = {.rounds = 61, .batch_seconds = 5e-4, .trial_seconds = 0.05};
     CuptiLoop ways[MOST];
     Trial trials[MOST];
     size_t count = way.attach ? MOST : CUPTI_WAY_COUNT;

@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { OWN_VARIABLES = 6 };
+enum { OWN_VARIABLES = 7 };
 
 typedef struct {
     char interposer[PATH_SIZE], folder[PATH_SIZE], record_path[PATH_SIZE], link[PATH_SIZE];
@@ -114,6 +114,11 @@ static Status build_environment(Session *session, Error *error) {
     TRY(library_find(CUDA_TRACER, tracer, error));
     text_printf(&session->variables[session->variable_count++], "CUDA_INJECTION64_PATH=%s", tracer);
 #endif
+    /* The counters cannot see into a graph, and JAX makes graphs of its own accord. */
+    const char *flags = getenv("XLA_FLAGS");
+    if (session->choice.count_only)
+        text_printf(&session->variables[session->variable_count++],
+                    "XLA_FLAGS=%s --xla_gpu_enable_command_buffer=", flags ? flags : "");
     if (session->choice.mark) /* either tracer takes ranges */
         text_printf(&session->variables[session->variable_count++], "NVTX_INJECTION64_PATH=%s",
                     tracer);

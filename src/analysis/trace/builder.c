@@ -121,9 +121,7 @@ static Status take_work(Builder *builder, const Held *held, Error *error) {
     if (event->watch == WATCH_QUIET)
         return STATUS_OK;
     bool joins = same_id && builder->open && builder->call.kind == kind;
-    /* Its call is in the totals already; or it is a profiler's replay of that call's kernel. */
-    if (!joins && (event->weight > 0 || (same_id && builder->call.kind == EVENT_LAUNCH &&
-                                         builder->call.watch == WATCH_COUNTED)))
+    if (!joins && event->weight > 0) /* its call is in the totals already */
         return STATUS_OK;
     TraceCommand alone = {.kind = kind,
                           .replayed = same_id && builder->call.kind == EVENT_GRAPH,

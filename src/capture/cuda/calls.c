@@ -207,31 +207,37 @@ static void read_parameters(CallLayout layout, const CUpti_CallbackData *call, R
     }
 }
 
-#define SHAPE_OF(launch)                                                                           \
-    (launch)->gridDimX, (launch)->gridDimY, (launch)->gridDimZ, (launch)->blockDimX,               \
-        (launch)->blockDimY, (launch)->blockDimZ, (launch)->sharedMemBytes,                        \
-        (uintptr_t)(launch)->hStream
 #define HASH_OF(seed, ...)                                                                         \
     hash_words(seed, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
+/* Every type of launch has these fields. */
+#define SIGN_LAUNCH(event, function, shape)                                                        \
+    do {                                                                                           \
+        (event)->group_size = (shape)->blockDimX * (shape)->blockDimY * (shape)->blockDimZ;        \
+        (event)->items = (uint64_t)(event)->group_size * (shape)->gridDimX * (shape)->gridDimY *   \
+                         (shape)->gridDimZ;                                                        \
+        (event)->address =                                                                         \
+            HASH_OF(seed, (uintptr_t)(function), (event)->items, (event)->group_size,              \
+                    (shape)->gridDimX, (shape)->sharedMemBytes, (uintptr_t)(shape)->hStream);      \
+    } while (0)
 
-/* A hash of what a call asks the device for, without its addresses; 0 if that is not known. A new
- * graph may get the handle of an old one. */
-static uint64_t sign_work(CallLayout layout, CUpti_CallbackId callback,
-                          const CUpti_CallbackData *call) {
+/* Sets the event's `address` to a hash of what the call asks the device for, without its pointers,
+ * where that is known. A new graph may get the handle of an old one. */
+static void sign_work(CallLayout layout, CUpti_CallbackId callback, const CUpti_CallbackData *call,
+                      RecordEvent *event) {
     const cuLaunchKernel_params *launch = call->functionParams;
     const cuLaunchKernelEx_params *extended = call->functionParams;
     const cuGraphLaunch_params *graph = call->functionParams;
     const cuMemcpyAsync_params *copy = call->functionParams;
     uint64_t seed = HASH_OF(0, callback, call->contextUid);
     if (layout == LAUNCH || layout == COOPERATIVE)
-        return HASH_OF(seed, (uintptr_t)launch->f, SHAPE_OF(launch));
-    if (layout == LAUNCH_EX && extended->config)
-        return HASH_OF(seed, (uintptr_t)extended->f, SHAPE_OF(extended->config));
-    if (layout == GRAPH)
-        return HASH_OF(seed, (uintptr_t)graph->hGraph, (uintptr_t)graph->hStream, builds);
-    if (layout == LINEAR || layout == LINEAR_QUEUED)
-        return HASH_OF(seed, copy->ByteCount, layout == LINEAR ? 0 : (uintptr_t)copy->hStream);
-    return 0;
+        SIGN_LAUNCH(event, launch->f, launch);
+    else if (layout == LAUNCH_EX && extended->config)
+        SIGN_LAUNCH(event, extended->f, extended->config);
+    else if (layout == GRAPH)
+        event->address = HASH_OF(seed, (uintptr_t)graph->hGraph, (uintptr_t)graph->hStream, builds);
+    else if (layout == LINEAR || layout == LINEAR_QUEUED)
+        event->address =
+            HASH_OF(seed, copy->ByteCount, layout == LINEAR ? 0 : (uintptr_t)copy->hStream);
 }
 
 static bool brings_work(EventKind kind) {
@@ -243,7 +249,7 @@ static RecordEvent enter_call(const Hook *hook, CUpti_CallbackId callback,
     RecordEvent event = {RUNTIME_CUDA, (uint8_t)hook->kind, .watch = (uint8_t)watch_present(),
                          .id = record_next_id(shared)};
     if (brings_work(hook->kind)) {
-        event.address = sign_work(hook->parameters, callback, call);
+        sign_work(hook->parameters, callback, call, &event);
         watch_enter(&event, hook->kind == EVENT_LAUNCH ? call : NULL);
         return event;
     }
@@ -268,6 +274,8 @@ static void leave_call(const Hook *hook, const CUpti_CallbackData *call, RecordE
         return;
     }
     pthread_once(&once, meet_driver);
+    if (event->name)
+        calls_name_device(0, event);
     if (event->watch == WATCH_RECORDED || event->kind != EVENT_LAUNCH)
         read_parameters(hook->parameters, call, event);
     if (event->kind == EVENT_BUILD)

@@ -6,11 +6,12 @@
 #include <math.h>
 
 enum { REHEARSED_LAUNCH = 3 };
-/* Seconds. Counting may take a fixed time and a share of the run's. Once it has had a part of that,
- * it waits until the program has settled, so that each set of counters serves many kernels. */
-#define BUDGET 2.5
+/* Seconds. Counting may take a fixed time and a share of the run's. */
+#define BUDGET 2.2
 #define BUDGET_SHARE 0.1
-#define EAGER_BUDGET 0.8
+/* A change of pass is dear, and the first tells most. So the others are not started for a short
+ * kernel, nor the last for any, unless this share of the budget is left. */
+#define SPARE 0.4
 #define PATIENCE 2.0
 /* With --count, both the budget and the patience are so many times as long. */
 #define WHEN_ASKED 30
@@ -29,8 +30,8 @@ static struct {
     bool ended, open;
     CUcontext context;
     CounterPass pass, last_tensor;
-    unsigned lacking;           /* the passes that the chip has no metrics for */
-    size_t wanting[PASS_COUNT]; /* kinds */
+    unsigned lacking;         /* the passes that the chip has no metrics for */
+    uint64_t due[PASS_COUNT]; /* the call by which all kinds that want it should have come */
     CountedCall calls[PROFILER_MOST_LAUNCHES];
     size_t call_count;
     uint64_t first, delay, launched; /* nanoseconds */
@@ -56,12 +57,15 @@ static void give_up(const char *cause) {
     profiler_release();
 }
 
+/* A kind is expected again after as many calls as it last took to return. One that has come twice
+ * is on its way to the first pass. */
 static void want(CountedKind *kind, unsigned passes) {
-    for (CounterPass pass = 0; pass < PASS_COUNT; pass++)
-        state.wanting[pass] +=
-            (passes >> pass & 1U) - (size_t)((unsigned)kind->wanted >> pass & 1U);
     kind->wanted = (uint16_t)passes;
-    kind->deferred = false;
+    if (kind->launches > 1 && kind->launches < REHEARSED_LAUNCH)
+        passes |= BIT(PASS_TRAFFIC);
+    for (CounterPass pass = 0; pass < PASS_COUNT; pass++)
+        if (passes & BIT(pass) && kind->expected > state.due[pass])
+            state.due[pass] = kind->expected;
 }
 
 /* The shares of the caches and of the units are told once they cannot rise any further, since a
@@ -170,18 +174,22 @@ static bool load(CUcontext context) {
     return !state.ended;
 }
 
-/* A change of pass is dear. So a kind lets one launch go by while others want the present pass. */
-static bool choose_pass(CountedKind *kind) {
-    unsigned passes = passes_for(kind);
+/* The pass stays until the kinds that want it, or an earlier one, have had their chance. */
+static bool choose_pass(const CountedCall *call) {
+    unsigned passes = passes_for(call->kind);
     if (passes & BIT(state.pass))
         return true;
-    if (passes == 0 || (state.wanting[state.pass] > 0 && !kind->deferred)) {
-        kind->deferred = true;
+    if (passes == 0 || call->number <= state.due[state.pass])
         return false;
-    }
-    state.pass = (CounterPass)__builtin_ctz(passes);
-    if (BIT(state.pass) & TENSOR_PASSES && passes & BIT(state.last_tensor))
-        state.pass = state.last_tensor;
+    CounterPass pass = (CounterPass)__builtin_ctz(passes);
+    for (CounterPass earlier = 0; earlier < pass && earlier < PASS_TENSOR; earlier++)
+        if (call->number <= state.due[earlier])
+            return false;
+    bool minor = pass == PASS_UNITS || call->kind->seconds < SHORT_SECONDS;
+    if (pass != PASS_TRAFFIC && (!call->settled || (minor && budget_left() < SPARE * BUDGET)))
+        return false;
+    bool guessed = BIT(pass) & TENSOR_PASSES && passes & BIT(state.last_tensor);
+    state.pass = guessed ? state.last_tensor : pass;
     return true;
 }
 
@@ -205,26 +213,28 @@ CountStep counters_enter(const CountedCall *call, bool may_start) {
         return COUNT_NOTHING;
     uint32_t ready = shared->count_only ? 1 : REHEARSED_LAUNCH;
     bool due = kind->launches + 1 == ready;
-    if (kind->launches < ready && !due)
-        kind->launches++;
+    kind->launches += kind->launches + 1 < ready;
+    kind->expected = 2 * call->number - kind->last;
+    kind->last = call->number;
     if (!state.open) {
-        if (!may_start || (!due && kind->wanted == 0) || (!state.context && !load(call->context)) ||
-            !has_time() || (!call->settled && (double)state.delay * 1e-9 > allowance(EAGER_BUDGET)))
-            return COUNT_NOTHING;
-        kind->launches = ready;
-        if (due && !shared->count_only)
+        bool wanted = may_start && (due || kind->wanted) &&
+                      (state.context || load(call->context)) && has_time();
+        kind->launches = wanted ? ready : kind->launches;
+        if (wanted && due && !shared->count_only)
             return COUNT_REHEARSAL;
-        if (due) {
-            want(kind, BIT(PASS_ALL));
+        if (wanted && due) {
             state.pass = PASS_ALL;
+            kind->wanted = BIT(PASS_ALL);
         }
-        if (!choose_pass(kind) || !drain() || !start())
+        if (!wanted || !choose_pass(call) || !drain() || !start()) {
+            want(kind, kind->wanted);
             return COUNT_NOTHING;
+        }
     } else if (!drain()) {
         return COUNT_NOTHING;
     }
     state.launched = record_clock();
-    return state.pass == PASS_ALL ? COUNT_RECORDED : COUNT_UNRECORDED;
+    return COUNT_LAUNCH;
 }
 
 void counters_leave(const CountedCall *call, CountStep step, bool failed) {
@@ -236,6 +246,6 @@ void counters_leave(const CountedCall *call, CountStep step, bool failed) {
     state.delay += record_clock() - state.launched;
     if (!failed)
         state.calls[state.call_count++] = *call;
-    if (step == COUNT_RECORDED)
+    if (state.pass == PASS_ALL)
         counters_stop();
 }

@@ -16,22 +16,22 @@
 /* What is kept for a kind of launch. Starts as {0}. */
 typedef struct {
     uint32_t launches;
-    uint16_t wanted; /* a bit for each CounterPass */
-    bool deferred;
+    uint16_t wanted;         /* a bit for each CounterPass */
+    uint64_t last, expected; /* the numbers of its latest call, and of its next */
     float seconds, cache_bytes, cache_time, compute_time;
 } CountedKind;
 
 typedef struct {
     CountedKind *kind; /* NULL for any other call than a launch that may be counted */
     CUcontext context;
-    uint64_t id;
-    bool settled; /* no new kind of call has come for long */
+    uint64_t id, number; /* the second counts the process's calls */
+    bool settled;        /* no new kind of call has come for long */
 } CountedCall;
 
-typedef enum { COUNT_NOTHING, COUNT_REHEARSAL, COUNT_UNRECORDED, COUNT_RECORDED } CountStep;
+typedef enum { COUNT_NOTHING, COUNT_REHEARSAL, COUNT_LAUNCH } CountStep;
 
 /* Before a call. The profiler must be stopped first unless counters_continue holds. For
- * COUNT_UNRECORDED, activity records must be off, since CUPTI then counts no instructions. */
+ * COUNT_LAUNCH, activity records must be off, since CUPTI then counts no instructions. */
 bool counters_continue(const CountedCall *call);
 void counters_stop(void);
 CountStep counters_enter(const CountedCall *call, bool may_start);

@@ -17,7 +17,7 @@ enum { PART_OF_ALL = 5, LEAST_QUIET = 48, MOST_QUIET = 1 << 14, RECORDED_PER_QUI
 enum { GRAPH_KNOWN_AFTER = 3 };
 /* A program has settled once it has made this many times as many calls as it has kinds of them, and
  * none of a new kind. */
-enum { SETTLED = 3 };
+enum { SETTLED = 2 };
 /* Calls that are further apart than this lose next to nothing to their records. */
 enum { SLOW_CALL_NANOSECONDS = 500000 };
 
@@ -122,7 +122,7 @@ static CountStep count(const CountedCall *call, bool is_known_copy) {
     if (!counters_continue(call))
         stop_counting();
     CountStep step = counters_enter(call, state.open_calls == 0);
-    if (step == COUNT_UNRECORDED)
+    if (step == COUNT_LAUNCH)
         switch_to(WATCH_COUNTED);
     else if (step != COUNT_NOTHING || state.present == WATCH_COUNTED)
         switch_to(WATCH_RECORDED);
@@ -155,7 +155,7 @@ void watch_enter(RecordEvent *event, const CUpti_CallbackData *launch) {
             strstr(launch->symbolName, "nccl") || strstr(launch->symbolName, "nvshmem");
     uint64_t delay = counters_delay(), began = record_clock();
     own.call = (CountedCall){seen && launch && !seen->communicates ? &seen->counted : NULL,
-                             launch ? launch->context : NULL, event->id,
+                             launch ? launch->context : NULL, event->id, state.calls,
                              state.calls - state.last_new > SETTLED * state.kinds};
     own.step = count(&own.call, known && event->kind == EVENT_TRANSFER);
     if (!state.fixed && own.step == COUNT_NOTHING)
@@ -163,6 +163,8 @@ void watch_enter(RecordEvent *event, const CUpti_CallbackData *launch) {
     own.delay = counters_delay();
     bool held_up = own.step != COUNT_NOTHING || own.delay > delay;
     event->address = seen && (known || !is_graph || seen->recorded >= 1) ? key : 0;
+    if (own.step == COUNT_LAUNCH && !known && launch && launch->symbolName)
+        event->name = record_share(shared, launch->symbolName);
     event->watch = (uint8_t)(held_up ? WATCH_COUNTED : state.present);
     /* What it has waited for the device is the call's own time. */
     event->start = began + own.delay - delay;

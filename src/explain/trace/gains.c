@@ -7,6 +7,8 @@
 
 /* A smaller share of the step, or of the run, is not worth a sentence. */
 #define LEAST_GAIN 0.03
+/* A smaller one is told in percent. */
+#define SLIGHT_GAIN 0.25
 
 typedef struct {
     const Advice *pattern; /* or else one of the kernels' */
@@ -23,7 +25,9 @@ static int by_share(const void *left, const void *right) {
 static void say_effect(Findings *findings, const RankedGain *gain, const char *about,
                        double whole) {
     findings_figure(findings, "share", gain->share);
-    if (gain->in_step && gain->share < 1)
+    if (gain->in_step && gain->share < SLIGHT_GAIN)
+        findings_more(findings, " (step %s%g{share:share} shorter).", about, gain->share);
+    else if (gain->in_step && gain->share < 1)
         findings_more(findings, " (step %s%g{speedup:factor} faster).", about,
                       1 / (1 - gain->share));
     else

@@ -24,8 +24,7 @@ static Label say_limiter(KernelVerdict verdict, const CountedWork *work) {
     Label label;
     if (verdict.limiter == LIMITER_TENSOR && *precision)
         string_format(label.text, sizeof label.text, "%s tensor cores", precision);
-    else if (verdict.limiter == LIMITER_COMPUTE && *precision &&
-             !(verdict.flops < verdict.compute / 2))
+    else if (verdict.limiter == LIMITER_COMPUTE && *precision && verdict.roof_is_arithmetic)
         string_format(label.text, sizeof label.text, "%s arithmetic", precision);
     else if (verdict.limiter == LIMITER_COMPUTE && isnan(counted_flops(work)))
         string_copy(label.text, sizeof label.text, "compute");
@@ -245,20 +244,19 @@ void summary_add_brief(Results *brief, const Trace *trace, const Analysis *analy
             copies +=
                 loop->steps[i].means[MEAN_TIMES] * step_device_seconds(trace, &loop->steps[i]);
     add_brief_rest(brief, "(copies and fills)", copies, whole);
-    for (Part part = 0; part < PART_COUNT; part++) {
-        char name[48];
-        string_format(name, sizeof name, "(%s)", summary_part_title(trace, part));
-        if (part != PART_DEVICE && part != PART_TRANSFER)
-            add_brief_rest(brief, name, analysis->step.parts[part], whole);
-    }
+    const double *parts = analysis->step.parts;
+    add_brief_rest(brief, "(launch overhead)", parts[PART_OVERHEAD], whole);
+    add_brief_rest(brief, "(set-up)", parts[PART_SETUP], whole);
+    add_brief_rest(brief, trace->unseen[UNSEEN_CALLS] ? "(idle)" : "(host code)", parts[PART_HOST],
+                   whole);
 }
 
-static const char *how_to_count(const Trace *trace, bool some) {
+static const char *how_to_count(const Trace *trace) {
     if (*header_get(&trace->header, "profiler"))
-        return "'perfmodel trace' counts them, and so does a file of Nsight Compute.";
-    return some && trace_is_cuda(trace)
-               ? "Counters need five launches outside a graph; '--count code' does not."
-               : "'perfmodel trace --count code' counts them.";
+        return "'perfmodel trace' counts them, and so does Nsight Compute.";
+    return trace_is_cuda(trace)
+               ? "'trace --count counters' counts them, in a second run if need be."
+               : "'trace --count code' counts them.";
 }
 
 void summary_say_uncounted(Findings *findings, const Trace *trace) {
@@ -282,5 +280,5 @@ void summary_say_uncounted(Findings *findings, const Trace *trace) {
     if (*cause)
         findings_more(findings, ": %s{cause}.", cause);
     else
-        findings_more(findings, ". %s", how_to_count(trace, some));
+        findings_more(findings, ". %s", how_to_count(trace));
 }
