@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { INDENT = 2, LEAST_ROWS = 3, MOST_ADVICE = 2, SUBJECTS_NAMED = 2, SUBJECT_WIDTH = 24 };
+enum { MOST_NAMES = 64 };
 
 static const char *style_of(FindingRank rank) {
     static const char *const styles[] = {[FINDING_HEADLINE] = STYLE_BOLD,
@@ -56,7 +57,8 @@ static void add_whole(const Results *results, const Screen *screen, Text *text) 
 typedef struct {
     const Results *first;
     const Screen *screen;
-    bool tabled; /* the table stands for several headlines */
+    bool tabled;  /* the table stands for several headlines */
+    Text *untold; /* gets the ids of the findings that have no room, unless NULL */
 } ShortAnswer;
 
 static bool are_alike(const Finding *a, const Finding *b) {
@@ -92,6 +94,48 @@ static void add_other_subjects(const Findings *findings, size_t index, Text *sen
     text_add(sentence, count > 0 ? "." : "");
 }
 
+/* NULL unless it is the name of a series, a file or the like. */
+static const char *name_in(const Findings *findings, const FindingValue *value) {
+    static const char *const keys[] = {"subject", "baseline", "metric", "faster", "slower"};
+    for (size_t i = 0; i < COUNT_OF(keys) && value->string; i++)
+        if (strcmp(value->name, keys[i]) == 0)
+            return findings->strings.data + value->string - 1;
+    return NULL;
+}
+
+static void add_short_name(const Findings *findings, const char *name, size_t width, Text *text) {
+    const char *names[MOST_NAMES] = {name};
+    size_t count = 1;
+    for (size_t i = 0; i < findings->value_count && count < MOST_NAMES; i++) {
+        const char *other = name_in(findings, &findings->values[i]);
+        size_t place = 0;
+        while (other && place < count && strcmp(names[place], other) != 0)
+            place++;
+        if (other && place == count)
+            names[count++] = other;
+    }
+    screen_add_name(names, count, 0, width, text);
+}
+
+static void add_gist(const Findings *findings, size_t index, size_t name_width, Text *text) {
+    const Finding *finding = &findings->items[index];
+    const char *at = findings_sentence(findings, index), *end = at + strnlen(at, finding->gist);
+    while (at < end) {
+        const char *longest = "";
+        for (size_t i = 0; i < finding->value_count; i++) {
+            const char *name = name_in(findings, &findings->values[finding->first_value + i]);
+            if (name && string_starts_with(at, name) && strlen(name) > strlen(longest))
+                longest = name;
+        }
+        bool shortened = string_width(longest) > name_width;
+        if (shortened)
+            add_short_name(findings, longest, name_width, text);
+        else
+            text_append(text, at, 1);
+        at += shortened ? strlen(longest) : 1;
+    }
+}
+
 static size_t add_finding(const ShortAnswer *answer, const Findings *findings, size_t index,
                           const char *style, Text *text) {
     FindingRank rank = findings->items[index].rank;
@@ -99,8 +143,11 @@ static size_t add_finding(const ShortAnswer *answer, const Findings *findings, s
     bool inside = findings->outline && rank != FINDING_COMPARISON;
     bool named = inside && (heads || findings->outline > 1);
     Text sentence = {0};
-    text_printf(&sentence, "%s%s%s", named ? findings_subject(findings, index) : "",
-                named ? ": " : "", findings_sentence(findings, index));
+    size_t name_width = answer->screen->width / 2;
+    if (named)
+        add_short_name(findings, findings_subject(findings, index), name_width, &sentence);
+    text_add(&sentence, named ? ": " : "");
+    add_gist(findings, index, name_width, &sentence);
     if (named && !heads)
         add_other_subjects(findings, index, &sentence);
     bool marked = rank == FINDING_WARNING || rank == FINDING_FAULT;
@@ -112,22 +159,32 @@ static size_t add_finding(const ShortAnswer *answer, const Findings *findings, s
     return lines;
 }
 
+static void list_id(const char *id, Text *list) {
+    char entry[64];
+    string_format(entry, sizeof entry, " %s,", id);
+    if (list && !strstr(text_string(list), entry))
+        text_add(list, entry);
+}
+
 /* Adds the findings of a rank, from number `skipped` on: at most `most`, and only while they stay
  * within `room` lines. Returns the lines taken. */
 static size_t add_rank(const ShortAnswer *answer, FindingRank rank, const char *style,
                        size_t skipped, size_t most, size_t room, Text *text) {
     size_t lines = 0, seen = 0;
+    bool full = false;
     for (const Results *table = answer->first; table; table = table->next)
         for (size_t i = 0; i < table->findings.count && most > 0; i++) {
-            if (table->findings.items[i].rank != rank ||
+            if (table->findings.items[i].rank != rank || table->findings.items[i].gist == 0 ||
                 (rank != FINDING_HEADLINE && is_told_before(&table->findings, i)) ||
                 seen++ < skipped)
                 continue;
             size_t length = text->length;
-            size_t more = add_finding(answer, &table->findings, i, style, text);
-            if (lines + more > room) {
+            size_t more = full ? 0 : add_finding(answer, &table->findings, i, style, text);
+            full |= lines + more > room;
+            if (full) {
                 text_cut(text, length);
-                return lines;
+                list_id(table->findings.items[i].id, answer->untold);
+                continue;
             }
             lines += more;
             most--;
@@ -139,10 +196,34 @@ static size_t less(size_t whole, size_t part) {
     return whole > part ? whole - part : 0;
 }
 
-static void add_short(const Results *results, const Screen *screen, Text *text) {
+/* Tells as many as leave room for a list of the others. Returns the lines taken. */
+static size_t add_faults(ShortAnswer answer, size_t room, Text *text) {
+    const char *style = style_of(FINDING_FAULT);
+    size_t start = text->length, lines = 0;
+    Text untold = {0};
+    answer.untold = &untold;
+    for (size_t told = room;; told--) {
+        text_cut(text, start);
+        text_cut(&untold, 0);
+        lines = add_rank(&answer, FINDING_FAULT, style, 0, SIZE_MAX, told, text);
+        if (untold.length > 0) {
+            text_cut(&untold, untold.length - 1);
+            lines += screen_add_prose(answer.screen, style, "! Also, in --details:", INDENT,
+                                      text_string(&untold), text);
+        }
+        if (lines <= room || told == 0)
+            break;
+    }
+    text->failed |= untold.failed;
+    text_free(&untold);
+    return lines;
+}
+
+/* Returns the room that there was for rows. */
+static size_t add_short(const Results *results, const Screen *screen, Text *text) {
     const Results *brief = results->brief;
     size_t rows = results_row_count(brief), least = rows < LEAST_ROWS ? rows : LEAST_ROWS;
-    ShortAnswer answer = {results, screen, results->findings.outline > 1 && rows > 0};
+    ShortAnswer answer = {results, screen, results->findings.outline > 1 && rows > 0, NULL};
     Text below = {0}, more = {0};
     /* The last line, and a table's headings with a blank line on either side. */
     size_t used = 1 + (rows > 0 ? 3 : 0);
@@ -151,9 +232,10 @@ static void add_short(const Results *results, const Screen *screen, Text *text) 
             ? add_rank(&answer, FINDING_COMPARISON, STYLE_BOLD, 0, 1, SIZE_MAX, text)
             : add_rank(&answer, FINDING_HEADLINE, STYLE_BOLD, 0, SIZE_MAX, SIZE_MAX, text);
     used += lead;
-    for (FindingRank rank = FINDING_WARNING; rank <= FINDING_FAULT; rank++)
-        used += add_rank(&answer, rank, style_of(rank), 0, SIZE_MAX, SIZE_MAX, &below);
     size_t kept = rows > least ? least + 1 : rows;
+    used += add_rank(&answer, FINDING_WARNING, style_of(FINDING_WARNING), 0, SIZE_MAX, SIZE_MAX,
+                     &below);
+    used += add_faults(answer, less(screen->lines, used + kept), &below);
     used += add_rank(&answer, FINDING_ADVICE, style_of(FINDING_ADVICE), 0, MOST_ADVICE,
                      less(screen->lines, used + kept), &below);
     kept = brief->whole ? kept : rows;
@@ -178,6 +260,14 @@ static void add_short(const Results *results, const Screen *screen, Text *text) 
     text_free(&compared);
     text_free(&below);
     text_free(&more);
+    return room;
+}
+
+size_t answer_row_room(const Results *results, const Screen *screen) {
+    Text unused = {0};
+    size_t room = add_short(results, screen, &unused);
+    text_free(&unused);
+    return room;
 }
 
 void answer_add(const Results *results, const Screen *screen, Text *text) {

@@ -150,7 +150,7 @@ static void add_formatted(Findings *findings, const char *format, va_list argume
 
 void findings_add(Findings *findings, FindingRank rank, const char *id, const char *format, ...) {
     text_append(&findings->sentences, "", 1);
-    Finding finding = {id, rank, 0, findings->sentences.length, findings->value_count, 0};
+    Finding finding = {id, rank, 0, findings->sentences.length, findings->value_count, 0, SIZE_MAX};
     findings->sentences.failed |=
         !ARRAY_ADD(findings->items, findings->count, findings->capacity, finding);
     va_list arguments;
@@ -164,6 +164,17 @@ void findings_more(Findings *findings, const char *format, ...) {
     va_start(arguments, format);
     add_formatted(findings, format, arguments);
     va_end(arguments);
+}
+
+void findings_end_gist(Findings *findings) {
+    Finding *latest = findings->sentences.failed ? NULL : &findings->items[findings->count - 1];
+    if (latest && latest->gist == SIZE_MAX)
+        latest->gist = findings->sentences.length - latest->sentence;
+}
+
+void findings_drop_gist(Findings *findings) {
+    if (!findings->sentences.failed)
+        findings->items[findings->count - 1].gist = 0;
 }
 
 void findings_move(Findings *findings, size_t place) {

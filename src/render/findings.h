@@ -40,6 +40,7 @@ typedef struct {
     size_t section;                  /* in an outline, the number of its series */
     size_t sentence;                 /* its place in `sentences` */
     size_t first_value, value_count; /* in `values` */
+    size_t gist;                     /* the most bytes of it that a short answer tells */
 } Finding;
 
 /* In the order in which they are told. Starts as {0}. A failed allocation is remembered in
@@ -62,6 +63,11 @@ void findings_add(Findings *findings, FindingRank rank, const char *id, const ch
 void findings_more(Findings *findings, const char *format, ...) PRINTF_LIKE(2, 3);
 void findings_figure(Findings *findings, const char *name, double number);
 void findings_name(Findings *findings, const char *name, const char *string);
+/* A short answer tells the latest finding only as far as it now goes. The first call counts. */
+void findings_end_gist(Findings *findings);
+/* A short answer leaves the latest finding out, since its table or another finding stands for it.
+ */
+void findings_drop_gist(Findings *findings);
 /* Moves the latest finding, which must be complete, to an earlier place. */
 void findings_move(Findings *findings, size_t place);
 void findings_free(Findings *findings);
