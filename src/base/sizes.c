@@ -115,3 +115,7 @@ void sizes_free(Sizes *sizes) {
     free(sizes->values);
     *sizes = (Sizes){0};
 }
+
+bool sizes_are_listed(const char *text) {
+    return text && !strchr(text, ':');
+}

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { SIZES_MAX_COUNT = 1000000 };
@@ -18,6 +19,8 @@ typedef struct {
 
 /* Adds the sizes that `text` names. Free the list whatever the status. */
 Status sizes_parse(const char *text, Sizes *sizes, Error *error);
+/* Whether `text`, which may be NULL, names sizes one by one, with no range. */
+bool sizes_are_listed(const char *text);
 /* Adds first, first * factor, ... up to last, each rounded. */
 Status sizes_geometric(double first, double last, double factor, Sizes *sizes, Error *error);
 void sizes_free(Sizes *sizes);

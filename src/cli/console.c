@@ -23,6 +23,10 @@ bool console_wants_details(void) {
     return console.details;
 }
 
+bool console_is_short(Format format) {
+    return format == FORMAT_TEXT && !console.details;
+}
+
 /* On a terminal, it takes the place of a progress bar. */
 static void print(const Screen *screen, Text *text) {
     fprintf(stderr, "%s%s", screen->terminal ? "\r\033[K" : "",

@@ -7,6 +7,8 @@
 
 void console_want_details(void);
 bool console_wants_details(void);
+/* Whether an answer in this format is held to the screen. */
+bool console_is_short(Format format);
 /* "perfmodel: ...", made printable and wrapped. */
 void console_note(const char *format, ...) PRINTF_LIKE(1, 2);
 /* A note that only --details shows, since nothing in the answer hangs on it. */

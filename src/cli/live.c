@@ -166,9 +166,9 @@ Status live_probe(const DeviceInfo *info, Profile *profile, Error *error) {
     if (*header_get(header, "note"))
         console_note("%s: %s", info->name, header_get(header, "note"));
     if (*header_get(header, "noisy"))
-        console_note("%s was noisy even when measured again (%s); if it is busy or throttling, "
-                     "probe it again later",
-                     info->name, header_get(header, "noisy"));
+        console_note("%s was noisy; if it is busy, probe it again later", info->name);
+    if (*header_get(header, "noisy"))
+        console_detail("noisy even when measured again: %s", header_get(header, "noisy"));
     return workload_describe(info, profile, error);
 }
 
@@ -184,7 +184,7 @@ static Status say_why_probing(const DeviceInfo *info, Error *error) {
             "the saved profile of %s is from another driver (%s, now %s), so it is probed again",
             info->name, earlier, info->driver);
     else
-        console_note("%s has no profile yet, so it is probed first", info->name);
+        console_note("%s has no profile yet; probing it", info->name);
     free(list.entries);
     return status;
 }

@@ -7,6 +7,7 @@ perfmodel_SOURCES += src/cli/lineup.c src/cli/lineup.h
 perfmodel_SOURCES += src/cli/live.c src/cli/live.h
 perfmodel_SOURCES += src/cli/main.c
 perfmodel_SOURCES += src/cli/measure.c src/cli/measure.h
+perfmodel_SOURCES += src/cli/notes.c src/cli/notes.h
 perfmodel_SOURCES += src/cli/output_kind.c src/cli/output_kind.h
 perfmodel_SOURCES += src/cli/output_save.c src/cli/outputs.c src/cli/outputs.h
 perfmodel_SOURCES += src/cli/plot_option.c src/cli/plot_option.h

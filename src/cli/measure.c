@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/live.h"
+#include "cli/notes.h"
 #include "cli/report_folder.h"
 #include "cli/runs_table.h"
 #include "io/document.h"
@@ -22,11 +23,12 @@ typedef struct {
     Runs *runs;
     bool brief;       /* few sizes for an FFT, whose every size must be compiled */
     Recheck *recheck; /* NULL once it has failed */
+    Notes notes;
 } Measurement;
 
 static void note_skipped(void *context, double n, const char *cause) {
-    (void)context;
-    console_note("left out n = %s: %s", count_format(n).text, cause);
+    Measurement *measurement = context;
+    notes_add(&measurement->notes, NULL, "left out n = %s: %s", count_format(n).text, cause);
 }
 
 static Status save_runs(void *context, Error *error) {
@@ -68,9 +70,11 @@ static Status apply_recheck(Measurement *measurement, Error *error) {
         recheck_apply(measurement->recheck, &measurement->runs->profile, &changes);
     Status status = text_status(&changes, error);
     if (status == STATUS_OK && changes.length > 0) {
-        console_note("the device has changed speed since it was probed (%s); these runs carry the "
-                     "new figures, and 'perfmodel probe' renews the saved ones",
-                     changes.data);
+        /* The standard job's report says so itself. */
+        (measurement->brief ? console_detail : console_note)(
+            "the device has changed speed since it was probed (%s); these runs carry the "
+            "new figures, and 'perfmodel probe' renews the saved ones",
+            changes.data);
         status = header_set(&measurement->runs->header, "drift", changes.data, error);
     }
     text_free(&changes);
@@ -226,7 +230,9 @@ static Status measure(Measurement *measurement, Problem *problem, Error *error) 
                    .after_round = sample_recheck,
                    .advanced = save_runs};
     start_recheck(measurement, &device);
+    measurement->notes.brief = console_is_short(measurement->arguments->format);
     Status status = run_sizes(measurement, &device, sweep, error);
+    notes_flush(&measurement->notes);
     Error cause;
     Status saved = runs_save(measurement->arguments, measurement->path, runs,
                              output_completeness(status), &cause);

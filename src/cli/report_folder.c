@@ -93,7 +93,7 @@ static void remove_if_stale(const CommandArguments *arguments, const Page *page,
         unlink(path);
 }
 
-Status report_folder_save(const CommandArguments *arguments, const Page *page, Error *error) {
+static Status save_page(const CommandArguments *arguments, const Page *page, Error *error) {
     const char *folder = page->folder;
     Header earlier = {0};
     Status status = page_list_charts(folder, &earlier, error);
@@ -108,6 +108,32 @@ Status report_folder_save(const CommandArguments *arguments, const Page *page, E
     TRY(status);
     if (page->gnuplot_failed)
         console_note("%s", page->gnuplot_error.message);
-    console_note("wrote %s%sindex.html", folder, string_ends_with(folder, "/") ? "" : "/");
     return STATUS_OK;
+}
+
+static void name_page(const char *folder, char path[PATH_SIZE]) {
+    string_format(path, PATH_SIZE, "%s%sindex.html", folder,
+                  string_ends_with(folder, "/") ? "" : "/");
+}
+
+Status report_folder_save(const CommandArguments *arguments, const Page *page, Error *error) {
+    char path[PATH_SIZE];
+    TRY(save_page(arguments, page, error));
+    name_page(page->folder, path);
+    console_note("wrote %s", path);
+    return STATUS_OK;
+}
+
+Status report_folder_print(const CommandArguments *arguments, const Results *results,
+                           Error *error) {
+    char path[PATH_SIZE];
+    Screen screen = console_screen(stdout);
+    name_page(report_folder(arguments), path);
+    screen.page = path;
+    return results_write(results, arguments->format, &screen, error);
+}
+
+Status report_folder_save_named(const CommandArguments *arguments, const Page *page, Error *error) {
+    return (console_is_short(arguments->format) ? save_page : report_folder_save)(arguments, page,
+                                                                                  error);
 }

@@ -38,6 +38,7 @@ struct ReportInputs {
     LoadedModel *loaded;               /* the models that files named */
     JudgingDevice device, host;
     bool has_device;
+    Notes notes;
     size_t count;
     ReportInput inputs[];
 };
@@ -186,29 +187,39 @@ static Status add_series(ReportInputs *all, ReportInput *input, size_t index, St
                     error);
 }
 
-static void note_assumptions(const ReportInputs *all, const ReportInput *input,
-                             const Subject *subject) {
+static void note_assumptions(ReportInputs *all, const ReportInput *input, const Subject *subject) {
     size_t count = input->timings.series_count, uncounted = 0;
-    const Subject *example = NULL;
-    for (size_t i = 0; i < count; i++)
+    const Subject *example = NULL, *modelled = NULL;
+    bool one_model = true;
+    for (size_t i = 0; i < count; i++) {
         if (!subject[i].experiment.counted && uncounted++ == 0)
             example = &subject[i];
+        if (subject[i].experiment.counted && !modelled)
+            modelled = &subject[i];
+        one_model &= !subject[i].experiment.counted || subject_same_model(modelled, &subject[i]);
+    }
+    /* Otherwise the file's summary has said it. */
+    if (all->notes.brief && modelled && !all->given.model && !input->timings.is_runs)
+        notes_add(&all->notes, NULL, "the names suggest the model %s%s; -m chooses another",
+                  modelled->experiment.model->name, one_model ? "" : " and others");
     if (example)
-        console_note("%s: no model for %s%s, so the work is taken as proportional to n%s; name one "
-                     "with -m, or give --bytes and --flops",
-                     input->path, uncounted < count ? example->name : "these timings",
-                     uncounted > 1 && uncounted < count ? " and others" : "",
-                     all->has_device ? " and -d cannot apply" : "");
+        notes_add(&all->notes, input->path,
+                  "no model (-m)%s%.40s%s, so the work is taken as proportional to n%s",
+                  modelled ? " for " : "", modelled ? example->name : "",
+                  modelled && uncounted > 1 ? " and others" : "",
+                  all->has_device ? " and -d cannot apply" : "");
     if (!input->timings.is_runs && subject->experiment.settings.repeat > 1)
-        console_note("%s: its times are taken as those of one operation; if they are of all %.0f, "
-                     "divide them with --time",
-                     input->path, subject->experiment.settings.repeat);
+        notes_add(&all->notes, input->path,
+                  "its times are taken as those of one operation; if they are of all %.0f, "
+                  "divide them with --time",
+                  subject->experiment.settings.repeat);
 }
 
 static Status add_input(ReportInputs *all, ReportInput *input, Study *study, Error *error) {
     Timings *timings = &input->timings;
-    TRY(timings_load(all->arguments, input->path, all->given.model, &all->given.settings, timings,
-                     error));
+    TRY(timings_read_as_asked(all->arguments, input->path, all->given.model, &all->given.settings,
+                              timings, error));
+    timings_tell(input->path, timings, &all->notes);
     if (timings->is_runs && timings->runs.has_profile)
         machine_prepare(&input->machine, &timings->runs.profile);
     size_t first = study->count;
@@ -257,9 +268,13 @@ Status report_inputs_load(const CommandArguments *arguments, const char *const *
         TRY(load_judge(host, false, &all->host, error));
         study->host = &all->host.machine;
     }
-    for (size_t i = 0; i < count; i++) {
+    Status status = STATUS_OK;
+    all->notes.brief = console_is_short(arguments->format);
+    all->notes.several_files = count > 1;
+    for (size_t i = 0; i < count && status == STATUS_OK; i++) {
         all->inputs[i].path = paths[i];
-        TRY(add_input(all, &all->inputs[i], study, error));
+        status = add_input(all, &all->inputs[i], study, error);
     }
-    return STATUS_OK;
+    notes_flush(&all->notes);
+    return status;
 }

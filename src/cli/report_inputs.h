@@ -14,4 +14,7 @@ Status report_inputs_load(const CommandArguments *arguments, const char *const *
                           bool as_saved, ReportInputs **inputs, Study *study, Error *error);
 void report_inputs_free(ReportInputs *all);
 
+/* An option that only `sweep` gives to `report`: the short answer shows each size. */
+#define REPORT_EVERY_SIZE "every-size"
+
 #endif

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { COLUMN_LOW = 4, COLUMN_SAMPLES = 6, MOST_BRIEF_ROWS = 8 };
+
 static Status count_work(const Problem *problem, const Runs *runs, const Run *run, Counts *counts,
                          Error *error) {
     Settings settings = problem->settings;
@@ -15,8 +17,25 @@ static Status count_work(const Problem *problem, const Runs *runs, const Run *ru
     return counts_evaluate(problem->model, &settings, &runs->profile, run->n, counts, error);
 }
 
-Status runs_print(const Problem *problem, const Runs *runs, const char *device, Findings *findings,
-                  Format format, Error *error) {
+/* The two ends, and rows at even steps between them; with `most` 0, all. */
+static void copy_some_rows(const Results *results, size_t most, Results *brief) {
+    size_t count = results_row_count(results), rows = most > 0 && most < count ? most : count;
+    results_init_brief(brief, results->columns, results->column_count);
+    brief->whole = most == 0;
+    for (size_t column = COLUMN_LOW; column <= COLUMN_SAMPLES; column++)
+        brief->columns[column].heading = NULL;
+    for (size_t i = 0; i < rows; i++) {
+        size_t row = rows > 1 ? i * (count - 1) / (rows - 1) : 0;
+        for (size_t column = 0; column < results->column_count; column++)
+            if (results_string(results, row, column))
+                results_text(brief, results_string(results, row, column));
+            else
+                results_number(brief, results->cells[row * results->column_count + column].number);
+    }
+}
+
+static Status fill_table(const Problem *problem, const Runs *runs, const char *device,
+                         Findings *findings, Results *results, Error *error) {
     bool is_job = problem->settings.repeat > 1 || problem->settings.transfers;
     bool has_series = runs->rows[0].series != NULL;
     const ResultColumn columns[] = {
@@ -34,9 +53,8 @@ Status runs_print(const Problem *problem, const Runs *runs, const char *device, 
         {has_series ? "series" : NULL, has_series ? "series" : NULL, SHOW_TEXT},
         {runs->ranks > 0 ? "ranks" : NULL, NULL, SHOW_COUNT},
     };
-    Results results;
-    results_init(&results, columns, COUNT_OF(columns));
-    results.findings = *findings;
+    results_init(results, columns, COUNT_OF(columns));
+    results->findings = *findings;
     *findings = (Findings){0};
     Status status = STATUS_OK;
     for (size_t i = 0; status == STATUS_OK && i < runs->count; i++) {
@@ -53,15 +71,37 @@ Status runs_print(const Problem *problem, const Runs *runs, const char *device, 
                                   run->plan_seconds,
                                   counts.bytes / run->seconds,
                                   counts.flops > 0 ? counts.flops / run->seconds : NAN};
-        results_text(&results, problem->model ? problem->model->name : "");
-        results_text(&results, device);
+        results_text(results, problem->model ? problem->model->name : "");
+        results_text(results, device);
         for (size_t column = 0; column < COUNT_OF(numbers); column++)
-            results_number(&results, numbers[column]);
-        results_text(&results, has_series ? run->series : "");
-        results_number(&results, runs->ranks);
+            results_number(results, numbers[column]);
+        results_text(results, has_series ? run->series : "");
+        results_number(results, runs->ranks);
     }
+    return status;
+}
+
+Status runs_print(const Problem *problem, const Runs *runs, const char *device, Findings *findings,
+                  Format format, Error *error) {
+    Results results;
+    Status status = fill_table(problem, runs, device, findings, &results, error);
     if (status == STATUS_OK)
         status = console_results(&results, format, error);
+    results_free(&results);
+    return status;
+}
+
+Status runs_print_short(const CommandArguments *arguments, const Problem *problem, const Runs *runs,
+                        const char *device, Findings *findings, Error *error) {
+    Results results, brief = {0};
+    Status status = fill_table(problem, runs, device, findings, &results, error);
+    copy_some_rows(&results,
+                   sizes_are_listed(arguments_value(arguments, "sizes")) ? 0 : MOST_BRIEF_ROWS,
+                   &brief);
+    results.brief = &brief;
+    if (status == STATUS_OK)
+        status = console_results(&results, arguments->format, error);
+    results_free(&brief);
     results_free(&results);
     return status;
 }

@@ -32,22 +32,38 @@ bool timings_columns_named(const CommandArguments *arguments) {
            arguments_value(arguments, "match");
 }
 
-Status timings_load(const CommandArguments *arguments, const char *path, const Model *model,
-                    const Settings *settings, Timings *timings, Error *error) {
+void timings_tell(const char *path, const Timings *timings, Notes *notes) {
+    const Header *header = &timings->runs.header;
+    if (notes->brief) {
+        notes_add_lines(notes, path, &timings->guesses);
+    } else {
+        console_note("%s", text_string(&timings->summary));
+        notes_add_lines(notes, path, &timings->remarks);
+    }
+    for (size_t i = 0; i < header->count; i++)
+        if (runs_failed_size(&header->entries[i]) > 0)
+            notes_add(notes, path, "n = %s failed:%s",
+                      count_format(runs_failed_size(&header->entries[i])).text,
+                      header->entries[i].value + strcspn(header->entries[i].value, " "));
+    notes_add_lines(notes, path, &timings->notes);
+}
+
+Status timings_read_as_asked(const CommandArguments *arguments, const char *path,
+                             const Model *model, const Settings *settings, Timings *timings,
+                             Error *error) {
     TimingsOptions options;
     TRY(timings_options(arguments, &options, error));
     options.model = model;
     options.ranks = true;
     options.settings = settings;
-    TRY(timings_read(path, &options, timings, error));
-    console_note("%s", text_string(&timings->summary));
-    const Header *header = &timings->runs.header;
-    for (size_t i = 0; i < header->count; i++)
-        if (runs_failed_size(&header->entries[i]) > 0)
-            console_note("  n = %s failed:%s",
-                         count_format(runs_failed_size(&header->entries[i])).text,
-                         header->entries[i].value + strcspn(header->entries[i].value, " "));
-    for (const char *note = text_string(&timings->notes); *note; note = strchr(note, '\n') + 1)
-        console_note("  %.*s", (int)strcspn(note, "\n"), note);
+    return timings_read(path, &options, timings, error);
+}
+
+Status timings_load(const CommandArguments *arguments, const char *path, const Model *model,
+                    const Settings *settings, Timings *timings, Error *error) {
+    Notes notes = {.brief = console_is_short(arguments->format), .several_files = true};
+    TRY(timings_read_as_asked(arguments, path, model, settings, timings, error));
+    timings_tell(path, timings, &notes);
+    notes_flush(&notes);
     return STATUS_OK;
 }

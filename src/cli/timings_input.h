@@ -3,6 +3,7 @@
 #define PERFMODEL_CLI_TIMINGS_INPUT_H
 
 #include "cli/command.h"
+#include "cli/notes.h"
 #include "io/timings/timings.h"
 
 /* Rows for a command's option table. */
@@ -28,5 +29,11 @@ Status timings_load(const CommandArguments *arguments, const char *path, const M
                     const Settings *settings, Timings *timings, Error *error);
 /* Whether the options say where the sizes or times are. A profiler's file is then a mere table. */
 bool timings_columns_named(const CommandArguments *arguments);
+/* Its two halves, for a command that reads many files. A short answer hears only of guesses and
+ * doubts. */
+Status timings_read_as_asked(const CommandArguments *arguments, const char *path,
+                             const Model *model, const Settings *settings, Timings *timings,
+                             Error *error);
+void timings_tell(const char *path, const Timings *timings, Notes *notes);
 
 #endif

@@ -9,14 +9,22 @@
 #include <string.h>
 
 static void print_usage(FILE *stream) {
-    fprintf(stream, "Usage: %s COMMAND [OPTION]...\n%s\n\nCommands:\n", this_tool.name,
-            this_tool.summary);
-    for (size_t i = 0; i < this_tool.command_count; i++)
-        fprintf(stream, "  %-8s %s\n", this_tool.commands[i]->name, this_tool.commands[i]->summary);
-    fprintf(stream,
-            "\n'%s COMMAND --help' lists a command's options; --version gives the "
-            "release.\n\nExample:\n  %s\n",
-            this_tool.name, this_tool.example);
+    Screen screen = screen_of(stream);
+    Text text = {0};
+    text_printf(&text, "Usage: %s COMMAND [OPTION]...\n", this_tool.name);
+    screen_add_prose(&screen, NULL, "", 0, this_tool.summary, &text);
+    text_add(&text, "\nCommands:\n");
+    for (size_t i = 0; i < this_tool.command_count; i++) {
+        char lead[32];
+        string_format(lead, sizeof lead, "  %-8s ", this_tool.commands[i]->name);
+        screen_add_prose(&screen, NULL, lead, strlen(lead), this_tool.commands[i]->summary, &text);
+    }
+    text_printf(&text,
+                "\n'%s COMMAND --help' lists its options; --version gives the release.\n"
+                "\nExample:\n  %s\n",
+                this_tool.name, this_tool.example);
+    fputs(text_string(&text), stream);
+    text_free(&text);
 }
 
 static Status find_command(const char *name, const Command **command, Error *error) {

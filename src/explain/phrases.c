@@ -21,6 +21,11 @@ Label say_hedged(double seconds, Basis basis) {
     return label;
 }
 
+Label say_lead(double ratio) {
+    const double coarse = 1.15; /* below it, a factor's one decimal says too little */
+    return ratio < coarse ? say_percent(ratio - 1) : say_factor(ratio);
+}
+
 const char *assumption_id(Assumption assumption) {
     static const char *const ids[] = {[ASSUMES_TUNED_CALLS] = "libraries-not-probed",
                                       [ASSUMES_PLAN] = "fft-plan-unknown",

@@ -1,6 +1,11 @@
 #include "explain/profile_table.h"
 
+#include "explain/phrases.h"
+
 #include <math.h>
+#include <string.h>
+
+enum { COLUMN_DEVICE, COLUMN_METRIC, COLUMN_VALUE, COLUMN_SHOWN = 4 };
 
 void profile_table_init(Results *results, bool several) {
     const ResultColumn columns[] = {
@@ -38,18 +43,30 @@ static Label shown(const Profile *profile, Metric metric) {
                          : (Label){"no figure"};
 }
 
-void profile_table_add(Results *results, const Profile *profile, bool curves) {
+static const Metric chief_metrics[] = {METRIC_BANDWIDTH, METRIC_FLOPS_F32, METRIC_FLOPS_F64,
+                                       METRIC_LAUNCH};
+
+void profile_say(Findings *findings, FindingRank rank, const Profile *profile) {
     findings_add(
-        &results->findings, FINDING_HEADLINE, "profile",
+        findings, rank, "profile",
         "%s{subject} reaches %s from memory, %s in f32 and %s in f64; a launch and wait costs %s.",
         profile_name(profile), shown(profile, METRIC_BANDWIDTH).text,
         shown(profile, METRIC_FLOPS_F32).text, shown(profile, METRIC_FLOPS_F64).text,
         shown(profile, METRIC_LAUNCH).text);
-    const Metric named[] = {METRIC_BANDWIDTH, METRIC_FLOPS_F32, METRIC_FLOPS_F64, METRIC_LAUNCH};
-    for (size_t i = 0; i < COUNT_OF(named); i++)
-        if (profile->figures[named[i]].known)
-            findings_figure(&results->findings, metric_info[named[i]].name,
-                            profile->figures[named[i]].value);
+    for (size_t i = 0; i < COUNT_OF(chief_metrics); i++)
+        if (profile->figures[chief_metrics[i]].known)
+            findings_figure(findings, metric_info[chief_metrics[i]].name,
+                            profile->figures[chief_metrics[i]].value);
+}
+
+static bool has_several(const Results *results) {
+    return results->columns[COLUMN_DEVICE].heading != NULL;
+}
+
+void profile_table_add(Results *results, const Profile *profile, bool curves) {
+    profile_say(&results->findings, FINDING_HEADLINE, profile);
+    if (has_several(results))
+        findings_drop_gist(&results->findings);
     if (profile->figures[METRIC_LIBRARY_LAUNCH].known)
         findings_add(&results->findings, FINDING_DETAIL, "libraries-timed",
                      "Each routine of NVIDIA's libraries was timed at three sizes, for its fixed "
@@ -79,4 +96,89 @@ void profile_table_add(Results *results, const Profile *profile, bool curves) {
                     (CurvePoint){cost.work > 0 ? cost.work : NAN, cost.value, cost.spread},
                     row.meaning, "");
     }
+}
+
+static bool cell_is(const Results *results, size_t row, size_t column, const char *text) {
+    const char *cell = results_string(results, row, column);
+    return cell && strcmp(cell, text) == 0;
+}
+
+static double value_in(const Results *results, size_t row) {
+    return results->cells[row * results->column_count + COLUMN_VALUE].number;
+}
+
+/* A device's rows end where its name changes, or its first metric comes again. */
+static size_t device_end(const Results *results, size_t first) {
+    size_t end = first + 1;
+    while (end < results_row_count(results) &&
+           cell_is(results, end, COLUMN_DEVICE, results_string(results, first, COLUMN_DEVICE)) &&
+           !cell_is(results, end, COLUMN_METRIC, results_string(results, first, COLUMN_METRIC)))
+        end++;
+    return end;
+}
+
+/* The row of a measured figure of the device that starts at `first`; SIZE_MAX if it has none. */
+static size_t find_row(const Results *results, size_t first, Metric metric) {
+    for (size_t row = first, end = device_end(results, first); row < end; row++)
+        if (cell_is(results, row, COLUMN_METRIC, metric_info[metric].name) &&
+            !isnan(value_in(results, row)))
+            return row;
+    return SIZE_MAX;
+}
+
+static void list_figures(const Results *results, Results *brief) {
+    static const ResultColumn columns[] = {
+        {NULL, "metric", SHOW_TEXT}, {NULL, "value", SHOW_COUNT}, {NULL, "what it is", SHOW_TEXT}};
+    static const Metric metrics[] = {METRIC_BANDWIDTH,     METRIC_CACHE_BANDWIDTH, METRIC_FLOPS_F32,
+                                     METRIC_FLOPS_F64,     METRIC_MATRIX_BF16,     METRIC_LAUNCH,
+                                     METRIC_LAUNCH_QUEUED, METRIC_LATENCY,         METRIC_UPLOAD};
+    results_init_brief(brief, columns, COUNT_OF(columns));
+    for (size_t i = 0; i < COUNT_OF(metrics); i++) {
+        size_t row = find_row(results, 0, metrics[i]);
+        if (row == SIZE_MAX)
+            continue;
+        results_text(brief, metric_info[metrics[i]].name);
+        results_text(brief, results_string(results, row, COLUMN_SHOWN));
+        results_text(brief, metric_info[metrics[i]].meaning);
+    }
+}
+
+static void list_devices(Results *results, Results *brief) {
+    static const ResultColumn columns[] = {{NULL, "device", SHOW_TEXT},
+                                           {NULL, "memory", SHOW_BANDWIDTH},
+                                           {NULL, "f32", SHOW_FLOP_RATE},
+                                           {NULL, "f64", SHOW_FLOP_RATE},
+                                           {NULL, "launch", SHOW_SECONDS}};
+    size_t best = 0;
+    double most = 0, next = 0;
+    results_init_brief(brief, columns, COUNT_OF(columns));
+    for (size_t first = 0; first < results_row_count(results); first = device_end(results, first)) {
+        results_text(brief, results_string(results, first, COLUMN_DEVICE));
+        for (size_t i = 0; i < COUNT_OF(chief_metrics); i++) {
+            size_t row = find_row(results, first, chief_metrics[i]);
+            double value = row == SIZE_MAX ? NAN : value_in(results, row);
+            results_number(brief, value);
+            if (chief_metrics[i] != METRIC_BANDWIDTH || isnan(value))
+                continue;
+            next = fmax(next, fmin(most, value));
+            best = value > most ? first : best;
+            most = fmax(most, value);
+        }
+    }
+    if (next > 0)
+        findings_add(
+            &results->findings, FINDING_HEADLINE, "most-bandwidth",
+            "%s{subject} has the fastest memory: %s, %s faster than the next.%g{bandwidth:unsaid}",
+            results_string(results, best, COLUMN_DEVICE),
+            quantity_format(most, UNIT_BYTES_PER_SECOND).text, say_lead(most / next).text, most);
+}
+
+void profile_table_brief(Results *results, Results *brief) {
+    if (results->strings.failed)
+        return;
+    results->brief = brief;
+    if (has_several(results))
+        list_devices(results, brief);
+    else
+        list_figures(results, brief);
 }

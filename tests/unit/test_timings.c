@@ -33,7 +33,9 @@ static void expect_series(const char *wanted) {
 }
 
 static void expect_note(const char *part) {
-    ck_assert_msg(strstr(text_string(&timings.notes), part), "no note holds '%s'", part);
+    ck_assert_msg(strstr(text_string(&timings.notes), part) ||
+                      strstr(text_string(&timings.remarks), part),
+                  "no note holds '%s'", part);
 }
 
 static void expect_settings(const char *name, size_t series, size_t index, const char *part) {

@@ -27,6 +27,7 @@ typedef struct {
     Header first_runs;          /* the job, as the first file to state each part of it did */
     size_t in_folders;          /* members that were found there */
     size_t unreadable;          /* damaged profiles in folders */
+    Notes notes;
     bool first_is_file, columns_named;
 } Inputs;
 
@@ -64,8 +65,8 @@ static Status check_same_job(Inputs *inputs, const char *name, const Timings *ti
         if (!*first)
             TRY(header_set(&inputs->first_runs, facts[i].key, value, error));
         else if (*value && strcmp(first, value) != 0)
-            console_note("%s is of another job: its %s is '%s', not '%s'", name, facts[i].key,
-                         value, first);
+            notes_add(&inputs->notes, name, "it is of another job: its %s is '%s', not '%s'",
+                      facts[i].key, value, first);
     }
     return STATUS_OK;
 }
@@ -146,10 +147,7 @@ static Status add_file(Inputs *inputs, const char *path, Error *error) {
     } else if (status == STATUS_OK) {
         status = timings_parse(path, text_string(&text), &inputs->reading, &timings, error);
         if (status == STATUS_OK && !timings.is_runs)
-            console_note("%s", text_string(&timings.summary));
-        char *cursor = status == STATUS_OK ? timings.notes.data : NULL;
-        for (const char *line; cursor && (line = string_next_line(&cursor));)
-            console_note("%s", line);
+            timings_tell(path, &timings, &inputs->notes);
         if (status == STATUS_OK)
             status = add_timings(inputs, path, text_string(&text), &timings, error);
     }
@@ -177,7 +175,7 @@ static Status add_found(Inputs *inputs, const char *path, Error *error) {
         status = add_profile(inputs, path, &profile, error);
     } else if (status == STATUS_BAD_INPUT) {
         if (wanted)
-            console_note("left out: %s", error->message);
+            notes_add(&inputs->notes, NULL, "left out: %s", error->message);
         inputs->unreadable += wanted;
         status = STATUS_OK;
     }
@@ -359,13 +357,19 @@ static Status show(const CommandArguments *arguments, const Inputs *inputs,
         findings_add(&tables.rows.findings, FINDING_WARNING, "unreadable-profiles",
                      "Profiles that could not be read, and are left out: %zu{count}.",
                      inputs->unreadable);
+    /* A gate that fails gives its reason below the answer, in up to this many more lines. */
+    const size_t reason_lines = 3;
+    Screen screen = console_screen(stdout);
+    if (differences->question.gate && screen.lines > reason_lines)
+        screen.lines -= reason_lines;
     if (status == STATUS_OK)
-        status = console_results(&tables.rows, arguments->format, error);
+        status = results_write(&tables.rows, arguments->format, &screen, error);
     if (status == STATUS_OK)
         status = plot_option_save(arguments, &tables.rows, &chart, error);
     results_free(&tables.rows);
     results_free(&tables.shown);
     results_free(&tables.outliers);
+    results_free(&tables.brief);
     chart_free(&chart);
     return status;
 }
@@ -374,8 +378,10 @@ static Status run_compare(const CommandArguments *arguments, Error *error) {
     double threshold = 0;
     TRY(read_threshold(arguments_value(arguments, "fail-above"), &threshold, error));
     TRY(plot_option_check(arguments, error));
-    Inputs inputs = {.first_is_file = !folder_exists(arguments->operands[0]),
-                     .columns_named = timings_columns_named(arguments)};
+    Inputs inputs = {
+        .first_is_file = !folder_exists(arguments->operands[0]),
+        .columns_named = timings_columns_named(arguments),
+        .notes = {.brief = console_is_short(arguments->format), .several_files = true}};
     TRY(timings_options(arguments, &inputs.reading, error));
     inputs.reading.to_compare = true;
     Differences differences = {0};
@@ -383,6 +389,7 @@ static Status run_compare(const CommandArguments *arguments, Error *error) {
     Status status = STATUS_OK;
     for (size_t i = 0; i < arguments->operand_count && status == STATUS_OK; i++)
         status = add_operand(&inputs, arguments->operands[i], error);
+    notes_flush(&inputs.notes);
     if (status == STATUS_OK)
         status = ask(arguments, &inputs, threshold, &question, error);
     if (status == STATUS_OK)
@@ -416,7 +423,7 @@ static const Option options[] = {
 const Command command_compare = {
     .name = "compare",
     .operands = "A B...",
-    .summary = "Show what changed between profiles, runs or traces, or which of many stands out",
+    .summary = "Show what changed between profiles, timings or traces",
     .example = "perfmodel compare before.runs after.runs --fail-above 10%\n"
                "perfmodel compare ~/.local/share/perfmodel",
     .options = options,

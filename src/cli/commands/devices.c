@@ -7,18 +7,43 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* One table for scripts, with a row for each live device and then each further profile. */
-static const ResultColumn columns[] = {
-    {"index", "index", SHOW_COUNT},   {"type", "type", SHOW_TEXT},
-    {"device", "device", SHOW_TEXT},  {"units", "units", SHOW_COUNT},
-    {"memory", "memory", SHOW_BYTES}, {"driver", NULL, SHOW_TEXT},
-    {"probed", "probed", SHOW_TEXT},  {"profile", "profile", SHOW_TEXT},
-};
+/* One table for scripts, with a row for each live device and then each further profile. People get
+ * a table of each kind. */
+typedef struct {
+    Results all, live, saved, shipped;
+} DeviceTables;
+
+static void start_tables(DeviceTables *tables) {
+    static const ResultColumn all[] = {{"index", NULL, SHOW_COUNT},  {"type", NULL, SHOW_TEXT},
+                                       {"device", NULL, SHOW_TEXT},  {"units", NULL, SHOW_COUNT},
+                                       {"memory", NULL, SHOW_BYTES}, {"driver", NULL, SHOW_TEXT},
+                                       {"probed", NULL, SHOW_TEXT},  {"profile", NULL, SHOW_TEXT}};
+    static const ResultColumn live[] = {{NULL, "-d", SHOW_COUNT},    {NULL, "type", SHOW_TEXT},
+                                        {NULL, "units", SHOW_COUNT}, {NULL, "memory", SHOW_BYTES},
+                                        {NULL, "probed", SHOW_TEXT}, {NULL, "device", SHOW_TEXT}};
+    static const ResultColumn saved[] = {{NULL, "-d, for a saved profile", SHOW_TEXT}};
+    static const ResultColumn shipped[] = {{NULL, "-d", SHOW_TEXT},
+                                           {NULL, "figures", SHOW_TEXT},
+                                           {NULL, "shipped profile", SHOW_TEXT}};
+    results_init(&tables->all, all, COUNT_OF(all));
+    results_init(&tables->live, live, COUNT_OF(live));
+    results_init(&tables->saved, saved, COUNT_OF(saved));
+    results_init(&tables->shipped, shipped, COUNT_OF(shipped));
+    tables->all.shown = false;
+    tables->live.name = tables->saved.name = tables->shipped.name = NULL;
+    tables->all.next = &tables->live;
+    tables->live.next = &tables->saved;
+    tables->saved.next = &tables->shipped;
+}
+
+static Label day_of(const StoreEntry *entry) {
+    Label day;
+    string_copy(day.text, sizeof "2000-01-01", entry ? entry->date : "");
+    return day;
+}
 
 static void add_profile_cells(Results *results, const StoreEntry *entry) {
-    char day[sizeof "2000-01-01"];
-    string_copy(day, sizeof day, entry ? entry->date : "");
-    results_text(results, day);
+    results_text(results, day_of(entry).text);
     results_text(results, entry ? entry->name : "");
 }
 
@@ -31,9 +56,10 @@ static bool describes(const StoreEntry *entry, const DeviceInfo *info) {
     return !entry->shipped && string_ends_with(path, own);
 }
 
-static void add_live(Results *results, const DeviceList *devices, size_t index,
+static void add_live(DeviceTables *tables, const DeviceList *devices, size_t index,
                      const StoreList *store) {
     const DeviceInfo *info = &devices->devices[index];
+    Results *results = &tables->all;
     const StoreEntry *saved = NULL;
     for (size_t i = 0; i < store->count; i++)
         if (describes(&store->entries[i], info))
@@ -45,9 +71,31 @@ static void add_live(Results *results, const DeviceList *devices, size_t index,
     results_number(results, info->memory);
     results_text(results, info->driver);
     add_profile_cells(results, saved);
+    results_number(&tables->live, (double)index);
+    results_text(&tables->live, device_type_names[info->type]);
+    results_number(&tables->live, (double)info->units);
+    results_number(&tables->live, info->memory);
+    results_text(&tables->live, saved ? day_of(saved).text : "not yet");
+    results_text(&tables->live, info->name);
 }
 
-static void add_stored(Results *results, const DeviceList *devices, const StoreEntry *entry) {
+/* A saved profile's name is long, and must be typed whole, so it has a line to itself. */
+static void show_stored(DeviceTables *tables, const StoreEntry *entry) {
+    if (entry->shipped) {
+        results_text(&tables->shipped, entry->name);
+        results_text(&tables->shipped,
+                     string_starts_with(entry->source, "probe") ? "measured" : "data sheet");
+        results_text(&tables->shipped, entry->device);
+        return;
+    }
+    char about[sizeof entry->device + sizeof(Label) + 8];
+    string_format(about, sizeof about, "  %s  %s", day_of(entry).text, entry->device);
+    results_text(&tables->saved, entry->name);
+    results_text(&tables->saved, about);
+}
+
+static void add_stored(DeviceTables *tables, const DeviceList *devices, const StoreEntry *entry) {
+    Results *results = &tables->all;
     for (size_t i = 0; i < devices->count; i++)
         if (describes(entry, &devices->devices[i]))
             return;
@@ -60,6 +108,7 @@ static void add_stored(Results *results, const DeviceList *devices, const StoreE
     results_number(results, NAN);
     results_text(results, entry->driver);
     add_profile_cells(results, entry);
+    show_stored(tables, entry);
 }
 
 /* A machine without NVIDIA's driver is no fault, so that is a line of the answer and no warning. */
@@ -79,25 +128,27 @@ static void say_what_cuda_lacks(Results *results, const DeviceList *devices) {
 static Status list_devices(const CommandArguments *arguments, Error *error) {
     DeviceList devices;
     StoreList store = {0};
-    Results results;
+    DeviceTables tables;
     device_list(&devices);
     device_list_cuda(&devices);
-    results_init(&results, columns, COUNT_OF(columns));
+    start_tables(&tables);
     Status status = store_list(&store, error);
-    findings_add(&results.findings, FINDING_HEADLINE, "devices",
-                 "%zu{count} devices are here, and the default is %s{default}; -d also takes the "
-                 "other profiles below.",
+    findings_add(&tables.all.findings, FINDING_HEADLINE, "devices",
+                 "%zu{count} devices are here. Without -d, commands use %s{default}.",
                  devices.count, device_default(&devices)->name);
-    say_what_cuda_lacks(&results, &devices);
+    say_what_cuda_lacks(&tables.all, &devices);
     for (size_t i = 0; i < devices.count; i++)
-        add_live(&results, &devices, i, &store);
+        add_live(&tables, &devices, i, &store);
     for (size_t i = 0; i < store.count; i++)
-        add_stored(&results, &devices, &store.entries[i]);
+        add_stored(&tables, &devices, &store.entries[i]);
     if (status == STATUS_OK)
-        status = console_results(&results, arguments->format, error);
+        status = console_results(&tables.all, arguments->format, error);
     if (*devices.advice)
         console_note("%s", devices.advice);
-    results_free(&results);
+    for (Results *table = &tables.all, *next = NULL; table; table = next) {
+        next = table->next;
+        results_free(table);
+    }
     free(store.entries);
     return status;
 }

@@ -7,6 +7,7 @@
 #include "model/stage.h"
 
 #include <math.h>
+#include <string.h>
 
 static Status list_models(Format format, Error *error) {
     static const ResultColumn columns[] = {{"model", "model", SHOW_TEXT},
@@ -86,11 +87,12 @@ static void add_times_formula(Results *results, const Step *step) {
 }
 
 static void add_formulas(Results *steps, const Model *model, Steps shown) {
-    static const ResultColumn columns[] = {{"kernel", "step", SHOW_TEXT},
-                                           {"times", "times", SHOW_TEXT},
-                                           {"bytes", "bytes", SHOW_TEXT},
-                                           {"flops", "flops", SHOW_TEXT}};
+    static const ResultColumn columns[] = {{"kernel", NULL, SHOW_TEXT},
+                                           {"times", NULL, SHOW_TEXT},
+                                           {"bytes", NULL, SHOW_TEXT},
+                                           {"flops", NULL, SHOW_TEXT}};
     results_init(steps, columns, COUNT_OF(columns));
+    steps->shown = false;
     findings_add(&steps->findings, FINDING_HEADLINE, "model", "%s{subject}: %s.", model->name,
                  *model->summary ? model->summary : "a model of your own");
     for (const Step *step = shown.first; step < shown.end; step++) {
@@ -98,6 +100,27 @@ static void add_formulas(Results *steps, const Model *model, Steps shown) {
         add_times_formula(steps, step);
         add_bytes_formula(steps, model, step);
         results_text(steps, formula_or(&step->clauses[CLAUSE_FLOPS], "0"));
+    }
+}
+
+/* For people, each of a step's formulas has a line, in which it can wrap. */
+static void add_formula_lines(const Results *steps, Results *lines) {
+    static const ResultColumn columns[] = {
+        {NULL, "step", SHOW_TEXT}, {NULL, "count", SHOW_TEXT}, {NULL, "formula", SHOW_TEXT}};
+    results_init(lines, columns, COUNT_OF(columns));
+    lines->name = NULL;
+    for (size_t row = 0; row < results_row_count(steps) && !steps->strings.failed; row++) {
+        const char *name = results_string(steps, row, 0);
+        for (size_t column = 1; column < steps->column_count; column++) {
+            const char *count = steps->columns[column].field,
+                       *formula = results_string(steps, row, column);
+            if (strcmp(count, "times") == 0 && strcmp(formula, "1") == 0)
+                continue;
+            results_text(lines, name);
+            results_text(lines, count);
+            results_text(lines, formula);
+            name = "";
+        }
     }
 }
 
@@ -127,13 +150,19 @@ static void add_definition(Results *names, const char *kind, const char *name, c
     results_text(names, name);
     results_text(names, value->text);
     results_text(names, help);
+    Text both = {0};
+    text_printf(&both, "%s%s%s", value->text, *help ? "  # " : "", help);
+    results_text(names, text_string(&both));
+    names->strings.failed |= both.failed;
+    text_free(&both);
 }
 
 static void add_definitions(Results *names, const Model *model) {
     static const ResultColumn columns[] = {{"kind", "kind", SHOW_TEXT},
                                            {"name", "name", SHOW_TEXT},
-                                           {"formula", "formula", SHOW_TEXT},
-                                           {"meaning", "", SHOW_TEXT}};
+                                           {"formula", NULL, SHOW_TEXT},
+                                           {"meaning", NULL, SHOW_TEXT},
+                                           {NULL, "formula", SHOW_TEXT}};
     results_init(names, columns, COUNT_OF(columns));
     names->name = "definitions";
     for (size_t i = VARIABLE_BUILT_IN_COUNT; i < model->variable_count; i++) {
@@ -214,11 +243,12 @@ static Status add_numbers(Results *steps, const Problem *problem, const Profile 
 
 static Status show_models(const CommandArguments *arguments, Error *error) {
     if (arguments->operand_count == 0 &&
-        arguments->given_count == arguments_count(arguments, "format"))
+        arguments->given_count ==
+            arguments_count(arguments, "format") + arguments_count(arguments, "details"))
         return list_models(arguments->format, error);
     Problem problem = {0};
     Profile profile = {0};
-    Results steps = {0}, names = {0};
+    Results steps = {0}, lines = {0}, names = {0};
     const char *device = arguments_value(arguments, "device");
     Status status = problem_load(arguments, arguments->operands[0], &problem, error);
     if (status == STATUS_OK && device)
@@ -230,17 +260,21 @@ static Status show_models(const CommandArguments *arguments, Error *error) {
                 &steps.findings, FINDING_DETAIL, "one-pass",
                 "That is for one pass; with -d, the device's on-chip memory sets the passes.");
     } else if (status == STATUS_OK) {
-        if (problem.model->stage_count > 0)
+        if (problem.model->stage_count > 0) {
             add_stage_lines(&steps, problem.model);
-        else
+        } else {
             add_formulas(&steps, problem.model,
                          model_steps(problem.model, problem.settings.vendor));
+            add_formula_lines(&steps, &lines);
+        }
         add_definitions(&names, problem.model);
-        steps.next = &names;
+        steps.next = &lines;
+        lines.next = &names;
     }
     if (status == STATUS_OK)
         status = console_results(&steps, arguments->format, error);
     results_free(&steps);
+    results_free(&lines);
     results_free(&names);
     profile_free(&profile);
     problem_free(&problem);
@@ -259,7 +293,7 @@ static const Option options[] = {
 const Command command_models = {
     .name = "models",
     .operands = "[MODEL]",
-    .summary = "List the models, or show one's counts: as formulas, or as numbers with -n",
+    .summary = "List the models, or show one's counts of bytes and flops",
     .example = "perfmodel models bicgstab -n 1M",
     .options = options,
     .most_operands = 1,

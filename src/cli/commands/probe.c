@@ -87,7 +87,7 @@ static Status save(const CommandArguments *arguments, const DeviceInfo *info,
     TRY(output ? save_as_output(arguments, path, profile, error)
                : live_store_profile(path, profile, error));
     if (!output_is_standard(arguments))
-        console_note("saved %s", output_saved_as(arguments, path));
+        (output ? console_note : console_detail)("saved %s", output_saved_as(arguments, path));
     return STATUS_OK;
 }
 
@@ -106,6 +106,14 @@ static Status probe_one(const CommandArguments *arguments, const DeviceInfo *inf
     if (status == STATUS_OK && live_profile_completeness(&profile) != RESULT_COMPLETE)
         status = FAIL(error, STATUS_FAILED, "the profile of %s is partial", info->name);
     profile_free(&profile);
+    return status;
+}
+
+static Status print_profiles(Results *results, Format format, Error *error) {
+    Results brief = {0};
+    profile_table_brief(results, &brief);
+    Status status = console_results(results, format, error);
+    results_free(&brief);
     return status;
 }
 
@@ -129,7 +137,7 @@ static Status probe_devices(const CommandArguments *arguments, Error *error) {
         worst = STATUS_FAILED;
     }
     if (results_row_count(&results) > 0 && !output_is_standard(arguments))
-        status = console_results(&results, arguments->format, error);
+        status = print_profiles(&results, arguments->format, error);
     if (status == STATUS_OK && !chart_is_empty(&chart))
         status = plot_option_draw(arguments, &chart, error);
     results_free(&results);
@@ -150,7 +158,7 @@ static const Option options[] = {
 const Command command_probe = {
     .name = "probe",
     .operands = "",
-    .summary = "Measure a device's bandwidth, arithmetic and fixed costs, and save its profile",
+    .summary = "Measure a device's bandwidth, arithmetic and fixed costs",
     .example = "perfmodel probe -d gpu --plot roofline.svg",
     .options = options,
     .run = probe_devices,

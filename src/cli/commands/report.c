@@ -8,6 +8,7 @@
 #include "cli/target.h"
 #include "cli/timings_input.h"
 #include "cli/tracing.h"
+#include "explain/report/brief.h"
 #include "explain/report/page.h"
 #include "explain/report/plot.h"
 #include "explain/report/ranks.h"
@@ -18,11 +19,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Status print_results(const Study *study, Format format, Error *error) {
+static Status print_results(const CommandArguments *arguments, const Study *study, Error *error) {
     StudyTables tables;
-    Status status = study_tables(study, format, &tables, error);
+    Results brief = {0};
+    Screen screen = console_screen(stdout);
+    bool every_size = sizes_are_listed(arguments_value(arguments, "sizes")) ||
+                      arguments_value(arguments, REPORT_EVERY_SIZE);
+    Status status = study_tables(study, arguments->format, &tables, error);
+    if (status == STATUS_OK && console_is_short(arguments->format))
+        study_brief(study, every_size, &screen, &tables.sizes, &brief);
     if (status == STATUS_OK)
-        status = console_results(&tables.sizes, format, error);
+        status = report_folder_print(arguments, &tables.sizes, error);
+    results_free(&brief);
     study_tables_free(&tables);
     return status;
 }
@@ -52,12 +60,12 @@ static Status publish(const CommandArguments *arguments, const Study *study, Pag
     Error cause;
     Status built = study_page(study, report_folder(arguments), page, &cause);
     TRY(report_folder_check_page(arguments, page, error));
-    TRY(print_results(study, arguments->format, error));
+    TRY(print_results(arguments, study, error));
     Status plotted =
         arguments_value(arguments, "plot") ? save_plot(arguments, study, error) : STATUS_OK;
     if (plotted != STATUS_OK)
         console_note("%s", error->message);
-    TRY(built == STATUS_OK ? report_folder_save(arguments, page, error)
+    TRY(built == STATUS_OK ? report_folder_save_named(arguments, page, error)
                            : FAIL(error, built, "%s", cause.message));
     error->message[0] = '\0';
     return plotted;
@@ -67,8 +75,8 @@ static Status publish_scaling(const CommandArguments *arguments, const Results *
                               const Chart *chart, Page *page, Error *error) {
     TRY(scaling_page(table, chart, report_folder(arguments), page, error));
     TRY(report_folder_check_page(arguments, page, error));
-    TRY(console_results(table, arguments->format, error));
-    TRY(report_folder_save(arguments, page, error));
+    TRY(report_folder_print(arguments, table, error));
+    TRY(report_folder_save_named(arguments, page, error));
     return plot_option_draw(arguments, chart, error);
 }
 
@@ -77,15 +85,17 @@ static Status report_ranks(const CommandArguments *arguments, Study *study, Page
     if (arguments_value(arguments, "host"))
         return FAIL(error, STATUS_BAD_INPUT, "--host does not apply to timings on several ranks");
     Network network = {0};
-    Results table = {0};
+    Results table = {0}, brief = {0};
     Chart chart = {0};
     Status status = network_option_load(arguments, &network, error);
     if (status == STATUS_OK)
-        status = study_scaling(study, network.count > 0 ? &network : NULL, &table, &chart, error);
+        status = study_scaling(study, network.count > 0 ? &network : NULL, &table, &brief, &chart,
+                               error);
     if (status == STATUS_OK)
         status = publish_scaling(arguments, &table, &chart, page, error);
     chart_free(&chart);
     results_free(&table);
+    results_free(&brief);
     network_free(&network);
     return status;
 }
@@ -247,7 +257,7 @@ static const Option options[] = {
 const Command command_report = {
     .name = "report",
     .operands = "[RUNS]...",
-    .summary = "Explain timings and draw them; with no file, probe and time this machine first",
+    .summary = "Explain timings and draw them; with no file, time this machine",
     .example = "perfmodel report\nperfmodel report times.csv -m fft\n"
                "perfmodel report times.csv -m add -d bandwidth=900GB/s,launch=10us",
     .options = options,

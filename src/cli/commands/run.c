@@ -85,8 +85,8 @@ static Status print_runs(const CommandArguments *arguments, const Problem *probl
         console_note("%s", findings_sentence(&findings, doubt));
     Status status = output_is_standard(arguments)
                         ? STATUS_OK
-                        : runs_print(problem, runs, profile_name(&runs->profile), &findings,
-                                     arguments->format, error);
+                        : runs_print_short(arguments, problem, runs, profile_name(&runs->profile),
+                                           &findings, error);
     findings_free(&findings);
     return status;
 }
@@ -118,7 +118,7 @@ static Status run_model(const CommandArguments *arguments, Error *error) {
     }
     const char *saved = path ? output_saved_as(arguments, path) : NULL;
     if (saved)
-        console_note("saved %s; 'perfmodel report %s' explains it", saved, saved);
+        console_note("saved %s, which 'perfmodel report' explains", saved);
     runs_free(&runs);
     problem_free(&problem);
     return status;

@@ -4,6 +4,7 @@
 #include "cli/outputs.h"
 #include "cli/plot_option.h"
 #include "cli/report_folder.h"
+#include "cli/report_inputs.h"
 #include "cli/runs_table.h"
 #include "cli/target.h"
 #include "cli/timings_input.h"
@@ -26,6 +27,7 @@ typedef struct {
     Rounds rounds;
     size_t round_count, failures;
     Runs runs;
+    Notes failed; /* the sizes that are left out */
 } SweepJob;
 
 static Status load_problem(const CommandArguments *arguments, Problem *problem, Error *error) {
@@ -95,6 +97,10 @@ static Status plan_report(SweepJob *job, Error *error) {
         for (size_t k = 0; k < COUNT_OF(shared); k++)
             if (strcmp(own->given[i].option->name, shared[k]) == 0)
                 report->given[report->given_count++] = own->given[i];
+    /* It takes the place of --sizes. */
+    static const Option every_size = {.name = REPORT_EVERY_SIZE};
+    if (sizes_are_listed(arguments_value(own, "sizes")))
+        report->given[report->given_count++] = (GivenOption){&every_size, ""};
     return STATUS_OK;
 }
 
@@ -149,8 +155,8 @@ static Status run_round(SweepJob *job, size_t round, Error *error) {
         TRY(rounds_visit(&job->rounds, i, interrupt_pending, error));
         if (*fault->message) {
             job->failures++;
-            console_note("left out n = %s: %s", count_format(sizes->values[i]).text,
-                         fault->message);
+            notes_add(&job->failed, NULL, "left out n = %s: %s",
+                      count_format(sizes->values[i]).text, fault->message);
         }
         /* Later rounds only add samples to sizes that are saved. */
         if (round == 0 && i + 1 < sizes->count)
@@ -160,12 +166,18 @@ static Status run_round(SweepJob *job, size_t round, Error *error) {
     return save_progress(job, error);
 }
 
-static void note_reading(const SweepJob *job) {
+static void note_reading(SweepJob *job) {
     const TimedLines *timed = &job->rounds.timed;
-    for (const char *note = text_string(&job->rounds.timings.notes); *note;
-         note = strchr(note, '\n') + 1)
-        console_note("%.*s", (int)strcspn(note, "\n"), note);
-    if (!job->rounds.reading.match && job->runs.count > 0)
+    Notes notes = {.brief = job->failed.brief};
+    /* The report tells of the failures and of the start-up itself. */
+    bool reported = notes.brief && writes_page(job) && job->runs.count > 0 && !interrupt_pending();
+    if (!reported)
+        notes_flush(&job->failed);
+    if (!notes.brief)
+        notes_add_lines(&notes, NULL, &job->rounds.timings.remarks);
+    notes_add_lines(&notes, NULL, &job->rounds.timings.notes);
+    notes_flush(&notes);
+    if (!job->rounds.reading.match && job->runs.count > 0 && !reported)
         console_note(WALL_TIME_CAVEAT "; --match takes the time from its output instead");
     if (timed->count == 0 || (job->rounds.reading.match && job->runs.count > 0))
         return;
@@ -191,8 +203,8 @@ static Status publish(SweepJob *job, Error *error) {
     findings_add(&findings, FINDING_HEADLINE, whole ? "wall-times" : "printed-times",
                  "Times of %s{subject}%s.", child_describe(job->arguments->operands).text,
                  whole ? "; " WALL_TIME_CAVEAT : "");
-    return runs_print(&job->problem, &job->runs, device ? device : "", &findings,
-                      job->arguments->format, error);
+    return runs_print_short(job->arguments, &job->problem, &job->runs, device ? device : "",
+                            &findings, error);
 }
 
 static Status do_job(SweepJob *job, Error *error) {
@@ -216,7 +228,7 @@ static Status do_job(SweepJob *job, Error *error) {
 }
 
 static Status run_sweep(const CommandArguments *arguments, Error *error) {
-    SweepJob job = {.arguments = arguments};
+    SweepJob job = {.arguments = arguments, .failed.brief = console_is_short(arguments->format)};
     Status status = do_job(&job, error);
     runs_free(&job.runs);
     rounds_free(&job.rounds);
@@ -244,7 +256,7 @@ static const Option options[] = {
 const Command command_sweep = {
     .name = "sweep",
     .operands = "-- COMMAND...",
-    .summary = "Time your own command with each size in place of {n}, and explain the times",
+    .summary = "Time your own command at each size {n}, and explain the times",
     .example = "perfmodel sweep -n 1k:10M -m axpy --match 'took {ms} ms' -- ./my_axpy {n}",
     .options = options,
     .least_operands = 1,

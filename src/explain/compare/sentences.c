@@ -1,5 +1,7 @@
 #include "explain/compare/sentences.h"
 
+#include "explain/compare/brief.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -34,7 +36,7 @@ static int gravity(const Difference *difference) {
     return of[difference->judgement.verdict];
 }
 
-static bool outranks(const Difference *a, const Difference *b) {
+bool difference_outranks(const Difference *a, const Difference *b) {
     if (!a || !b)
         return a != NULL;
     if (gravity(a) != gravity(b))
@@ -44,7 +46,7 @@ static bool outranks(const Difference *a, const Difference *b) {
 
 static int by_rank(const void *left, const void *right) {
     const VerdictTally *a = left, *b = right;
-    int order = outranks(b->chief, a->chief) - outranks(a->chief, b->chief);
+    int order = difference_outranks(b->chief, a->chief) - difference_outranks(a->chief, b->chief);
     return order != 0 ? order : (a->member > b->member) - (a->member < b->member);
 }
 
@@ -69,7 +71,7 @@ static void tally_difference(const Comparison *comparison, const Differences *di
     const Difference **doubtful = &tally->doubtful[difference->judgement.reason];
     tally->verdicts[difference->judgement.verdict]++;
     tally->reasons[difference->judgement.reason] += difference->judgement.verdict != VERDICT_FAILED;
-    if (difference_counts(differences, difference) && outranks(difference, tally->chief))
+    if (difference_counts(differences, difference) && difference_outranks(difference, tally->chief))
         tally->chief = difference;
     if (!*doubtful || worst_case(comparison, difference) > worst_case(comparison, *doubtful))
         *doubtful = difference;
@@ -152,7 +154,7 @@ static void describe_doubt(const Comparison *comparison, const Differences *diff
 
 static void say_doubts(const Comparison *comparison, const Differences *differences,
                        const VerdictTally *tally, Results *results) {
-    static const char *const cures[REASON_COUNT] = {[REASON_NOISE] = " Take more samples.",
+    static const char *const fixes[REASON_COUNT] = {[REASON_NOISE] = " Take more samples.",
                                                     [REASON_ROUNDING] = " Write more digits.",
                                                     [REASON_NO_REPEATS] = " Repeat the timings."};
     for (Reason reason = REASON_NOISE; reason < REASON_COUNT; reason++) {
@@ -162,7 +164,7 @@ static void say_doubts(const Comparison *comparison, const Differences *differen
                      reason_names[reason]);
         describe_doubt(comparison, differences, tally, reason, &results->findings);
         findings_more(&results->findings, ".%s",
-                      comparison->kind == OF_TIMINGS && cures[reason] ? cures[reason] : "");
+                      comparison->kind == OF_TIMINGS && fixes[reason] ? fixes[reason] : "");
     }
 }
 
@@ -197,7 +199,9 @@ static void say_member(const Comparison *comparison, const VerdictTally *tally, 
                       verdicts[VERDICT_WORSE], compared, things);
     if (unclear > 0)
         findings_more(findings, ", unclear in %zu{unclear}", unclear);
-    findings_more(findings, " and better in %zu{better}; ", verdicts[VERDICT_BETTER]);
+    findings_more(findings, " and better in %zu{better}.", verdicts[VERDICT_BETTER]);
+    findings_end_gist(findings);
+    findings_more(findings, " Most of all, ");
     describe(comparison, tally->chief, findings);
     findings_more(findings, ".");
 }
@@ -258,6 +262,8 @@ static void say_crowd(const Comparison *comparison, const VerdictTally *ranked, 
         findings_more(findings, ", where ");
         describe(comparison, ranked[i].chief, findings);
         findings_more(findings, ".");
+        if (i > 0)
+            findings_drop_gist(findings);
     }
 }
 
@@ -292,10 +298,13 @@ void comparison_say(const Comparison *comparison, const Differences *differences
     bool crowd = differences->question.crowd;
     if (crowd)
         say_crowd(comparison, ranked, results);
-    for (size_t i = 0; i < comparison->member_count && !crowd; i++) {
+    for (size_t i = 0, said = 0; i < comparison->member_count && !crowd; i++) {
         if (ranked[i].member == 0)
             continue;
         say_member(comparison, &ranked[i], results);
+        /* The table of files stands for all but the worst. */
+        if (said++ > 0)
+            findings_drop_gist(&results->findings);
         if (ranked[i].reasons[REASON_SERIES] > 0)
             say_series(comparison, differences, ranked[i].member, results);
         if (comparison->kind != OF_TRACES)
@@ -303,6 +312,8 @@ void comparison_say(const Comparison *comparison, const Differences *differences
         say_lone_kernels(comparison, differences, ranked[i].member, false, results);
         say_lone_kernels(comparison, differences, ranked[i].member, true, results);
     }
+    if (comparison->kind == OF_TIMINGS && !crowd)
+        comparison_say_fastest(comparison, differences, &results->findings);
     VerdictTally total = tally_all(comparison, differences);
     say_doubts(comparison, differences, &total, results);
     size_t lone = total.verdicts[VERDICT_MISSING] + total.verdicts[VERDICT_NEW];
@@ -312,16 +323,15 @@ void comparison_say(const Comparison *comparison, const Differences *differences
                      all ? "" : " (--all lists them)");
     if (differences->unrepeated > 0 && comparison->kind == OF_TRACES)
         findings_add(&results->findings, FINDING_WARNING, "single-trace",
-                     "A trace is one run, so the noise of its times is not known. A change counts "
-                     "from a factor of %.2g{device_factor} on the device and %.2g{host_factor} on "
-                     "the host; a busy machine can vary by more.",
+                     "A trace is one run, so its noise is not known. A change counts from "
+                     "%.2g{device_factor}× on the device and %.2g{host_factor}× on the host; a "
+                     "busy machine can vary by more.",
                      exp(MOST_DRIFT), exp(WILD_LEAST_OF_TWO));
     else if (differences->unrepeated > 0)
-        findings_add(
-            &results->findings, FINDING_WARNING, "timed-once",
-            "Timed only once on each side: %zu{count}. Their noise is judged from the other times, "
-            "or else taken to be %g{noise:share}; a busy machine varies by far more.",
-            differences->unrepeated, ASSUMED_NOISE);
+        findings_add(&results->findings, FINDING_WARNING, "timed-once",
+                     "Timed only once on each side: %zu{count}. Their noise is judged from the "
+                     "other times, or taken as %g{noise:share}; a busy machine varies by far more.",
+                     differences->unrepeated, ASSUMED_NOISE);
 }
 
 static void add_way_out(const Comparison *comparison, const Differences *differences,
@@ -344,7 +354,7 @@ Status comparison_check_worse(const Comparison *comparison, const Differences *d
     const Difference *worst = NULL;
     for (size_t i = 0; i < differences->count; i++)
         if (judgement_exceeds(&differences->items[i].judgement, threshold) &&
-            outranks(&differences->items[i], worst))
+            difference_outranks(&differences->items[i], worst))
             worst = &differences->items[i];
     if (!worst)
         return STATUS_OK;

@@ -25,6 +25,9 @@ Status comparison_check_worse(const Comparison *comparison, const Differences *d
 Status comparison_check_unclear(const Comparison *comparison, const Differences *differences,
                                 Error *error);
 
+/* Whether `a` matters more: a failure, then what is worse, then the larger change. NULL is least.
+ */
+bool difference_outranks(const Difference *a, const Difference *b);
 /* Appends "bandwidth" or "add at n = 1,024". */
 void difference_name(const Comparison *comparison, const Difference *difference, Text *text);
 /* "worse", or "unclear (noise)". */

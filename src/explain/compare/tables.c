@@ -1,5 +1,6 @@
 #include "explain/compare/tables.h"
 
+#include "explain/compare/brief.h"
 #include "explain/compare/chart.h"
 
 #include <math.h>
@@ -38,8 +39,8 @@ static void add_rows(const Comparison *comparison, const Differences *difference
     }
 }
 
-static void add_shown(const Comparison *comparison, const Differences *differences, bool all,
-                      Results *shown) {
+static void start_shown(const Comparison *comparison, const Differences *differences, bool noise,
+                        Results *shown) {
     bool timings = comparison->kind == OF_TIMINGS, pair = comparison->member_count == 2;
     bool crowd = differences->question.crowd, sizes = false;
     for (size_t i = 0; i < differences->count; i++)
@@ -54,26 +55,61 @@ static void add_shown(const Comparison *comparison, const Differences *differenc
                                     {NULL, crowd ? "median" : "first", SHOW_COUNT},
                                     {NULL, pair ? "second" : "this", SHOW_COUNT},
                                     {NULL, "change", SHOW_CHANGE},
-                                    {NULL, "noise", SHOW_PERCENT},
+                                    {NULL, noise ? "noise" : NULL, SHOW_PERCENT},
                                     {NULL, "", SHOW_TEXT}};
     results_init(shown, columns, COUNT_OF(columns));
     shown->name = NULL;
-    for (size_t i = 0; i < differences->count; i++) {
-        const Difference *difference = &differences->items[i];
-        const Topic *topic = &comparison->topics[difference->topic];
-        /* In a crowd, the unclear rows would bury the outliers. */
-        bool unclear = difference->judgement.verdict == VERDICT_UNCLEAR && !crowd;
-        if (!all && !unclear && !difference_counts(differences, difference))
-            continue;
-        results_text(shown, comparison->members[difference->member].file);
-        results_text(shown, topic->name);
-        results_number(shown, difference->n);
-        results_text(shown, topic_format(topic, difference->baseline).text);
-        results_text(shown, topic_format(topic, difference->value).text);
-        results_number(shown, difference->judgement.change);
-        results_number(shown, difference->judgement.noise);
-        results_text(shown, difference_verdict(difference).text);
+}
+
+static bool is_shown(const Differences *differences, const Difference *difference) {
+    /* In a crowd, the unclear rows would bury the outliers. */
+    return (difference->judgement.verdict == VERDICT_UNCLEAR && !differences->question.crowd) ||
+           difference_counts(differences, difference);
+}
+
+static void add_shown_row(const Comparison *comparison, const Difference *difference,
+                          Results *shown) {
+    const Topic *topic = &comparison->topics[difference->topic];
+    results_text(shown, comparison->members[difference->member].file);
+    results_text(shown, topic->name);
+    results_number(shown, difference->n);
+    results_text(shown, topic_format(topic, difference->baseline).text);
+    results_text(shown, topic_format(topic, difference->value).text);
+    results_number(shown, difference->judgement.change);
+    results_number(shown, difference->judgement.noise);
+    results_text(shown, difference_verdict(difference).text);
+}
+
+static void add_shown(const Comparison *comparison, const Differences *differences, bool all,
+                      Results *shown) {
+    start_shown(comparison, differences, true, shown);
+    for (size_t i = 0; i < differences->count; i++)
+        if (all || is_shown(differences, &differences->items[i]))
+            add_shown_row(comparison, &differences->items[i], shown);
+}
+
+static int by_gravity(const void *left, const void *right) {
+    return difference_outranks(right, left) - difference_outranks(left, right);
+}
+
+/* The rows of a pair of files, the gravest first. */
+static void add_brief_pair(const Comparison *comparison, const Differences *differences,
+                           Results *brief) {
+    Difference *sorted = calloc(differences->count + 1, sizeof *sorted);
+    size_t count = 0;
+    start_shown(comparison, differences, false, brief);
+    brief->whole = false;
+    if (!sorted) {
+        brief->strings.failed = true;
+        return;
     }
+    for (size_t i = 0; i < differences->count; i++)
+        if (is_shown(differences, &differences->items[i]))
+            sorted[count++] = differences->items[i];
+    qsort(sorted, count, sizeof *sorted, by_gravity);
+    for (size_t i = 0; i < count; i++)
+        add_shown_row(comparison, &sorted[i], brief);
+    free(sorted);
 }
 
 static void add_outliers(const Comparison *comparison, const VerdictTally *ranked, Results *table) {
@@ -108,6 +144,11 @@ Status comparison_describe(const Comparison *comparison, const Differences *diff
         add_outliers(comparison, ranked, &tables->outliers);
         tables->shown.next = &tables->outliers;
     }
+    if (!all && comparison->member_count == 2)
+        add_brief_pair(comparison, differences, &tables->brief);
+    else if (!all)
+        comparison_list_members(comparison, differences, ranked, &tables->brief);
+    tables->rows.brief = all ? NULL : &tables->brief;
     comparison_say(comparison, differences, ranked, all, &tables->rows);
     if (chart)
         comparison_draw(comparison, differences, ranked, chart);

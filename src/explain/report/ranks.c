@@ -36,13 +36,21 @@ typedef struct {
     RankedRun run;
 } NamedRun;
 
+/* A job on its most ranks. */
+typedef struct {
+    char name[CHART_NAME_SIZE];
+    double ranks, efficiency;
+} JobEnd;
+
 typedef struct {
     NamedRun *all;
     size_t count, job_count;
     RankedRun *runs;      /* room for those of one job */
     ScalingPoint *points; /* likewise */
-    Results *table;
+    Results *table, *brief;
     Chart *chart;
+    bool several; /* jobs, of which the brief then has a row each */
+    JobEnd best, worst;
 } Scaling;
 
 bool study_has_ranks(const Study *study) {
@@ -127,36 +135,48 @@ static size_t take_job(Scaling *scaling, size_t start) {
     return weak;
 }
 
-static void say_loss(Results *table, const RankedRun *first, const RankedRun *last,
+/* Of several jobs, a short answer tells each kind of fault for the first that has it. */
+static void tell_once(Scaling *scaling) {
+    Findings *findings = &scaling->table->findings;
+    for (size_t i = 0; i + 1 < findings->count; i++)
+        if (strcmp(findings->items[i].id, findings->items[findings->count - 1].id) == 0)
+            findings_drop_gist(findings);
+}
+
+static void say_cause(Findings *findings, const RankedRun *first, const RankedRun *last,
+                      ScalingLoss loss) {
+    bool ends = last->efficiency < SCALING_PAYS, network = loss.ending == ENDING_NETWORK;
+    findings_add(findings, FINDING_COMPARISON, network ? "network-limits" : "floor-limits",
+                 "The %s %s: of %g{seconds:time} on %g{ranks:ranks}, launches and latency "
+                 "explain %g{floor:time}, and %g{network:time} is left for the network and any "
+                 "imbalance.%s%g{ends_scaling:unsaid}",
+                 network ? "network" : "launch floor", ends ? "ends the scaling" : "costs more",
+                 last->measured, last->ranks, loss.floor, loss.network,
+                 first->ranks > 1 ? " With no run on one rank, code that is slower than its "
+                                    "model would look the same."
+                                  : "",
+                 (double)ends);
+}
+
+static void say_loss(Findings *findings, const RankedRun *first, const RankedRun *last,
                      ScalingLoss loss) {
-    const char *verb = last->efficiency < SCALING_PAYS ? "ends the scaling" : "costs more";
     if (loss.ending == ENDING_NETWORK || loss.ending == ENDING_FLOOR)
-        findings_add(&table->findings, FINDING_DETAIL,
-                     loss.ending == ENDING_NETWORK ? "network-limits" : "floor-limits",
-                     "The %s %s: of %g{seconds:time} on %g{ranks:ranks}, launches and latency "
-                     "explain %g{floor:time}, and the device's whole share leaves %g{network:time} "
-                     "for the network and any imbalance.%s%g{ends_scaling:unsaid}",
-                     loss.ending == ENDING_NETWORK ? "network" : "launch floor", verb,
-                     last->measured, last->ranks, loss.floor, loss.network,
-                     first->ranks > 1 ? " With no run on one rank, code that is slower than its "
-                                        "model would look the same."
-                                      : "",
-                     (double)(last->efficiency < SCALING_PAYS));
+        say_cause(findings, first, last, loss);
     else if (loss.ending == ENDING_NETWORK_OR_MEMORY)
-        findings_add(&table->findings, FINDING_DETAIL, "network-or-memory",
+        findings_add(findings, FINDING_COMPARISON, "network-or-memory",
                      "Of %g{seconds:time} on %g{ranks:ranks}, one core's share leaves "
                      "%g{rest:time} for the network and for the memory bandwidth that the cores "
                      "share; --network with a file from 'perfmodel-mpi probe' tells them apart.",
                      last->measured, last->ranks, loss.network);
     else if (loss.ending == ENDING_UNEXPLAINED)
-        findings_add(&table->findings, FINDING_DETAIL, "unexplained-loss",
+        findings_add(findings, FINDING_COMPARISON, "unexplained-loss",
                      "Of %g{seconds:time} on %g{ranks:ranks}, the device's share leaves "
                      "%g{rest:time}, and on this network the messages take only %g{messages:time}; "
                      "the rest may be imbalance, a busy machine, or messages that the model lacks.",
                      last->measured, last->ranks, loss.network, last->messages.seconds);
     else if (loss.ending != ENDING_UNKNOWN)
         findings_add(
-            &table->findings, FINDING_DETAIL,
+            findings, FINDING_COMPARISON,
             loss.ending == ENDING_GROWING_COST ? "growing-serial-cost" : "fixed-serial-cost",
             "The part that does not divide goes from %g{first_seconds:time} to %g{seconds:time}, "
             "%s; with -m and -d the report can tell the network from the launch floor.",
@@ -165,22 +185,21 @@ static void say_loss(Results *table, const RankedRun *first, const RankedRun *la
                 ? "and a cost that grows with the ranks points to the network"
                 : "as a launch floor or a fixed latency would");
     else
-        findings_add(&table->findings, FINDING_DETAIL, "loss-unknown",
+        findings_add(findings, FINDING_COMPARISON, "loss-unknown",
                      "With -m and -d the report can say what that is lost to.");
 }
 
-static void say_job(const Scaling *scaling, const char *name, size_t count, ScalingLoss loss) {
-    const double little_lost = 0.9;
+static void say_headline(Scaling *scaling, const char *name, size_t count) {
     const RankedRun *first = scaling->runs, *last = first + count - 1;
     const RankedRun *paying = first + scaling_last_paying(scaling->points, count);
-    Results *table = scaling->table;
+    Findings *findings = &scaling->table->findings;
     if (count == 1)
-        findings_add(&table->findings, FINDING_HEADLINE, "one-rank-count",
+        findings_add(findings, FINDING_HEADLINE, "one-rank-count",
                      "%s{subject} takes %g{seconds:time} on %g{ranks:ranks}; its scaling needs a "
                      "run on another number of ranks.",
                      name, last->measured, last->ranks);
     else
-        findings_add(&table->findings, FINDING_HEADLINE, "scaling",
+        findings_add(findings, FINDING_HEADLINE, "scaling",
                      "%s{subject} has an efficiency of %g{efficiency:percent} on %g{ranks:ranks}, "
                      "against %g{base_ranks:ranks}; it %s %g{paying_ranks:ranks}.",
                      name, last->efficiency, last->ranks, first->ranks,
@@ -188,25 +207,108 @@ static void say_job(const Scaling *scaling, const char *name, size_t count, Scal
                      : paying == first ? "pays on no more than"
                                        : "pays up to",
                      paying->ranks);
+    if (scaling->several)
+        findings_drop_gist(findings);
+}
+
+static void say_job(Scaling *scaling, const char *name, size_t count, ScalingLoss loss) {
+    const double little_lost = 0.9;
+    const RankedRun *first = scaling->runs, *last = first + count - 1;
+    Findings *findings = &scaling->table->findings;
+    say_headline(scaling, name, count);
     for (const RankedRun *run = first; run <= last; run++)
         if (run->too_fast) {
             findings_add(
-                &table->findings, FINDING_FAULT, "too-fast",
-                "On %g{ranks:ranks} it is faster than the roofs allow: check the model and the "
+                findings, FINDING_FAULT, "too-fast",
+                "On %g{ranks:ranks}, %s{subject} is faster than the roofs allow: check the model "
+                "and the "
                 "device, that a rank is one device, and that n is the size of the whole job.",
-                run->ranks);
+                run->ranks, name);
+            tell_once(scaling);
             return;
         }
     if (!(last->efficiency < little_lost))
         return;
-    say_loss(table, first, last, loss);
-    if (loss.ending == ENDING_NETWORK && loss.pace > FAULT_FACTOR &&
-        2 * loss.pace * loss.floor > loss.network + loss.floor)
-        findings_add(&table->findings, FINDING_WARNING, "slow-on-one-rank",
-                     "But on one rank its work takes %g{factor:factor} what a tuned one's would. "
-                     "If its launches are as slow, they are the larger part; a run on one rank at "
-                     "a small size would show what they cost.",
-                     loss.pace);
+    say_loss(findings, first, last, loss);
+    if (scaling->several)
+        findings_drop_gist(findings);
+    if (loss.ending != ENDING_NETWORK || !(loss.pace > FAULT_FACTOR) ||
+        !(2 * loss.pace * loss.floor > loss.network + loss.floor))
+        return;
+    findings_add(findings, FINDING_WARNING, "slow-on-one-rank",
+                 "On one rank, %s{subject} takes %g{factor:factor} what a tuned one would. "
+                 "If its launches are as slow, they cost more than the network.",
+                 name, loss.pace);
+    findings_end_gist(findings);
+    findings_more(findings, " A run on one rank at a small size would show what they cost.");
+    tell_once(scaling);
+}
+
+static void start_brief(Scaling *scaling) {
+    bool predicted = !isnan(scaling->all->run.predicted), several = scaling->several;
+    const ResultColumn headings[] = {
+        {NULL, several ? "job" : NULL, SHOW_TEXT},
+        {NULL, "ranks", SHOW_COUNT},
+        {NULL, several ? NULL : "n", SHOW_COUNT},
+        {NULL, "time", SHOW_SECONDS},
+        {NULL, "efficiency", SHOW_PERCENT},
+        {NULL, several ? "pays up to" : NULL, SHOW_COUNT},
+        {NULL,
+         predicted && !several ? say_basis(scaling->all[scaling->count - 1].run.basis, false)
+                               : NULL,
+         SHOW_SECONDS},
+        {NULL, predicted ? "limited by" : NULL, SHOW_TEXT}};
+    results_init_brief(scaling->brief, headings, COUNT_OF(headings));
+    scaling->table->brief = scaling->brief;
+}
+
+/* A lone job has rows from its first run to its last; one of several has only its last. */
+static void add_to_brief(Scaling *scaling, const char *name, size_t count) {
+    enum { MOST_ROWS = 8 };
+    size_t rows = scaling->several ? 1 : count < MOST_ROWS ? count : MOST_ROWS;
+    double paying = scaling->runs[scaling_last_paying(scaling->points, count)].ranks;
+    for (size_t row = 0; row < rows; row++) {
+        const RankedRun *run =
+            &scaling->runs[rows > 1 ? row * (count - 1) / (rows - 1) : count - 1];
+        const double numbers[] = {run->ranks,
+                                  run->n,
+                                  run->measured,
+                                  count > 1 ? run->efficiency : NAN,
+                                  count > 1 ? paying : NAN,
+                                  run->predicted};
+        results_text(scaling->brief, name);
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            results_number(scaling->brief, numbers[i]);
+        results_text(scaling->brief, run->limiter);
+    }
+}
+
+static void note_extremes(Scaling *scaling, const char *name, const RankedRun *last) {
+    JobEnd end = {.ranks = last->ranks, .efficiency = last->efficiency};
+    string_copy(end.name, sizeof end.name, name);
+    if (!*scaling->best.name || end.efficiency > scaling->best.efficiency)
+        scaling->best = end;
+    if (!*scaling->worst.name || end.efficiency < scaling->worst.efficiency)
+        scaling->worst = end;
+}
+
+static void say_extremes(const Scaling *scaling) {
+    const JobEnd *best = &scaling->best, *worst = &scaling->worst;
+    Findings *findings = &scaling->table->findings;
+    if (!*best->name) {
+        findings_add(findings, FINDING_HEADLINE, "no-scaling",
+                     "No job was timed on two numbers of ranks with times that can be true, so the "
+                     "scaling is not known.");
+        return;
+    }
+    findings_add(findings, FINDING_HEADLINE, "best-scaling",
+                 "%s{subject} keeps the most efficiency: %g{efficiency:percent} on %g{ranks:ranks}",
+                 best->name, best->efficiency, best->ranks);
+    if (worst->efficiency < best->efficiency)
+        findings_more(findings,
+                      "; %s{slower} keeps %g{least_efficiency:percent} on %g{least_ranks:ranks}",
+                      worst->name, worst->efficiency, worst->ranks);
+    findings_more(findings, ".");
 }
 
 static void add_row(Results *table, const char *name, const RankedRun *run) {
@@ -253,14 +355,17 @@ static void add_job(Scaling *scaling, const NamedRun *first, size_t count) {
         add_row(scaling->table, first->name, run);
     }
     say_job(scaling, name, count, loss);
+    add_to_brief(scaling, name, count);
+    if (count > 1 && !scaling->runs[count - 1].too_fast)
+        note_extremes(scaling, name, &scaling->runs[count - 1]);
     const ScalingCurve curve = {count == scaling->count ? NULL : name,
                                 say_basis(last->basis, false), scaling->points, count};
     if (scaling->job_count < CHART_SERIES_INKS)
         scaling_chart_add(scaling->chart, &curve, scaling->job_count++);
 }
 
-Status study_scaling(Study *study, const Network *network, Results *table, Chart *chart,
-                     Error *error) {
+Status study_scaling(Study *study, const Network *network, Results *table, Results *brief,
+                     Chart *chart, Error *error) {
     size_t count = 0;
     results_init(table, columns, COUNT_OF(columns));
     for (size_t i = 0; i < study->count; i++)
@@ -273,14 +378,20 @@ Status study_scaling(Study *study, const Network *network, Results *table, Chart
                        .runs = calloc(count + 1, sizeof *scaling.runs),
                        .points = calloc(count + 1, sizeof *scaling.points),
                        .table = table,
+                       .brief = brief,
                        .chart = chart};
     Status status = scaling.all && scaling.runs && scaling.points
                         ? gather(study, network, &scaling, error)
                         : FAIL_MEMORY(error);
     for (size_t start = 0, length = 0; status == STATUS_OK && start < count; start += length) {
         length = take_job(&scaling, start);
+        scaling.several = length < count;
+        if (start == 0)
+            start_brief(&scaling);
         add_job(&scaling, scaling.all + start, length);
     }
+    if (status == STATUS_OK && scaling.several)
+        say_extremes(&scaling);
     if (status == STATUS_OK && !network && !isnan(scaling.all->run.predicted))
         findings_add(&table->findings, FINDING_WARNING, "no-network",
                      "Without --network, the predicted times are those of the devices alone.");

@@ -25,6 +25,22 @@ bool subject_same_model(const Subject *a, const Subject *b) {
            strcmp(a->experiment.model->name, b->experiment.model->name) == 0;
 }
 
+static bool is_fused_form(const Subject *fused, const Subject *plain) {
+    return plain->experiment.fused &&
+           strcmp(plain->experiment.fused->name, fused->experiment.model->name) == 0;
+}
+
+bool subject_same_job(const Subject *a, const Subject *b) {
+    return subject_same_model(a, b) || is_fused_form(a, b) || is_fused_form(b, a);
+}
+
+/* Each runs file has its own copy of a profile. */
+bool subject_same_device(const Subject *a, const Subject *b) {
+    const Profile *of_a = subject_profile(a), *of_b = subject_profile(b);
+    return of_a && of_b && strcmp(profile_name(of_a), profile_name(of_b)) == 0 &&
+           profile_value(of_a, METRIC_BANDWIDTH) == profile_value(of_b, METRIC_BANDWIDTH);
+}
+
 bool subject_is_rival(const Subject *subject) {
     return subject->diagnosis.blind && subject->experiment.model->shipped &&
            (!subject->own || *header_get(subject->origin, "kernel"));
@@ -69,6 +85,16 @@ double subject_roof_seconds(const Subject *subject, size_t index, const Point *p
     if (rate == 0 && point->flops > USUAL_RIDGE * point->bytes)
         return 0;
     return fmax(bandwidth > 0 ? point->bytes / bandwidth : 0, rate > 0 ? point->flops / rate : 0);
+}
+
+const char *subject_limiter(const Subject *subject, const Point *point) {
+    bool known = point->limiter <= CAUSE_LATENCY ||
+                 (point->limiter != CAUSE_UNKNOWN && subject->diagnosis.blind);
+    return known && !point_has(point, FLAG_TOO_FAST) ? cause_names[point->limiter] : "";
+}
+
+Work point_rated_work(const Point *point) {
+    return point->limiter == CAUSE_COMPUTE || point->bytes == 0 ? WORK_FLOPS : WORK_BYTES;
 }
 
 Phrase subject_settings(const Subject *subject) {

@@ -7,6 +7,13 @@
 
 enum { SERIES_NAME_SIZE = 256 };
 
+/* Where a series stands among those of its job, at one size. */
+typedef struct {
+    size_t job;    /* the index of the first series of that job */
+    Point at;      /* the size that most of them reach, or else its own largest */
+    double factor; /* its time over the fastest's; NaN if it is not ranked */
+} Place;
+
 /* A series under study. The pointers are borrowed. */
 typedef struct {
     char name[SERIES_NAME_SIZE];
@@ -17,6 +24,7 @@ typedef struct {
     bool own; /* perfmodel ran these kernels itself, so their calls and counts are known */
     Experiment experiment;
     Diagnosis diagnosis;
+    Place place;
 } Subject;
 
 /* Two subjects, by which of them ends ahead. Ratios are the slower one's time over the faster's. */
@@ -39,6 +47,7 @@ typedef struct {
     Findings findings;   /* a section for each series, led by its one headline; then comparisons */
     Pairing comparisons[2 * STUDY_MOST_COMPARED];
     size_t comparison_count;
+    size_t leading_job; /* the one whose ranking is told */
 } Study;
 
 /* Adds a series that is all zero. It moves when the next is added. NULL if memory ran out. */
@@ -47,11 +56,15 @@ void study_free(Study *study);
 
 /* Whether both are of one model, or of none. */
 bool subject_same_model(const Subject *a, const Subject *b);
+/* The same, or one is of the fused form of the other's model. */
+bool subject_same_job(const Subject *a, const Subject *b);
+/* Whether both were judged against one device. */
+bool subject_same_device(const Subject *a, const Subject *b);
 /* Whether a user's code, or a plain kernel of ours, is held against a shipped model, which is a
  * tuned implementation. */
 bool subject_is_rival(const Subject *subject);
-/* Whether it is a user's code, and the model has several kernels: one turn of a loop, which users
- * seldom time alone. */
+/* Whether it is a user's code, and the model has several kernels: one iteration of a loop, which
+ * users seldom time alone. */
 bool subject_may_be_solve(const Subject *subject);
 /* Whether it is held against calls to the vendor's libraries. */
 bool subject_calls_vendor(const Subject *subject);
@@ -60,6 +73,11 @@ const Profile *subject_profile(const Subject *subject);
 /* The time of a point's work, with the settings of the size `index`, at the device's plain roofs of
  * bandwidth and arithmetic; 0 if it has neither. */
 double subject_roof_seconds(const Subject *subject, size_t index, const Point *point);
+
+/* What limits a size; "" if only a guess could name it, as without a device. */
+const char *subject_limiter(const Subject *subject, const Point *point);
+/* The work in which a size's rate is given. */
+Work point_rated_work(const Point *point);
 
 typedef struct {
     char text[256];

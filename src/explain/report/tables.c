@@ -189,7 +189,8 @@ Status study_tables(const Study *study, Format format, StudyTables *tables, Erro
     *tables = (StudyTables){.study = study};
     results_init(&tables->sizes, size_columns, COUNT_OF(size_columns));
     tables->sizes.findings = study->findings;
-    tables->sizes.findings.outline = STUDY_MOST_SHOWN;
+    tables->sizes.findings.outline =
+        study->count < STUDY_MOST_SHOWN ? study->count : STUDY_MOST_SHOWN;
     if (format == FORMAT_TEXT) {
         add_text_table(study, tables);
         return STATUS_OK;

@@ -253,11 +253,30 @@ static void write_summary(const Facts *facts, Text *line) {
         add_models(timings, line);
 }
 
-static void note_tally(const Facts *facts, Tally tally, const char *noun, const char *why) {
+static void write_guesses(const Facts *facts, Text *guesses) {
+    const Columns *columns = facts->columns;
+    const Recipe *recipe = &facts->plan->source.recipe;
+    const Column *size = columns->size.column, *time = columns->channels->formula.column;
+    if (size && !facts->options->size && !facts->plan->source.format && size != recipe->size &&
+        (size > facts->table->section || size->meaning.size_rank == 0))
+        text_add_line(guesses, "the size is taken from '%s'%s; --size chooses another", size->name,
+                      size > facts->table->section ? ", a number in the names" : "");
+    if (time && columns->unnamed)
+        text_add_line(guesses, "the time is taken from '%s'%s; --time chooses another", time->name,
+                      columns->channel_count > 1 ? " and the like" : "");
+    if (*facts->samples->unit_reason)
+        text_add_line(guesses, "the times are taken to be%s", facts->samples->unit_reason);
+    if (columns->per.column && !facts->options->per && columns->per.column != recipe->per)
+        text_add_line(guesses, "each time is divided by '%s'; --per 1 keeps it whole",
+                      columns->per.column->name);
+}
+
+static void note_tally(const Facts *facts, Tally tally, bool intended, const char *noun,
+                       const char *why) {
     if (tally.count > 0)
-        text_add_line(&facts->timings->notes, "left out %s %s%s %s (%s%s %zu)",
-                      count_format((double)tally.count).text, noun, tally.count == 1 ? "" : "s",
-                      why, tally.count == 1 ? "" : "first at ",
+        text_add_line(intended ? &facts->timings->remarks : &facts->timings->notes,
+                      "left out %s %s%s %s (%s%s %zu)", count_format((double)tally.count).text,
+                      noun, tally.count == 1 ? "" : "s", why, tally.count == 1 ? "" : "first at ",
                       facts->table->from_json ? "entry" : "line", tally.first_line);
 }
 
@@ -274,17 +293,18 @@ static void note_omissions(const Facts *facts) {
         [OMIT_ZERO] = "with a time of zero or less"};
     for (Omission omission = OMIT_WHERE; omission < OMIT_COUNT; omission++)
         note_tally(facts, facts->samples->omitted[omission],
+                   omission == OMIT_WHERE || omission == OMIT_WARM_UP ||
+                       omission == OMIT_AGGREGATE || omission == OMIT_RESULT,
                    omission >= OMIT_NO_SIZE && facts->columns->channel_count > 1 ? "cell" : "row",
                    reasons[omission]);
-    note_tally(facts, facts->table->strays, "line",
+    note_tally(facts, facts->table->strays, facts->options->match != NULL, "line",
                facts->options->match ? "that did not match" : "that did not fit the table");
-    note_tally(facts, facts->table->foreign, "row", "of another table, with other columns");
+    note_tally(facts, facts->table->foreign, false, "row", "of another table, with other columns");
     if (facts->table->namesakes.count > 0 && !facts->plan->source.format)
-        text_add_line(
-            &facts->timings->notes,
-            "the table at line %zu has the title of the one before, so the two are read "
-            "as one; if they time different things, give each a title or a file of its own",
-            facts->table->namesakes.first_line);
+        text_add_line(&facts->timings->notes,
+                      "the table at line %zu has the title of the one before, so the two are read "
+                      "as one; if they differ, give each its own title or file",
+                      facts->table->namesakes.first_line);
 }
 
 /* Small sizes, at each step of which the time grows by a steady factor, may be exponents. */
@@ -305,7 +325,7 @@ static void note_size(const Facts *facts) {
     /* An expression takes a cell's own unit, but not the one in the column's name. */
     double multiple = column_has_suffix(size, SUFFIX_BYTES) ? 1 : size->meaning.multiple;
     if (facts->timings->size_in_bytes)
-        text_add_line(notes,
+        text_add_line(facts->options->model ? notes : &facts->timings->remarks,
                       "the size is in bytes; for a model that counts elements, divide it, "
                       "as in --size '{%s} %s %s' for those of 8 bytes",
                       size->name, multiple > 8 ? "*" : "/",
@@ -322,7 +342,8 @@ Status summary_write(const ReadingPlan *plan, const Samples *samples, const Grou
     Facts facts = {plan, &plan->source.table, &plan->columns, samples, grouping, options, timings};
     note_omissions(&facts);
     if (samples->count == 0 && timings->failure_count == 0) {
-        char *cursor = timings->notes.data;
+        text_add(&timings->remarks, text_string(&timings->notes));
+        char *cursor = timings->remarks.data;
         error_format(error, "%s: no timings", facts.table->source);
         for (const char *note; (note = string_next_line(&cursor));)
             error_append(error, "; %s", note);
@@ -337,8 +358,10 @@ Status summary_write(const ReadingPlan *plan, const Samples *samples, const Grou
         text_add_line(&timings->notes, "%s", plan->source.recipe.advice);
     Text line = {0};
     write_summary(&facts, &line);
+    write_guesses(&facts, &timings->guesses);
     text_add_printable(&timings->summary, text_string(&line));
-    timings->summary.failed |= line.failed || timings->notes.failed;
+    timings->summary.failed |=
+        line.failed || timings->notes.failed || timings->remarks.failed || timings->guesses.failed;
     text_free(&line);
     return text_status(&timings->summary, error);
 }

@@ -92,7 +92,9 @@ void timings_free(Timings *timings) {
         identity_free(&timings->failures[i].identity);
     free(timings->failures);
     text_free(&timings->summary);
+    text_free(&timings->guesses);
     text_free(&timings->notes);
+    text_free(&timings->remarks);
     text_free(&timings->operation);
     runs_free(&timings->runs);
     if (timings->store) {

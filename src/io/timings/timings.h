@@ -50,8 +50,11 @@ typedef struct {
 typedef struct {
     Series *series; /* in the order of their first rows; at least one */
     size_t series_count;
-    Text summary;       /* one line: what was read from where, and the models that were suggested */
-    Text notes;         /* each ends with a newline: rows left out, doubts */
+    Text summary; /* one line: what was read from where, and the models that were suggested */
+    /* In these three, each line ends with a newline. */
+    Text guesses;       /* the parts of the summary that neither the file nor the user stated */
+    Text notes;         /* doubts, and rows left out that may have been meant as timings */
+    Text remarks;       /* the like, on which no answer hangs */
     Text operation;     /* what a lone series times, as far as the file says */
     bool size_in_bytes; /* the size column says so */
     bool is_runs;

@@ -42,7 +42,7 @@ static void add_errors(Study *study, const Subject *subject) {
     if (subject->diagnosis.basis == BASIS_BOUND)
         return;
     if (subject->diagnosis.blind)
-        finding_add(study, "; %g{inside:count} of %g{sizes:count} sizes lie in its 90%% interval",
+        finding_add(study, "; %g{inside:count} of %g{sizes:count} sizes lie in its interval",
                     (double)accuracy.inside, (double)subject->diagnosis.count);
     else
         add_strays(study, &subject->diagnosis);
@@ -72,7 +72,7 @@ static void explain_library(Study *study, const Subject *subject) {
         finding_start(
             study, subject, FINDING_DETAIL, "slower-than-library",
             "At %zu{slower} of %zu{sizes} sizes it is slower than those calls to NVIDIA's "
-            "libraries need be. Candidates: work between the calls (an interpreter, an "
+            "libraries need be. Possible causes: work between the calls (an interpreter, an "
             "allocation), a slower host, or a size at which the library picks a poor kernel.",
             slower, diagnosis->count);
 }
@@ -102,10 +102,10 @@ static void explain_rival(Study *study, const Subject *subject) {
         finding_add(study, ", and up to %s, at n = %g{most_n:size}%g{most_factor:unsaid}",
                     say_ratio(most).text, most->n, most->measured / most->predicted);
     if (most != least && diagnosis->basis != BASIS_BOUND)
-        finding_add(
-            study,
-            "; at %g{inside:count} of %g{sizes:count} sizes the two agree within the 90%% interval",
-            (double)diagnosis_accuracy(diagnosis).inside, (double)diagnosis->count);
+        finding_add(study,
+                    "; at %g{inside:count} of %g{sizes:count} sizes the two agree within the "
+                    "model's interval",
+                    (double)diagnosis_accuracy(diagnosis).inside, (double)diagnosis->count);
     finding_add(study, ".");
     if (subject_calls_vendor(subject) && diagnosis->basis != BASIS_BOUND)
         explain_library(study, subject);
@@ -123,16 +123,18 @@ static void explain_prediction(Study *study, const Subject *subject) {
                       "The %s for %s{device} %s{basis:unsaid}",
                       diagnosis->basis == BASIS_BOUND       ? "lower bound"
                       : diagnosis->basis == BASIS_ESTIMATED ? "estimate"
-                                                            : "blind prediction",
+                                                            : "prediction",
                       profile_name(subject_profile(subject)), basis_names[diagnosis->basis]);
         add_errors(study, subject);
         finding_add(study, ".");
     }
-    if (subject->origin && *header_get(subject->origin, "drift"))
+    if (subject->origin && *header_get(subject->origin, "drift")) {
         finding_start(study, subject, FINDING_WARNING, "device-drifted",
-                      "The device changed speed between its probe and these runs: %s. The profile "
-                      "that the runs carry follows that.",
-                      header_get(subject->origin, "drift"));
+                      "The device changed speed between its probe and these runs.");
+        finding_end_gist(study);
+        finding_add(study, " The profile that the runs carry follows that: %s.",
+                    header_get(subject->origin, "drift"));
+    }
     MetricSet missing = diagnosis->missing & ~METRIC_BIT(METRIC_LIBRARY_LAUNCH);
     if (missing) {
         finding_start(study, subject, FINDING_WARNING, "missing-figures",
@@ -149,7 +151,11 @@ static void explain_prediction(Study *study, const Subject *subject) {
                       say_assumption(assumption));
     if (diagnosis->typical) {
         finding_start(study, subject, FINDING_WARNING, "typical-figures",
-                      "These figures are typical of such a device, and were not measured on it: ");
+                      "The %s on figures that were not measured on this device.",
+                      diagnosis->basis >= BASIS_ESTIMATED ? "model's times are estimates: they rest"
+                                                          : "prediction rests in part");
+        finding_end_gist(study);
+        finding_add(study, " These are typical of its kind: ");
         predict_name_missing(diagnosis->typical, ", ", &study->findings.sentences);
         finding_add(study, ".");
     }
@@ -176,7 +182,7 @@ static void explain_floor(Study *study, const Subject *subject) {
                   seen ? "" : "fitted ", diagnosis->floor, first->fixed);
     if (finding_add_own_causes(study, subject))
         return;
-    finding_add(study, " Candidates: ");
+    finding_add(study, " Possible causes: ");
     if (diagnosis->floor > many_times * first->fixed)
         finding_add(study,
                     "each time covers many operations (say how many with --per), %s{hint:unsaid}",
@@ -252,22 +258,25 @@ static void add_knee_causes(Study *study, const Subject *subject, Knee knee) {
     const double gradual = 8;
     const Point *before = point_at(&subject->diagnosis, knee.from);
     if (!subject->experiment.counted && knee.to >= gradual * knee.from)
-        finding_add(study,
-                    ". Candidates: the data outgrows a cache, or the work grows a little faster "
-                    "than n; for n log n, say --flops 'n*log2(n)'.%s{cause:unsaid}",
-                    "cache-or-n-log-n");
+        finding_add(
+            study,
+            ". Possible causes: the data outgrows a cache, or the work grows a little faster "
+            "than n; for n log n, say --flops 'n*log2(n)'.%s{cause:unsaid}",
+            "cache-or-n-log-n");
     else if (subject->experiment.counted && before->footprint > LARGEST_CACHE_BYTES)
-        finding_add(study,
-                    ". No cache is that large. Candidates: the data outgrows the device's memory "
-                    "or what its TLB covers, or the code takes another path.%s{cause:unsaid}",
-                    "memory-or-path");
+        finding_add(
+            study,
+            ". No cache is that large. Possible causes: the data outgrows the device's memory "
+            "or what its TLB covers, or the code takes another path.%s{cause:unsaid}",
+            "memory-or-path");
     else if (before->flops > USUAL_RIDGE * before->bytes)
-        finding_add(study,
-                    ". Candidates: another kernel, a wave of work-groups that is part empty, or "
-                    "the data outgrows a cache.%s{cause:unsaid}",
-                    "kernel-or-cache");
+        finding_add(
+            study,
+            ". Possible causes: another kernel, a wave of work-groups that is part empty, or "
+            "the data outgrows a cache.%s{cause:unsaid}",
+            "kernel-or-cache");
     else
-        finding_add(study, ". Candidate: the data outgrows a cache.%s{cause:unsaid}", "cache");
+        finding_add(study, ". Possible cause: the data outgrows a cache.%s{cause:unsaid}", "cache");
 }
 
 static void explain_knee(Study *study, const Subject *subject, size_t index) {
@@ -296,16 +305,16 @@ static void explain_knee(Study *study, const Subject *subject, size_t index) {
         add_knee_causes(study, subject, knee);
     else if (before.value < least_pass * after.value)
         finding_add(study,
-                    ". Candidate: a less efficient kernel for those lengths.%s{cause:unsaid}",
+                    ". Possible cause: a less efficient kernel for those lengths.%s{cause:unsaid}",
                     "kernel");
     else if (diagnosis->fit.narrow)
-        finding_add(
-            study,
-            ". Candidate: the transform outgrows on-chip memory, and adds a pass.%s{cause:unsaid}",
-            "pass");
+        finding_add(study,
+                    ". Possible cause: the transform outgrows on-chip memory, and adds a "
+                    "pass.%s{cause:unsaid}",
+                    "pass");
     else
         finding_add(study,
-                    ". Candidates: an added pass over memory, or the data outgrows a "
+                    ". Possible causes: an added pass over memory, or the data outgrows a "
                     "cache.%s{cause:unsaid}",
                     "pass-or-cache");
 }
@@ -320,7 +329,7 @@ static void explain_latency(Study *study, const Subject *subject) {
     finding_add(study,
                 diagnosis->blind
                     ? ": there is too little parallel work to fill the device."
-                    : ": larger sizes do the same work for less. Candidates: too little "
+                    : ": larger sizes do the same work for less. Possible causes: too little "
                       "parallel work to fill the device, or a faster path that starts late.");
 }
 
@@ -338,19 +347,18 @@ void findings_accuracy(Study *study, const Subject *subject) {
         last->flops > USUAL_RIDGE * last->bytes)
         finding_start(
             study, subject, FINDING_WARNING, "follows-bytes",
-            "The time follows the bytes, although the flops should dominate. Candidates: transfers "
-            "or an allocation in the timed region, or sizes too small to fill the device.");
+            "The time follows the bytes, although the flops should dominate. The timed region may "
+            "hold transfers or an allocation, or the sizes may be too small to fill the device.");
     if (diagnosis->rival == SHAPE_POWER_LAW && diagnosis->shape == SHAPE_USUAL) {
         finding_start(study, subject, FINDING_WARNING, "power-law-possible",
                       "A time that grows like n^%.1f{exponent} fits as well as a change of "
-                      "throughput does. To tell them apart, time a size four times the largest.",
+                      "throughput. To tell, time a size four times the largest.",
                       diagnosis->power_law.exponent.value);
         finding_add_growing_solve(study, subject);
     } else if (diagnosis->rival != diagnosis->shape) {
-        finding_start(
-            study, subject, FINDING_WARNING, "other-reading",
-            "Another reading fits as well: %s{reading}. To tell them apart, time more sizes.",
-            shape_descriptions[diagnosis->rival]);
+        finding_start(study, subject, FINDING_WARNING, "other-reading",
+                      "Another reading fits as well: %s{reading}. To tell, time more sizes.",
+                      shape_descriptions[diagnosis->rival]);
     }
     /* A device's caches are in its prediction, but each FFT library has steps of its own. */
     if (diagnosis->fitted && (!diagnosis->blind || subject->experiment.model->traits.fft))

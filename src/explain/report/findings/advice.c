@@ -49,11 +49,11 @@ static AdvicePiece piece_at(const char *id, const Point *point, double gain) {
 /* The piece's text is what to try. */
 static void offer_gain(Adviser *adviser, const AdvicePiece *piece) {
     if (isfinite(piece->gain) && piece->gain * WORTHWHILE >= 1)
-        offer(adviser, *piece, "Try %s: at n = %s, %s would become about %s, %s faster%s.",
-              piece->text, say_size(piece->n).text, say_seconds(piece->measured).text,
-              say_seconds(piece->measured / piece->gain).text, say_factor(piece->gain).text,
+        offer(adviser, *piece, "Try %s: %s faster at n = %s (%s to about %s%s).", piece->text,
+              say_factor(piece->gain).text, say_size(piece->n).text,
+              say_seconds(piece->measured).text, say_seconds(piece->measured / piece->gain).text,
               piece->estimated || adviser->subject->diagnosis.basis == BASIS_ESTIMATED
-                  ? " by an estimate"
+                  ? ", by an estimate"
                   : "");
 }
 

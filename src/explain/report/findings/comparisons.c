@@ -6,15 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_fused_form(const Subject *fused, const Subject *plain) {
-    return plain->experiment.fused &&
-           strcmp(plain->experiment.fused->name, fused->experiment.model->name) == 0;
-}
-
 static bool is_comparable(const Subject *a, const Subject *b) {
-    bool same_job = subject_same_model(a, b) || is_fused_form(a, b) || is_fused_form(b, a);
     Course course;
-    if (a == b || !same_job)
+    if (a == b || !subject_same_job(a, b))
         return false;
     course_of_series(&course, &a->diagnosis, &b->diagnosis);
     return course.count > 0;
@@ -65,7 +59,7 @@ static void add_change(Study *study, const Subject *winner, const Subject *loser
     finding_add(study, ".");
 }
 
-static Pairing pair_up(const Study *study, size_t a, size_t b) {
+Pairing study_pair(const Study *study, size_t a, size_t b) {
     Course course;
     Race race;
     Runner runners[] = {{.measured = &study->subjects[a].diagnosis},
@@ -94,7 +88,7 @@ static void compare(Study *study, size_t a, size_t b) {
     for (; found < study->comparisons + study->comparison_count; found++)
         if (found->slower + found->faster == a + b && (found->slower == a || found->slower == b))
             return;
-    *found = pair_up(study, a, b);
+    *found = study_pair(study, a, b);
     study->comparison_count++;
     const Subject *loser = &study->subjects[found->slower],
                   *winner = &study->subjects[found->faster];
@@ -115,6 +109,7 @@ static void compare(Study *study, size_t a, size_t b) {
     finding_add(study,
                 "%g{first_n:unsaid}%g{first_factor:unsaid}%g{last_n:unsaid}%g{last_factor:unsaid}",
                 found->first_n, found->first_ratio, found->last_n, found->last_ratio);
+    findings_drop_gist(&study->findings);
 }
 
 static double last_ratio(const Subject *a, const Subject *b) {
@@ -148,8 +143,11 @@ void findings_comparisons(Study *study) {
     size_t count = study->count < STUDY_MOST_COMPARED ? study->count : STUDY_MOST_COMPARED;
     for (size_t i = 0; i < count; i++)
         compare_with_rivals(study, i, count);
-    if (count < study->count)
-        finding_start(study, study->subjects, FINDING_COMPARISON, "not-all-compared",
-                      "Only the first %zu{compared} series were compared; --where chooses others.",
-                      count);
+    if (count == study->count)
+        return;
+    finding_start(
+        study, study->subjects, FINDING_COMPARISON, "not-all-compared",
+        "Only the first %zu{compared} series were compared in pairs; --where chooses others.",
+        count);
+    findings_drop_gist(&study->findings);
 }

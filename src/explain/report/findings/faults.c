@@ -1,4 +1,4 @@
-/* A sentence for each fault: what the numbers show, its candidate causes, and how to tell. */
+/* A sentence for each fault: what the numbers show, its possible causes, and how to tell. */
 #include "explain/report/findings/stages.h"
 
 #include "analysis/what_if.h"
@@ -6,16 +6,18 @@
 
 #include <math.h>
 
-enum { MOST_JUMPS_NAMED = 8 };
+enum { MOST_JUMPS_NAMED = 8, MOST_JUMPS_IN_SHORT = 3 };
 
 static void explain_unit(Study *study, const Subject *subject) {
     const Point *first = subject->diagnosis.points;
-    if (first->measured < SHORTEST_CALL && !subject->own)
-        finding_start(study, subject, FINDING_FAULT, "unit-uncertain",
-                      "%g{seconds:time} is too short for one call, so the unit or a batch divisor "
-                      "is in doubt: check the unit, and whether the time was divided by a batch or "
-                      "a number of repeats. Growth factors hold either way; rates do not.",
-                      first->measured);
+    if (!(first->measured < SHORTEST_CALL) || subject->own)
+        return;
+    finding_start(study, subject, FINDING_FAULT, "unit-uncertain",
+                  "%g{seconds:time} is too short for one call: check the unit, and whether the "
+                  "time was divided by a batch or a number of repeats.",
+                  first->measured);
+    finding_end_gist(study);
+    finding_add(study, " Growth factors hold either way; rates do not.");
 }
 
 static void explain_low_rate(Study *study, const Subject *subject) {
@@ -39,9 +41,9 @@ static void explain_too_fast(Study *study, const Subject *subject, Flagged flagg
     const Point *point = &diagnosis->points[flagged.last];
     finding_start(study, subject, FINDING_FAULT, "too-fast", "too-fast ");
     finding_add_sizes(study, diagnosis, FLAG_TOO_FAST);
-    finding_add(study, ": %g{seconds:time} is a rate %g{factor:factor} above %s, cache included.",
-                point->measured, point->least / point->measured,
-                diagnosis->blind ? "this device's roof" : "any device's roof");
+    finding_add(study, ": %g{seconds:time} is a rate %g{factor:factor} above %s.", point->measured,
+                point->least / point->measured,
+                diagnosis->blind ? "this device's highest roof" : "any device's highest roof");
     if (finding_add_own_causes(study, subject))
         return;
     /* perfmodel's own clock stops only when the work is done. */
@@ -51,52 +53,60 @@ static void explain_too_fast(Study *study, const Subject *subject, Flagged flagg
     }
     /* Missing a wait hides the work whole. A small excess is more likely a miscount. */
     const double far_beyond = 10;
-    finding_add(study, " %s%s{cause:unsaid}",
-                point->least > far_beyond * point->measured
-                    ? "Probably only the enqueue was timed: wait for the device (clFinish, "
-                      "cudaDeviceSynchronize) before stopping the clock. Other candidates: a "
-                      "launch that failed, work that the compiler removed, or a wrong unit."
-                    : "Candidates: the code does less than the model counts (check -m and --set "
-                      "precision), it ran on other hardware, or the clock stops before the device "
-                      "has finished.",
-                point->least > far_beyond * point->measured ? "no-wait" : "miscount");
+    if (point->least > far_beyond * point->measured) {
+        finding_add(study,
+                    " Probably only the enqueue was timed: wait for the device before "
+                    "stopping the clock.%s{cause:unsaid}",
+                    "no-wait");
+        finding_end_gist(study);
+        finding_add(study, " clFinish and cudaDeviceSynchronize do that. Other possible causes: a "
+                           "launch that failed, work that the compiler removed, or a wrong unit.");
+        return;
+    }
+    finding_add(study, " Check -m and --set precision.%s{cause:unsaid}", "miscount");
+    finding_end_gist(study);
+    finding_add(study,
+                " Possible causes: the code does less than the model counts, it ran on other "
+                "hardware, or the clock stops before the device has finished.");
+}
+
+static void add_fixed_cost_cause(Study *study, const Subject *subject) {
+    const char *iterations = subject->experiment.series->store->iterations;
+    const char *set_up =
+        "in the timed region for a build, a plan, an allocation or a process start";
+    if (finding_add_own_causes(study, subject))
+        return;
+    if (*iterations) {
+        finding_add(study,
+                    " If each time covers all of its row's iterations, add --per "
+                    "%s{column}.%s{cause:unsaid}",
+                    iterations, "iterations");
+    } else if (subject_may_be_solve(subject)) {
+        finding_add(study,
+                    " If each time is a whole solve, say how many iterations it covers with "
+                    "--per.%s{cause:unsaid}",
+                    "whole-solve");
+        finding_end_gist(study);
+        finding_add(study, " Otherwise look %s, and time it apart.", set_up);
+    } else {
+        finding_add(study, " Look %s.%s{cause:unsaid}", set_up, "set-up");
+        finding_end_gist(study);
+        finding_add(study, " If each time covers many calls, say how many with --per.");
+    }
 }
 
 static void explain_fixed_cost(Study *study, const Subject *subject, Flagged flagged) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     finding_start(study, subject, FINDING_FAULT, "fixed-cost",
-                  "fixed-cost: %g{seconds:time} goes by whatever the size, and is most of the time "
-                  "up to n = %g{to:size}. ",
-                  diagnosis->floor, diagnosis->points[flagged.last].n);
+                  "fixed-cost: %g{seconds:time} at any size is far beyond a launch.",
+                  diagnosis->floor);
+    add_fixed_cost_cause(study, subject);
+    finding_end_gist(study);
+    finding_add(study, " That cost is most of the time up to n = %g{to:size}.",
+                diagnosis->points[flagged.last].n);
     if (diagnosis->points[0].fixed > 0 && diagnosis->blind)
-        finding_add(
-            study,
-            "That is far beyond this device's launches and waits, which take %g{predicted:time}.",
-            diagnosis->points[0].fixed);
-    else
-        finding_add(study, "That is far beyond any launch.");
-    if (finding_add_own_causes(study, subject))
-        return;
-    const char *iterations = subject->experiment.series->store->iterations;
-    if (*iterations) {
-        finding_add(study,
-                    " Most likely each time covers all of its row's iterations: add --per "
-                    "%s{column}.%s{cause:unsaid}",
-                    iterations, "iterations");
-        return;
-    }
-    if (subject_may_be_solve(subject))
-        finding_add(
-            study,
-            " Most likely each time is of a whole solve, where the model is of one iteration: say "
-            "how many iterations it covers with --per. Otherwise look%s{cause:unsaid}",
-            "whole-solve");
-    else
-        finding_add(study, " Look%s{cause:unsaid}", "set-up");
-    finding_add(study, " in the timed region for a program build, a plan, an allocation or a "
-                       "process start, and time it apart.");
-    if (!subject_may_be_solve(subject))
-        finding_add(study, " If each time covers many calls, say how many with --per.");
+        finding_add(study, " This device's launches and waits take %g{predicted:time}.",
+                    diagnosis->points[0].fixed);
 }
 
 static void explain_awkward_length(Study *study, const Subject *subject, size_t index) {
@@ -108,10 +118,11 @@ static void explain_awkward_length(Study *study, const Subject *subject, size_t 
         finding_add(study, " %.0f{prime_factor} is prime", factor);
     else
         finding_add(study, " It has the prime factor %.0f{prime_factor}", factor);
-    finding_add(study,
-                ", the likely cause. If the length is free, pad to %.0f{padded_n}: about "
-                "%g{padded_seconds:time}, %g{speedup:factor} faster.",
-                smooth, padded, point->measured / padded);
+    finding_add(study, ": padding to %.0f{padded_n} would be about %g{speedup:factor} faster.",
+                smooth, point->measured / padded);
+    finding_end_gist(study);
+    finding_add(study, " It would take about %g{padded_seconds:time}, if the length is free.",
+                padded);
 }
 
 static void explain_jump(Study *study, const Subject *subject, size_t index) {
@@ -121,20 +132,22 @@ static void explain_jump(Study *study, const Subject *subject, size_t index) {
                   "jump at n = %g{n:size}: %g{seconds:time} is %g{factor:factor} the "
                   "%g{expected:time} that %s.%s{against:unsaid}",
                   point->n, point->measured, point->measured / point->trend, point->trend,
-                  point->stray ? "the sizes around it suggest" : "the size before suggests",
+                  point->stray ? "its neighbours suggest" : "the size before suggests",
                   point->stray ? "neighbours" : "previous");
     if (point->awkward)
         explain_awkward_length(study, subject, index);
-    else if (!point[-1].stray && diagnosis_actual_factor(diagnosis, index) >
-                                     diagnosis_expected_factor(diagnosis, index))
+    finding_end_gist(study);
+    if (!point->awkward && !point[-1].stray &&
+        diagnosis_actual_factor(diagnosis, index) > diagnosis_expected_factor(diagnosis, index))
         finding_add(
             study, " The time grew %.2f{time_growth}× where the work grew %.2f{work_growth}×.",
             diagnosis_actual_factor(diagnosis, index), diagnosis_expected_factor(diagnosis, index));
 }
 
 static void offer_jump_causes(Study *study, const Subject *subject, const Point *point) {
-    finding_start(study, subject, FINDING_DETAIL, "jump-causes",
-                  "These timings cannot show why n = %g{n:size} jumps. Candidates: ", point->n);
+    finding_start(
+        study, subject, FINDING_DETAIL, "jump-causes",
+        "These timings cannot show why n = %g{n:size} jumps. Possible causes: ", point->n);
     if (subject->experiment.model->traits.fft)
         finding_add(
             study,
@@ -158,20 +171,30 @@ static void offer_jump_causes(Study *study, const Subject *subject, const Point 
 
 static void explain_jumps(Study *study, const Subject *subject, Flagged flagged) {
     const Point *points = subject->diagnosis.points, *unexplained = NULL;
-    size_t named = 0;
+    size_t named = 0,
+           in_short = study->count == 1 && flagged.count <= MOST_JUMPS_IN_SHORT ? flagged.count : 1;
     for (size_t i = flagged.first; i <= flagged.last; i++) {
         if (!point_has(&points[i], FLAG_JUMP))
             continue;
         if (named++ < MOST_JUMPS_NAMED)
             explain_jump(study, subject, i);
+        if (named > in_short && named <= MOST_JUMPS_NAMED)
+            findings_drop_gist(&study->findings);
         if (!unexplained && !points[i].awkward)
             unexplained = &points[i];
     }
-    if (named > MOST_JUMPS_NAMED)
+    if (named > MOST_JUMPS_NAMED) {
         finding_start(
             study, subject, FINDING_FAULT, "more-jumps",
             "%g{sizes:count} more sizes jump, up to n = %g{to:size}; --format csv flags each.",
             (double)(named - MOST_JUMPS_NAMED), points[flagged.last].n);
+        findings_drop_gist(&study->findings);
+    }
+    if (study->count == 1 && named > in_short) {
+        finding_start(study, subject, FINDING_FAULT, "jumps", "In all, the time jumps ");
+        finding_add_sizes(study, &subject->diagnosis, FLAG_JUMP);
+        finding_add(study, ".");
+    }
     if (unexplained)
         offer_jump_causes(study, subject, unexplained);
 }
@@ -227,21 +250,18 @@ static void explain_slow(Study *study, const Subject *subject, Flagged flagged) 
     const Point *point = &diagnosis->points[flagged.last];
     finding_start(study, subject, FINDING_FAULT, "slow", "slow ");
     finding_add_sizes(study, diagnosis, FLAG_SLOW);
-    finding_add(study,
-                ": %s takes %g{factor:factor} %s, which leaves %g{unexplained:time} unexplained.",
-                flagged.count > 1 ? "the largest" : "it", point->measured / point->predicted,
-                say_standard(subject), point->measured - point->predicted);
-    add_fused_share(study, subject, flagged.last);
-    if (finding_add_own_causes(study, subject))
-        return;
-    if (is_slow_throughout(subject))
+    finding_add(study, ": %s takes %g{factor:factor} %s.", flagged.count > 1 ? "the largest" : "it",
+                point->measured / point->predicted, say_standard(subject));
+    if (!subject->own && is_slow_throughout(subject))
         finding_add(study,
-                    " Every size is many times slower, so each time may cover many operations: say "
-                    "how many with --per. Other candidates:%s{hint:unsaid}",
+                    " If each time covers many operations, say how many with --per.%s{hint:unsaid}",
                     "per");
-    else
-        finding_add(study, " Candidates:");
-    finding_add(study, " %s.", slow_causes(subject, point));
+    finding_end_gist(study);
+    finding_add(study, " That leaves %g{unexplained:time} unexplained.",
+                point->measured - point->predicted);
+    add_fused_share(study, subject, flagged.last);
+    if (!finding_add_own_causes(study, subject))
+        finding_add(study, " Possible causes: %s.", slow_causes(subject, point));
 }
 
 static void explain_warm_up(Study *study, const Subject *subject, Flagged flagged) {
@@ -252,17 +272,18 @@ static void explain_warm_up(Study *study, const Subject *subject, Flagged flagge
         finding_add(study,
                     ": %sthe first sample took %g{first_sample:time} against %g{seconds:time} for "
                     "the rest, and is left out.",
-                    flagged.count > 1 ? "at the first of these, " : "", point->warm_up,
-                    point->measured);
+                    flagged.count > 1 ? "at the first, " : "", point->warm_up, point->measured);
     else
         finding_add(study,
-                    ": it was run first, took %g{seconds:time}, longer than larger sizes, and is "
-                    "left out of the fit.",
+                    ": run first, it took %g{seconds:time}, longer than larger sizes, and is left "
+                    "out of the fit.",
                     point->measured);
+    finding_end_gist(study);
     if (!finding_add_own_causes(study, subject))
-        finding_add(study,
-                    " Candidates: a kernel build, first use of memory, or clocks ramping up. Run "
-                    "once before timing.");
+        finding_add(
+            study,
+            " Possible causes: a kernel build, first use of memory, or clocks ramping up. Run "
+            "once before timing.");
 }
 
 static void explain_noise(Study *study, const Subject *subject, Flagged flagged) {
@@ -280,8 +301,10 @@ static void explain_noise(Study *study, const Subject *subject, Flagged flagged)
     else
         finding_add(study, ": repeats spread by %s%s either way", most,
                     say_factor(1 + worst->spread).text);
+    finding_add(study, ".");
+    finding_end_gist(study);
     finding_add(study,
-                ", so trust no smaller difference there. Take more of them on an idle machine.");
+                " Trust no smaller difference there, or take more repeats on an idle machine.");
 }
 
 static void explain_no_fit(Study *study, const Subject *subject, Flagged flagged) {
@@ -305,7 +328,7 @@ static void explain_no_fit(Study *study, const Subject *subject, Flagged flagged
         before--;
     double work = point_work(top, diagnosis->counted) / point_work(before, diagnosis->counted);
     finding_start(study, subject, FINDING_FAULT, "no-fit",
-                  "no-fit: no fixed cost and throughput match these times. From n = %g{from:size} "
+                  "no-fit: from n = %g{from:size} "
                   "to %g{to:size} the time grows %g{time_growth:factor} and the work "
                   "%g{work_growth:factor}, like n^%.1f{exponent}.",
                   before->n, top->n, top->measured / before->measured, work,

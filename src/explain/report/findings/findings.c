@@ -11,15 +11,15 @@ Status study_explain(Study *study, Error *error) {
             findings_regimes(study, subject);
         if (subject->has_start_up)
             finding_start(study, subject, FINDING_WARNING, "includes-start-up",
-                          "Each time is a whole command's, so its start-up is in the floor, and "
-                          "its set-up in the slope. To leave them out, have it print its own time, "
-                          "and give sweep --match.");
+                          "Each time is a whole command's, with its start-up and set-up. To leave "
+                          "them out, have it print its own time, and give sweep --match.");
         if (subject->origin && subject->experiment.model->kernel_file)
             finding_start(study, subject, FINDING_WARNING, "values-unchecked", SAY_UNCHECKED);
         findings_faults(study, subject, shaped);
         findings_accuracy(study, subject);
         findings_advice(study, subject);
     }
+    findings_ranking(study);
     findings_comparisons(study);
     return text_status(&study->findings.sentences, error);
 }

@@ -23,15 +23,18 @@ static void explain_power_law(Study *study, const Subject *subject) {
 }
 
 static void add_miscount(Study *study, const Subject *subject, bool outgrows) {
-    finding_add(study, " Either the code does other work than the model counts, or the size column "
-                       "is not the model's n: --size takes an expression.");
     if (outgrows && subject->experiment.model->traits.fft)
         finding_add(
             study,
             " If n is the side of a square or a cube, say so with --set dims.%s{hint:unsaid}",
             "dims");
-    if (outgrows)
+    else if (outgrows && subject_may_be_solve(subject))
         finding_add_growing_solve(study, subject);
+    else
+        finding_add(study, " Check the model and the size column.");
+    finding_end_gist(study);
+    finding_add(study, " Either the code does other work than the model counts, or the size column "
+                       "is not the model's n: --size takes an expression.");
 }
 
 static void explain_law_fault(Study *study, const Subject *subject) {
@@ -70,20 +73,21 @@ static void explain_class(Study *study, const Subject *subject) {
     finding_start(study, subject, FINDING_FAULT, "class-jump", "jump ");
     finding_add_sizes(study, &subject->diagnosis, FLAG_JUMP);
     if (!found->slow)
-        finding_add(study,
-                    ". Candidate: the code has a faster kernel for %s. Use or pad to those where "
-                    "the problem allows.%s{cause:unsaid}",
-                    found->name, "faster-kernel");
+        finding_add(
+            study,
+            ". The code may have a faster kernel for %s: use or pad to those.%s{cause:unsaid}",
+            found->name, "faster-kernel");
     else if (found->aligned)
         finding_add(study,
-                    ". Candidate: with such a stride, rows collide in a cache or in memory's "
-                    "banks. Pad the rows by a few elements, to avoid it.%s{cause:unsaid}",
+                    ". With such a stride, rows may collide in a cache or in memory's banks: pad "
+                    "them by a few elements.%s{cause:unsaid}",
                     "stride");
     else
         finding_add(study,
-                    ". Candidate: the code splits the size into factors, as an FFT does. Pad to a "
-                    "size with small factors only.%s{cause:unsaid}",
+                    ". The code may factor the size, as an FFT does: pad to one with small factors "
+                    "only.%s{cause:unsaid}",
                     "factors");
+    finding_end_gist(study);
     if (found->also_by_factors)
         finding_add(study,
                     " The slow sizes are also those with a prime factor above 13, which matters to "
@@ -103,11 +107,10 @@ static void explain_drop(Study *study, const Subject *subject) {
     finding_add_sizes(study, diagnosis, FLAG_SLOW);
     finding_add(study, ", since a larger size is quicker.");
     if (!finding_add_own_causes(study, subject))
-        finding_add(
-            study,
-            " Candidate: a faster path, such as threads or the device, starts too late. Lower the "
-            "size at which the code switches, and time these again.%s{cause:unsaid}",
-            "late-switch");
+        finding_add(study,
+                    " A faster path may start too late: lower the size at which the code "
+                    "switches.%s{cause:unsaid}",
+                    "late-switch");
 }
 
 static void explain_shelf(Study *study, const Subject *subject) {
@@ -116,14 +119,12 @@ static void explain_shelf(Study *study, const Subject *subject) {
                   "the time steps from %g{previous_seconds:time} at n = %g{previous_n:size} to "
                   "%g{seconds:time} at %g{n:size}, and stays up.",
                   point[-1].measured, point[-1].n, point->measured, point->n);
-    finding_start(
-        study, subject, FINDING_FAULT, "added-cost",
-        "jump at n = %g{n:size}: about %g{seconds:time} is added from there on, whatever the size.",
-        point->n, point->measured - point->trend);
+    finding_start(study, subject, FINDING_FAULT, "added-cost",
+                  "jump at n = %g{n:size}: about %g{seconds:time} is added from there on.",
+                  point->n, point->measured - point->trend);
     if (!finding_add_own_causes(study, subject))
-        finding_add(study, " Candidate: the code switches to a path that has a cost to start, such "
-                           "as threads, a device or an allocation. "
-                           "Raise the size at which it switches, or keep what it sets up.");
+        finding_add(study, " The code may start threads, a device or an allocation: switch later, "
+                           "or keep what it sets up.");
 }
 
 bool findings_shape(Study *study, const Subject *subject) {

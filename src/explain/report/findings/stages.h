@@ -17,6 +17,10 @@ void findings_accuracy(Study *study, const Subject *subject);
 /* With `shaped`, it leaves out the flag that the shape has explained. */
 void findings_faults(Study *study, const Subject *subject, bool shaped);
 void findings_advice(Study *study, const Subject *subject);
+/* Which series is fastest. It leads the comparisons, and stands for them in a short answer. */
+void findings_ranking(Study *study);
 void findings_comparisons(Study *study);
+/* Of two series that share a range of sizes. */
+Pairing study_pair(const Study *study, size_t a, size_t b);
 
 #endif

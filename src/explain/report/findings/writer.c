@@ -25,22 +25,24 @@ void finding_add_sizes(Study *study, const Diagnosis *diagnosis, Flag flag) {
 }
 
 bool finding_add_own_causes(Study *study, const Subject *subject) {
-    if (subject->own)
+    if (subject->own) {
+        finding_end_gist(study);
         finding_add(study,
                     " These are perfmodel's own runs, so the calls and the counts are known. "
-                    "Candidates: the device was disturbed, or is not as its profile has it; "
+                    "Possible causes: the device was disturbed, or is not as its profile has it; "
                     "or it has a cost that the model lacks. To tell, probe and run again "
                     "on an idle machine.%s{cause:unsaid}",
                     "device");
+    }
     return subject->own;
 }
 
 void finding_add_growing_solve(Study *study, const Subject *subject) {
     if (subject_may_be_solve(subject))
-        finding_add(study,
-                    " If each time is of a whole solve, which takes more iterations as n "
-                    "grows, give their column with --per.%s{cause:unsaid}",
-                    "growing-solve");
+        finding_add(
+            study,
+            " If each time is a whole solve, give its iterations with --per.%s{cause:unsaid}",
+            "growing-solve");
 }
 
 Label say_rate(const Subject *subject, Work work, double rate) {

@@ -9,14 +9,15 @@
 #define finding_start(study, subject, rank, ...)                                                   \
     (findings_add(&(study)->findings, rank, __VA_ARGS__), finding_about(study, subject))
 #define finding_add(study, ...) findings_more(&(study)->findings, __VA_ARGS__)
+#define finding_end_gist(study) findings_end_gist(&(study)->findings)
 void finding_about(Study *study, const Subject *subject);
 
 /* Adds "at n = 512", "at n = 512 and 4096", or "at 7 sizes from 512 to 65536", and the
  * figures sizes, from and to. */
 void finding_add_sizes(Study *study, const Diagnosis *diagnosis, Flag flag);
 
-/* The causes that a user's code may have do not apply to perfmodel's own runs. For those it adds a
- * sentence with the causes that do, and returns true. */
+/* The causes that a user's code may have do not apply to perfmodel's own runs. For those it ends
+ * the gist, adds a sentence with the causes that do, and returns true. */
 bool finding_add_own_causes(Study *study, const Subject *subject);
 /* If the model is one iteration of a solver, adds that times which outgrow it may be of solves. */
 void finding_add_growing_solve(Study *study, const Subject *subject);

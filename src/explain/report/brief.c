@@ -1,0 +1,220 @@
+#include "explain/report/brief.h"
+
+#include "explain/report/findings/writer.h"
+#include "render/answer.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FEWEST_SIZES = 4, MOST_SIZES = 8 };
+
+/* Indices of a series' points, the most telling first. */
+typedef struct {
+    size_t indices[MOST_SIZES], count;
+} SizeChoice;
+
+static void choose(SizeChoice *choice, const Diagnosis *diagnosis, size_t index) {
+    for (size_t i = 0; i < choice->count; i++)
+        if (choice->indices[i] == index)
+            return;
+    if (choice->count < MOST_SIZES && index < diagnosis->count)
+        choice->indices[choice->count++] = index;
+}
+
+/* The index in the middle of the longest run of sizes that have no row. */
+static size_t widest_gap(const SizeChoice *choice, size_t count) {
+    size_t middle = 0, widest = 0;
+    for (size_t i = 0; i < choice->count; i++) {
+        size_t from = choice->indices[i], to = count - 1;
+        for (size_t k = 0; k < choice->count; k++)
+            to = choice->indices[k] > from && choice->indices[k] < to ? choice->indices[k] : to;
+        if (to - from > widest) {
+            widest = to - from;
+            middle = from + widest / 2;
+        }
+    }
+    return middle;
+}
+
+/* The two ends, where each fault starts, the end of the floor, a few jumps with the size before
+ * each, and then sizes between those. */
+static SizeChoice telling_sizes(const Diagnosis *diagnosis) {
+    SizeChoice choice = {0};
+    size_t after_floor = 0;
+    choose(&choice, diagnosis, diagnosis->count - 1);
+    choose(&choice, diagnosis, 0);
+    for (Flag flag = FLAG_JUMP; flag < FLAG_COUNT; flag++)
+        if (diagnosis->flags & FLAG_BIT(flag))
+            choose(&choice, diagnosis, diagnosis_flagged(diagnosis, flag).first);
+    diagnosis_floor_end(diagnosis, &after_floor);
+    choose(&choice, diagnosis, after_floor > 0 ? after_floor - 1 : 0);
+    for (size_t i = 1; i < diagnosis->count && choice.count < MOST_SIZES; i++)
+        if (point_has(&diagnosis->points[i], FLAG_JUMP)) {
+            choose(&choice, diagnosis, i);
+            choose(&choice, diagnosis, i - 1);
+        }
+    choose(&choice, diagnosis, after_floor);
+    for (size_t i = choice.count; i < MOST_SIZES; i++)
+        choose(&choice, diagnosis, widest_gap(&choice, diagnosis->count));
+    return choice;
+}
+
+static const char *standard_heading(const Subject *subject) {
+    return !subject->diagnosis.blind                     ? NULL
+           : subject->diagnosis.basis == BASIS_BOUND     ? "vs bound"
+           : subject->diagnosis.basis == BASIS_ESTIMATED ? "vs estimate"
+           : subject_is_rival(subject)                   ? "vs tuned"
+                                                         : "vs predicted";
+}
+
+static bool has_rate(const Subject *subject) {
+    return subject->experiment.counted || subject->in_bytes;
+}
+
+static void add_rate(Results *brief, const Subject *subject, const Point *point, Work work) {
+    double rate = point_work(point, work) / point->measured;
+    results_text(brief, has_rate(subject) ? say_rate(subject, work, rate).text
+                                          : say_seconds(1 / rate).text);
+}
+
+static double against_standard(const Subject *subject, const Point *point) {
+    return subject->diagnosis.blind ? point->measured / point->predicted : NAN;
+}
+
+static void add_size(Results *brief, const Subject *subject, size_t index) {
+    const Diagnosis *diagnosis = &subject->diagnosis;
+    const Point *point = &diagnosis->points[index];
+    results_number(brief, point->n);
+    results_number(brief, point->measured);
+    results_number(brief, against_standard(subject, point));
+    add_rate(brief, subject, point, point_rated_work(&diagnosis->points[diagnosis->count - 1]));
+    results_text(brief, subject_limiter(subject, point));
+    results_text(brief, flags_format(point->flags & FLAGS_FAULT).text);
+}
+
+/* A column of words that has none loses its heading. */
+static void hide_blank_columns(Results *brief) {
+    for (size_t column = 0; column < brief->column_count; column++) {
+        bool blank = brief->columns[column].show == SHOW_TEXT;
+        for (size_t row = 0; row < results_row_count(brief) && blank; row++)
+            blank = results_string(brief, row, column) && !*results_string(brief, row, column);
+        if (blank)
+            brief->columns[column].heading = NULL;
+    }
+}
+
+static int compare_indices(const void *left, const void *right) {
+    size_t a = *(const size_t *)left, b = *(const size_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* With `most` 0, it takes them all. */
+static void list_sizes(const Subject *subject, size_t most, Results *brief) {
+    const ResultColumn columns[] = {{NULL, "n", SHOW_COUNT},
+                                    {NULL, "time", SHOW_SECONDS},
+                                    {NULL, standard_heading(subject), SHOW_FACTOR},
+                                    {NULL, has_rate(subject) ? "rate" : "per element", SHOW_COUNT},
+                                    {NULL, "limited by", SHOW_TEXT},
+                                    {NULL, "faults", SHOW_TEXT}};
+    results_init_brief(brief, columns, COUNT_OF(columns));
+    brief->whole = most == 0;
+    SizeChoice choice = telling_sizes(&subject->diagnosis);
+    size_t count = brief->whole          ? subject->diagnosis.count
+                   : most < choice.count ? most
+                                         : choice.count;
+    if (!brief->whole)
+        qsort(choice.indices, count, sizeof *choice.indices, compare_indices);
+    for (size_t i = 0; i < count; i++)
+        add_size(brief, subject, brief->whole ? i : choice.indices[i]);
+    hide_blank_columns(brief);
+}
+
+typedef struct {
+    size_t job; /* 0 for the one that the first sentence is about */
+    const Subject *subject;
+} SeriesRow;
+
+static int compare_rows(const void *left, const void *right) {
+    const SeriesRow *a = left, *b = right;
+    double of_a = fmin(a->subject->place.factor, INFINITY),
+           of_b = fmin(b->subject->place.factor, INFINITY);
+    if (a->job != b->job)
+        return a->job > b->job ? 1 : -1;
+    return of_a != of_b ? (of_a > of_b ? 1 : -1)
+                        : (a->subject > b->subject) - (a->subject < b->subject);
+}
+
+static void start_series(const Study *study, Results *brief) {
+    bool ranked = false, one_size = true, rated = false;
+    const char *standard = NULL;
+    for (const Subject *subject = study->subjects; subject < study->subjects + study->count;
+         subject++) {
+        const char *own = standard_heading(subject);
+        ranked |= !isnan(subject->place.factor);
+        rated |= has_rate(subject);
+        one_size &= subject->place.at.n == study->subjects->place.at.n;
+        if (own)
+            standard = !standard || strcmp(standard, own) == 0 ? own : "vs model";
+    }
+    const ResultColumn columns[] = {
+        {NULL, "series", SHOW_TEXT},
+        {NULL, ranked && one_size ? NULL : "n", SHOW_COUNT},
+        {NULL, "time", SHOW_SECONDS},
+        {NULL, ranked ? "vs best" : NULL, SHOW_FACTOR},
+        {NULL, standard, SHOW_FACTOR},
+        {NULL, rated && !(ranked && standard) ? "rate" : NULL, SHOW_COUNT},
+        {NULL, ranked ? "fixed cost" : NULL, SHOW_SECONDS},
+        {NULL, ranked ? NULL : "limited by", SHOW_TEXT},
+        {NULL, "faults", SHOW_TEXT}};
+    results_init_brief(brief, columns, COUNT_OF(columns));
+}
+
+static void add_series(Results *brief, const Subject *subject) {
+    const Point *at = &subject->place.at;
+    results_text(brief, subject->name);
+    results_text(brief, say_about(at->n).text);
+    results_number(brief, at->measured);
+    results_number(brief, subject->place.factor);
+    results_number(brief, against_standard(subject, at));
+    if (has_rate(subject))
+        add_rate(brief, subject, at, point_rated_work(at));
+    else
+        results_number(brief, NAN);
+    results_number(brief, subject->diagnosis.floor > 0 ? subject->diagnosis.floor : NAN);
+    results_text(brief, subject_limiter(subject, at));
+    results_text(brief, flags_format(subject->diagnosis.flags & FLAGS_FAULT).text);
+}
+
+static void list_series(const Study *study, Results *brief) {
+    SeriesRow *rows = calloc(study->count, sizeof *rows);
+    start_series(study, brief);
+    if (!rows) {
+        brief->strings.failed = true;
+        return;
+    }
+    for (size_t i = 0; i < study->count; i++) {
+        size_t job = study->subjects[i].place.job;
+        rows[i] = (SeriesRow){job == study->leading_job ? 0 : job + 1, &study->subjects[i]};
+    }
+    qsort(rows, study->count, sizeof *rows, compare_rows);
+    for (size_t i = 0; i < study->count; i++)
+        add_series(brief, rows[i].subject);
+    hide_blank_columns(brief);
+    free(rows);
+}
+
+void study_brief(const Study *study, bool every_size, const Screen *screen, Results *first,
+                 Results *brief) {
+    first->brief = brief;
+    if (study->count > 1) {
+        list_series(study, brief);
+        return;
+    }
+    list_sizes(study->subjects, every_size ? 0 : MOST_SIZES, brief);
+    size_t room = every_size ? MOST_SIZES : answer_row_room(first, screen);
+    if (room >= MOST_SIZES)
+        return;
+    results_free(brief);
+    list_sizes(study->subjects, room > FEWEST_SIZES ? room : FEWEST_SIZES, brief);
+}

@@ -1,0 +1,169 @@
+/* Which of several series is fastest. Only those of one job are ranked against each other. */
+#include "explain/report/findings/stages.h"
+
+#include "analysis/search/search.h"
+#include "explain/profile_table.h"
+
+#include <math.h>
+
+/* The two fastest series of a job at one size. */
+typedef struct {
+    double n;
+    size_t count; /* of those that were timed there */
+    const Subject *first, *second;
+    double first_seconds, second_seconds;
+} Podium;
+
+static double end_size(const Subject *subject, bool largest) {
+    return subject->diagnosis.points[largest ? subject->diagnosis.count - 1 : 0].n;
+}
+
+/* Times that cannot be true win nothing. */
+static bool competes(const Subject *subject, size_t job, double n) {
+    return subject->place.job == job && !(subject->diagnosis.flags & FLAG_BIT(FLAG_TOO_FAST)) &&
+           n >= end_size(subject, false) && n <= end_size(subject, true);
+}
+
+static const Point *point_from(const Subject *subject, double n) {
+    return &subject->diagnosis.points[diagnosis_find(&subject->diagnosis, n)];
+}
+
+static Point point_at(const Subject *subject, double n) {
+    const Point *above = point_from(subject, n);
+    Point point = above->n == n ? *above : diagnosis_at(&subject->diagnosis, n);
+    point.predicted = above->n == n ? above->predicted : NAN;
+    point.limiter = above->limiter;
+    return point;
+}
+
+/* Of the series' largest sizes, or smallest, the outermost of those that most of them reach. */
+static double shared_size(const Study *study, size_t job, bool largest) {
+    double best = NAN;
+    size_t most = 0;
+    for (size_t i = job; i < study->count; i++) {
+        double n = end_size(&study->subjects[i], largest);
+        size_t count = 0;
+        for (size_t k = job; k < study->count && study->subjects[i].place.job == job; k++)
+            count += competes(&study->subjects[k], job, n);
+        if (count > most || (count > 0 && count == most && (n > best) == largest)) {
+            most = count;
+            best = n;
+        }
+    }
+    return best;
+}
+
+static Podium podium_of(const Study *study, size_t job, bool largest) {
+    Podium podium = {shared_size(study, job, largest), 0, NULL, NULL, INFINITY, INFINITY};
+    for (const Subject *subject = &study->subjects[job]; subject < study->subjects + study->count;
+         subject++) {
+        if (!competes(subject, job, podium.n))
+            continue;
+        double seconds = point_at(subject, podium.n).measured;
+        podium.count++;
+        if (seconds < podium.first_seconds)
+            podium = (Podium){podium.n,     podium.count, subject,
+                              podium.first, seconds,      podium.first_seconds};
+        else if (seconds < podium.second_seconds)
+            podium = (Podium){podium.n, podium.count,         podium.first,
+                              subject,  podium.first_seconds, seconds};
+    }
+    return podium;
+}
+
+static void place_job(Study *study, size_t job, const Podium *podium) {
+    for (Subject *subject = &study->subjects[job]; subject < study->subjects + study->count;
+         subject++) {
+        if (subject->place.job != job)
+            continue;
+        bool ranked = podium->second && competes(subject, job, podium->n);
+        subject->place.at = point_at(subject, ranked ? podium->n : end_size(subject, true));
+        subject->place.factor = ranked ? subject->place.at.measured / podium->first_seconds : NAN;
+    }
+}
+
+static double lead_of(const Podium *podium) {
+    return podium->second_seconds / podium->first_seconds;
+}
+
+/* How far a time may be off by its repeats' spread and its rounding, as a factor. */
+static double uncertainty(const Subject *subject, double n) {
+    return 1 + point_from(subject, n)->spread + point_from(subject, n)->rounded;
+}
+
+static void add_podium(Study *study, const Podium *podium) {
+    double lead = lead_of(podium);
+    bool overlap =
+        lead <= uncertainty(podium->first, podium->n) * uncertainty(podium->second, podium->n);
+    bool close = overlap || lead < SEARCH_TIE;
+    finding_add(study, "n = %g{n:about}, %s{faster} is %s%g{factor:unsaid}%d{overlap:unsaid}",
+                podium->n, podium->first->name, close ? "likely " : "", lead, overlap);
+    if (podium->count > 2)
+        finding_add(study, "the fastest of %zu{series}, ", podium->count);
+    finding_add(study, "%s faster than %s{slower}%s.", say_lead(lead).text, podium->second->name,
+                overlap ? ", but their intervals overlap"
+                : close ? ", which is about a tie"
+                        : "");
+}
+
+static void say_small_sizes(Study *study, const Podium *large) {
+    Podium small = podium_of(study, large->first->place.job, false);
+    if (!small.second || small.n >= large->n || lead_of(&small) < SEARCH_TIE ||
+        (small.first == large->first && lead_of(large) >= SEARCH_TIE))
+        return;
+    finding_start(study, small.first, FINDING_COMPARISON, "fastest-when-small", "At ");
+    add_podium(study, &small);
+    if (small.first == large->first || end_size(small.first, true) < end_size(large->first, false))
+        return;
+    Pairing pair = study_pair(study, (size_t)(small.first - study->subjects),
+                              (size_t)(large->first - study->subjects));
+    if (pair.changes > 0 && &study->subjects[pair.faster] == large->first)
+        finding_add(study, " It loses the lead by about %g{crossover:about}.",
+                    round(number_round(pair.at.value, 2)));
+}
+
+static void say_unranked(Study *study, size_t jobs) {
+    bool probed_here = true;
+    for (const Subject *subject = study->subjects; subject < study->subjects + study->count;
+         subject++)
+        probed_here &= subject->own && subject_same_device(study->subjects, subject);
+    if (probed_here)
+        profile_say(&study->findings, FINDING_COMPARISON, subject_profile(study->subjects));
+    else
+        finding_start(study, study->subjects, FINDING_COMPARISON, "not-ranked",
+                      "The %zu{series} series %s, so they are not ranked.", study->count,
+                      jobs == study->count ? "time different operations"
+                                           : "share no size with times that can be true");
+}
+
+void findings_ranking(Study *study) {
+    Podium best = {0};
+    size_t jobs = 0;
+    for (size_t i = 0; i < study->count; i++) {
+        size_t job = 0;
+        while (!subject_same_job(&study->subjects[job], &study->subjects[i]))
+            job++;
+        study->subjects[i].place.job = job == i ? i : study->subjects[job].place.job;
+    }
+    for (size_t job = 0; job < study->count; job++) {
+        if (study->subjects[job].place.job != job)
+            continue;
+        Podium podium = podium_of(study, job, true);
+        place_job(study, job, &podium);
+        jobs++;
+        if (podium.second && (!best.second || podium.count > best.count ||
+                              (podium.count == best.count && lead_of(&podium) > lead_of(&best))))
+            best = podium;
+    }
+    if (!best.second) {
+        if (study->count > 1)
+            say_unranked(study, jobs);
+        return;
+    }
+    study->leading_job = best.first->place.job;
+    finding_start(study, best.first, FINDING_COMPARISON, "fastest", "At ");
+    add_podium(study, &best);
+    if (jobs > 1)
+        finding_add(study, " Each of the %zu{operations} operations is ranked apart.", jobs);
+    say_small_sizes(study, &best);
+}
