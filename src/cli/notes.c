@@ -50,7 +50,8 @@ void notes_add(Notes *notes, const char *path, const char *format, ...) {
         if (path && notes->several_files)
             copy_shortened(note->file, sizeof note->file, path_name(path), FILE_WIDTH);
     }
-    note->count++;
+    /* The very same words about no file are no further note. */
+    note->count += note->count == 0 || path || strcmp(note->text, line) != 0;
 }
 
 void notes_add_lines(Notes *notes, const char *path, const Text *lines) {

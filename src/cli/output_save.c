@@ -6,15 +6,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* With `backups`, it keeps the earlier file, and counts it. A page may replace dozens, so only the
+ * first is a note. */
 static Status write_sealed(const char *path, const Text *contents, Completeness completeness,
-                           bool back_up, Error *error) {
+                           size_t *backups, Error *error) {
     char backup[PATH_SIZE];
     Text sealed = {0};
     Status status = seal_add(contents, completeness, &sealed, error);
-    if (status == STATUS_OK && back_up)
+    if (status == STATUS_OK && backups)
         status = file_back_up(path, backup, error);
-    if (status == STATUS_OK && back_up)
-        console_note("the earlier %s is kept as %s", path, path_name(backup));
+    if (status == STATUS_OK && backups)
+        ((*backups)++ == 0 ? console_note : console_detail)("the earlier %s is kept as %s", path,
+                                                            path_name(backup));
     if (status == STATUS_OK)
         status = file_write(path, &sealed, error);
     text_free(&sealed);
@@ -46,7 +49,7 @@ static Status save_aside(Output *output, const Text *contents, Completeness comp
     string_copy(spare, sizeof spare, output->spare);
     if (renamed)
         name_spare(output->path, complete ? "new" : "partial", spare);
-    TRY(write_sealed(spare, contents, completeness, false, error));
+    TRY(write_sealed(spare, contents, completeness, NULL, error));
     if (renamed)
         drop_spare(output);
     string_copy(output->spare, sizeof output->spare, spare);
@@ -66,7 +69,8 @@ Status output_save(const CommandArguments *arguments, const char *path, const Te
         return FAIL(error, STATUS_FAILED, "%s is no longer a stream, so it is not written", path);
     if (completeness < output->least || !file_is_version(path, output->version))
         return save_aside(output, contents, completeness, error);
-    TRY(write_sealed(path, contents, completeness, output->unsealed, error));
+    TRY(write_sealed(path, contents, completeness,
+                     output->unsealed ? &arguments->outputs->backups : NULL, error));
     output->saved = true;
     output->unsealed = false;
     output->least = RESULT_CUT_SHORT;
@@ -87,7 +91,7 @@ Status output_save_stored(const char *path, const Text *contents, Completeness c
     Occupant occupant = output_occupant(path, OUTPUT_PROFILE, &earlier);
     bool expendable = occupant == OCCUPANT_NONE || file_is_stream(path) ||
                       (occupant == OCCUPANT_OWN && completeness >= earlier);
-    return write_sealed(path, contents, completeness, !expendable, error);
+    return write_sealed(path, contents, completeness, expendable ? NULL : &(size_t){0}, error);
 }
 
 Completeness output_completeness(Status status) {
@@ -97,6 +101,8 @@ Completeness output_completeness(Status status) {
 }
 
 void outputs_close(Outputs *outputs) {
+    if (outputs->backups > 1 && !console_wants_details())
+        console_note("so are %zu more, under names that end in ~", outputs->backups - 1);
     for (Output *output; (output = outputs->first); free(output)) {
         outputs->first = output->next;
         if (*output->spare)

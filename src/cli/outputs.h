@@ -26,6 +26,7 @@ typedef struct Output {
 /* One for each run of a command. Starts as {0}. */
 typedef struct Outputs {
     Output *first;
+    size_t backups;  /* earlier files that were kept under another name */
     char folder[64]; /* the report's, once one is chosen for want of -o */
 } Outputs;
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { INDENT = 2, LEAST_ROWS = 3, MOST_ADVICE = 2, SUBJECTS_NAMED = 2, SUBJECT_WIDTH = 24 };
-enum { MOST_NAMES = 64 };
+enum { LEAST_SECTIONS = 5, MOST_NAMES = 64 };
 
 static const char *style_of(FindingRank rank) {
     static const char *const styles[] = {[FINDING_HEADLINE] = STYLE_BOLD,
@@ -84,13 +84,15 @@ static void add_other_subjects(const Findings *findings, size_t index, Text *sen
             if (++count <= SUBJECTS_NAMED)
                 names[count] = findings_subject(findings, i);
         }
-    size_t named = count < SUBJECTS_NAMED ? count : SUBJECTS_NAMED;
-    for (size_t i = 1; i <= named; i++) {
-        text_add(sentence, i == 1 ? " Likewise " : i == count ? " and " : ", ");
-        screen_add_name(names, named + 1, i, SUBJECT_WIDTH, sentence);
+    /* A few of many names say less than their number. */
+    if (count > SUBJECTS_NAMED) {
+        text_printf(sentence, " Likewise %zu more.", count);
+        return;
     }
-    if (count > named)
-        text_printf(sentence, " and %zu more", count - named);
+    for (size_t i = 1; i <= count; i++) {
+        text_add(sentence, i == 1 ? " Likewise " : i == count ? " and " : ", ");
+        screen_add_name(names, count + 1, i, SUBJECT_WIDTH, sentence);
+    }
     text_add(sentence, count > 0 ? "." : "");
 }
 
@@ -222,8 +224,10 @@ static size_t add_faults(ShortAnswer answer, size_t room, Text *text) {
 /* Returns the room that there was for rows. */
 static size_t add_short(const Results *results, const Screen *screen, Text *text) {
     const Results *brief = results->brief;
-    size_t rows = results_row_count(brief), least = rows < LEAST_ROWS ? rows : LEAST_ROWS;
+    size_t rows = results_row_count(brief);
     ShortAnswer answer = {results, screen, results->findings.outline > 1 && rows > 0, NULL};
+    size_t least = answer.tabled ? LEAST_SECTIONS : LEAST_ROWS;
+    least = rows < least ? rows : least;
     Text below = {0}, more = {0};
     /* The last line, and a table's headings with a blank line on either side. */
     size_t used = 1 + (rows > 0 ? 3 : 0);

@@ -60,6 +60,14 @@ static size_t length_of(const char *string, size_t width) {
     return length;
 }
 
+/* The bytes of the " k" or " M," that follows the first word, if one does. */
+static size_t count_suffix(const char *at) {
+    at += strcspn(at, " ");
+    return *at && at[1] && strchr("kMGT", at[1]) && !isalnum((unsigned char)at[2])
+               ? 1 + strcspn(at + 1, " ")
+               : 0;
+}
+
 /* The bytes of what stays on one line. */
 static size_t phrase_length(const char *at, size_t room) {
     size_t length = strcspn(at, " ");
@@ -67,6 +75,8 @@ static size_t phrase_length(const char *at, size_t room) {
     size_t longer = length;
     if (closing)
         longer = (size_t)(closing - at) + strcspn(closing, " ");
+    else if (length > 0 && string_starts_with(at + length, " = "))
+        longer = length + 3 + strcspn(at + length + 3, " ") + count_suffix(at + length + 3);
     else if (length > 0 && at[length] && isdigit((unsigned char)at[length - 1]) &&
              strcspn(at + length + 1, " ,.;:)") <= LONGEST_UNIT)
         longer = length + 1 + strcspn(at + length + 1, " ");
@@ -120,10 +130,27 @@ static void add_cut(const char *string, size_t width, Text *text) {
     text_add(text, fits ? "" : "…");
 }
 
+/* The bytes of the folders that a path shares with all the other paths; 0 if it is alone. */
+static size_t shared_folders(const char *const *names, size_t count, const char *path) {
+    size_t length = SIZE_MAX;
+    for (size_t i = 0; i < count; i++)
+        if (strchr(names[i], '/') && strcmp(names[i], path) != 0 &&
+            common_length(path, names[i]) < length)
+            length = common_length(path, names[i]);
+    while (length != SIZE_MAX && length > 0 && path[length - 1] != '/')
+        length--;
+    return length == SIZE_MAX ? 0 : length;
+}
+
 static void add_shortened(const char *const *names, size_t count, size_t index, size_t width,
                           Text *text) {
     const char *name = names[index];
-    size_t parting = 0;
+    size_t parting = 0, folders = shared_folders(names, count, name);
+    if (*name == '/' && string_width(name) > width && folders > 0 &&
+        string_width(name + folders) + 2 <= width) {
+        text_printf(text, "…/%s", name + folders);
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         if (strcmp(names[i], name) != 0 && common_length(name, names[i]) > parting)
             parting = common_length(name, names[i]);

@@ -49,12 +49,12 @@ void comparison_say_fastest(const Comparison *comparison, const Differences *dif
     if (shared > 0 && sums[best].middle < sums[next].middle) {
         double lead = exp((sums[next].middle - sums[best].middle) / (double)shared);
         bool overlap = !(sums[best].high < sums[next].low);
-        findings_add(findings, FINDING_COMPARISON, "fastest",
+        findings_add(findings, FINDING_HEADLINE, "fastest",
                      "%s{subject} is %s%s%s faster than %s{slower}", comparison->members[best].file,
                      overlap ? "likely " : "", comparison->member_count > 2 ? "the fastest, " : "",
                      say_lead(lead).text, comparison->members[next].file);
         if (shared > 1)
-            findings_more(findings, " (geometric mean of %zu{times} times)", shared);
+            findings_more(findings, " (geometric mean of %zu{times})", shared);
         findings_more(findings, "%s.%g{factor:unsaid}%d{overlap:unsaid}",
                       overlap ? ", but their intervals overlap" : "", lead, overlap);
     }

@@ -171,7 +171,7 @@ static void say_doubts(const Comparison *comparison, const Differences *differen
 static void say_member(const Comparison *comparison, const VerdictTally *tally, Results *results) {
     const size_t *verdicts = tally->verdicts;
     const char *file = comparison->members[tally->member].file, *first = comparison->members->file;
-    const char *things = comparison->kind == OF_TIMINGS ? "times" : "figures";
+    const char *things = comparison->kind == OF_TIMINGS ? "timings" : "figures";
     size_t compared = 0, unclear = verdicts[VERDICT_UNCLEAR];
     for (ChangeVerdict verdict = 0; verdict < VERDICT_MISSING; verdict++)
         compared += verdicts[verdict];
@@ -190,16 +190,29 @@ static void say_member(const Comparison *comparison, const VerdictTally *tally, 
         return;
     }
     Findings *findings = &results->findings;
-    findings_add(findings, FINDING_HEADLINE, "differs", "Against %s{baseline}, %s ", first, file);
-    if (verdicts[VERDICT_FAILED] > 0)
-        findings_more(findings, "failed in %zu{failed} of %zu{compared} %s, is worse in %zu{worse}",
-                      verdicts[VERDICT_FAILED], compared, things, verdicts[VERDICT_WORSE]);
+    size_t failed = verdicts[VERDICT_FAILED], worse = verdicts[VERDICT_WORSE],
+           better = verdicts[VERDICT_BETTER];
+    findings_add(findings, FINDING_HEADLINE, "differs", "%s ", file);
+    if (failed > 0)
+        findings_more(findings, "failed in %zu{failed} of the %zu{compared} %s of %s{baseline}",
+                      failed, compared, things, first);
     else
-        findings_more(findings, "is worse in %zu{worse} of %zu{compared} %s",
-                      verdicts[VERDICT_WORSE], compared, things);
+        findings_more(findings, "%s %s{baseline} in %zu of %zu{compared} %s",
+                      worse > 0    ? "is worse than"
+                      : better > 0 ? "is better than"
+                                   : "differs from",
+                      first,
+                      worse > 0    ? worse
+                      : better > 0 ? better
+                                   : verdicts[VERDICT_CHANGED],
+                      compared, things);
+    if (failed > 0 && worse > 0)
+        findings_more(findings, "; worse in %zu", worse);
+    if (failed + worse > 0 && better > 0)
+        findings_more(findings, "; better in %zu", better);
     if (unclear > 0)
-        findings_more(findings, ", unclear in %zu{unclear}", unclear);
-    findings_more(findings, " and better in %zu{better}.", verdicts[VERDICT_BETTER]);
+        findings_more(findings, "; unclear in %zu{unclear}", unclear);
+    findings_more(findings, ".%zu{worse:unsaid}%zu{better:unsaid}", worse, better);
     findings_end_gist(findings);
     findings_more(findings, " Most of all, ");
     describe(comparison, tally->chief, findings);
@@ -284,11 +297,12 @@ static void say_lone_kernels(const Comparison *comparison, const Differences *di
     if (count > most_named)
         text_printf(&names, " and %zu more", count - most_named);
     if (count > 0)
-        findings_add(
-            &results->findings, FINDING_DETAIL, appeared ? "kernels-appeared" : "kernels-vanished",
-            "%s that %s %s{subject}: %s{kernels}.%g{count:unsaid}",
-            count == 1 ? "A kernel" : "Kernels", appeared ? "appeared in" : "vanished from",
-            comparison->members[member].file, text_string(&names), (double)count);
+        findings_add(&results->findings, FINDING_COMPARISON,
+                     appeared ? "kernels-appeared" : "kernels-vanished",
+                     "%s that %s %s{subject}: %s{kernels}.%g{count:unsaid}",
+                     count == 1 ? "A kernel" : "Kernels",
+                     appeared ? "appeared in" : "vanished from", comparison->members[member].file,
+                     text_string(&names), (double)count);
     results->findings.sentences.failed |= names.failed;
     text_free(&names);
 }

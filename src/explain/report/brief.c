@@ -161,7 +161,11 @@ static void start_series(const Study *study, Results *brief) {
         {NULL, "series", SHOW_TEXT},
         {NULL, ranked && one_size ? NULL : "n", SHOW_COUNT},
         {NULL, "time", SHOW_SECONDS},
-        {NULL, ranked ? "vs best" : NULL, SHOW_FACTOR},
+        {NULL,
+         !ranked                ? NULL
+         : study->job_count > 1 ? "vs best alike"
+                                : "vs best",
+         SHOW_FACTOR},
         {NULL, standard, SHOW_FACTOR},
         {NULL, rated && !(ranked && standard) ? "rate" : NULL, SHOW_COUNT},
         {NULL, ranked ? "fixed cost" : NULL, SHOW_SECONDS},

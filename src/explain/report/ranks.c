@@ -246,10 +246,11 @@ static void say_job(Scaling *scaling, const char *name, size_t count, ScalingLos
 
 static void start_brief(Scaling *scaling) {
     bool predicted = !isnan(scaling->all->run.predicted), several = scaling->several;
+    bool grows = !several && scaling->all->run.n != scaling->all[scaling->count - 1].run.n;
     const ResultColumn headings[] = {
         {NULL, several ? "job" : NULL, SHOW_TEXT},
         {NULL, "ranks", SHOW_COUNT},
-        {NULL, several ? NULL : "n", SHOW_COUNT},
+        {NULL, grows ? "n" : NULL, SHOW_COUNT},
         {NULL, "time", SHOW_SECONDS},
         {NULL, "efficiency", SHOW_PERCENT},
         {NULL, several ? "pays up to" : NULL, SHOW_COUNT},

@@ -47,7 +47,7 @@ typedef struct {
     Findings findings;   /* a section for each series, led by its one headline; then comparisons */
     Pairing comparisons[2 * STUDY_MOST_COMPARED];
     size_t comparison_count;
-    size_t leading_job; /* the one whose ranking is told */
+    size_t job_count, leading_job; /* the one whose ranking is told */
 } Study;
 
 /* Adds a series that is all zero. It moves when the next is added. NULL if memory ran out. */

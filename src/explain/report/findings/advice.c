@@ -285,5 +285,8 @@ void findings_advice(Study *study, const Subject *subject) {
         if (piece->change)
             finding_add(study, "%s{change:unsaid}%g{tuned_speedup:unsaid}", piece->change,
                         piece->tuned_gain);
+        /* Several series need the room for their table. */
+        if (study->count > 1 && piece > adviser.pieces)
+            findings_drop_gist(&study->findings);
     }
 }

@@ -98,7 +98,7 @@ static void add_fixed_cost_cause(Study *study, const Subject *subject) {
 static void explain_fixed_cost(Study *study, const Subject *subject, Flagged flagged) {
     const Diagnosis *diagnosis = &subject->diagnosis;
     finding_start(study, subject, FINDING_FAULT, "fixed-cost",
-                  "fixed-cost: %g{seconds:time} at any size is far beyond a launch.",
+                  "fixed-cost: %g{seconds:time} at every size is far more than a launch.",
                   diagnosis->floor);
     add_fixed_cost_cause(study, subject);
     finding_end_gist(study);

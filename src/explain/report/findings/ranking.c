@@ -18,6 +18,22 @@ static double end_size(const Subject *subject, bool largest) {
     return subject->diagnosis.points[largest ? subject->diagnosis.count - 1 : 0].n;
 }
 
+/* Two series of one model may still differ in their work, as with another batch. */
+static bool is_same_work(const Subject *a, const Subject *b) {
+    double from = fmax(end_size(a, false), end_size(b, false)),
+           to = fmin(end_size(a, true), end_size(b, true));
+    if (!subject_same_model(a, b) || !a->experiment.counted || from > to)
+        return subject_same_job(a, b);
+    const double ends[] = {from, to};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        double of_a = diagnosis_at(&a->diagnosis, ends[i]).flops,
+               of_b = diagnosis_at(&b->diagnosis, ends[i]).flops;
+        if (fmax(of_a, of_b) > LEVEL * fmin(of_a, of_b))
+            return false;
+    }
+    return true;
+}
+
 /* Times that cannot be true win nothing. */
 static bool competes(const Subject *subject, size_t job, double n) {
     return subject->place.job == job && !(subject->diagnosis.flags & FLAG_BIT(FLAG_TOO_FAST)) &&
@@ -102,7 +118,7 @@ static void add_podium(Study *study, const Podium *podium) {
         finding_add(study, "the fastest of %zu{series}, ", podium->count);
     finding_add(study, "%s faster than %s{slower}%s.", say_lead(lead).text, podium->second->name,
                 overlap ? ", but their intervals overlap"
-                : close ? ", which is about a tie"
+                : close ? ": about a tie"
                         : "");
 }
 
@@ -111,7 +127,14 @@ static void say_small_sizes(Study *study, const Podium *large) {
     if (!small.second || small.n >= large->n || lead_of(&small) < SEARCH_TIE ||
         (small.first == large->first && lead_of(large) >= SEARCH_TIE))
         return;
+    /* After a tie this is the news, so it joins the first sentence. */
+    bool tie = lead_of(large) < SEARCH_TIE && small.first == large->first;
+    if (tie)
+        finding_add(study, " At n = %s it leads by %s.", say_about(small.n).text,
+                    say_lead(lead_of(&small)).text);
     finding_start(study, small.first, FINDING_COMPARISON, "fastest-when-small", "At ");
+    if (tie)
+        findings_drop_gist(&study->findings);
     add_podium(study, &small);
     if (small.first == large->first || end_size(small.first, true) < end_size(large->first, false))
         return;
@@ -120,6 +143,13 @@ static void say_small_sizes(Study *study, const Podium *large) {
     if (pair.changes > 0 && &study->subjects[pair.faster] == large->first)
         finding_add(study, " It loses the lead by about %g{crossover:about}.",
                     round(number_round(pair.at.value, 2)));
+}
+
+/* A job with a model goes first, since series with none may not time the same thing. */
+static bool matters_more(const Podium *a, const Podium *b) {
+    if (a->first->experiment.counted != b->first->experiment.counted)
+        return a->first->experiment.counted;
+    return a->count != b->count ? a->count > b->count : lead_of(a) > lead_of(b);
 }
 
 static void say_unranked(Study *study, size_t jobs) {
@@ -132,7 +162,7 @@ static void say_unranked(Study *study, size_t jobs) {
     else
         finding_start(study, study->subjects, FINDING_COMPARISON, "not-ranked",
                       "The %zu{series} series %s, so they are not ranked.", study->count,
-                      jobs == study->count ? "time different operations"
+                      jobs == study->count ? "do different work"
                                            : "share no size with times that can be true");
 }
 
@@ -141,7 +171,7 @@ void findings_ranking(Study *study) {
     size_t jobs = 0;
     for (size_t i = 0; i < study->count; i++) {
         size_t job = 0;
-        while (!subject_same_job(&study->subjects[job], &study->subjects[i]))
+        while (job < i && !is_same_work(&study->subjects[job], &study->subjects[i]))
             job++;
         study->subjects[i].place.job = job == i ? i : study->subjects[job].place.job;
     }
@@ -151,8 +181,7 @@ void findings_ranking(Study *study) {
         Podium podium = podium_of(study, job, true);
         place_job(study, job, &podium);
         jobs++;
-        if (podium.second && (!best.second || podium.count > best.count ||
-                              (podium.count == best.count && lead_of(&podium) > lead_of(&best))))
+        if (podium.second && (!best.second || matters_more(&podium, &best)))
             best = podium;
     }
     if (!best.second) {
@@ -163,7 +192,7 @@ void findings_ranking(Study *study) {
     study->leading_job = best.first->place.job;
     finding_start(study, best.first, FINDING_COMPARISON, "fastest", "At ");
     add_podium(study, &best);
-    if (jobs > 1)
-        finding_add(study, " Each of the %zu{operations} operations is ranked apart.", jobs);
+    findings_figure(&study->findings, "jobs", (double)jobs);
+    study->job_count = jobs;
     say_small_sizes(study, &best);
 }

@@ -96,13 +96,12 @@ static void add_top(Study *study, const Subject *subject, size_t after_floor) {
     size_t last = last_regular(&subject->diagnosis);
     const Point *top = &subject->diagnosis.points[last];
     bool named = *subject_limiter(subject, top) != '\0';
-    finding_add(study, "%s", after_floor == 0 ? "" : named ? ", then " : "; ");
+    finding_add(study, "%s", after_floor > 0 ? ", then " : "");
     if (named)
         finding_add(study, "%s-bound at ", subject_limiter(subject, top));
-    else
-        finding_add(study, "n = %s %s ", say_about(top->n).text,
-                    subject->experiment.counted || subject->in_bytes ? "runs at" : "takes");
     add_rate(study, subject, last);
+    if (!named)
+        finding_add(study, " at n = %s", say_about(top->n).text);
     add_passes(study, subject, last);
 }
 
