@@ -53,7 +53,7 @@ test_a_mistyped_figure_or_a_damaged_row_is_named() {
 
 test_a_size_in_bytes_gives_a_bandwidth() {
     awk 'BEGIN { print "bytes,seconds"; for (n = 1e3; n < 1e10; n *= 4) printf "%.0f,%g\n", n, 16e-6 + n / 70e9 }' >copy.csv
-    expect 0 perfmodel report copy.csv
+    expect 0 perfmodel report copy.csv --details
     has out "70 GB/s"
     has out "GB/s to "
     lacks out element

@@ -138,7 +138,7 @@ test_a_run_says_when_the_device_is_not_as_probed() {
     cmp before "$saved"
     awk -F, '/^# profile: bandwidth,/ { found = $2 < 9e12 } END { exit !found }' a.runs ||
         fail "the runs carry the old bandwidth"
-    expect 0 env PATH="$build_dir" perfmodel report a.runs
+    expect 0 env PATH="$build_dir" perfmodel report a.runs --details
     has out "from 900 TB/s to"
 }
 

@@ -248,7 +248,7 @@ test_a_long_series_is_abridged_only_for_people() {
     awk 'BEGIN { print "n,seconds"; for (n = 1; n <= 20000; n++) print 1000 * n "," (1e-5 + n * 8e-9) * (n == 7777 ? 3 : 1) }' >long.csv
     csv long.csv -m add
     equal "$(wc -l <out) $(flagged jump)" "20001 7777000"
-    report long.csv -m add
+    report long.csv -m add --details
     [ "$(wc -l <out)" -lt 100 ] || fail "the text is not abridged"
     has out "sizes are not shown"
     grep -q '7,777,000.*jump' out || fail "the jump is not in the table"
@@ -257,7 +257,7 @@ test_a_long_series_is_abridged_only_for_people() {
 test_the_page_has_the_findings_and_the_charts() {
     need gnuplot
     expect 0 perfmodel report "$h100/clfft.csv" -m fft -d "$card" -o page --plot time.svg
-    has err "wrote page/index.html"
+    has out page/index.html
     has page/index.html "jump at n = 4096"
     has page/index.html "<svg"
     has page/index.md "Device: Example GPU"

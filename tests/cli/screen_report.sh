@@ -8,7 +8,7 @@ gpu=$fixtures/example-gpu.profile
 # Charts take most of a report's time, and none of its screen.
 setup_without_charts() {
     mkdir bin
-    printf '#!/bin/sh\ncat >/dev/null\necho "<svg></svg>"\n' >bin/gnuplot
+    printf '#!/bin/sh\ncat >/dev/null\necho "<?xml?><svg><!-- a stand-in --></svg>"\n' >bin/gnuplot
     chmod +x bin/gnuplot
     PATH=$PWD/bin:$PATH
 }
@@ -189,6 +189,8 @@ test_run_and_the_standard_job_fit() {
     fits_screen 0 perfmodel report -d host -n 256:4096:x2
     has out axpy
     has out bicgstab
+    expect 0 perfmodel report perfmodel-report/*.runs.csv --format json
+    finds profile
 }
 
 test_lists_fit_the_width() {

@@ -62,7 +62,7 @@ test_a_rate_that_disagrees_names_an_option_that_settles_it() {
 }
 
 test_the_row_says_what_its_numbers_are() {
-    expect 0 perfmodel report "$faults/type_column.md" -m add
+    expect 0 perfmodel report "$faults/type_column.md" -m add --details
     has err "precision from 'T{ct}'"
     lacks err "times the rate"
     report "$faults/real_fft.csv" -d h100
@@ -148,7 +148,8 @@ test_lone_series_of_two_operations_are_not_compared_silently() {
     printf 'op,n,ms\nadd,8,1\n' >a.csv
     printf 'op,n,ms\ndot,8,1\n' >b.csv
     expect 0 perfmodel compare a.csv b.csv
-    has err "b.csv is of another job: its operation is 'dot', not 'add'"
+    has err "b.csv"
+    has err "'dot', not 'add'"
 }
 
 run_tests

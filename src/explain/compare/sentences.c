@@ -326,9 +326,9 @@ void comparison_say(const Comparison *comparison, const Differences *differences
         say_lone_kernels(comparison, differences, ranked[i].member, false, results);
         say_lone_kernels(comparison, differences, ranked[i].member, true, results);
     }
-    if (comparison->kind == OF_TIMINGS && !crowd)
-        comparison_say_fastest(comparison, differences, &results->findings);
     VerdictTally total = tally_all(comparison, differences);
+    if (comparison->kind == OF_TIMINGS && !crowd && total.verdicts[VERDICT_FAILED] == 0)
+        comparison_say_fastest(comparison, differences, &results->findings);
     say_doubts(comparison, differences, &total, results);
     size_t lone = total.verdicts[VERDICT_MISSING] + total.verdicts[VERDICT_NEW];
     if (lone > 0)

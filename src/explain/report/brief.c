@@ -168,7 +168,7 @@ static void start_series(const Study *study, Results *brief) {
          SHOW_FACTOR},
         {NULL, standard, SHOW_FACTOR},
         {NULL, rated && !(ranked && standard) ? "rate" : NULL, SHOW_COUNT},
-        {NULL, ranked ? "fixed cost" : NULL, SHOW_SECONDS},
+        {NULL, ranked && (one_size || !standard) ? "fixed cost" : NULL, SHOW_SECONDS},
         {NULL, ranked ? NULL : "limited by", SHOW_TEXT},
         {NULL, "faults", SHOW_TEXT}};
     results_init_brief(brief, columns, COUNT_OF(columns));
@@ -178,7 +178,10 @@ static void add_series(Results *brief, const Subject *subject) {
     const Point *at = &subject->place.at;
     results_text(brief, subject->name);
     results_text(brief, say_about(at->n).text);
-    results_number(brief, at->measured);
+    Label time;
+    string_format(time.text, sizeof time.text, "%s%s", subject->place.between ? "~" : "",
+                  say_seconds(at->measured).text);
+    results_text(brief, time.text);
     results_number(brief, subject->place.factor);
     results_number(brief, against_standard(subject, at));
     if (has_rate(subject))

@@ -126,6 +126,13 @@ static Status add_series(const Study *study, size_t index, Page *page, Error *er
     return STATUS_OK;
 }
 
+/* Each runs file has its own copy of a profile. */
+static bool is_same_device(const Subject *a, const Subject *b) {
+    const Profile *of_a = subject_profile(a), *of_b = subject_profile(b);
+    return of_a && of_b && strcmp(profile_name(of_a), profile_name(of_b)) == 0 &&
+           profile_value(of_a, METRIC_BANDWIDTH) == profile_value(of_b, METRIC_BANDWIDTH);
+}
+
 static Status add_device(const Study *study, size_t first, Page *page, Error *error) {
     static const Metric headlines[] = {
         METRIC_BANDWIDTH,   METRIC_FLOPS_F32,   METRIC_FLOPS_F64,  METRIC_MATRIX_F64,
@@ -135,7 +142,7 @@ static Status add_device(const Study *study, size_t first, Page *page, Error *er
     Profile stated = *subject_profile(&study->subjects[first]);
     typical_remove(&stated);
     const Profile *profile = &stated;
-    StudyPlot *plot = study_plot(study, first, subject_same_device);
+    StudyPlot *plot = study_plot(study, first, is_same_device);
     if (!plot)
         return FAIL_MEMORY(error);
     page_heading(page, 1, "Device: %s", profile_name(profile));
@@ -161,7 +168,7 @@ Status study_page(const Study *study, const char *folder, Page *page, Error *err
     char title[2 * SERIES_NAME_SIZE];
     bool one_device = true;
     for (size_t i = 0; i < study->count; i++)
-        one_device &= subject_same_device(first, &study->subjects[i]);
+        one_device &= is_same_device(first, &study->subjects[i]);
     if (study->count == 1)
         string_format(title, sizeof title, "Where the time goes: %s", first->name);
     else
@@ -175,8 +182,7 @@ Status study_page(const Study *study, const char *folder, Page *page, Error *err
     for (size_t i = 0; i < shown_count(study); i++)
         TRY(add_series(study, i, page, error));
     for (size_t i = 0; i < shown_count(study); i++)
-        if (subject_profile(&study->subjects[i]) &&
-            is_first_of_its_kind(study, i, subject_same_device))
+        if (subject_profile(&study->subjects[i]) && is_first_of_its_kind(study, i, is_same_device))
             TRY(add_device(study, i, page, error));
     return page_finish(page, error);
 }

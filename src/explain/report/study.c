@@ -34,13 +34,6 @@ bool subject_same_job(const Subject *a, const Subject *b) {
     return subject_same_model(a, b) || is_fused_form(a, b) || is_fused_form(b, a);
 }
 
-/* Each runs file has its own copy of a profile. */
-bool subject_same_device(const Subject *a, const Subject *b) {
-    const Profile *of_a = subject_profile(a), *of_b = subject_profile(b);
-    return of_a && of_b && strcmp(profile_name(of_a), profile_name(of_b)) == 0 &&
-           profile_value(of_a, METRIC_BANDWIDTH) == profile_value(of_b, METRIC_BANDWIDTH);
-}
-
 bool subject_is_rival(const Subject *subject) {
     return subject->diagnosis.blind && subject->experiment.model->shipped &&
            (!subject->own || *header_get(subject->origin, "kernel"));

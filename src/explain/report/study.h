@@ -12,7 +12,8 @@ typedef struct {
     size_t job;    /* the index of the first series of that job */
     Point at;      /* the size that most of them reach, or else its own largest */
     double factor; /* its time over the fastest's; NaN if it is not ranked */
-} Place;
+    bool between;  /* its time there is interpolated */
+} SeriesPlace;
 
 /* A series under study. The pointers are borrowed. */
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
     bool own; /* perfmodel ran these kernels itself, so their calls and counts are known */
     Experiment experiment;
     Diagnosis diagnosis;
-    Place place;
+    SeriesPlace place;
 } Subject;
 
 /* Two subjects, by which of them ends ahead. Ratios are the slower one's time over the faster's. */
@@ -58,8 +59,6 @@ void study_free(Study *study);
 bool subject_same_model(const Subject *a, const Subject *b);
 /* The same, or one is of the fused form of the other's model. */
 bool subject_same_job(const Subject *a, const Subject *b);
-/* Whether both were judged against one device. */
-bool subject_same_device(const Subject *a, const Subject *b);
 /* Whether a user's code, or a plain kernel of ours, is held against a shipped model, which is a
  * tuned implementation. */
 bool subject_is_rival(const Subject *subject);

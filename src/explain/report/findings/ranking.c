@@ -5,6 +5,7 @@
 #include "explain/profile_table.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The two fastest series of a job at one size. */
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     size_t count; /* of those that were timed there */
     const Subject *first, *second;
     double first_seconds, second_seconds;
-} Podium;
+} TopTwo;
 
 static double end_size(const Subject *subject, bool largest) {
     return subject->diagnosis.points[largest ? subject->diagnosis.count - 1 : 0].n;
@@ -69,37 +70,36 @@ static double shared_size(const Study *study, size_t job, bool largest) {
     return best;
 }
 
-static Podium podium_of(const Study *study, size_t job, bool largest) {
-    Podium podium = {shared_size(study, job, largest), 0, NULL, NULL, INFINITY, INFINITY};
+static TopTwo top_two(const Study *study, size_t job, bool largest) {
+    TopTwo top = {shared_size(study, job, largest), 0, NULL, NULL, INFINITY, INFINITY};
     for (const Subject *subject = &study->subjects[job]; subject < study->subjects + study->count;
          subject++) {
-        if (!competes(subject, job, podium.n))
+        if (!competes(subject, job, top.n))
             continue;
-        double seconds = point_at(subject, podium.n).measured;
-        podium.count++;
-        if (seconds < podium.first_seconds)
-            podium = (Podium){podium.n,     podium.count, subject,
-                              podium.first, seconds,      podium.first_seconds};
-        else if (seconds < podium.second_seconds)
-            podium = (Podium){podium.n, podium.count,         podium.first,
-                              subject,  podium.first_seconds, seconds};
+        double seconds = point_at(subject, top.n).measured;
+        top.count++;
+        if (seconds < top.first_seconds)
+            top = (TopTwo){top.n, top.count, subject, top.first, seconds, top.first_seconds};
+        else if (seconds < top.second_seconds)
+            top = (TopTwo){top.n, top.count, top.first, subject, top.first_seconds, seconds};
     }
-    return podium;
+    return top;
 }
 
-static void place_job(Study *study, size_t job, const Podium *podium) {
+static void place_job(Study *study, size_t job, const TopTwo *top) {
     for (Subject *subject = &study->subjects[job]; subject < study->subjects + study->count;
          subject++) {
         if (subject->place.job != job)
             continue;
-        bool ranked = podium->second && competes(subject, job, podium->n);
-        subject->place.at = point_at(subject, ranked ? podium->n : end_size(subject, true));
-        subject->place.factor = ranked ? subject->place.at.measured / podium->first_seconds : NAN;
+        bool ranked = top->second && competes(subject, job, top->n);
+        subject->place.at = point_at(subject, ranked ? top->n : end_size(subject, true));
+        subject->place.between = point_from(subject, subject->place.at.n)->n != subject->place.at.n;
+        subject->place.factor = ranked ? subject->place.at.measured / top->first_seconds : NAN;
     }
 }
 
-static double lead_of(const Podium *podium) {
-    return podium->second_seconds / podium->first_seconds;
+static double lead_of(const TopTwo *top) {
+    return top->second_seconds / top->first_seconds;
 }
 
 /* How far a time may be off by its repeats' spread and its rounding, as a factor. */
@@ -107,23 +107,25 @@ static double uncertainty(const Subject *subject, double n) {
     return 1 + point_from(subject, n)->spread + point_from(subject, n)->rounded;
 }
 
-static void add_podium(Study *study, const Podium *podium) {
-    double lead = lead_of(podium);
-    bool overlap =
-        lead <= uncertainty(podium->first, podium->n) * uncertainty(podium->second, podium->n);
+static void add_top_two(Study *study, const TopTwo *top) {
+    double lead = lead_of(top);
+    bool overlap = lead <= uncertainty(top->first, top->n) * uncertainty(top->second, top->n);
     bool close = overlap || lead < SEARCH_TIE;
+    bool between =
+        point_from(top->first, top->n)->n != top->n || point_from(top->second, top->n)->n != top->n;
     finding_add(study, "n = %g{n:about}, %s{faster} is %s%g{factor:unsaid}%d{overlap:unsaid}",
-                podium->n, podium->first->name, close ? "likely " : "", lead, overlap);
-    if (podium->count > 2)
-        finding_add(study, "the fastest of %zu{series}, ", podium->count);
-    finding_add(study, "%s faster than %s{slower}%s.", say_lead(lead).text, podium->second->name,
+                top->n, top->first->name, close || between ? "likely " : "", lead, overlap);
+    if (top->count > 2)
+        finding_add(study, "the fastest of %zu{series}, ", top->count);
+    finding_add(study, "%s faster than %s{slower}%s%s.", say_lead(lead).text, top->second->name,
+                between ? " (interpolated)" : "",
                 overlap ? ", but their intervals overlap"
                 : close ? ": about a tie"
                         : "");
 }
 
-static void say_small_sizes(Study *study, const Podium *large) {
-    Podium small = podium_of(study, large->first->place.job, false);
+static void say_small_sizes(Study *study, const TopTwo *large) {
+    TopTwo small = top_two(study, large->first->place.job, false);
     if (!small.second || small.n >= large->n || lead_of(&small) < SEARCH_TIE ||
         (small.first == large->first && lead_of(large) >= SEARCH_TIE))
         return;
@@ -135,7 +137,7 @@ static void say_small_sizes(Study *study, const Podium *large) {
     finding_start(study, small.first, FINDING_COMPARISON, "fastest-when-small", "At ");
     if (tie)
         findings_drop_gist(&study->findings);
-    add_podium(study, &small);
+    add_top_two(study, &small);
     if (small.first == large->first || end_size(small.first, true) < end_size(large->first, false))
         return;
     Pairing pair = study_pair(study, (size_t)(small.first - study->subjects),
@@ -146,17 +148,25 @@ static void say_small_sizes(Study *study, const Podium *large) {
 }
 
 /* A job with a model goes first, since series with none may not time the same thing. */
-static bool matters_more(const Podium *a, const Podium *b) {
+static bool matters_more(const TopTwo *a, const TopTwo *b) {
     if (a->first->experiment.counted != b->first->experiment.counted)
         return a->first->experiment.counted;
     return a->count != b->count ? a->count > b->count : lead_of(a) > lead_of(b);
+}
+
+/* By name, since each runs file follows the device's drift with figures of its own. */
+static bool is_own_run_beside(const Subject *subject, const Subject *first) {
+    return subject->own && subject_profile(subject) &&
+           strcmp(profile_name(subject_profile(subject)), profile_name(subject_profile(first))) ==
+               0 &&
+           strcmp(header_get(subject->origin, "host"), header_get(first->origin, "host")) == 0;
 }
 
 static void say_unranked(Study *study, size_t jobs) {
     bool probed_here = true;
     for (const Subject *subject = study->subjects; subject < study->subjects + study->count;
          subject++)
-        probed_here &= subject->own && subject_same_device(study->subjects, subject);
+        probed_here = probed_here && is_own_run_beside(subject, study->subjects);
     if (probed_here)
         profile_say(&study->findings, FINDING_COMPARISON, subject_profile(study->subjects));
     else
@@ -167,7 +177,7 @@ static void say_unranked(Study *study, size_t jobs) {
 }
 
 void findings_ranking(Study *study) {
-    Podium best = {0};
+    TopTwo best = {0};
     size_t jobs = 0;
     for (size_t i = 0; i < study->count; i++) {
         size_t job = 0;
@@ -178,11 +188,11 @@ void findings_ranking(Study *study) {
     for (size_t job = 0; job < study->count; job++) {
         if (study->subjects[job].place.job != job)
             continue;
-        Podium podium = podium_of(study, job, true);
-        place_job(study, job, &podium);
+        TopTwo top = top_two(study, job, true);
+        place_job(study, job, &top);
         jobs++;
-        if (podium.second && (!best.second || matters_more(&podium, &best)))
-            best = podium;
+        if (top.second && (!best.second || matters_more(&top, &best)))
+            best = top;
     }
     if (!best.second) {
         if (study->count > 1)
@@ -191,7 +201,7 @@ void findings_ranking(Study *study) {
     }
     study->leading_job = best.first->place.job;
     finding_start(study, best.first, FINDING_COMPARISON, "fastest", "At ");
-    add_podium(study, &best);
+    add_top_two(study, &best);
     findings_figure(&study->findings, "jobs", (double)jobs);
     study->job_count = jobs;
     say_small_sizes(study, &best);
