@@ -175,7 +175,7 @@ test_sweep_fits() {
     fits_screen 1 perfmodel sweep -n 1:40:+1 --rounds 1 --match 'took {ms} ms' -- \
         sh -c '[ {n} -lt 10 ] && echo took {n} ms'
     has out "n = 10 failed"
-    fits_width 0 perfmodel sweep -n "$(seq -s, 101 130)" --rounds 1 --match 'took {ms} ms' -- echo took {n} ms
+    fits_width 0 perfmodel sweep -n "$(seq -s, 101 130)" --rounds 1 --match 'took {ms} ms' -- echo 'took {n} ms'
     equal "$(grep -c '^1[0-3][0-9] ' out)" 30
 }
 

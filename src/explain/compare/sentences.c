@@ -131,17 +131,24 @@ static void describe_doubt(const Comparison *comparison, const Differences *diff
     static const char *const hiders[REASON_COUNT] = {[REASON_NOISE] = "noise",
                                                      [REASON_ROUNDING] = "rounding",
                                                      [REASON_NO_REPEATS] = "the lack of repeats"};
+    static const char *const fixes[REASON_COUNT] = {[REASON_NOISE] = " Take more samples.",
+                                                    [REASON_ROUNDING] = " Write more digits.",
+                                                    [REASON_NO_REPEATS] = " Repeat the timings."};
     const Difference *difference = tally->doubtful[reason];
     const Judgement *judgement = &difference->judgement;
     double threshold = differences->question.threshold;
     bool suspect = looks_worse(comparison, difference, threshold);
     if (reason == REASON_MISSING)
-        findings_more(findings, "%zu{count} %s not there to compare: ", tally->reasons[reason],
+        findings_more(findings, "%zu{count} %s not there to compare.", tally->reasons[reason],
                       tally->reasons[reason] == 1 ? "is" : "are");
     else
-        findings_more(findings, "in %zu{count}, %s could %s a change of %g%%: %g{threshold:unsaid}",
+        findings_more(findings, "in %zu{count}, %s could %s a change of %g%%.%g{threshold:unsaid}",
                       tally->reasons[reason], hiders[reason], suspect ? "hide or mimic" : "hide",
                       100 * threshold, threshold);
+    findings_more(findings, "%s",
+                  comparison->kind == OF_TIMINGS && fixes[reason] ? fixes[reason] : "");
+    findings_end_gist(findings);
+    findings_more(findings, " For example, ");
     describe_values(comparison, difference, findings);
     if (suspect)
         findings_more(findings, " (%+.1f%%, but chance is not ruled out)", 100 * judgement->change);
@@ -154,17 +161,13 @@ static void describe_doubt(const Comparison *comparison, const Differences *diff
 
 static void say_doubts(const Comparison *comparison, const Differences *differences,
                        const VerdictTally *tally, Results *results) {
-    static const char *const fixes[REASON_COUNT] = {[REASON_NOISE] = " Take more samples.",
-                                                    [REASON_ROUNDING] = " Write more digits.",
-                                                    [REASON_NO_REPEATS] = " Repeat the timings."};
     for (Reason reason = REASON_NOISE; reason < REASON_COUNT; reason++) {
         if (tally->reasons[reason] == 0)
             continue;
         findings_add(&results->findings, FINDING_WARNING, "unclear", "Unclear: %s{reason:unsaid}",
                      reason_names[reason]);
         describe_doubt(comparison, differences, tally, reason, &results->findings);
-        findings_more(&results->findings, ".%s",
-                      comparison->kind == OF_TIMINGS && fixes[reason] ? fixes[reason] : "");
+        findings_more(&results->findings, ".");
     }
 }
 
