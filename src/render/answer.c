@@ -96,6 +96,19 @@ static void add_other_subjects(const Findings *findings, size_t index, Text *sen
     text_add(sentence, count > 0 ? "." : "");
 }
 
+/* The findings like this one, if all have its very words; otherwise 0. */
+static size_t count_copies(const Findings *findings, size_t index) {
+    size_t copies = 0;
+    for (size_t i = index; i < findings->count; i++) {
+        if (!are_alike(&findings->items[i], &findings->items[index]))
+            continue;
+        if (strcmp(findings_sentence(findings, i), findings_sentence(findings, index)) != 0)
+            return 0;
+        copies++;
+    }
+    return copies;
+}
+
 /* NULL unless it is the name of a series, a file or the like. */
 static const char *name_in(const Findings *findings, const FindingValue *value) {
     static const char *const keys[] = {"subject", "baseline", "metric", "faster", "slower"};
@@ -146,6 +159,11 @@ static size_t add_finding(const ShortAnswer *answer, const Findings *findings, s
     bool named = inside && (heads || findings->outline > 1);
     Text sentence = {0};
     size_t name_width = answer->screen->width / 2;
+    size_t copies = named && !heads ? count_copies(findings, index) : 0;
+    if (copies > SUBJECTS_NAMED) {
+        text_printf(&sentence, "%zu series: ", copies);
+        named = false;
+    }
     if (named)
         add_short_name(findings, findings_subject(findings, index), name_width, &sentence);
     text_add(&sentence, named ? ": " : "");
@@ -236,9 +254,12 @@ static size_t add_short(const Results *results, const Screen *screen, Text *text
             ? add_rank(&answer, FINDING_COMPARISON, STYLE_BOLD, 0, 1, SIZE_MAX, text)
             : add_rank(&answer, FINDING_HEADLINE, STYLE_BOLD, 0, SIZE_MAX, SIZE_MAX, text);
     used += lead;
-    size_t kept = rows > least ? least + 1 : rows;
     used += add_rank(&answer, FINDING_WARNING, style_of(FINDING_WARNING), 0, SIZE_MAX, SIZE_MAX,
                      &below);
+    /* Warnings go before all but the first two sections, and so does a line for the faults. */
+    while (answer.tabled && least > 2 && used + least + 2 > screen->lines)
+        least--;
+    size_t kept = rows > least ? least + 1 : rows;
     used += add_faults(answer, less(screen->lines, used + kept), &below);
     used += add_rank(&answer, FINDING_ADVICE, style_of(FINDING_ADVICE), 0, MOST_ADVICE,
                      less(screen->lines, used + kept), &below);
