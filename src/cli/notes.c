@@ -10,11 +10,15 @@
 /* In characters. Only a note that quotes another program's output is wider. */
 enum { MOST_WIDTH = 190, FILE_WIDTH = 28 };
 
-/* Its first few words decide, in the singular, so that causes and names after them do not. */
+/* Its first few words decide, in the singular, so that causes and names after them do not. Rows
+ * that were left out are of one kind, whatever the reason. */
 static uint32_t kind_of(const char *text) {
     char letters[28];
     size_t length = 0;
     bool quoted = false;
+    const char *omission = "left out ";
+    if (string_starts_with(text, omission) && isdigit((unsigned char)text[strlen(omission)]))
+        text = omission;
     for (const char *at = text; *at && *at != ':' && *at != '(' && length < sizeof letters; at++) {
         if (*at == '\'' && (quoted || at == text || at[-1] == ' '))
             quoted = !quoted;
@@ -65,7 +69,8 @@ void notes_flush(Notes *notes) {
     for (const NoteKind *note = notes->kinds; note < notes->kinds + notes->count; note++) {
         char others[48] = "";
         if (note->count > 1)
-            string_format(others, sizeof others, " (and %zu more like it)", note->count - 1);
+            string_format(others, sizeof others, " (and %zu more such note%s)", note->count - 1,
+                          note->count > 2 ? "s" : "");
         console_note("%s%s%s%s", note->file, *note->file ? ": " : "", note->text, others);
     }
     notes->count = 0;

@@ -357,8 +357,10 @@ void findings_accuracy(Study *study, const Subject *subject) {
         finding_add_growing_solve(study, subject);
     } else if (diagnosis->rival != diagnosis->shape) {
         finding_start(study, subject, FINDING_WARNING, "other-reading",
-                      "Another reading fits as well: %s{reading}. To tell, time more sizes.",
+                      "Another reading fits as well: %s{reading}.",
                       shape_descriptions[diagnosis->rival]);
+        finding_end_gist(study);
+        finding_add(study, " To tell them apart, time more sizes.");
     }
     /* A device's caches are in its prediction, but each FFT library has steps of its own. */
     if (diagnosis->fitted && (!diagnosis->blind || subject->experiment.model->traits.fft))
