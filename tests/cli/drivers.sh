@@ -80,7 +80,7 @@ test_llvmpipe_gets_the_kernels_of_a_gpu_and_answers_to_cpu() {
     fake_gpu CPU=1 NAME='llvmpipe (LLVM 19)' DEVICE_WG=64
     equal "$(field type index=0)" other
     pretend_probed 0
-    expect 0 perfmodel run dot -d cpu -n 700
+    expect 0 perfmodel run dot -d cpu -n 700 --details
     has err "on llvmpipe"
 }
 
@@ -109,14 +109,14 @@ test_an_amd_card_answers_to_its_product_and_its_instruction_set() {
     fake_gpu VENDOR=0x1002 NAME=gfx942:xnack-
     pretend_probed 0
     sed -i 's/^# device:.*/# device: gfx942:xnack-/' "$(saved)"
-    expect 0 perfmodel predict add -d mi300x -n 1M
+    expect 0 perfmodel predict add -d mi300x -n 1M --details
     has err "data sheet"
     fake_gpu VENDOR=0x1002 NAME=gfx942:xnack- BOARD='AMD Instinct MI300X'
     equal "$(field device index=0)" "AMD Instinct MI300X (gfx942:xnack-)"
     equal "$(field profile index=0).profile" "$(basename "$(saved)")"
-    expect 0 perfmodel predict add -d mi300x -n 1M
+    expect 0 perfmodel predict add -d mi300x -n 1M --details
     lacks err "data sheet"
-    lacks err "probed first"
+    lacks err "no profile yet"
     expect 0 perfmodel run copy -d gfx942 -n 100
     pretend_probed 0
     sed -i 's/^# device:.*/# device: AMD Instinct MI300X (gfx942:xnack-)/' "$XDG_DATA_HOME"/perfmodel/*mi300x*

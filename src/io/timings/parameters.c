@@ -206,9 +206,7 @@ static void note_unused(const Table *table, const Columns *columns, const Timing
             word_in(key, "precision dtype datatype data_type t t_ct") && column->survey.texts > 0;
         is_type &= count_spelled("complex", column) == 0;
         if (is_type && !parameters_is_taken(parameters, options->set, "precision"))
-            text_add_line(notes,
-                          "'%s' names no known type of number, so the model keeps its precision "
-                          "unless --set gives another",
+            text_add_line(notes, "'%s' names no known type, so the model keeps its precision",
                           column->name);
         else if (options->model && word_in(key, "m k complex") &&
                  !settings_knows(options->model, key))
