@@ -1,5 +1,7 @@
 #include "explain/compare/sentences.h"
 
+#include "explain/compare/brief.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -34,7 +36,7 @@ static int gravity(const Difference *difference) {
     return of[difference->judgement.verdict];
 }
 
-static bool outranks(const Difference *a, const Difference *b) {
+bool difference_outranks(const Difference *a, const Difference *b) {
     if (!a || !b)
         return a != NULL;
     if (gravity(a) != gravity(b))
@@ -44,7 +46,7 @@ static bool outranks(const Difference *a, const Difference *b) {
 
 static int by_rank(const void *left, const void *right) {
     const VerdictTally *a = left, *b = right;
-    int order = outranks(b->chief, a->chief) - outranks(a->chief, b->chief);
+    int order = difference_outranks(b->chief, a->chief) - difference_outranks(a->chief, b->chief);
     return order != 0 ? order : (a->member > b->member) - (a->member < b->member);
 }
 
@@ -69,7 +71,7 @@ static void tally_difference(const Comparison *comparison, const Differences *di
     const Difference **doubtful = &tally->doubtful[difference->judgement.reason];
     tally->verdicts[difference->judgement.verdict]++;
     tally->reasons[difference->judgement.reason] += difference->judgement.verdict != VERDICT_FAILED;
-    if (difference_counts(differences, difference) && outranks(difference, tally->chief))
+    if (difference_counts(differences, difference) && difference_outranks(difference, tally->chief))
         tally->chief = difference;
     if (!*doubtful || worst_case(comparison, difference) > worst_case(comparison, *doubtful))
         *doubtful = difference;
@@ -129,17 +131,24 @@ static void describe_doubt(const Comparison *comparison, const Differences *diff
     static const char *const hiders[REASON_COUNT] = {[REASON_NOISE] = "noise",
                                                      [REASON_ROUNDING] = "rounding",
                                                      [REASON_NO_REPEATS] = "the lack of repeats"};
+    static const char *const fixes[REASON_COUNT] = {[REASON_NOISE] = " Take more samples.",
+                                                    [REASON_ROUNDING] = " Write more digits.",
+                                                    [REASON_NO_REPEATS] = " Repeat the timings."};
     const Difference *difference = tally->doubtful[reason];
     const Judgement *judgement = &difference->judgement;
     double threshold = differences->question.threshold;
     bool suspect = looks_worse(comparison, difference, threshold);
     if (reason == REASON_MISSING)
-        findings_more(findings, "%zu{count} %s not there to compare: ", tally->reasons[reason],
+        findings_more(findings, "%zu{count} %s not there to compare.", tally->reasons[reason],
                       tally->reasons[reason] == 1 ? "is" : "are");
     else
-        findings_more(findings, "in %zu{count}, %s could %s a change of %g%%: %g{threshold:unsaid}",
+        findings_more(findings, "in %zu{count}, %s could %s a change of %g%%.%g{threshold:unsaid}",
                       tally->reasons[reason], hiders[reason], suspect ? "hide or mimic" : "hide",
                       100 * threshold, threshold);
+    findings_more(findings, "%s",
+                  comparison->kind == OF_TIMINGS && fixes[reason] ? fixes[reason] : "");
+    findings_end_gist(findings);
+    findings_more(findings, " For example, ");
     describe_values(comparison, difference, findings);
     if (suspect)
         findings_more(findings, " (%+.1f%%, but chance is not ruled out)", 100 * judgement->change);
@@ -152,24 +161,20 @@ static void describe_doubt(const Comparison *comparison, const Differences *diff
 
 static void say_doubts(const Comparison *comparison, const Differences *differences,
                        const VerdictTally *tally, Results *results) {
-    static const char *const cures[REASON_COUNT] = {[REASON_NOISE] = " Take more samples.",
-                                                    [REASON_ROUNDING] = " Write more digits.",
-                                                    [REASON_NO_REPEATS] = " Repeat the timings."};
     for (Reason reason = REASON_NOISE; reason < REASON_COUNT; reason++) {
         if (tally->reasons[reason] == 0)
             continue;
         findings_add(&results->findings, FINDING_WARNING, "unclear", "Unclear: %s{reason:unsaid}",
                      reason_names[reason]);
         describe_doubt(comparison, differences, tally, reason, &results->findings);
-        findings_more(&results->findings, ".%s",
-                      comparison->kind == OF_TIMINGS && cures[reason] ? cures[reason] : "");
+        findings_more(&results->findings, ".");
     }
 }
 
 static void say_member(const Comparison *comparison, const VerdictTally *tally, Results *results) {
     const size_t *verdicts = tally->verdicts;
     const char *file = comparison->members[tally->member].file, *first = comparison->members->file;
-    const char *things = comparison->kind == OF_TIMINGS ? "times" : "figures";
+    const char *things = comparison->kind == OF_TIMINGS ? "timings" : "figures";
     size_t compared = 0, unclear = verdicts[VERDICT_UNCLEAR];
     for (ChangeVerdict verdict = 0; verdict < VERDICT_MISSING; verdict++)
         compared += verdicts[verdict];
@@ -188,16 +193,31 @@ static void say_member(const Comparison *comparison, const VerdictTally *tally, 
         return;
     }
     Findings *findings = &results->findings;
-    findings_add(findings, FINDING_HEADLINE, "differs", "Against %s{baseline}, %s ", first, file);
-    if (verdicts[VERDICT_FAILED] > 0)
-        findings_more(findings, "failed in %zu{failed} of %zu{compared} %s, is worse in %zu{worse}",
-                      verdicts[VERDICT_FAILED], compared, things, verdicts[VERDICT_WORSE]);
+    size_t failed = verdicts[VERDICT_FAILED], worse = verdicts[VERDICT_WORSE],
+           better = verdicts[VERDICT_BETTER];
+    findings_add(findings, FINDING_HEADLINE, "differs", "%s ", file);
+    if (failed > 0)
+        findings_more(findings, "failed in %zu{failed} of the %zu{compared} %s of %s{baseline}",
+                      failed, compared, things, first);
     else
-        findings_more(findings, "is worse in %zu{worse} of %zu{compared} %s",
-                      verdicts[VERDICT_WORSE], compared, things);
+        findings_more(findings, "%s %s{baseline} in %zu of %zu{compared} %s",
+                      worse > 0    ? "is worse than"
+                      : better > 0 ? "is better than"
+                                   : "differs from",
+                      first,
+                      worse > 0    ? worse
+                      : better > 0 ? better
+                                   : verdicts[VERDICT_CHANGED],
+                      compared, things);
+    if (failed > 0 && worse > 0)
+        findings_more(findings, "; worse in %zu", worse);
+    if (failed + worse > 0 && better > 0)
+        findings_more(findings, "; better in %zu", better);
     if (unclear > 0)
-        findings_more(findings, ", unclear in %zu{unclear}", unclear);
-    findings_more(findings, " and better in %zu{better}; ", verdicts[VERDICT_BETTER]);
+        findings_more(findings, "; unclear in %zu{unclear}", unclear);
+    findings_more(findings, ".%zu{worse:unsaid}%zu{better:unsaid}", worse, better);
+    findings_end_gist(findings);
+    findings_more(findings, " Most of all, ");
     describe(comparison, tally->chief, findings);
     findings_more(findings, ".");
 }
@@ -258,6 +278,8 @@ static void say_crowd(const Comparison *comparison, const VerdictTally *ranked, 
         findings_more(findings, ", where ");
         describe(comparison, ranked[i].chief, findings);
         findings_more(findings, ".");
+        if (i > 0)
+            findings_drop_gist(findings);
     }
 }
 
@@ -278,11 +300,12 @@ static void say_lone_kernels(const Comparison *comparison, const Differences *di
     if (count > most_named)
         text_printf(&names, " and %zu more", count - most_named);
     if (count > 0)
-        findings_add(
-            &results->findings, FINDING_DETAIL, appeared ? "kernels-appeared" : "kernels-vanished",
-            "%s that %s %s{subject}: %s{kernels}.%g{count:unsaid}",
-            count == 1 ? "A kernel" : "Kernels", appeared ? "appeared in" : "vanished from",
-            comparison->members[member].file, text_string(&names), (double)count);
+        findings_add(&results->findings, FINDING_COMPARISON,
+                     appeared ? "kernels-appeared" : "kernels-vanished",
+                     "%s that %s %s{subject}: %s{kernels}.%g{count:unsaid}",
+                     count == 1 ? "A kernel" : "Kernels",
+                     appeared ? "appeared in" : "vanished from", comparison->members[member].file,
+                     text_string(&names), (double)count);
     results->findings.sentences.failed |= names.failed;
     text_free(&names);
 }
@@ -292,10 +315,13 @@ void comparison_say(const Comparison *comparison, const Differences *differences
     bool crowd = differences->question.crowd;
     if (crowd)
         say_crowd(comparison, ranked, results);
-    for (size_t i = 0; i < comparison->member_count && !crowd; i++) {
+    for (size_t i = 0, said = 0; i < comparison->member_count && !crowd; i++) {
         if (ranked[i].member == 0)
             continue;
         say_member(comparison, &ranked[i], results);
+        /* The table of files stands for all but the worst. */
+        if (said++ > 0)
+            findings_drop_gist(&results->findings);
         if (ranked[i].reasons[REASON_SERIES] > 0)
             say_series(comparison, differences, ranked[i].member, results);
         if (comparison->kind != OF_TRACES)
@@ -304,6 +330,8 @@ void comparison_say(const Comparison *comparison, const Differences *differences
         say_lone_kernels(comparison, differences, ranked[i].member, true, results);
     }
     VerdictTally total = tally_all(comparison, differences);
+    if (comparison->kind == OF_TIMINGS && !crowd && total.verdicts[VERDICT_FAILED] == 0)
+        comparison_say_fastest(comparison, differences, &results->findings);
     say_doubts(comparison, differences, &total, results);
     size_t lone = total.verdicts[VERDICT_MISSING] + total.verdicts[VERDICT_NEW];
     if (lone > 0)
@@ -312,16 +340,15 @@ void comparison_say(const Comparison *comparison, const Differences *differences
                      all ? "" : " (--all lists them)");
     if (differences->unrepeated > 0 && comparison->kind == OF_TRACES)
         findings_add(&results->findings, FINDING_WARNING, "single-trace",
-                     "A trace is one run, so the noise of its times is not known. A change counts "
-                     "from a factor of %.2g{device_factor} on the device and %.2g{host_factor} on "
-                     "the host; a busy machine can vary by more.",
+                     "A trace is one run, so its noise is not known. A change counts from "
+                     "%.2g{device_factor}× on the device and %.2g{host_factor}× on the host; a "
+                     "busy machine can vary by more.",
                      exp(MOST_DRIFT), exp(WILD_LEAST_OF_TWO));
     else if (differences->unrepeated > 0)
-        findings_add(
-            &results->findings, FINDING_WARNING, "timed-once",
-            "Timed only once on each side: %zu{count}. Their noise is judged from the other times, "
-            "or else taken to be %g{noise:share}; a busy machine varies by far more.",
-            differences->unrepeated, ASSUMED_NOISE);
+        findings_add(&results->findings, FINDING_WARNING, "timed-once",
+                     "Timed only once on each side: %zu{count}. Their noise is judged from the "
+                     "other times, or taken as %g{noise:share}; a busy machine varies by far more.",
+                     differences->unrepeated, ASSUMED_NOISE);
 }
 
 static void add_way_out(const Comparison *comparison, const Differences *differences,
@@ -344,7 +371,7 @@ Status comparison_check_worse(const Comparison *comparison, const Differences *d
     const Difference *worst = NULL;
     for (size_t i = 0; i < differences->count; i++)
         if (judgement_exceeds(&differences->items[i].judgement, threshold) &&
-            outranks(&differences->items[i], worst))
+            difference_outranks(&differences->items[i], worst))
             worst = &differences->items[i];
     if (!worst)
         return STATUS_OK;

@@ -25,6 +25,15 @@ bool subject_same_model(const Subject *a, const Subject *b) {
            strcmp(a->experiment.model->name, b->experiment.model->name) == 0;
 }
 
+static bool is_fused_form(const Subject *fused, const Subject *plain) {
+    return plain->experiment.model->traits.fused &&
+           strcmp(plain->experiment.model->traits.fused->name, fused->experiment.model->name) == 0;
+}
+
+bool subject_same_job(const Subject *a, const Subject *b) {
+    return subject_same_model(a, b) || is_fused_form(a, b) || is_fused_form(b, a);
+}
+
 bool subject_is_rival(const Subject *subject) {
     return subject->diagnosis.blind && subject->experiment.model->shipped &&
            (!subject->own || *header_get(subject->origin, "kernel"));
@@ -112,6 +121,16 @@ double subject_roof_seconds(const Subject *subject, size_t index, const Point *p
     if (rate == 0 && point->flops > USUAL_RIDGE * point->bytes)
         return 0;
     return fmax(bandwidth > 0 ? point->bytes / bandwidth : 0, rate > 0 ? point->flops / rate : 0);
+}
+
+const char *subject_limiter(const Subject *subject, const Point *point) {
+    bool known = point->limiter <= CAUSE_LATENCY ||
+                 (point->limiter != CAUSE_UNKNOWN && subject->diagnosis.blind);
+    return known && !point_has(point, FLAG_TOO_FAST) ? cause_names[point->limiter] : "";
+}
+
+Work point_rated_work(const Point *point) {
+    return point->limiter == CAUSE_COMPUTE || point->bytes == 0 ? WORK_FLOPS : WORK_BYTES;
 }
 
 Phrase subject_settings(const Subject *subject) {
