@@ -116,6 +116,13 @@ void chart_bar_part(Chart *chart, double value, Ink ink, const char *part) {
         add_bar(chart, last->row, last->x_end, value, ink, part);
 }
 
+void chart_bar_interval(Chart *chart, double low, double high) {
+    if (!last_bar(chart) || !isfinite(high))
+        return;
+    chart->marks[chart->mark_count - 1].low = low;
+    chart->marks[chart->mark_count - 1].high = high;
+}
+
 void chart_bar_span(Chart *chart, double from, double to, Ink ink, const char *part) {
     const Mark *last = last_bar(chart);
     chart->is_timeline = true;

@@ -73,6 +73,7 @@ typedef struct {
     MarkKind kind;
     Ink ink;
     double x, x_end, y;
+    double low, high; /* the error bar of a bar's last part; 0 for none */
     char text[CHART_NAME_SIZE];
     char row[CHART_NAME_SIZE]; /* a bar's name */
 } Mark;
@@ -115,6 +116,8 @@ void chart_note(Chart *chart, double x, double y, Ink ink, const char *format, .
 void chart_bar(Chart *chart, const char *name, double value, Ink ink, const char *part);
 /* Stacks a further part on the last bar. */
 void chart_bar_part(Chart *chart, double value, Ink ink, const char *part);
+/* Gives the last bar, once it is whole, an error bar; none if `high` is not finite. */
+void chart_bar_interval(Chart *chart, double low, double high);
 /* Puts a part anywhere along the last bar, which makes the bars lanes of a timeline, with no
  * totals. */
 void chart_bar_span(Chart *chart, double from, double to, Ink ink, const char *part);

@@ -35,6 +35,13 @@ Box layout_mark_box(const ChartLayout *layout, const Mark *mark) {
     return box;
 }
 
+Box layout_interval_box(const ChartLayout *layout, const Mark *mark) {
+    Mark interval = *mark;
+    interval.x = mark->low;
+    interval.x_end = fmax(mark->high, mark->x_end);
+    return layout_mark_box(layout, &interval);
+}
+
 Box layout_caption_box(const ChartLayout *layout, const Caption *caption) {
     double size = caption->is_title ? layout->title_font : layout->font;
     double width = lettering_width(caption->line.text, caption->is_title ? BOLD * size : size);
@@ -208,7 +215,7 @@ static void lay_out_bars(ChartLayout *layout, const Paper *paper) {
         if (!view_ends_bar(&layout->view, i))
             continue;
         const Mark *mark = &chart->marks[i];
-        Box box = layout_mark_box(layout, mark);
+        Box box = layout_interval_box(layout, mark);
         add_text(layout, mark->row, room, (Spot){paper->margin, box.top - 0.75 * font}, ALIGN_LEFT,
                  INK_DARK);
         if (!chart->is_timeline)

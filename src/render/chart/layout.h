@@ -46,6 +46,8 @@ void layout_free(ChartLayout *layout);
 Spot layout_spot(const ChartLayout *layout, double x, double y);
 /* The stretch of the plot's width that a regime or a bar covers, and a bar's height. */
 Box layout_mark_box(const ChartLayout *layout, const Mark *mark);
+/* The same for a bar's error bar. With none, it is the whole bar. */
+Box layout_interval_box(const ChartLayout *layout, const Mark *mark);
 Box layout_caption_box(const ChartLayout *layout, const Caption *caption);
 void layout_add(ChartLayout *layout, const Caption *caption);
 

@@ -94,7 +94,7 @@ static void find_ranges(View *view) {
         if (chart->marks[i].kind == MARK_REGIME)
             headroom = 0.17;
         if (chart->marks[i].kind == MARK_BAR)
-            widen(&view->x, fmin(chart->marks[i].x_end, LARGEST_SHOWN));
+            widen(&view->x, fmin(fmax(chart->marks[i].x_end, chart->marks[i].high), LARGEST_SHOWN));
     }
     if (chart->bar_count > 0) {
         view->x = (Range){0, view->x.high > 0 ? view->x.high : 1, true};

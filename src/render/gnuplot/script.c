@@ -195,6 +195,17 @@ static void add_key(Script *script, Key key, Spot left) {
     }
 }
 
+static void add_error_bar(Script *script, Box box) {
+    double middle = (box.top + box.bottom) / 2, cap = (box.bottom - box.top) / 4;
+    const Spot strokes[][2] = {{{box.left, middle}, {box.right, middle}},
+                               {{box.left, middle - cap}, {box.left, middle + cap}},
+                               {{box.right, middle - cap}, {box.right, middle + cap}}};
+    for (size_t i = 0; i < COUNT_OF(strokes); i++) {
+        add_stroke(script, strokes[i][0], strokes[i][1]);
+        text_printf(script->text, "front lw 1.5 lc rgb %s\n", ink_style(INK_DARK)->name);
+    }
+}
+
 static void add_marks(Script *script) {
     const ChartLayout *layout = script->layout;
     const Chart *chart = layout->view.chart;
@@ -202,6 +213,8 @@ static void add_marks(Script *script) {
         const Mark *mark = &chart->marks[i];
         if (mark->kind == MARK_NOTE || (mark->kind != MARK_BAR && layout->view.layer_count == 0))
             continue;
+        if (mark->high > 0)
+            add_error_bar(script, layout_interval_box(layout, mark));
         Box box = layout_mark_box(layout, mark);
         if (mark->kind != MARK_RULE && box.right > box.left) {
             add_box(script, box, mark->ink, mark->kind == MARK_BAR ? 1 : REGIME_OPACITY);
