@@ -49,8 +49,8 @@ double candidate_seconds_at(const Candidate *candidate, double n) {
                : INFINITY;
 }
 
-double candidate_price(const Candidate *candidate) {
-    return candidate->scenario.machine->profile->price;
+const Price *candidate_price(const Candidate *candidate) {
+    return &candidate->scenario.machine->profile->price;
 }
 
 static bool has_solver(const Model *model) {

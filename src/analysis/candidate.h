@@ -27,8 +27,8 @@ bool candidate_is_job(const Candidate *candidate);
 double candidate_seconds(const Candidate *candidate, const Prediction *prediction);
 /* The same at a size; INFINITY too if it cannot be predicted. */
 double candidate_seconds_at(const Candidate *candidate, double n);
-/* Of a second on its device; 0 if it has none. */
-double candidate_price(const Candidate *candidate);
+/* Its device's. */
+const Price *candidate_price(const Candidate *candidate);
 /* Whether both are iterative solvers, or jobs with one, whose arithmetic differs: the two may then
  * need unequal numbers of iterations, which no model predicts. */
 bool candidates_converge_apart(const Candidate *one, const Candidate *other);

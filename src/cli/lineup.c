@@ -4,6 +4,7 @@
 #include "cli/calibration_input.h"
 #include "cli/console.h"
 #include "cli/target.h"
+#include "io/profile_store.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -71,6 +72,20 @@ static void name_devices(const CommandArguments *arguments, Lineup *lineup) {
     }
 }
 
+/* A shipped profile is known by when and where it was probed, whichever name led to it. */
+static Status mark_shipped(Profile *profile, Error *error) {
+    const char *date = header_get(&profile->header, "date"),
+               *host = header_get(&profile->header, "host");
+    StoreList list = {0};
+    bool shipped = false;
+    if (*date && *host && store_list(&list, &(Error){0}) == STATUS_OK)
+        for (size_t i = 0; i < list.count; i++)
+            shipped |= list.entries[i].shipped && strcmp(list.entries[i].date, date) == 0 &&
+                       strcmp(list.entries[i].host, host) == 0;
+    free(list.entries);
+    return shipped ? header_set(&profile->header, PLAN_SHIPPED, "yes", error) : STATUS_OK;
+}
+
 /* With no -d, runs that hold their device's profile supply it. */
 static Status load_devices(const CommandArguments *arguments, Timings *first_runs, Lineup *lineup,
                            Error *error) {
@@ -91,6 +106,11 @@ static Status load_devices(const CommandArguments *arguments, Timings *first_run
             TRY(target_profile_for(arguments_nth(arguments, "device", i),
                                    problem_asks_vendor(arguments), &device->profile, error));
         }
+        TRY(mark_shipped(&device->profile, error));
+        const char *price = header_get(&device->profile.header, "price");
+        if (*price == '.')
+            console_note("price=%s is taken as 0%s; if the shell took a $ from it, add quotes",
+                         price, price);
         machine_prepare(&device->machine, &device->profile);
     }
     name_devices(arguments, lineup);
@@ -199,12 +219,14 @@ static void note_idle_settings(const CommandArguments *arguments, const Lineup *
         }
 }
 
-static Status choose_sizes(Lineup *lineup, Error *error) {
+static Status choose_sizes(const CommandArguments *arguments, Lineup *lineup, Error *error) {
     const double past_the_runs = 16;
     Problem *first = lineup->problems;
     Plan *plan = &lineup->plan;
     plan->sizes = &first->sizes;
     plan->sizes_given = first->sizes.count > 0;
+    const char *sizes = arguments_value(arguments, "sizes");
+    plan->sizes_named = plan->sizes_given && !(sizes && strchr(sizes, ':'));
     plan->size_fixed = !isnan(settings_given(&first->settings, first->model, "nnz"));
     for (size_t i = 0; i < plan->count && !plan->sizes_given; i++) {
         const Calibration *fit = plan->candidates[i].calibration;
@@ -243,7 +265,7 @@ Status lineup_load(const CommandArguments *arguments, Lineup *lineup, Error *err
     timings_free(&timings);
     TRY(status);
     TRY(load_vendor_profile(arguments, lineup, error));
-    TRY(choose_sizes(lineup, error));
+    TRY(choose_sizes(arguments, lineup, error));
     name_owners(lineup);
     note_idle_settings(arguments, lineup);
     return STATUS_OK;

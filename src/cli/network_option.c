@@ -1,7 +1,10 @@
 #include "cli/network_option.h"
 
+#include "base/file.h"
 #include "cli/console.h"
 #include "io/network_file.h"
+
+#include <string.h>
 
 Status network_option_load(const CommandArguments *arguments, Network *network, Error *error) {
     Text notes = {0};
@@ -17,4 +20,14 @@ Status network_option_load(const CommandArguments *arguments, Network *network, 
         return FAIL(error, STATUS_BAD_INPUT,
                     "--network has no times for a message or an all-reduce; add one that has");
     return status;
+}
+
+void network_option_name(const CommandArguments *arguments, char *name, size_t size) {
+    const char *given = NULL;
+    *name = '\0';
+    for (size_t i = 0; (given = arguments_nth(arguments, "network", i)); i++) {
+        size_t length = strlen(name);
+        string_format(name + length, size - length, "%s%s", i > 0 ? " and " : "",
+                      file_exists(given) ? path_name(given) : given);
+    }
 }

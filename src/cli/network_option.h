@@ -12,5 +12,7 @@
 /* Joins every --network into one that is usable, or leaves it empty if none was given. Free it
  * whatever the status. */
 Status network_option_load(const CommandArguments *arguments, Network *network, Error *error);
+/* The networks as they were given, with files by their last names. */
+void network_option_name(const CommandArguments *arguments, char *name, size_t size);
 
 #endif

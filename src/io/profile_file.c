@@ -116,6 +116,8 @@ Status profile_parse(const char *source, const char *text, Profile *profile, Err
         any |= profile->figures[metric].known;
     if (!any)
         return FAIL(error, STATUS_BAD_INPUT, "%s: the profile holds no known figure", source);
+    /* A header is free text, so one that is no price is only a remark. */
+    price_parse(header_get(&profile->header, "price"), &profile->price, &(Error){0});
     if (*header_get(&profile->header, "device"))
         return STATUS_OK;
     return header_set(&profile->header, "device", path_name(source), error);

@@ -14,6 +14,7 @@ libperfmodel_a_SOURCES += src/model/model.c src/model/model.h
 libperfmodel_a_SOURCES += src/model/precision.c src/model/precision.h
 libperfmodel_a_SOURCES += src/model/predict.c src/model/predict.h
 libperfmodel_a_SOURCES += src/model/prediction.c src/model/prediction.h
+libperfmodel_a_SOURCES += src/model/price.c src/model/price.h
 libperfmodel_a_SOURCES += src/model/profile.c src/model/profile.h
 libperfmodel_a_SOURCES += src/model/queues.c src/model/queues.h
 libperfmodel_a_SOURCES += src/model/routine.c src/model/routine.h

@@ -289,31 +289,6 @@ static Status parse_assignment(char *item, FigureChanges *all, Error *error) {
     return STATUS_OK;
 }
 
-static Status parse_price(const char *text, double *price, Error *error) {
-    static const struct {
-        const char *unit;
-        double seconds;
-    } periods[] = {{"/s", 1},
-                   {"/min", 60},
-                   {"/h", SECONDS_IN_HOUR},
-                   {"/hr", SECONDS_IN_HOUR},
-                   {"/hour", SECONDS_IN_HOUR},
-                   {"/day", 24 * SECONDS_IN_HOUR}};
-    const double least = 1e-30, most = 1e30;
-    double amount = 0;
-    const char *unit = text + number_scan(text, &amount);
-    for (size_t i = 0; i < COUNT_OF(periods) && amount >= least && amount <= most; i++)
-        if (strcmp(unit, periods[i].unit) == 0) {
-            *price = amount / periods[i].seconds;
-            return STATUS_OK;
-        }
-    return FAIL(
-        error, STATUS_BAD_INPUT,
-        "price takes an amount above zero, with no currency, and then /h, /day, /min or /s, "
-        "as in price=2.5/h; not '%.60s'",
-        text);
-}
-
 /* `base` is the name before the changes, or NULL if there is none. */
 static Status assign_all(Profile *profile, char *text, const char *base, Error *error) {
     FigureChanges all = {0};
@@ -330,8 +305,10 @@ static Status assign_all(Profile *profile, char *text, const char *base, Error *
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         if (all.figures[metric])
             TRY(profile_change_to(profile, metric, all.figures[metric], error));
-    if (all.price)
-        TRY(parse_price(all.price, &profile->price, error));
+    if (all.price) {
+        TRY(price_parse(all.price, &profile->price, error));
+        TRY(header_set(&profile->header, "price", all.price, error));
+    }
     if (base && *changes)
         string_format(name, sizeof name, "%s (%s)", base, changes);
     else

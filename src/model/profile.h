@@ -4,6 +4,7 @@
 
 #include "base/header.h"
 #include "base/units.h"
+#include "model/price.h"
 #include "model/routine.h"
 
 #include <stdint.h>
@@ -149,7 +150,7 @@ typedef struct {
     Figure figures[METRIC_COUNT];
     Curve curves[CURVE_COUNT];
     RoutineCost routines[ROUTINE_COUNT][PRECISION_COUNT][COST_COUNT];
-    double price; /* of a second, in any currency; 0 if it has none. No file holds it. */
+    Price price; /* a file holds it as the header `price` */
 } Profile;
 
 /* A set of metrics. */

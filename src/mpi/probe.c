@@ -85,6 +85,16 @@ static double noisy_share(const Network *network) {
     return noisy / all;
 }
 
+static void add_curve_row(const NetworkCurve *curve, Results *table) {
+    const CurvePoint *first = curve->seconds.points, *last = first + curve->seconds.count - 1;
+    results_text(table, operation_names[curve->at.operation]);
+    results_number(table, curve->at.ranks);
+    results_number(table, curve->at.nodes);
+    results_number(table, curve->at.operation == OPERATION_STREAM ? NAN : first->value);
+    results_number(table, last->at);
+    results_number(table, last->at / last->value);
+}
+
 static Status print_network(const World *world, const Network *network, Format format,
                             Error *error) {
     static const ResultColumn columns[] = {
@@ -92,22 +102,24 @@ static Status print_network(const World *world, const Network *network, Format f
         {"nodes", "nodes", SHOW_COUNT},        {"latency", "one number", SHOW_SECONDS},
         {"bytes", "largest", SHOW_BYTES},      {"bandwidth", "its bytes / time", SHOW_BANDWIDTH},
     };
-    Results table;
+    Results table, brief;
     results_init(&table, columns, COUNT_OF(columns));
-    for (Operation operation = 0; operation < OPERATION_COUNT; operation++)
+    results_init_brief(&brief, columns, COUNT_OF(columns));
+    table.brief = &brief;
+    for (Operation operation = 0; operation < OPERATION_COUNT; operation++) {
+        const NetworkCurve *widest = NULL;
         for (size_t i = 0; i < network->count; i++) {
             const NetworkCurve *curve = &network->curves[i];
-            const CurvePoint *first = curve->seconds.points,
-                             *last = first + curve->seconds.count - 1;
             if (curve->at.operation != operation)
                 continue;
-            results_text(&table, operation_names[operation]);
-            results_number(&table, curve->at.ranks);
-            results_number(&table, curve->at.nodes);
-            results_number(&table, operation == OPERATION_STREAM ? NAN : first->value);
-            results_number(&table, last->at);
-            results_number(&table, last->at / last->value);
+            add_curve_row(curve, &table);
+            if (!widest || curve->at.nodes > widest->at.nodes ||
+                (curve->at.nodes == widest->at.nodes && curve->at.ranks > widest->at.ranks))
+                widest = curve;
         }
+        if (widest)
+            add_curve_row(widest, &brief);
+    }
     double ranks = (double)world->team.size;
     findings_add(&table.findings, FINDING_HEADLINE, "network",
                  "A sum over %g{ranks:ranks} on %zu{nodes} node%s takes %g{seconds:time}.", ranks,
@@ -117,6 +129,7 @@ static Status print_network(const World *world, const Network *network, Format f
         findings_add(&table.findings, FINDING_WARNING, "untimed-between-nodes",
                      "Nothing was timed between nodes; for that, start it on two or more.");
     Status status = console_results(&table, format, error);
+    results_free(&brief);
     results_free(&table);
     return status;
 }

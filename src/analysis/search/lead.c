@@ -54,5 +54,6 @@ bool lead_is_owed_to_cache(const Lead *lead) {
 }
 
 bool lead_in_cost_is_owed_to_cache(const Lead *lead) {
-    return needs_cache(lead, candidate_price(lead->slower) / candidate_price(lead->faster));
+    return needs_cache(lead, candidate_price(lead->slower)->per_second /
+                                 candidate_price(lead->faster)->per_second);
 }

@@ -3,8 +3,10 @@
 #include "analysis/search/lead.h"
 #include "analysis/search/search.h"
 
+#include <string.h>
+
 static Score standing_score(const Candidate *candidate, const Prediction *prediction, Goal goal) {
-    double rate = goal == GOAL_COST ? candidate_price(candidate) : 1;
+    double rate = goal == GOAL_COST ? candidate_price(candidate)->per_second : 1;
     if (!prediction->fits || rate == 0)
         return (Score){NAN, NAN, NAN};
     Score score =
@@ -15,13 +17,27 @@ static Score standing_score(const Candidate *candidate, const Prediction *predic
                    prediction->basis == BASIS_BOUND ? INFINITY : rate * score.high};
 }
 
+bool standing_mixes_currencies(const Candidate *candidates, size_t count) {
+    const Price *earlier = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Price *price = candidate_price(&candidates[i]);
+        if (price->per_second == 0)
+            continue;
+        if (earlier && strcmp(earlier->currency, price->currency) != 0)
+            return true;
+        earlier = price;
+    }
+    return false;
+}
+
 Standing standing_find(const Candidate *candidates, const Prediction *predictions, size_t count,
                        Goal goal) {
     Standing standing = {0};
     Score *scores = standing.scores;
+    bool unranked = goal == GOAL_COST && standing_mixes_currencies(candidates, count);
     for (size_t i = 0; i < count; i++) {
         scores[i] = standing_score(&candidates[i], &predictions[i], goal);
-        if (isnan(scores[i].value))
+        if (isnan(scores[i].value) || unranked)
             continue;
         size_t place = standing.count++;
         for (; place > 0 && scores[standing.order[place - 1]].value > scores[i].value; place--)

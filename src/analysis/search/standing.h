@@ -26,7 +26,9 @@ typedef struct {
     bool cached;  /* its lead over some other is owed to a cache that only it describes */
 } Standing;
 
-/* There is a prediction for each candidate. */
+/* Whether two prices differ in currency, or only one of them names it. */
+bool standing_mixes_currencies(const Candidate *candidates, size_t count);
+/* There is a prediction for each candidate. Costs in mixed currencies have scores, but no order. */
 Standing standing_find(const Candidate *candidates, const Prediction *predictions, size_t count,
                        Goal goal);
 

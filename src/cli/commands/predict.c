@@ -9,6 +9,7 @@
 #include "explain/predict/ranks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static Status check_rows(const Plan *plan, size_t per_size, Error *error) {
     if (plan->sizes->count * per_size > PLAN_MAX_ROWS)
@@ -57,8 +58,12 @@ static Status answer_ranks(const CommandArguments *arguments, const Lineup *line
                            Changes *changes, Answer *answer, Error *error) {
     Sizes ranks = {0};
     Network network = {0};
+    char name[PATH_SIZE];
+    network_option_name(arguments, name, sizeof name);
     const RanksQuestion question = {.ranks = &ranks,
                                     .network = &network,
+                                    .network_name = name,
+                                    .named = !strchr(arguments_value(arguments, "ranks"), ':'),
                                     .matrix = lineup->problems->matrix,
                                     .weak = arguments_value(arguments, "weak") != NULL,
                                     .blocks = arguments_value(arguments, "blocks") != NULL,
@@ -93,7 +98,13 @@ static Status answer_question(const CommandArguments *arguments, const Lineup *l
     if (arguments_value(arguments, "what-if"))
         return answer_what_if(arguments, plan, NULL, changes, answer, error);
     TRY(check_rows(plan, plan->count, error));
-    return plan->count > 1 ? plan_race(plan, answer, error) : plan_sweep(plan, answer, error);
+    if (plan->count > 1)
+        return plan_race(plan, answer, error);
+    TRY(plan_sweep(plan, answer, error));
+    if (plan->sizes->count > 1 || arguments->format == FORMAT_CSV)
+        return STATUS_OK;
+    return plan_advise(plan->candidates, plan->sizes->values[0], &answer->rows.table.findings,
+                       error);
 }
 
 static Status check_options(const CommandArguments *arguments, Error *error) {
@@ -122,10 +133,12 @@ static Status check_options(const CommandArguments *arguments, Error *error) {
 static Status make_page(const CommandArguments *arguments, const Plan *plan, const Answer *answer,
                         Page *page, Error *error) {
     const char *folder = report_folder(arguments);
-    bool is_special = arguments_value(arguments, "deadline") ||
-                      arguments_value(arguments, "what-if") || arguments_value(arguments, "ranks");
-    TRY(is_special ? plan_page_of_answer(plan, answer, folder, page, error)
-                   : plan_page(plan, answer, folder, page, error));
+    const char *subject = arguments_value(arguments, "what-if")    ? "What would speed up "
+                          : arguments_value(arguments, "ranks")    ? "Scaling of "
+                          : arguments_value(arguments, "deadline") ? "The largest size in time for "
+                                                                   : NULL;
+    TRY(subject ? plan_page_of_answer(plan, answer, subject, folder, page, error)
+                : plan_page(plan, answer, folder, page, error));
     return report_folder_check_page(arguments, page, error);
 }
 

@@ -17,5 +17,7 @@ void changes_free(Changes *changes);
 /* What would help? On one device if `ranks` is NULL. */
 Status plan_what_if(const Plan *plan, const Changes *changes, const RanksQuestion *ranks,
                     Answer *answer, Error *error);
+/* Adds, as advice, the usual changes to the code that gain most at one size. */
+Status plan_advise(const Candidate *candidate, double n, Findings *findings, Error *error);
 
 #endif

@@ -1,5 +1,6 @@
 /* How big can I go? */
 #include "analysis/search/best_size.h"
+#include "explain/predict/brief.h"
 #include "explain/predict/chart.h"
 
 #include <math.h>
@@ -47,19 +48,102 @@ static void say_largest(const Plan *plan, const Candidate *candidate, double dea
         string_copy(reason, sizeof reason,
                     plan->sizes_given ? "that is the largest size given"
                                       : "nothing in the profile sets a limit");
-    findings_add(&table->findings, FINDING_HEADLINE, "largest-size",
-                 "Within %g{deadline:time}, %s{model} on %s{subject} reaches %s%g{n:count} %s, in "
-                 "%s%s; %s.%s{limit:unsaid}",
-                 deadline, model->name, candidate->device,
-                 prediction->basis == BASIS_BOUND       ? "at most "
-                 : prediction->basis == BASIS_ESTIMATED ? "an estimated "
-                                                        : "",
-                 prediction->n, model->noun,
-                 say_hedged(prediction->total_seconds,
-                            prediction->basis == BASIS_BOUND ? BASIS_BOUND : BASIS_PROBED)
-                     .text,
-                 plan_interval(prediction, true).text, reason, bound_names[bound]);
+    findings_add(
+        &table->findings, FINDING_HEADLINE, "largest-size",
+        "Within %g{deadline:time}, %s{model} on %s{subject} reaches %s%g{n:count} %s, in "
+        "%s%s; %s.%s{limit:unsaid}",
+        deadline, model->name, candidate->device,
+        prediction->basis == BASIS_BOUND       ? "at most "
+        : prediction->basis == BASIS_ESTIMATED ? "an estimated "
+                                               : "",
+        prediction->n, model->noun,
+        say_hedged(prediction->total_seconds,
+                   prediction->basis == BASIS_BOUND ? BASIS_BOUND : BASIS_PROBED)
+            .text,
+        plan_interval(interval_kind(&candidate->scenario, prediction), prediction, true).text,
+        reason, bound_names[bound]);
     plan_keep_time(&table->findings, prediction, true);
+}
+
+/* What one candidate reaches; `prediction.n` is 0 if no size will do. */
+typedef struct {
+    const Candidate *candidate;
+    Bound bound;
+    Prediction prediction;
+} DeadlineReach;
+
+static void say_furthest(const DeadlineReach *best, const DeadlineReach *next, double deadline,
+                         Findings *findings) {
+    const Prediction *ahead = &best->prediction, *behind = &next->prediction;
+    if (ahead->n == 0) {
+        findings_add(findings, FINDING_HEADLINE, "deadline-missed-by-all",
+                     "None meets %g{deadline:time} at any size asked about.", deadline);
+    } else if (ahead->basis == BASIS_BOUND) {
+        findings_add(findings, FINDING_HEADLINE, "reach-unranked",
+                     "Within %g{deadline:time}, none can be ranked: %s{subject} reaches at most "
+                     "%g{n:count} %s, since its time is only a bound.",
+                     deadline, best->candidate->name, ahead->n,
+                     best->candidate->scenario.model->noun);
+    } else {
+        Prediction same;
+        bool overlap =
+            behind->n > 0 && behind->n < ahead->n && next->bound == BOUND_TIME &&
+            candidate_predict(best->candidate, behind->n, &same, &(Error){0}) == STATUS_OK &&
+            same.total_high >= behind->total_low;
+        findings_add(findings, FINDING_HEADLINE, "reaches-furthest",
+                     "Within %g{deadline:time}, %s{subject} %sreaches the most, %s%g{n:count} "
+                     "%s%d{overlap:unsaid}",
+                     deadline, best->candidate->name, overlap ? "likely " : "",
+                     say_hedge(ahead->basis), ahead->n, best->candidate->scenario.model->noun,
+                     overlap);
+        if (behind->n == ahead->n && behind->basis != BASIS_BOUND)
+            findings_more(findings, ", as does %s{other}", next->candidate->name);
+        else if (behind->n > 0 && behind->basis != BASIS_BOUND)
+            findings_more(findings, ": %.2f{factor}× as many as %s{other}", ahead->n / behind->n,
+                          next->candidate->name);
+        findings_more(findings, "%s.", overlap ? ", but the intervals overlap" : "");
+    }
+    findings_move(findings, 0);
+}
+
+/* Several make one table, from the one that gets furthest. */
+static void compare(DeadlineReach *reaches, size_t count, double deadline, Answer *answer) {
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = i; j > 0 && reaches[j - 1].prediction.n < reaches[j].prediction.n; j--) {
+            DeadlineReach moved = reaches[j];
+            reaches[j] = reaches[j - 1];
+            reaches[j - 1] = moved;
+        }
+    const ResultColumn columns[] = {
+        {NULL, "", SHOW_TEXT},
+        {NULL, "largest n", SHOW_COUNT},
+        {NULL, "time", SHOW_SECONDS},
+        {NULL, answer->rows.priced ? "cost of a run" : NULL, SHOW_MONEY},
+        {NULL, "limit set by", SHOW_TEXT}};
+    Results *brief = &answer->brief;
+    results_init_brief(brief, columns, COUNT_OF(columns));
+    for (const DeadlineReach *reach = reaches; reach < reaches + count; reach++) {
+        const Prediction *prediction = &reach->prediction;
+        const Price *price = candidate_price(reach->candidate);
+        results_text(brief, reach->candidate->name);
+        if (prediction->n > 0) {
+            Label size;
+            string_format(size.text, sizeof size.text, "%s%s",
+                          prediction->basis == BASIS_BOUND       ? "≤"
+                          : prediction->basis == BASIS_ESTIMATED ? "~"
+                                                                 : "",
+                          count_format(prediction->n).text);
+            results_text(brief, size.text);
+            brief_time(brief, prediction->total_seconds, prediction->basis);
+        } else {
+            results_text(brief, "none");
+            results_number(brief, NAN);
+        }
+        brief_cost(brief, price, price->per_second * prediction->total_seconds, prediction->basis);
+        results_text(brief, bound_names[reach->bound]);
+    }
+    plan_rerank(&answer->rows.table.findings, 0, FINDING_HEADLINE, FINDING_DETAIL);
+    say_furthest(reaches, reaches + 1, deadline, &answer->rows.table.findings);
 }
 
 static void draw(const Plan *plan, double deadline, const double *sizes, const bool *bounds,
@@ -84,6 +168,7 @@ Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *er
     Results *table = &answer->rows.table;
     double sizes[PLAN_MAX_CANDIDATES] = {0};
     bool bounds[PLAN_MAX_CANDIDATES] = {false};
+    DeadlineReach reaches[PLAN_MAX_CANDIDATES] = {0};
     prediction_rows_init(&answer->rows, plan->candidates, plan->count, extra, COUNT_OF(extra));
     for (size_t i = 0; i < plan->count; i++) {
         const Candidate *candidate = &plan->candidates[i];
@@ -92,11 +177,13 @@ Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *er
         TRY(best_size_within(candidate, seconds, plan->sizes_given ? plan->sizes : &every_size,
                              &largest, error));
         sizes[i] = largest.n;
+        reaches[i] = (DeadlineReach){.candidate = candidate, .bound = largest.bound};
         if (largest.n == 0) {
             TRY(say_none(plan, candidate, seconds, largest.bound, table, error));
             continue;
         }
         TRY(candidate_predict(candidate, largest.n, &prediction, error));
+        reaches[i].prediction = prediction;
         bounds[i] = prediction.basis == BASIS_BOUND;
         prediction_rows_add(&answer->rows, candidate, &prediction);
         results_number(table, seconds);
@@ -104,6 +191,15 @@ Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *er
         prediction_rows_end(&answer->rows, &prediction);
         say_largest(plan, candidate, seconds, largest.bound, &prediction, table);
     }
+    const Price *price = candidate_price(plan->candidates);
+    const Prediction *alone = &reaches->prediction;
+    double cost = price->per_second * alone->total_seconds;
+    if (plan->count > 1)
+        compare(reaches, plan->count, seconds, answer);
+    else if (cost > 0)
+        findings_add(&table->findings, FINDING_HEADLINE, "cost",
+                     "A run costs %s%s.%g{cost:unsaid}%s{currency:unsaid}", say_hedge(alone->basis),
+                     price_format(price, cost).text, cost, price->currency);
     if (answer->chart)
         draw(plan, seconds, sizes, bounds, answer->chart);
     return STATUS_OK;

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WITH_WHAT_IFS = 4, BEST_WHAT_IFS = 3 };
+enum { BEST_WHAT_IFS = 3 };
 
 /* These two free what they add. */
 static void add_table(Page *page, Results *table) {
@@ -33,13 +33,17 @@ static const char *noun_of(const Plan *plan) {
     return plan->candidates->scenario.model->noun;
 }
 
-static Status start(const Plan *plan, const char *folder, Page *page, Error *error) {
+static Status start(const Plan *plan, const char *subject, const char *folder, Page *page,
+                    Error *error) {
     Text title = {0};
     for (size_t i = 0; i < plan->count; i++) {
         const Model *model = plan->candidates[i].scenario.model;
         if (i == 0 || model != plan->candidates[i - 1].scenario.model)
-            text_printf(&title, "%s%s", i == 0 ? "A plan for " : " or ", model->name);
+            text_printf(&title, "%s%s", i == 0 ? subject : " or ", model->name);
     }
+    if (plan->sizes->count == 1)
+        text_printf(&title, " with %s %s", count_format(plan->sizes->values[0]).text,
+                    noun_of(plan));
     Status status =
         page_start(page, folder, text_string(&title),
                    is_one_model(plan) ? plan->candidates->scenario.model->summary : NULL, error);
@@ -48,66 +52,98 @@ static Status start(const Plan *plan, const char *folder, Page *page, Error *err
     return status;
 }
 
-static void add_clause(Page *page, Tone tone, const char *subject, Text *clause) {
-    page_finding(page, tone, subject, "%s.", text_string(clause));
-    page->html.failed |= clause->failed;
-    text_free(clause);
+/* The one to choose, unless a bound or an unknown cache leaves that open. */
+static const char *leader_of(const Verdict *verdict, const Standing *standing) {
+    size_t best = standing->order[0];
+    return standing->count > 1 && !standing->cached &&
+                   verdict->predictions[best].basis != BASIS_BOUND
+               ? verdict->plan->candidates[best].name
+               : NULL;
+}
+
+static void add_verdict(const Verdict *verdict, Goal goal, Page *page) {
+    Text clause = {0};
+    verdict_describe(verdict, goal, &clause);
+    page_finding(page, TONE_PLAIN, goal == GOAL_TIME ? "Time" : "Cost", "%s.",
+                 text_string(&clause));
+    page->html.failed |= clause.failed;
+    text_free(&clause);
 }
 
 static void add_recommendation(const Verdict *verdict, Page *page) {
     const Plan *plan = verdict->plan;
-    Text clause = {0};
-    text_printf(&clause, "With %s %s, ", count_format(verdict->n).text, noun_of(plan));
+    const char *fastest = leader_of(verdict, &verdict->time),
+               *cheapest = leader_of(verdict, &verdict->cost);
+    const char *doubt =
+        (fastest && verdict->time.contenders > 1) || (cheapest && verdict->cost.contenders > 1)
+            ? " The lead is likely, but not certain."
+            : "";
+    page_heading(page, 1, plan->count > 1 ? "Recommendation" : "Result");
     if (verdict->time.count == 0)
-        text_add(&clause, plan->count > 1 ? "none has the memory" : "it does not fit in memory");
-    else if (verdict->time.count == 1)
-        verdict_describe(verdict, GOAL_TIME, &clause);
-    else
-        verdict_recommend(verdict, &clause);
-    add_clause(page, verdict->time.count > 0 ? TONE_ADVICE : TONE_FAULT, NULL, &clause);
-    if (verdict->time.count > 1) {
-        verdict_describe(verdict, GOAL_TIME, &clause);
-        add_clause(page, TONE_PLAIN, "Time", &clause);
-    }
-    if (verdict->cost.count > 0) {
-        verdict_describe(verdict, GOAL_COST, &clause);
-        add_clause(page, TONE_PLAIN, "Cost", &clause);
-    }
-    for (size_t i = 0; i < plan->count && verdict->time.count > 0; i++)
-        if (!verdict->predictions[i].fits)
-            page_finding(page, TONE_FAULT, "Memory", "%s is left out, since the job does not fit.",
-                         plan->candidates[i].name);
-    if (!plan->sizes_given)
-        page_finding(page, TONE_PLAIN, "Size",
-                     "None was given, so this is the largest of a default range.");
+        page_finding(page, TONE_FAULT, NULL, "With %s %s, %s.", count_format(verdict->n).text,
+                     noun_of(plan),
+                     plan->count > 1 ? "none has the memory" : "it does not fit in memory");
+    else if (fastest && cheapest && fastest != cheapest)
+        page_finding(page, TONE_ADVICE, NULL, "Choose %s for speed, or %s for cost.%s", fastest,
+                     cheapest, doubt);
+    else if (fastest || cheapest)
+        page_finding(page, TONE_ADVICE, NULL, "Choose %s for %s.%s", fastest ? fastest : cheapest,
+                     fastest == cheapest ? "both speed and cost"
+                     : fastest           ? "speed"
+                                         : "cost",
+                     doubt);
+    if (verdict->time.count > 0)
+        add_verdict(verdict, GOAL_TIME, page);
+    if (verdict->cost.count > 0)
+        add_verdict(verdict, GOAL_COST, page);
+    if (standing_mixes_currencies(plan->candidates, plan->count))
+        page_finding(page, TONE_FAULT, "Cost", "not ranked, since the currencies differ.");
+    if (plan->sizes->count > 1)
+        page_finding(page, TONE_PLAIN, "Size", "%s %s, the largest that fits of %s.",
+                     count_format(verdict->n).text, noun_of(plan),
+                     plan->sizes_given ? "those given" : "a default range");
 }
 
-static void add_scores(const Verdict *verdict, Page *page) {
-    bool priced = verdict->cost.count > 0;
-    char cost[64];
-    string_format(cost, sizeof cost, "cost of %s", verdict_lot(verdict).text);
-    const ResultColumn columns[] = {{NULL, "", SHOW_TEXT},
-                                    {NULL, "time", SHOW_SECONDS},
-                                    {NULL, "90% from", SHOW_SECONDS},
-                                    {NULL, "to", SHOW_SECONDS},
-                                    {NULL, priced ? "an hour" : NULL, SHOW_MONEY},
-                                    {NULL, priced ? cost : NULL, SHOW_MONEY},
-                                    {NULL, priced ? "90% from" : NULL, SHOW_MONEY},
-                                    {NULL, priced ? "to" : NULL, SHOW_MONEY},
-                                    {NULL, "basis", SHOW_TEXT}};
-    Results table;
-    results_init(&table, columns, COUNT_OF(columns));
-    for (size_t place = 0; place < verdict->time.count; place++) {
-        size_t i = verdict->time.order[place];
-        double price = candidate_price(&verdict->plan->candidates[i]);
-        results_text(&table, verdict->plan->candidates[i].name);
-        verdict_add_score(&table, verdict->time.scores[i], 1);
-        results_number(&table, price > 0 ? SECONDS_IN_HOUR * price : NAN);
-        verdict_add_score(&table, verdict->cost.scores[i], verdict->lot);
-        results_text(&table, basis_names[verdict->predictions[i].basis]);
+static void add_scores(const Verdict *verdict, Goal goal, Page *page) {
+    const Standing *standing = goal == GOAL_TIME ? &verdict->time : &verdict->cost;
+    if (standing->count < 2)
+        return;
+    const Candidate *candidates = verdict->plan->candidates;
+    const char *leader = leader_of(verdict, standing);
+    double times = goal == GOAL_TIME ? 1 : verdict->lot;
+    Chart chart = {0};
+    for (size_t place = 0; place < standing->count; place++) {
+        size_t i = standing->order[place];
+        Score score = standing->scores[i];
+        plan_chart_start_bar(candidates[i].name, verdict->predictions[i].basis, times * score.value,
+                             place == 0 && leader ? INK_GREEN : INK_BLUE, NULL, &chart);
+        chart_bar_interval(&chart, times * score.low, times * score.high);
     }
-    page_heading(page, 1, priced ? "Time and cost" : "Time");
+    if (goal == GOAL_COST) {
+        const char *currency = candidate_price(&candidates[standing->order[0]])->currency;
+        chart.x.unit = UNIT_COUNT;
+        string_format(chart.x.title, sizeof chart.x.title, "cost of %s%s%s",
+                      verdict_lot(verdict).text, *currency ? ", in " : "", currency);
+    }
+    if (leader)
+        chart_title(&chart, "%s is %s%s", leader, standing->contenders > 1 ? "likely " : "",
+                    goal == GOAL_TIME ? "fastest" : "cheapest");
+    else
+        chart_title(&chart, "These cannot be ranked");
+    chart_subtitle(&chart, "With %s %s; the error bars are the intervals",
+                   count_format(verdict->n).text, noun_of(verdict->plan));
+    page_chart(page, goal == GOAL_TIME ? "time" : "cost", &chart);
+    chart_free(&chart);
+}
+
+static void add_options(const Verdict *verdict, Page *page) {
+    Results table;
+    Label heading;
+    verdict_tabulate(verdict, true, &heading, &table);
+    page_heading(page, 1, "Options");
     add_table(page, &table);
+    add_scores(verdict, GOAL_TIME, page);
+    add_scores(verdict, GOAL_COST, page);
 }
 
 static Status add_room(const Verdict *verdict, Page *page, Error *error) {
@@ -261,84 +297,58 @@ static Status add_sizes(const Verdict *verdict, const Answer *answer, Page *page
     return STATUS_OK;
 }
 
-static Status add_what_if(const Plan *one, Changes *changes, bool *converge_apart, Page *page,
-                          Error *error) {
-    TRY(changes_add(changes, one, "all", error));
-    if (changes->count == 0)
-        return STATUS_OK;
+/* For the quickest; or if none fits, for the first, since a change may make room. */
+static Status add_what_ifs(const Verdict *verdict, Page *page, Error *error) {
+    double n = verdict->n;
+    Plan one = *verdict->plan;
+    one.candidates += verdict->time.order[0];
+    one.count = 1;
+    one.sizes = &(Sizes){.values = &n, .count = 1};
+    Changes *changes = calloc(1, sizeof *changes);
     Answer answer = {0};
-    Status status = plan_what_if(one, changes, NULL, &answer, error);
-    if (status == STATUS_OK) {
+    Status status = changes ? changes_add(changes, &one, "all", error) : FAIL_MEMORY(error);
+    if (status == STATUS_OK && changes->count > 0)
+        status = plan_what_if(&one, changes, NULL, &answer, error);
+    if (status == STATUS_OK && changes->count > 0) {
         /* Its list has the baseline, and then the changes from the best down. */
         Results best = answer.tables[0];
         if (results_row_count(&best) > 1 + BEST_WHAT_IFS)
             best.cell_count = (1 + BEST_WHAT_IFS) * best.column_count;
+        page_heading(page, 1, "What would help");
         page_findings(page, &answer.rows.table.findings, true);
         page_table(page, &best);
-        *converge_apart |= answer.converge_apart;
+        if (answer.converge_apart)
+            page_paragraph(page, "Convergence is not predicted: a change may cost iterations.");
     }
     answer_free(&answer);
+    changes_free(changes);
     return status;
 }
 
-/* For the quickest few; or if none fits, for the first few, since a change may make room. */
-static Status add_what_ifs(const Verdict *verdict, Page *page, Error *error) {
-    double n = verdict->n;
-    const Sizes size = {.values = &n, .count = 1};
-    size_t count = verdict->time.count > 0 ? verdict->time.count : verdict->plan->count;
-    Status status = STATUS_OK;
-    bool converge_apart = false;
-    page_heading(page, 1, "What would help");
-    for (size_t place = 0; place < count && place < MOST_WITH_WHAT_IFS && status == STATUS_OK;
-         place++) {
-        Plan one = *verdict->plan;
-        one.candidates += verdict->time.count > 0 ? verdict->time.order[place] : place;
-        one.count = 1;
-        one.sizes = &size;
-        Changes *changes = calloc(1, sizeof *changes);
-        status =
-            changes ? add_what_if(&one, changes, &converge_apart, page, error) : FAIL_MEMORY(error);
-        changes_free(changes);
-    }
-    if (converge_apart)
-        page_paragraph(page, PLAN_CONVERGENCE_UNKNOWN);
-    return status;
+static void add_rank(const Findings *findings, FindingRank rank, Tone tone, Page *page) {
+    page->html.failed |= findings->sentences.failed;
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].rank == rank)
+            page_finding(page, tone, NULL, "%s", findings_sentence(findings, i));
 }
 
-static void add_grounds(const Verdict *verdict, Page *page) {
-    static const char *const meanings[BASIS_COUNT] = {
-        "Every cost that it needs was measured on such a device, or given.",
-        "It is fitted to runs of the real code.",
-        "Some figures are typical of such a device, and were not measured on it.",
-        "Some costs are not known, so the true time is no shorter."};
-    const Plan *plan = verdict->plan;
-    Answer notes = {0};
-    bool occurs[BASIS_COUNT] = {false};
-    prediction_rows_init(&notes.rows, plan->candidates, plan->count, NULL, 0);
-    for (size_t i = 0; i < plan->count; i++) {
-        prediction_rows_add(&notes.rows, &plan->candidates[i], &verdict->predictions[i]);
-        prediction_rows_end(&notes.rows, &verdict->predictions[i]);
-        occurs[verdict->predictions[i].basis] = true;
-    }
-    answer_finish(&notes, plan);
-    page_heading(page, 1, "What the figures rest on");
+static void add_assumptions(const Answer *answer, Page *page) {
+    const bool *intervals = answer->rows.intervals;
+    page_heading(page, 1, "Assumptions");
     page_paragraph(
-        page,
-        "%s Each interval is meant to hold the true time nine times in ten, and a "
-        "winner is named only where its interval is clear of the others'.",
-        occurs[BASIS_CALIBRATED]
+        page, "%s A time with ~ is an estimate, and one with ≥ only a bound.",
+        intervals[INTERVAL_CALIBRATED]
             ? "The times are worked out from counts, devices' figures and the runs given."
             : "The job was not run: its times are worked out from its counts and each "
               "device's figures. A shipped model stands for tuned code.");
-    for (Basis basis = 0; basis < BASIS_COUNT; basis++)
-        if (occurs[basis])
-            page_fact(page, basis_names[basis], "%s", meanings[basis]);
-    page_findings(page, &notes.rows.table.findings, true);
-    answer_free(&notes);
+    add_rank(&answer->rows.table.findings, FINDING_WARNING, TONE_PLAIN, page);
+    for (IntervalKind kind = 0; kind < INTERVAL_KIND_COUNT; kind++)
+        if (intervals[kind] && (kind >= INTERVAL_DATA_SHEET || !intervals[INTERVAL_RANKS]))
+            page_finding(page, TONE_PLAIN, NULL, "%s", interval_coverage(kind));
 }
 
 static void add_inputs(const Plan *plan, Page *page) {
-    page_heading(page, 1, "What was asked");
+    page_heading(page, 2, "What was asked");
     for (size_t i = 0; i < plan->count; i++) {
         const Scenario *scenario = &plan->candidates[i].scenario;
         const Header *header = &scenario->machine->profile->header;
@@ -346,9 +356,10 @@ static void add_inputs(const Plan *plan, Page *page) {
         Text text = {0};
         text_printf(&text, "%s with ", path_name(scenario->model->source));
         settings_describe(scenario->settings, scenario->model, &text);
-        if (candidate_price(&plan->candidates[i]) > 0)
+        const Price *price = candidate_price(&plan->candidates[i]);
+        if (price->per_second > 0)
             text_printf(&text, "; %s an hour for each device",
-                        money_format(SECONDS_IN_HOUR * candidate_price(&plan->candidates[i])).text);
+                        price_format(price, SECONDS_IN_HOUR * price->per_second).text);
         if (*source)
             text_printf(&text, "; figures: %s%s%.10s", source, *date ? ", " : "", date);
         page_fact(page, plan->candidates[i].name, "%s", text_string(&text));
@@ -361,36 +372,50 @@ Status plan_page(const Plan *plan, const Answer *answer, const char *folder, Pag
                  Error *error) {
     Verdict verdict;
     TRY(verdict_reach_largest(plan, &verdict, error));
-    TRY(start(plan, folder, page, error));
+    TRY(start(plan, verdict.cost.count > 0 ? "Time and cost of " : "Time of ", folder, page,
+              error));
     add_recommendation(&verdict, page);
     if (verdict.time.count > 0)
-        add_scores(&verdict, page);
+        add_options(&verdict, page);
+    page_details_begin(page,
+                       "In detail: memory, where the time goes, other sizes, what would help");
     TRY(add_room(&verdict, page, error));
     TRY(add_stages(&verdict, page, error));
     if (verdict.time.count > 0)
         add_causes(&verdict, page);
     if (!plan->size_fixed)
         TRY(add_sizes(&verdict, answer, page, error));
-    if (plan->sizes->count > 1) {
-        page_details_begin(page, "Every prediction");
-        page_table(page, &answer->rows.table);
-        page_details_end(page);
-    }
     TRY(add_what_ifs(&verdict, page, error));
-    add_grounds(&verdict, page);
+    if (plan->sizes->count > 1) {
+        page_heading(page, 1, "Every prediction");
+        page_table(page, &answer->rows.table);
+    }
+    page_heading(page, 1, "Notes");
+    add_rank(&answer->rows.table.findings, FINDING_COMPARISON, TONE_PLAIN, page);
+    add_rank(&answer->rows.table.findings, FINDING_DETAIL, TONE_PLAIN, page);
+    page_details_end(page);
+    add_assumptions(answer, page);
     add_inputs(plan, page);
     return page_finish(page, error);
 }
 
-Status plan_page_of_answer(const Plan *plan, const Answer *answer, const char *folder, Page *page,
-                           Error *error) {
-    TRY(start(plan, folder, page, error));
-    page_findings(page, &answer->rows.table.findings, true);
-    chart_title_from(answer->chart, findings_sentence(&answer->rows.table.findings, 0));
+Status plan_page_of_answer(const Plan *plan, const Answer *answer, const char *subject,
+                           const char *folder, Page *page, Error *error) {
+    const Findings *findings = &answer->rows.table.findings;
+    TRY(start(plan, subject, folder, page, error));
+    add_rank(findings, FINDING_HEADLINE, TONE_PLAIN, page);
+    add_rank(findings, FINDING_ADVICE, TONE_ADVICE, page);
+    add_rank(findings, FINDING_COMPARISON, TONE_PLAIN, page);
+    page_table(page, &answer->brief);
+    chart_title_from(answer->chart, findings_sentence(findings, 0));
     page_chart(page, "answer", answer->chart);
+    page_details_begin(page, "In detail");
+    add_rank(findings, FINDING_DETAIL, TONE_PLAIN, page);
     for (const Results *table = &answer->rows.table; table; table = table->next)
         if (table->shown)
             page_table(page, table);
+    page_details_end(page);
+    add_assumptions(answer, page);
     add_inputs(plan, page);
     return page_finish(page, error);
 }

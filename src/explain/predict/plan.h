@@ -3,6 +3,7 @@
 #define PERFMODEL_EXPLAIN_PREDICT_PLAN_H
 
 #include "analysis/what_if.h"
+#include "explain/interval_coverage.h"
 #include "explain/phrases.h"
 #include "explain/predict/rows.h"
 #include "render/chart/chart.h"
@@ -15,6 +16,7 @@ typedef struct {
     size_t count;
     const Sizes *sizes; /* not empty */
     bool sizes_given;   /* by the user, and not by default */
+    bool sizes_named;   /* one by one, and not as a range */
     bool size_fixed;    /* the settings describe one matrix, so other sizes mean nothing */
 } Plan;
 
@@ -25,13 +27,14 @@ typedef struct {
     PredictionRows rows;
     Results tables[ANSWER_MAX_TABLES];
     size_t table_count;
-    Chart *chart;        /* borrowed, and filled if it is not NULL */
+    Results brief;                   /* of the short answer */
+    Label headings[4], cost_heading; /* for it and the table of costs to borrow */
+    Chart *chart;                    /* borrowed, and filled if it is not NULL */
     bool converge_apart; /* it compares solvers that may need unequal numbers of iterations */
 } Answer;
 
-#define PLAN_CONVERGENCE_UNKNOWN                                                                   \
-    "Convergence is not predicted: another method, restart, preconditioner or precision may need " \
-    "more iterations, or fewer."
+/* A header of the profiles that come with perfmodel, and were probed. */
+#define PLAN_SHIPPED "shipped"
 
 /* Adds a further table. `name` is its list's in JSON; NULL shows it only in the text. */
 Results *answer_add_table(Answer *answer, const char *name, const ResultColumn *columns,
@@ -50,7 +53,9 @@ Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *er
 /* To three figures: "417,000". */
 Label plan_about(double n);
 /* " (90%: 1 µs to 2 µs)"; "" for a bound, which has no upper end. */
-Label plan_interval(const Prediction *prediction, bool job);
+Label plan_interval(IntervalKind kind, const Prediction *prediction, bool job);
+/* Gives each finding of one rank, from number `first` on, another. */
+void plan_rerank(Findings *findings, size_t first, FindingRank from, FindingRank to);
 /* Gives the latest finding the figures seconds, low and high, and the name basis. */
 void plan_keep_time(Findings *findings, const Prediction *prediction, bool job);
 /* What follows the name of its limiter: "" unless it lacks much. */

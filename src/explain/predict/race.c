@@ -2,177 +2,13 @@
 #include "analysis/search/race.h"
 #include "analysis/search/lead.h"
 #include "explain/predict/chart.h"
+#include "explain/predict/podium.h"
 #include "explain/predict/stages.h"
 #include "explain/predict/verdict.h"
 #include "model/basis.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-typedef struct {
-    const Candidate *fastest, *second;
-    double seconds, second_seconds;
-    Basis basis, second_basis;
-    const Candidate *unranked; /* whose costs the fastest lacks, or NULL */
-    bool by_cache;             /* or whose unknown cache could undo the lead */
-    bool unsure;               /* the lead is within an estimate's doubt */
-} Podium;
-
-static void podium_offer(Podium *podium, const Candidate *candidate, double seconds, Basis basis) {
-    if (seconds < podium->seconds) {
-        *podium = (Podium){.fastest = candidate,
-                           .second = podium->fastest,
-                           .seconds = seconds,
-                           .second_seconds = podium->seconds,
-                           .basis = basis,
-                           .second_basis = podium->basis};
-    } else if (seconds < podium->second_seconds) {
-        podium->second = candidate;
-        podium->second_seconds = seconds;
-        podium->second_basis = basis;
-    }
-}
-
-static bool is_tie(const Podium *podium) {
-    return podium->second_seconds <= SEARCH_TIE * podium->seconds;
-}
-
-static Label cell_of(double seconds, Basis basis) {
-    Label label;
-    string_format(label.text, sizeof label.text, "%s %s",
-                  basis == BASIS_BOUND ? "at least" : "about", say_seconds(seconds).text);
-    return label;
-}
-
-/* The side-by-side table is for people; the rows hold the same for programs. */
-static Status add_size(const Plan *plan, double n, const Prediction *predictions, Answer *answer,
-                       Results *side, Podium *podium, Error *error) {
-    *podium = (Podium){.seconds = INFINITY, .second_seconds = INFINITY};
-    results_number(side, n);
-    for (size_t i = 0; i < plan->count; i++) {
-        const Candidate *candidate = &plan->candidates[i];
-        Prediction prediction = predictions[i];
-        /* One that failed is made again, for its message. */
-        if (prediction.n == 0)
-            TRY(candidate_predict(candidate, n, &prediction, error));
-        prediction_rows_add(&answer->rows, candidate, &prediction);
-        double seconds = candidate_seconds(candidate, &prediction);
-        prediction_rows_end(&answer->rows, &prediction);
-        podium_offer(podium, candidate, seconds, prediction.basis);
-        if (prediction.fits && prediction.basis >= BASIS_ESTIMATED)
-            results_text(side, cell_of(seconds, prediction.basis).text);
-        else if (prediction.fits)
-            results_number(side, seconds);
-        else
-            results_text(side, "does not fit");
-        if (answer->chart && plan->sizes->count == 1 && prediction.fits)
-            plan_chart_bar(candidate->name,
-                           candidate_is_job(candidate) ? &prediction.total_split
-                                                       : &prediction.split,
-                           prediction.basis, answer->chart);
-    }
-    for (size_t i = 0; i < plan->count && podium->fastest; i++) {
-        const Lead lead = {podium->fastest, &plan->candidates[i],
-                           &predictions[podium->fastest - plan->candidates], &predictions[i]};
-        if (!predictions[i].fits || lead.slower == lead.faster)
-            continue;
-        bool unfair = prediction_lead_is_unfair(lead.ahead, lead.behind);
-        if (unfair || lead_is_owed_to_cache(&lead)) {
-            podium->unranked = lead.slower;
-            podium->by_cache = !unfair;
-        }
-        podium->unsure |= lead.slower == podium->second && lead_is_unsure(&lead);
-    }
-    results_text(side, !podium->fastest   ? ""
-                       : podium->unranked ? "not known"
-                       : is_tie(podium)   ? "a tie"
-                       : podium->unsure   ? "too close to call"
-                                          : podium->fastest->name);
-    results_number(side, podium->unranked ? NAN : podium->second_seconds / podium->seconds);
-    return STATUS_OK;
-}
-
-/* A long sweep is predicted on all threads, a block of sizes at a time. */
-static Status add_sizes(const Plan *plan, Answer *answer, Results *side, Podium *podium,
-                        bool *any_winner, Error *error) {
-    enum { BLOCK = 1024 };
-    const Sizes *sizes = plan->sizes;
-    Prediction *predictions = calloc(BLOCK * plan->count, sizeof *predictions);
-    Status status = predictions ? STATUS_OK : FAIL_MEMORY(error);
-    for (size_t first = 0; first < sizes->count && status == STATUS_OK; first += BLOCK) {
-        size_t count = sizes->count - first < BLOCK ? sizes->count - first : BLOCK;
-#pragma omp parallel for if (count == BLOCK)
-        for (size_t i = 0; i < count * plan->count; i++) {
-            Error ignored;
-            if (candidate_predict(&plan->candidates[i % plan->count],
-                                  sizes->values[first + i / plan->count], &predictions[i],
-                                  &ignored) != STATUS_OK)
-                predictions[i].n = 0;
-        }
-        for (size_t i = 0; i < count && status == STATUS_OK; i++) {
-            status = add_size(plan, sizes->values[first + i], predictions + i * plan->count, answer,
-                              side, podium, error);
-            *any_winner |=
-                podium->second && !podium->unranked && !podium->unsure && !is_tie(podium);
-        }
-    }
-    free(predictions);
-    return status;
-}
-
-static void say_podium(const Plan *plan, double n, const Podium *podium, Results *table) {
-    const char *noun = plan->candidates->scenario.model->noun;
-    Label time = say_hedged(podium->seconds, podium->basis);
-    Basis weaker = podium->basis > podium->second_basis ? podium->basis : podium->second_basis;
-    if (!podium->fastest)
-        findings_add(&table->findings, FINDING_HEADLINE, "none-fits",
-                     "With %g{n:count} %s, none fits in memory.", n, noun);
-    else if (!podium->second)
-        findings_add(&table->findings, FINDING_HEADLINE, "one-fits",
-                     "With %g{n:count} %s, only %s{subject} fits in memory, and takes %s.", n, noun,
-                     podium->fastest->name, time.text);
-    else if (podium->by_cache)
-        findings_add(&table->findings, FINDING_HEADLINE, "unranked-by-cache",
-                     "With %g{n:count} %s, %s{subject} takes %s, and cannot be ranked: it leads "
-                     "only by its cache, and the profile of %s{other} describes none.",
-                     n, noun, podium->fastest->name, time.text, podium->unranked->name);
-    else if (podium->unranked)
-        findings_add(&table->findings, FINDING_HEADLINE, "unranked-by-bound",
-                     "With %g{n:count} %s, %s{subject} takes %s, and cannot be ranked against "
-                     "%s{other}, since a bound lacks a cost.",
-                     n, noun, podium->fastest->name, time.text, podium->unranked->name);
-    else if (is_tie(podium) && weaker == BASIS_BOUND)
-        findings_add(&table->findings, FINDING_HEADLINE, "tie",
-                     "With %g{n:count} %s, %s{subject} and %s{other} each take %s; the costs that "
-                     "are known do not tell them apart.",
-                     n, noun, podium->fastest->name, podium->second->name,
-                     say_hedged(podium->seconds, weaker).text);
-    else if (is_tie(podium))
-        findings_add(&table->findings, FINDING_HEADLINE, "tie",
-                     "With %g{n:count} %s, %s{subject} and %s{other} tie at %s.", n, noun,
-                     podium->fastest->name, podium->second->name,
-                     say_hedged(podium->seconds, weaker).text);
-    else if (podium->unsure)
-        findings_add(
-            &table->findings, FINDING_HEADLINE, "too-close",
-            "With %g{n:count} %s, %s{subject} takes %s and %s{other} %s%g{other_seconds:time}: too "
-            "close to call, since an estimate's interval overlaps the other's.",
-            n, noun, podium->fastest->name, time.text, podium->second->name,
-            say_hedge(podium->second_basis), podium->second_seconds);
-    else
-        findings_add(&table->findings, FINDING_HEADLINE, "fastest",
-                     "With %g{n:count} %s, %s{subject} takes %s, and is %s%.2f{speedup} times as "
-                     "fast as %s{other}%s.",
-                     n, noun, podium->fastest->name, time.text,
-                     weaker == BASIS_BOUND && podium->basis != BASIS_BOUND ? "at least " : "",
-                     podium->second_seconds / podium->seconds, podium->second->name,
-                     podium->basis == BASIS_BOUND ? " by the costs that are known"
-                     : weaker > podium->basis && weaker == BASIS_ESTIMATED ? " is estimated to be"
-                                                                           : "");
-    if (podium->fastest)
-        findings_more(&table->findings, "%g{seconds:unsaid}%s{basis:unsaid}", podium->seconds,
-                      basis_names[podium->basis]);
-}
 
 /* What a race between two candidates rests on. */
 typedef struct {
@@ -335,16 +171,6 @@ static Status run_races(const Plan *plan, Answer *answer, Results *crossovers, E
     return STATUS_OK;
 }
 
-static Results *add_side_by_side(const Plan *plan, Answer *answer) {
-    ResultColumn columns[PLAN_MAX_CANDIDATES + 3] = {{NULL, "n", SHOW_COUNT}};
-    size_t count = 1;
-    for (size_t i = 0; i < plan->count; i++)
-        columns[count++] = (ResultColumn){NULL, plan->candidates[i].name, SHOW_SECONDS};
-    columns[count++] = (ResultColumn){NULL, "fastest", SHOW_TEXT};
-    columns[count++] = (ResultColumn){NULL, "by", SHOW_FACTOR};
-    return answer_add_table(answer, NULL, columns, count);
-}
-
 Status plan_race(const Plan *plan, Answer *answer, Error *error) {
     static const ResultColumn crossover_columns[] = {{"n", "from n", SHOW_COUNT},
                                                      {"faster", "faster", SHOW_TEXT},
@@ -356,25 +182,28 @@ Status plan_race(const Plan *plan, Answer *answer, Error *error) {
     bool job = candidate_is_job(plan->candidates);
     prediction_rows_init(&answer->rows, plan->candidates, plan->count, NULL, 0);
     table->shown = false;
-    Results *side = add_side_by_side(plan, answer);
+    bool any_winner = false;
+    TRY(podium_add(plan, answer, &any_winner, error));
     Results *crossovers =
         answer_add_table(answer, "crossovers", crossover_columns, COUNT_OF(crossover_columns));
-    Podium podium = {0};
-    bool any_winner = false;
-    TRY(add_sizes(plan, answer, side, &podium, &any_winner, error));
     if (answer->chart && sizes->count > 1)
         plan_chart_curves(plan, 0, job, answer->chart);
     else if (answer->chart)
         plan_chart_subtitle(plan, answer->chart);
-    if (sizes->count == 1 || plan->count > 2 || plan->size_fixed ||
-        (!any_winner && (podium.unsure || podium.unranked)))
-        say_podium(plan, sizes->values[sizes->count - 1], &podium, table);
+    Findings *findings = &table->findings;
     if (!plan->size_fixed)
         TRY(run_races(plan, answer, crossovers, error));
+    /* Of two over many sizes, the last crossover is the answer. Of more, the table is. */
+    if (plan->count > 2) {
+        plan_rerank(findings, 0, FINDING_COMPARISON, FINDING_DETAIL);
+    } else if (sizes->count > 1 && any_winner && results_row_count(crossovers) > 0) {
+        plan_rerank(findings, findings->count - 1, FINDING_COMPARISON, FINDING_HEADLINE);
+        findings_move(findings, 0);
+    }
     if (sizes->count == 1)
         TRY(stages_add(plan, sizes->values[0], answer, NULL, error));
     if (settings->repeat > 1 || settings->transfers)
-        findings_add(&table->findings, FINDING_DETAIL, "whole-job",
+        findings_add(&table->findings, FINDING_COMPARISON, "whole-job",
                      "Times are for the whole job: repeat=%.0f{repeat}, transfers=%d{transfers}.",
                      settings->repeat, settings->transfers);
     return verdict_add_costs(plan, answer, error);

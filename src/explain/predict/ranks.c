@@ -1,5 +1,6 @@
 #include "explain/predict/ranks.h"
 
+#include "explain/predict/brief.h"
 #include "explain/predict/chart.h"
 #include "explain/predict/verdict.h"
 #include "explain/scaling_chart.h"
@@ -24,6 +25,7 @@ typedef struct {
     size_t fastest, paying;
     double base_ranks; /* that has an efficiency of 1 */
     size_t unranked;   /* the first that fits and is a bound with no efficiency, or `count` */
+    bool alone;        /* there is no other job */
     bool estimated, bound, uncrowded; /* in any job so far */
 } Job;
 
@@ -185,7 +187,7 @@ static void say_deadline(const Job *job, Results *table) {
                  "it then takes %s%s.",
                  job->question->deadline, job->name, whole->basis == BASIS_BOUND ? "at least " : "",
                  job->points[job->timely].ranks, say_time(job, job->timely).text,
-                 plan_interval(whole, true).text);
+                 plan_interval(INTERVAL_RANKS, whole, true).text);
     plan_keep_time(&table->findings, whole, true);
 }
 
@@ -195,18 +197,19 @@ static void say_scaling(const Job *job, Results *table) {
     size_t shown = pays ? job->paying : job->fitting;
     const ScalingPoint *point = &job->points[shown];
     const Prediction *whole = &job->outcomes[shown].result.prediction;
-    findings_add(&table->findings, FINDING_HEADLINE, "scaling",
+    findings_add(&table->findings, job->question->deadline > 0 ? FINDING_DETAIL : FINDING_HEADLINE,
+                 "scaling",
                  "%s{subject} %s %g{ranks:ranks}; there it takes %s%s, at %g{efficiency:percent} "
-                 "efficiency, with %g{network_share:percent} in the "
-                 "network.%g{seconds:unsaid}%g{paying_ranks:unsaid}",
+                 "efficiency.%g{network_share:unsaid}%g{seconds:unsaid}%g{paying_ranks:unsaid}",
                  job->name,
                  !pays                                         ? "does not pay on"
                  : point == last || isnan(point[1].efficiency) ? "still pays on"
                  : point->ranks == 1                           ? "pays on no more than"
                                                                : "pays up to",
                  point->ranks, say_time(job, shown).text,
-                 plan_interval(whole, candidate_is_job(job->candidate)).text, point->efficiency,
-                 point->network / point->predicted, point->predicted, pays ? point->ranks : NAN);
+                 plan_interval(INTERVAL_RANKS, whole, candidate_is_job(job->candidate)).text,
+                 point->efficiency, point->network / point->predicted, point->predicted,
+                 pays ? point->ranks : NAN);
     if (point < last && !isnan(point[1].efficiency))
         findings_add(&table->findings, FINDING_DETAIL, "efficiency-falls",
                      "On %g{ranks:ranks} the efficiency falls below half, to "
@@ -236,14 +239,18 @@ static void say(const Job *job, Results *table) {
     if (job->question->deadline > 0)
         say_deadline(job, table);
     if (job->unranked < job->count)
-        findings_add(&table->findings, FINDING_WARNING, "scaling-unknown",
+        findings_add(&table->findings,
+                     job->unranked > job->fitting + 1 || job->question->deadline > 0 || !job->alone
+                         ? FINDING_WARNING
+                         : FINDING_HEADLINE,
+                     "scaling-unknown",
                      "How %s{subject} scales to %g{ranks:ranks} is not known: there it takes %s.",
                      job->name, job->points[job->unranked].ranks,
                      say_time(job, job->unranked).text);
     if (job->unranked == job->count || job->unranked > job->fitting + 1)
         say_scaling(job, table);
     if (job->base_ranks > 1)
-        findings_add(&table->findings, FINDING_DETAIL, "fewest-ranks",
+        findings_add(&table->findings, FINDING_COMPARISON, "fewest-ranks",
                      "The fewest given that fit in memory are %g{ranks:ranks}, each with "
                      "%g{footprint:bytes} of %g{memory:bytes}; efficiency is measured against "
                      "%g{base_ranks:ranks}.",
@@ -328,6 +335,7 @@ static void add_offer(const Job *job, Tender *tender) {
 static void say_cost(Tender *tender, double deadline, Results *table) {
     tender->plan.candidates = tender->candidates;
     tender->verdict.plan = &tender->plan;
+    tender->verdict.spread = true;
     verdict_rank(&tender->verdict);
     if (tender->verdict.cost.count == 0)
         return;
@@ -336,7 +344,7 @@ static void say_cost(Tender *tender, double deadline, Results *table) {
                      "Within %g{deadline:time}, ", deadline);
     else
         findings_add(&table->findings, FINDING_HEADLINE, verdict_cost_id(&tender->verdict),
-                     "With the fewest given that fit, ");
+                     "With the fewest that fit, ");
     verdict_end_cost(&tender->verdict, &table->findings);
     if (tender->plan.count > 1)
         findings_move(&table->findings, 0);
@@ -349,17 +357,14 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
             continue;
         if (model->stage_count > 0)
             findings_add(&table->findings, FINDING_WARNING, "stage-messages-only",
-                         "Only the messages within each stage of %s are counted, as if each stage "
-                         "left the data on the ranks that the next needs it on.",
-                         model->name);
+                         "Messages between the stages of %s are not counted.", model->name);
         else if (model->message_count == 0 && !model->traits.fft)
             findings_add(&table->findings, FINDING_DETAIL, "no-messages",
                          "%s has no halo or allreduce, so its ranks send nothing.", model->name);
     }
     if (job->estimated)
         findings_add(&table->findings, FINDING_WARNING, "network-estimated",
-                     "Some of the network's times are estimates: they are worked out from another "
-                     "operation, or from other ranks, nodes or sizes than were timed.");
+                     "Some network times are estimated from other ranks, sizes or operations.");
     const Sizes *ranks = job->question->ranks;
     double reach = network_reach(job->question->network);
     if (job->bound && ranks->values[ranks->count - 1] > reach)
@@ -369,17 +374,150 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
                      reach);
     else if (job->bound)
         findings_add(&table->findings, FINDING_WARNING, "untimed-message-sizes",
-                     "The sizes that were timed on the network do not settle what these messages "
-                     "take. Time sizes from 8 bytes to many megabytes, or add the link's figures, "
-                     "as in --network latency=2us,bandwidth=25GB/s.");
+                     "The network was not timed at these messages' sizes, so times are bounds; add "
+                     "its figures, as in --network latency=2us,bandwidth=25GB/s.");
     if (!plan->candidates->scenario.machine->processor)
-        findings_add(
-            &table->findings, FINDING_WARNING, "network-modelled",
-            "The messages' times come from a model: perfmodel has made no run on several GPUs.");
+        findings_add(&table->findings, FINDING_WARNING, "network-modelled",
+                     "Messages are modelled: perfmodel has not been checked on several GPUs.");
     if (job->uncrowded)
         findings_add(&table->findings, FINDING_WARNING, "shared-memory-uncounted",
                      "Cores of one node share its memory bandwidth, which is counted as no cost; a "
                      "file from 'perfmodel-mpi probe' has it.");
+}
+
+static const char *decomposition(const Model *model, const RanksQuestion *question) {
+    if (model->traits.sparse)
+        return question->blocks ? "blocks of the grid" : "runs of rows";
+    if (model->stage_count > 0)
+        return question->blocks ? "each stage's own, with grids in blocks"
+                                : "each stage's own, with matrices by rows";
+    return model->traits.fft          ? "whole lines of the transform"
+           : model->message_count > 0 ? "equal blocks"
+                                      : "equal shares";
+}
+
+static void say_setting(const Plan *plan, const RanksQuestion *question, Findings *findings) {
+    const char *first = decomposition(plan->candidates->scenario.model, question);
+    bool differ = false;
+    for (size_t i = 1; i < plan->count; i++)
+        differ |= decomposition(plan->candidates[i].scenario.model, question) != first;
+    findings_add(findings, FINDING_HEADLINE, "network-and-decomposition",
+                 "Network: %s{network}. Decomposition: %s{decomposition}.", question->network_name,
+                 differ ? "each model's own" : first);
+}
+
+/* Tried on the most ranks given, or on those that meet the deadline. */
+static bool suggest_blocks(const Job *job, Findings *findings) {
+    const double worth_saying = 1.05;
+    RanksQuestion question = *job->question;
+    if (question.blocks || question.matrix || job->fitting == job->count)
+        return false;
+    size_t index = job->timely < job->count ? job->timely : job->count - 1;
+    const ScalingPoint *point = &job->points[index];
+    Job cut = *job;
+    RanksOutcome outcome;
+    const Prediction *blocks = &outcome.result.prediction;
+    question.blocks = true;
+    cut.question = &question;
+    if (predict_on(&cut, point->ranks, &outcome, &(Error){0}) != STATUS_OK ||
+        blocks->basis == BASIS_BOUND ||
+        !predictions_compare(blocks, &job->outcomes[index].result.prediction))
+        return false;
+    double seconds = candidate_seconds(job->candidate, blocks);
+    if (!(point->predicted >= worth_saying * seconds))
+        return false;
+    findings_add(findings, FINDING_ADVICE, "try-blocks",
+                 "--blocks would take %s%g{seconds:time} on %g{ranks:ranks} "
+                 "(%g{speedup:factor} as fast)%s%s.%s{subject:unsaid}",
+                 say_hedge(blocks->basis), seconds, point->ranks, point->predicted / seconds,
+                 job->alone ? "" : ", for ", job->alone ? "" : job->name, job->name);
+    return true;
+}
+
+/* The last column marks the rows to keep of a long range. */
+static void start_brief(const Plan *plan, const Job *job, bool priced, Results *table) {
+    bool timed = job->question->deadline > 0;
+    const ResultColumn columns[] = {{NULL, plan->count > 1 ? "" : NULL, SHOW_TEXT},
+                                    {NULL, plan->sizes->count > 1 ? "n" : NULL, SHOW_COUNT},
+                                    {NULL,
+                                     job->alone ? "ranks"
+                                     : timed    ? "ranks needed"
+                                                : "pays up to",
+                                     SHOW_COUNT},
+                                    {NULL, "time", SHOW_SECONDS},
+                                    {NULL, job->alone && !priced ? "interval" : NULL, SHOW_SECONDS},
+                                    {NULL, "efficiency", SHOW_PERCENT},
+                                    {NULL, job->alone || !priced ? "network" : NULL, SHOW_PERCENT},
+                                    {NULL, priced ? "cost of a run" : NULL, SHOW_MONEY},
+                                    {NULL, job->alone ? "limiter" : NULL, SHOW_TEXT},
+                                    {NULL, NULL, SHOW_TEXT}};
+    results_init(table, columns, COUNT_OF(columns));
+}
+
+/* The count of ranks that the job's headline is about. */
+static size_t chosen_of(const Job *job) {
+    if (job->fitting == job->count)
+        return job->count - 1;
+    if (job->question->deadline > 0)
+        return job->timely < job->count ? job->timely : job->fastest;
+    return job->points[job->paying].efficiency >= SCALING_PAYS ? job->paying : job->fitting;
+}
+
+/* A lone job has a row for each count of ranks, and one of several has only the chosen one. */
+static void add_brief_rows(const Job *job, Results *table) {
+    bool timed = job->question->deadline > 0, missed = timed && job->timely == job->count;
+    size_t chosen = chosen_of(job);
+    for (size_t i = job->alone ? 0 : chosen; i < (job->alone ? job->count : chosen + 1); i++) {
+        const ScalingPoint *point = &job->points[i];
+        const Prediction *whole = &job->outcomes[i].result.prediction;
+        const Price *price = candidate_price(job->candidate);
+        results_text(table, job->candidate->name);
+        results_number(table, job->n);
+        if (job->alone || (timed ? !missed
+                                 : point->efficiency >= SCALING_PAYS &&
+                                       (job->unranked == job->count || job->unranked > i + 1)))
+            results_number(table, point->ranks);
+        else
+            results_text(table, !timed && job->unranked < job->count ? "not known" : "none");
+        brief_prediction(table, job->candidate, whole);
+        results_number(table, point->efficiency);
+        results_number(table, point->network / point->predicted);
+        brief_cost(table, price,
+                   whole->fits ? price->per_second * point->ranks * whole->total_seconds : NAN,
+                   whole->basis);
+        results_text(table,
+                     whole->fits && !prediction_lacks_much(whole) ? job->outcomes[i].limiter : "-");
+        results_text(table, !whole->fits  ? "too large"
+                            : i < chosen  ? "before"
+                            : i == chosen ? "chosen"
+                                          : "after");
+    }
+}
+
+/* Several are compared at the largest size, on one number of ranks. */
+static Status say_fastest(const Plan *plan, Job *job, double ranks, Findings *findings,
+                          Error *error) {
+    Verdict verdict = {.plan = plan, .n = job->n, .spread = true};
+    for (size_t i = 0; i < plan->count; i++) {
+        RanksOutcome outcome;
+        job->candidate = &plan->candidates[i];
+        TRY(predict_on(job, ranks, &outcome, error));
+        verdict.predictions[i] = outcome.result.prediction;
+    }
+    verdict_rank(&verdict);
+    findings_add(findings, FINDING_HEADLINE, "on-equal-ranks",
+                 "At n = %g{n:count}%s on %g{ranks:ranks}, ", job->n,
+                 job->question->weak ? " a rank" : "", ranks);
+    if (verdict.time.count == 0) {
+        findings_more(findings, "the job does not fit in memory.");
+    } else {
+        size_t best = verdict.time.order[0];
+        verdict_describe(&verdict, GOAL_TIME, &findings->sentences);
+        findings_more(findings, ".%s{subject:unsaid}", plan->candidates[best].name);
+        plan_keep_time(findings, &verdict.predictions[best], candidate_is_job(job->candidate));
+    }
+    findings_move(findings, 0);
+    return STATUS_OK;
 }
 
 static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *error) {
@@ -402,6 +540,16 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
     Results *limits = answer_add_table(answer, "scaling", columns, COUNT_OF(columns));
     limits->shown = false;
     Tender tender = {0};
+    Results *rows = answer_add_table(answer, NULL, NULL, 0);
+    job->alone = plan->count * plan->sizes->count == 1;
+    start_brief(plan, job, answer->rows.priced, rows);
+    rows->name = NULL;
+    rows->shown = false;
+    answer->rows.intervals[INTERVAL_RANKS] = true;
+    bool suggested = false;
+    /* The fewest ranks that any job's headline has, if all fit there and have work. */
+    double chosen = INFINITY, to_fit = 0, with_work = INFINITY;
+    bool any_timely = false;
     for (size_t i = 0; i < plan->count * plan->sizes->count; i++) {
         job->candidate = &plan->candidates[i / plan->sizes->count];
         job->n = plan->sizes->values[i % plan->sizes->count];
@@ -412,12 +560,35 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
         TRY(work_out(job, error));
         say(job, table);
         add_rows(job, answer, limits);
+        add_brief_rows(job, rows);
         add_offer(job, &tender);
+        suggested = suggested || suggest_blocks(job, &table->findings);
+        any_timely |= job->timely < job->count;
+        if ((i + 1) % plan->sizes->count == 0) {
+            chosen = fmin(chosen, job->points[chosen_of(job)].ranks);
+            to_fit = fmax(to_fit, job->fitting < job->count ? job->points[job->fitting].ranks : 0);
+            with_work = fmin(with_work, job->points[job->count - 1].ranks);
+        }
         if (answer->chart)
             draw(plan, job, i, answer->chart);
     }
+    bool whole = job->alone ? job->question->named : plan->sizes_named && plan->sizes->count > 1;
+    BriefRows picked = brief_pick(rows, rows->column_count - 1, whole || !job->alone, BRIEF_ROWS);
+    brief_copy(answer, rows, &picked)->whole = whole;
+    if (!job->alone) {
+        plan_rerank(&table->findings, 0, FINDING_HEADLINE, FINDING_DETAIL);
+        plan_rerank(&table->findings, 0, FINDING_COMPARISON, FINDING_DETAIL);
+        TRY(say_fastest(plan, job, fmin(fmax(chosen, to_fit), with_work), &table->findings, error));
+        if (job->question->deadline > 0 && !any_timely) {
+            findings_add(&table->findings, FINDING_HEADLINE, "deadline-missed-by-all",
+                         "None meets %g{deadline:time} on any number of ranks given.",
+                         job->question->deadline);
+            findings_move(&table->findings, 0);
+        }
+    }
     if (plan->sizes->count == 1 && !job->question->weak)
         say_cost(&tender, job->question->deadline, table);
+    say_setting(plan, job->question, &table->findings);
     say_caveats(plan, job, table);
     return STATUS_OK;
 }

@@ -10,7 +10,9 @@
 typedef struct {
     const Sizes *ranks;
     const Network *network;
+    const char *network_name;
     const Matrix *matrix; /* or NULL */
+    bool named;           /* the ranks were, one by one */
     bool weak;            /* the plan's sizes are those of one rank */
     bool blocks;          /* as in a Spread */
     double deadline;      /* if not 0, the only row is that of the fewest ranks that meet it */

@@ -47,10 +47,11 @@ static void hide_column(PredictionRows *rows, const char *field) {
 
 void prediction_rows_init(PredictionRows *rows, const Candidate *candidates, size_t count,
                           const ResultColumn *extra, size_t extra_count) {
-    bool models_differ = false, devices_differ = false;
+    bool models_differ = false, devices_differ = false, has_currency = false;
     for (size_t i = 0; i < count; i++) {
         rows->sparse |= candidates[i].scenario.model->traits.sparse;
-        rows->priced |= candidate_price(&candidates[i]) > 0;
+        rows->priced |= candidate_price(&candidates[i])->per_second > 0;
+        has_currency |= *candidate_price(&candidates[i])->currency != '\0';
         models_differ |= candidates[i].scenario.model != candidates->scenario.model;
         devices_differ |= strcmp(candidates[i].device, candidates->device) != 0;
     }
@@ -64,6 +65,9 @@ void prediction_rows_init(PredictionRows *rows, const Candidate *candidates, siz
     for (size_t i = 0; i < COUNT_OF(cost_columns) && rows->priced; i++)
         table->columns[table->column_count++] = cost_columns[i];
     table->columns[table->column_count++] = (ResultColumn){"host_seconds", NULL, SHOW_SECONDS};
+    if (rows->priced)
+        table->columns[table->column_count++] =
+            (ResultColumn){"currency", has_currency ? "currency" : NULL, SHOW_TEXT};
     if (!models_differ)
         hide_column(rows, "model");
     if (!devices_differ)
@@ -96,7 +100,9 @@ void prediction_rows_add(PredictionRows *rows, const Candidate *candidate,
 void prediction_rows_add_as(PredictionRows *rows, const Candidate *candidate,
                             const Prediction *prediction, const char *limiter) {
     Results *table = &rows->table;
-    rows->price = candidate_price(candidate);
+    rows->price = candidate_price(candidate)->per_second;
+    rows->currency = candidate_price(candidate)->currency;
+    rows->intervals[interval_kind(&candidate->scenario, prediction)] = true;
     results_text(table, candidate->scenario.model->name);
     results_text(table, candidate->device);
     results_number(table, prediction->n);
@@ -137,6 +143,8 @@ void prediction_rows_end(PredictionRows *rows, const Prediction *prediction) {
     for (size_t i = 0; i < COUNT_OF(times) && rows->priced; i++)
         add_time(&rows->table, prediction, rows->price > 0 ? rows->price * times[i] : NAN);
     add_time(&rows->table, prediction, prediction->split.seconds[CAUSE_HOST]);
+    if (rows->priced)
+        results_text(&rows->table, rows->currency);
     rows->typical |= prediction->typical;
     rows->hedged |= prediction->basis >= BASIS_ESTIMATED;
     rows->may_scatter |= prediction->may_scatter;
@@ -164,6 +172,9 @@ void prediction_rows_finish(PredictionRows *rows) {
         change_heading(rows, "90% from", NULL);
         change_heading(rows, "to", NULL);
     }
+    for (IntervalKind kind = 0; kind < INTERVAL_NONE; kind++)
+        if (rows->intervals[kind] && strcmp(interval_name(kind), "90%") != 0)
+            change_heading(rows, "90% from", "from");
 }
 
 void prediction_rows_free(PredictionRows *rows) {

@@ -3,20 +3,25 @@
 #define PERFMODEL_EXPLAIN_PREDICT_ROWS_H
 
 #include "analysis/candidate.h"
+#include "explain/interval_coverage.h"
 #include "render/results.h"
 
 #define PREDICTION_KNOWN_LIMITER "largest known cost"
 
+enum { PREDICTION_LIMITER_COLUMN = 9 };
+
 /* Start as {0}, and call prediction_rows_init. */
 typedef struct {
     Results table;
-    bool sparse;       /* there is a column for nnz */
-    bool priced;       /* and there are three for the cost */
-    double price;      /* of a second, in the row being added; multiply it for several devices */
-    MetricSet missing; /* of all the rows so far */
-    MetricSet typical; /* likewise */
-    bool hedged;       /* some row is an estimate or a bound */
-    bool has_interval; /* some row is no bound */
+    bool sparse;          /* there is a column for nnz */
+    bool priced;          /* and there are three for the cost */
+    double price;         /* of a second, in the row being added; multiply it for several devices */
+    const char *currency; /* of that row; borrowed */
+    bool intervals[INTERVAL_KIND_COUNT]; /* the kinds among the rows so far */
+    MetricSet missing;                   /* of all the rows so far */
+    MetricSet typical;                   /* likewise */
+    bool hedged;                         /* some row is an estimate or a bound */
+    bool has_interval;                   /* some row is no bound */
     bool may_scatter, may_cache, lacks_much;
     MetricSet named; /* the set whose names are in `names` */
     Text names;

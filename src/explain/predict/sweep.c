@@ -1,6 +1,7 @@
 /* How long, and does it fit? */
 #include "analysis/search/best_size.h"
 #include "analysis/search/limits.h"
+#include "explain/predict/brief.h"
 #include "explain/predict/chart.h"
 #include "explain/predict/stages.h"
 #include "explain/predict/verdict.h"
@@ -20,7 +21,7 @@ static double memory_of(const Candidate *candidate) {
     return profile_value(candidate->scenario.machine->profile, METRIC_MEMORY);
 }
 
-/* Where overhead stops mattering, as the end of a sentence; "" if there is nothing to say.
+/* Where overhead stops mattering, as a sentence; "" if there is nothing to say.
  * Returns that size, or 0. */
 static double describe_overhead(const Plan *plan, const Prediction *prediction,
                                 char phrase[PHRASE_SIZE]) {
@@ -36,14 +37,14 @@ static double describe_overhead(const Plan *plan, const Prediction *prediction,
     Error ignored;
     if (isinf(limit))
         string_copy(phrase, PHRASE_SIZE,
-                    "; overhead and latency are over half the time at any size");
+                    "Overhead and latency are over half the time at any size.");
     if (limit < 1 || isinf(limit) || predict(scenario, limit, &there, &ignored) != STATUS_OK)
         return 0;
     const double worth_naming = 0.1;
     bool latency = there.split.seconds[CAUSE_LATENCY] > worth_naming * there.seconds;
     bool fft = candidate->scenario.model->pads;
-    string_format(phrase, PHRASE_SIZE, "; %s %s %s %s",
-                  latency ? "overhead and latency are" : "overhead is",
+    string_format(phrase, PHRASE_SIZE, "%s %s %s %s.",
+                  latency ? "Overhead and latency are" : "Overhead is",
                   fft ? "over half the time up to" : "half the time at about",
                   (fft ? count_format(limit) : plan_about(limit)).text, scenario->model->noun);
     return limit;
@@ -67,11 +68,20 @@ static void say_too_large(const Plan *plan, const Prediction *prediction, Result
         string_format(
             most, sizeof most, ", enough for about %s",
             plan_about(predict_largest_fitting(&candidate->scenario, memory_of(candidate))).text);
-    findings_add(&table->findings, FINDING_HEADLINE, "does-not-fit",
+    findings_add(&table->findings,
+                 plan->sizes->count > 1 && table->findings.count > 0 ? FINDING_COMPARISON
+                                                                     : FINDING_HEADLINE,
+                 "does-not-fit",
                  "%s{model} with %g{n:count} %s does not fit: it needs %g{footprint:bytes}, and "
                  "%s{subject} has %g{memory:bytes}%s.",
                  model->name, prediction->n, model->noun, prediction->footprint, candidate->device,
                  memory_of(candidate), most);
+}
+
+static void say_overhead(const char *sentence, double limit, Results *table) {
+    if (*sentence)
+        findings_add(&table->findings, FINDING_COMPARISON, "overhead-limit", "%s%g{n:unsaid}",
+                     sentence, limit > 0 ? limit : NAN);
 }
 
 static void say_one(const Plan *plan, const Prediction *prediction, Results *table) {
@@ -81,34 +91,39 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
     char overhead[PHRASE_SIZE], what[PHRASE_SIZE];
     double limit = describe_overhead(plan, prediction, overhead);
     describe_job(&candidate->scenario, what);
-    findings_add(&table->findings, FINDING_HEADLINE, "prediction",
-                 "%s{model} with %g{n:count} %s takes %s%g{seconds:time}%s%s on %s{subject}, "
-                 "limited by %s{limiter}%s%s.%g{overhead_n:unsaid}",
-                 model->name, prediction->n, model->noun, say_hedge(prediction->basis),
-                 candidate_seconds(candidate, prediction), plan_interval(prediction, job).text,
-                 what, candidate->device, cause_names[prediction->limiter],
-                 plan_of_known(prediction), overhead, limit > 0 ? limit : NAN);
+    findings_add(
+        &table->findings, FINDING_HEADLINE, "prediction",
+        "%s{model} with %g{n:count} %s takes %s%g{seconds:time}%s%s on %s{subject}, "
+        "limited by %s{limiter}%s.%g{overhead_n:unsaid}",
+        model->name, prediction->n, model->noun, say_hedge(prediction->basis),
+        candidate_seconds(candidate, prediction),
+        plan_interval(interval_kind(&candidate->scenario, prediction), prediction, job).text, what,
+        candidate->device, cause_names[prediction->limiter], plan_of_known(prediction),
+        limit > 0 ? limit : NAN);
     plan_keep_time(&table->findings, prediction, job);
+    say_overhead(overhead, limit, table);
     char room[PHRASE_SIZE] = "; the device's memory is not known";
     if (memory_of(candidate) > 0)
         string_format(room, sizeof room, " and fit in the device's %s",
                       bytes_label(memory_of(candidate)).text);
-    char arrays[2 * PHRASE_SIZE] = " Its footprint is not known, nor whether it fits.";
+    char arrays[2 * PHRASE_SIZE] = "Its footprint is not known, nor whether it fits.";
     double footprint = prediction_footprint(prediction);
     if (!isnan(footprint))
-        string_format(arrays, sizeof arrays, " %s arrays take %s%s.",
-                      staged ? "At the peak, their" : "Its", bytes_label(footprint).text, room);
+        string_format(arrays, sizeof arrays, "%s arrays take %s%s.",
+                      staged ? "At the peak, its" : "Its", bytes_label(footprint).text, room);
+    findings_add(&table->findings, FINDING_COMPARISON, "footprint", "%s%g{footprint:unsaid}",
+                 arrays, footprint);
     if (model->traits.learned || model->has_learned_stage)
-        findings_add(
-            &table->findings, FINDING_WARNING, "counts-inferred",
-            "%s bytes and flops are inferred from traced times, not counted.%s%g{footprint:unsaid}",
-            staged ? "Some of its" : "Its", arrays, footprint);
+        findings_add(&table->findings, FINDING_WARNING, "counts-inferred",
+                     "%s bytes and flops are inferred from traced times, not "
+                     "counted.%g{footprint:unsaid}",
+                     staged ? "Some of its" : "Its", footprint);
     else
         findings_add(&table->findings, FINDING_DETAIL, "counts",
                      "One %s moves %g{bytes:count} bytes and does %g{flops:count} "
-                     "flops.%s%g{footprint:unsaid}",
+                     "flops.%g{footprint:unsaid}",
                      staged ? "pass through the stages" : "operation", prediction->bytes,
-                     prediction->flops, arrays, footprint);
+                     prediction->flops, footprint);
 }
 
 static void say_range(const Plan *plan, const Prediction *first, const Prediction *last,
@@ -121,13 +136,14 @@ static void say_range(const Plan *plan, const Prediction *first, const Predictio
     findings_add(&table->findings, FINDING_HEADLINE, "prediction-range",
                  "%s{model} on %s{subject}%s takes %s%g{first_seconds:time} with %g{first_n:count} "
                  "%s, limited by %s{first_limiter}%s, and %s%g{seconds:time} with %g{n:count}, "
-                 "limited by %s{limiter}%s%s.%g{overhead_n:unsaid}",
+                 "limited by %s{limiter}%s.%g{overhead_n:unsaid}",
                  model->name, candidate->device, what, say_hedge(first->basis),
                  candidate_seconds(candidate, first), first->n, model->noun,
                  cause_names[first->limiter], plan_of_known(first), say_hedge(last->basis),
                  candidate_seconds(candidate, last), last->n, cause_names[last->limiter],
-                 plan_of_known(last), overhead, limit > 0 ? limit : NAN);
+                 plan_of_known(last), limit > 0 ? limit : NAN);
     plan_keep_time(&table->findings, last, candidate_is_job(candidate));
+    say_overhead(overhead, limit, table);
 }
 
 static void add_causes(const Candidate *candidate, const Prediction *prediction, Answer *answer) {
@@ -258,6 +274,50 @@ static Status add_padding(const Plan *plan, Answer *answer, Error *error) {
     return STATUS_OK;
 }
 
+static Status brief_sizes(const Plan *plan, Answer *answer, Error *error) {
+    const Candidate *candidate = plan->candidates;
+    const PredictionRows *rows = &answer->rows;
+    const ResultColumn columns[] = {
+        {NULL, "n", SHOW_COUNT},
+        {NULL, candidate_is_job(candidate) ? "whole job" : "time", SHOW_SECONDS},
+        {NULL, rows->has_interval ? "interval" : NULL, SHOW_SECONDS},
+        {NULL, rows->priced ? "cost" : NULL, SHOW_MONEY},
+        {NULL, rows->priced ? NULL : "footprint", SHOW_BYTES},
+        {NULL, rows->lacks_much ? PREDICTION_KNOWN_LIMITER : "limiter", SHOW_TEXT}};
+    Results *brief = &answer->brief;
+    results_init_brief(brief, columns, COUNT_OF(columns));
+    brief->whole = plan->sizes_named;
+    BriefRows picked =
+        brief_pick(&rows->table, PREDICTION_LIMITER_COLUMN, plan->sizes_named, BRIEF_ROWS);
+    for (size_t place = 0; place < picked.count; place++) {
+        const Price *price = candidate_price(candidate);
+        Prediction each;
+        TRY(candidate_predict(candidate, plan->sizes->values[brief_row(&picked, place)], &each,
+                              error));
+        results_number(brief, each.n);
+        brief_prediction(brief, candidate, &each);
+        brief_cost(brief, price, each.fits ? price->per_second * each.total_seconds : NAN,
+                   each.basis);
+        results_number(brief, prediction_footprint(&each));
+        results_text(brief, each.fits ? cause_names[each.limiter] : "-");
+    }
+    return STATUS_OK;
+}
+
+/* Where one size's time goes: by stage, or by step if there are many, or else by cause. */
+static void brief_parts(const Plan *plan, Answer *answer) {
+    const size_t few_steps = 2;
+    const Results *parts = answer->tables;
+    for (const Results *table = parts; table < answer->tables + answer->table_count; table++)
+        if (strcmp(table->name, "stages") == 0 ||
+            (results_row_count(table) > few_steps && !candidate_is_job(plan->candidates)))
+            parts = table;
+    size_t share = 0;
+    while (parts->columns[share].show != SHOW_PERCENT)
+        share++;
+    brief_copy_greatest(answer, parts, share);
+}
+
 Status plan_sweep(const Plan *plan, Answer *answer, Error *error) {
     const Candidate *candidate = plan->candidates;
     Results *table = &answer->rows.table;
@@ -290,6 +350,10 @@ Status plan_sweep(const Plan *plan, Answer *answer, Error *error) {
         TRY(add_kernels(candidate, last.n, answer, error));
     if (plan->sizes->count == 1)
         TRY(stages_add(plan, plan->sizes->values[0], answer, answer->chart, error));
+    if (detailed)
+        brief_parts(plan, answer);
+    else if (plan->sizes->count > 1)
+        TRY(brief_sizes(plan, answer, error));
     if (answer->chart && answer->chart->bar_count > 0)
         plan_chart_subtitle(plan, answer->chart);
     else if (answer->chart)

@@ -1,6 +1,8 @@
 #include "explain/predict/verdict.h"
 
+#include "analysis/search/lead.h"
 #include "analysis/search/search.h"
+#include "explain/predict/brief.h"
 
 _Static_assert((int)PLAN_MAX_CANDIDATES <= (int)STANDING_MAX_CANDIDATES, "a place for each");
 
@@ -10,7 +12,9 @@ void verdict_rank(Verdict *verdict) {
     verdict->lot = 1;
     verdict->time = standing_find(plan->candidates, verdict->predictions, plan->count, GOAL_TIME);
     verdict->cost = standing_find(plan->candidates, verdict->predictions, plan->count, GOAL_COST);
-    double cheapest = verdict->cost.scores[verdict->cost.order[0]].value;
+    double cheapest = NAN;
+    for (size_t i = 0; i < plan->count; i++)
+        cheapest = fmin(cheapest, verdict->cost.scores[i].value);
     while (cheapest > 0 && cheapest * verdict->lot < least_to_state && verdict->lot < largest_lot)
         verdict->lot *= thousand;
 }
@@ -42,85 +46,75 @@ static const Standing *standing_of(const Verdict *verdict, Goal goal) {
     return goal == GOAL_COST ? &verdict->cost : &verdict->time;
 }
 
-static Label amount(const Verdict *verdict, Goal goal, double value) {
-    return goal == GOAL_COST ? money_format(verdict->lot * value) : say_seconds(value);
+static Label amount(const Verdict *verdict, Goal goal, size_t index, double value) {
+    const Price *price = candidate_price(&verdict->plan->candidates[index]);
+    return goal == GOAL_COST ? price_format(price, verdict->lot * value) : say_seconds(value);
 }
 
-static void add_score(const Verdict *verdict, Goal goal, size_t index, Text *text) {
+static void add_score(const Verdict *verdict, Goal goal, size_t index, bool interval, Text *text) {
     Score score = standing_of(verdict, goal)->scores[index];
-    Basis basis = verdict->predictions[index].basis;
-    text_printf(text, "%s%s", say_hedge(basis), amount(verdict, goal, score.value).text);
-    if (basis != BASIS_BOUND)
-        text_printf(text, " (90%%: %s to %s)", amount(verdict, goal, score.low).text,
-                    amount(verdict, goal, score.high).text);
+    const Prediction *prediction = &verdict->predictions[index];
+    IntervalKind kind = interval_kind(&verdict->plan->candidates[index].scenario, prediction);
+    text_printf(text, "%s%s", say_hedge(prediction->basis),
+                amount(verdict, goal, index, score.value).text);
+    if (interval && kind != INTERVAL_NONE)
+        text_printf(text, " (%s: %s to %s)", interval_name(verdict->spread ? INTERVAL_RANKS : kind),
+                    amount(verdict, goal, index, score.low).text,
+                    amount(verdict, goal, index, score.high).text);
     if (goal == GOAL_COST)
         text_printf(text, " for %s", verdict_lot(verdict).text);
 }
 
-static void add_contenders(const Verdict *verdict, const Standing *standing, Text *text) {
-    const size_t most_named = 4;
-    size_t named = 0;
-    for (size_t place = 0; place < standing->count && named < most_named; place++) {
-        if (!standing->contends[standing->order[place]])
-            continue;
-        named++;
-        text_printf(text, "%s%s",
-                    named == 1                      ? ""
-                    : named == standing->contenders ? " and "
-                                                    : ", ",
-                    verdict->plan->candidates[standing->order[place]].name);
-    }
-    if (named < standing->contenders)
-        text_printf(text, " and %zu more", standing->contenders - named);
-}
-
-static void describe_open(const Verdict *verdict, Goal goal, Text *text) {
+/* A bound gives no ratio. */
+static void add_margin(const Verdict *verdict, Goal goal, Text *text) {
     const Standing *standing = standing_of(verdict, goal);
-    const char *what = goal == GOAL_COST ? "cost" : "time";
-    size_t best = standing->order[0];
-    if (verdict->predictions[best].basis == BASIS_BOUND) {
-        text_printf(text, "none can be ranked on %s, since the lowest, that of %s, is only a bound",
-                    what, verdict->plan->candidates[best].name);
+    size_t best = standing->order[0], next = standing->order[1];
+    const char *other = verdict->plan->candidates[next].name;
+    double ratio = standing->scores[next].value / standing->scores[best].value;
+    if (ratio <= SEARCH_TIE && verdict->predictions[next].basis != BASIS_BOUND) {
+        text_printf(text, ", as is %s to within %.0f%%", other, 100 * (SEARCH_TIE - 1));
         return;
     }
-    add_contenders(verdict, standing, text);
-    text_printf(text, " are too close to call on %s, since ", what);
+    if (verdict->predictions[next].basis != BASIS_BOUND && goal == GOAL_TIME)
+        text_printf(text, ", %.2f× as fast as %s", ratio, other);
+    else if (verdict->predictions[next].basis != BASIS_BOUND)
+        text_printf(text, ", %.0f%% less than %s", floor(100 - 100 / ratio), other);
     if (standing->overlap)
-        text_add(text, "their intervals overlap");
-    else if (standing->cached)
-        text_add(text, "not every profile describes its cache");
-    else
-        text_printf(text, "they are within %.0f%%", 100 * (SEARCH_TIE - 1));
-    double low = INFINITY, high = 0;
-    for (size_t i = 0; i < verdict->plan->count; i++)
-        if (standing->contends[i]) {
-            low = fmin(low, standing->scores[i].low);
-            high = fmax(high, standing->scores[i].high);
-        }
-    if (isfinite(high))
-        text_printf(text, "; together they span %s to %s%s%s", amount(verdict, goal, low).text,
-                    amount(verdict, goal, high).text, goal == GOAL_COST ? " for " : "",
-                    goal == GOAL_COST ? verdict_lot(verdict).text : "");
+        text_add(text, ", but the intervals overlap");
 }
 
 void verdict_describe(const Verdict *verdict, Goal goal, Text *text) {
     const Standing *standing = standing_of(verdict, goal);
     size_t best = standing->order[0];
+    const char *name = verdict->plan->candidates[best].name,
+               *what = goal == GOAL_COST ? "cost" : "time";
     bool some_unpriced = standing->count < verdict->time.count;
-    if (standing->contenders > 1) {
-        describe_open(verdict, goal, text);
-    } else {
-        text_printf(text, "%s ", verdict->plan->candidates[best].name);
-        if (standing->count > 1)
-            text_add(text, goal == GOAL_TIME ? "is fastest, at "
-                           : some_unpriced   ? "is cheapest of those with a price, at "
-                                             : "is cheapest, at ");
-        else if (goal == GOAL_TIME)
+    if (standing->count == 1) {
+        if (verdict->plan->count > 1)
+            text_printf(text, "%s ", name);
+        else
+            text_add(text, "it ");
+        if (goal == GOAL_TIME)
             text_add(text,
                      verdict->plan->count > 1 ? "alone has the memory, and takes " : "takes ");
         else
             text_add(text, some_unpriced ? "alone has a price, and costs " : "costs ");
-        add_score(verdict, goal, best, text);
+        add_score(verdict, goal, best, true, text);
+    } else if (verdict->predictions[best].basis == BASIS_BOUND) {
+        text_printf(text, "none can be ranked on %s, since the lowest, that of %s, is only a bound",
+                    what, name);
+    } else if (standing->cached) {
+        text_printf(text,
+                    "none can be ranked on %s: %s leads by its cache, and not every profile "
+                    "describes one",
+                    what, name);
+    } else {
+        text_printf(text, "%s is %s%s, at ", name, standing->contenders > 1 ? "likely " : "",
+                    goal == GOAL_TIME ? "fastest"
+                    : some_unpriced   ? "cheapest of those with a price"
+                                      : "cheapest");
+        add_score(verdict, goal, best, false, text);
+        add_margin(verdict, goal, text);
     }
 }
 
@@ -140,6 +134,8 @@ void verdict_end_cost(const Verdict *verdict, Findings *findings) {
                   verdict->plan->candidates[best].name, score.value, score.low, score.high);
     findings_more(findings, "%g{lot:unsaid}%zu{contenders:unsaid}%d{overlap:unsaid}", verdict->lot,
                   verdict->cost.contenders, verdict->cost.overlap);
+    findings_name(findings, "currency",
+                  candidate_price(&verdict->plan->candidates[best])->currency);
 }
 
 const char *verdict_winner(const Verdict *verdict, Goal goal) {
@@ -151,47 +147,54 @@ const char *verdict_winner(const Verdict *verdict, Goal goal) {
                                                              : "too close to call";
 }
 
-void verdict_recommend(const Verdict *verdict, Text *text) {
-    const Standing *time = &verdict->time, *cost = &verdict->cost;
-    bool fastest = time->contenders == 1, cheapest = cost->contenders == 1;
-    if (fastest)
-        text_printf(text, "choose %s for speed", verdict_winner(verdict, GOAL_TIME));
-    else
-        text_add(text, "none is surely the fastest");
-    if (cost->count < 2)
-        return;
-    if (!cheapest)
-        text_add(text, fastest ? "; none is surely the cheapest" : ", nor the cheapest");
-    else if (!fastest)
-        text_printf(text, "; choose %s for cost", verdict_winner(verdict, GOAL_COST));
-    else if (time->order[0] == cost->order[0])
-        text_add(text, ", and for cost too");
-    else
-        text_printf(text, ", or %s for cost", verdict_winner(verdict, GOAL_COST));
-    if (cheapest && cost->count < time->count)
-        text_add(text, ", among those with a price");
+/* How many times as long as the fastest it takes; NaN where the two cannot be compared. */
+static double slowdown(const Verdict *verdict, size_t index) {
+    size_t best = verdict->time.order[0];
+    const Lead lead = {&verdict->plan->candidates[best], &verdict->plan->candidates[index],
+                       &verdict->predictions[best], &verdict->predictions[index]};
+    if (!lead.behind->fits || lead.ahead->basis == BASIS_BOUND ||
+        lead.behind->basis == BASIS_BOUND || lead_is_owed_to_cache(&lead))
+        return NAN;
+    return verdict->time.scores[index].value / verdict->time.scores[best].value;
 }
 
-void verdict_add_score(Results *table, Score score, double times) {
-    results_number(table, times * score.value);
-    results_number(table, isinf(score.high) ? NAN : times * score.low);
-    results_number(table, isinf(score.high) ? NAN : times * score.high);
+static void add_option(const Verdict *verdict, size_t index, Results *table) {
+    const Candidate *candidate = &verdict->plan->candidates[index];
+    const Prediction *prediction = &verdict->predictions[index];
+    const Price *price = candidate_price(candidate);
+    Score cost = verdict->cost.scores[index];
+    results_text(table, candidate->name);
+    brief_prediction(table, candidate, prediction);
+    results_number(table, slowdown(verdict, index));
+    brief_cost(table, price, SECONDS_IN_HOUR * price->per_second, BASIS_PROBED);
+    brief_cost(table, price, verdict->lot * cost.value, prediction->basis);
+    brief_interval(table, price, verdict->lot * cost.low, verdict->lot * cost.high);
+    results_text(table, prediction->fits && !prediction_lacks_much(prediction)
+                            ? cause_names[prediction->limiter]
+                            : "-");
 }
 
-static void add_cost_table(const Verdict *verdict, Answer *answer) {
-    static const ResultColumn columns[] = {
-        {NULL, "", SHOW_TEXT},      {NULL, "an hour", SHOW_MONEY},  {NULL, "runs", SHOW_COUNT},
-        {NULL, "cost", SHOW_MONEY}, {NULL, "90% from", SHOW_MONEY}, {NULL, "to", SHOW_MONEY},
-        {NULL, "basis", SHOW_TEXT}};
-    Results *table = answer_add_table(answer, NULL, columns, COUNT_OF(columns));
-    for (size_t place = 0; place < verdict->cost.count; place++) {
-        size_t i = verdict->cost.order[place];
-        results_text(table, verdict->plan->candidates[i].name);
-        results_number(table, SECONDS_IN_HOUR * candidate_price(&verdict->plan->candidates[i]));
-        results_number(table, verdict->lot);
-        verdict_add_score(table, verdict->cost.scores[i], verdict->lot);
-        results_text(table, basis_names[verdict->predictions[i].basis]);
-    }
+void verdict_tabulate(const Verdict *verdict, bool in_full, Label *heading, Results *table) {
+    bool priced = false;
+    for (size_t i = 0; i < verdict->plan->count; i++)
+        priced |= verdict->cost.scores[i].value > 0;
+    string_format(heading->text, sizeof heading->text, "%s%s", in_full ? "cost of " : "",
+                  verdict->lot > 1 || in_full ? verdict_lot(verdict).text : "cost");
+    const ResultColumn columns[] = {
+        {NULL, in_full ? "option" : "", SHOW_TEXT},
+        {NULL, "time", SHOW_SECONDS},
+        {NULL, "interval", SHOW_SECONDS},
+        {NULL, verdict->time.count > 1 ? "relative" : NULL, SHOW_FACTOR},
+        {NULL, priced && in_full ? "an hour" : NULL, SHOW_MONEY},
+        {NULL, priced ? heading->text : NULL, SHOW_MONEY},
+        {NULL, priced && in_full ? "interval" : NULL, SHOW_MONEY},
+        {NULL, priced || in_full ? NULL : "limiter", SHOW_TEXT}};
+    results_init_brief(table, columns, COUNT_OF(columns));
+    for (size_t place = 0; place < verdict->time.count; place++)
+        add_option(verdict, verdict->time.order[place], table);
+    for (size_t i = 0; i < verdict->plan->count; i++)
+        if (!verdict->predictions[i].fits)
+            add_option(verdict, i, table);
 }
 
 Status verdict_add_costs(const Plan *plan, Answer *answer, Error *error) {
@@ -199,13 +202,21 @@ Status verdict_add_costs(const Plan *plan, Answer *answer, Error *error) {
     if (!answer->rows.priced)
         return STATUS_OK;
     TRY(verdict_reach_largest(plan, &verdict, error));
-    if (verdict.cost.count == 0)
-        return STATUS_OK;
     Findings *findings = &answer->rows.table.findings;
-    findings_add(findings, FINDING_COMPARISON, verdict_cost_id(&verdict), "With %g{n:count} %s, ",
-                 verdict.n, plan->candidates->scenario.model->noun);
-    verdict_end_cost(&verdict, findings);
-    if (verdict.cost.count > 1)
-        add_cost_table(&verdict, answer);
+    if (verdict.cost.count > 0) {
+        findings_add(findings, FINDING_HEADLINE, verdict_cost_id(&verdict), "%g{n:unsaid}",
+                     verdict.n);
+        if (plan->sizes->count > 1)
+            findings_more(findings, "With %g{n:count} %s, ", verdict.n,
+                          plan->candidates->scenario.model->noun);
+        else if (plan->count == 1)
+            findings_more(findings, "At that price, ");
+        verdict_end_cost(&verdict, findings);
+    }
+    if (plan->count > 1) {
+        Results *table = answer_add_table(answer, NULL, NULL, 0);
+        verdict_tabulate(&verdict, true, &answer->cost_heading, table);
+        table->name = NULL;
+    }
     return STATUS_OK;
 }

@@ -10,7 +10,8 @@ typedef struct {
     double n;
     Prediction predictions[PLAN_MAX_CANDIDATES];
     Standing time, cost;
-    double lot; /* costs are stated for so many runs of the job: a power of 1000 */
+    bool spread; /* the predictions are for several ranks */
+    double lot;  /* costs are stated for so many runs of the job: a power of 1000 */
 } Verdict;
 
 /* Fills in the rest of one that has its plan, size and predictions. */
@@ -24,12 +25,11 @@ void verdict_describe(const Verdict *verdict, Goal goal, Text *text);
 /* For a finding on cost: its id, and the end of its sentence, with the cheapest one's figures. */
 const char *verdict_cost_id(const Verdict *verdict);
 void verdict_end_cost(const Verdict *verdict, Findings *findings);
-/* Appends the advice in a clause, with no figures. At least two candidates fit. */
-void verdict_recommend(const Verdict *verdict, Text *text);
 /* For a cell: the winner's name, or why there is none. */
 const char *verdict_winner(const Verdict *verdict, Goal goal);
-/* Three cells: so many times the score, and the ends of that interval, which a bound lacks. */
-void verdict_add_score(Results *table, Score score, double times);
+/* Starts `table`, and gives it a row for each candidate, from the fastest. `in_full` adds the
+ * price, the cost's interval and the basis. It borrows `heading`, which it fills. */
+void verdict_tabulate(const Verdict *verdict, bool in_full, Label *heading, Results *table);
 /* "a run", "1,000 runs" */
 Label verdict_lot(const Verdict *verdict);
 /* Says what the job costs, if a device has a price; with several, adds a table too. */

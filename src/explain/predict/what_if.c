@@ -1,10 +1,12 @@
 /* What would help? */
 #include "explain/predict/changes.h"
 
+#include "explain/predict/brief.h"
 #include "explain/predict/chart.h"
 #include "model/basis.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A smaller change of a time is within the wiggles of a measured curve. */
@@ -155,7 +157,7 @@ static void say_elsewhere(const Candidate *baseline, const Changes *one, const O
     if (profile_value(&one->variants->profile, METRIC_UNITS) !=
         profile_value(profile, METRIC_UNITS))
         findings_add(
-            &table->findings, FINDING_DETAIL, "units-only-spread",
+            &table->findings, FINDING_COMPARISON, "units-only-spread",
             "units only spreads the work: for a larger chip, change bandwidth and the flops too.");
     if (here->question || !(fabs(here->outcomes[1].speedup - 1) <= NOTICEABLE))
         return;
@@ -170,16 +172,16 @@ static void say_elsewhere(const Candidate *baseline, const Changes *one, const O
     }
     if (at > 0)
         findings_add(
-            &table->findings, FINDING_DETAIL, "helps-elsewhere",
+            &table->findings, FINDING_COMPARISON, "helps-elsewhere",
             "Among powers of two it helps most at n = %g{n:count}: %.2f{speedup} times as fast.",
             at, best);
     else
-        findings_add(&table->findings, FINDING_DETAIL, "helps-nowhere",
+        findings_add(&table->findings, FINDING_COMPARISON, "helps-nowhere",
                      "Nor is it faster at any power of two that fits.");
 }
 
 /* For people: a line for each change at one size. */
-static void add_list(const Outcomes *tried, Answer *answer) {
+static void add_list(const Outcomes *tried, bool ranked, Answer *answer) {
     bool job = any_job(tried);
     Basis basis = tried->outcomes->prediction.basis;
     const ResultColumn columns[] = {
@@ -199,14 +201,20 @@ static void add_list(const Outcomes *tried, Answer *answer) {
         const Prediction *prediction = &outcome->prediction;
         bool lacks_more = prediction->basis == BASIS_BOUND && basis != BASIS_BOUND;
         results_text(table, outcome->name);
-        results_number(table, !prediction->fits ? NAN
-                              : job             ? prediction->total_seconds
-                                                : prediction->seconds);
+        if (prediction->fits)
+            brief_time(table, job ? prediction->total_seconds : prediction->seconds,
+                       prediction->basis == basis ? BASIS_PROBED : prediction->basis);
+        else
+            results_number(table, NAN);
         results_number(table, outcome->speedup);
         results_text(table, !prediction->fits ? "does not fit"
                             : lacks_more      ? "a missing figure"
                                               : outcome->limiter);
     }
+    size_t rows = results_row_count(table);
+    brief_copy(answer, table,
+               &(BriefRows){.count = ranked && rows > 1 + BRIEF_ROWS ? 1 + BRIEF_ROWS : rows,
+                            .all = true});
 }
 
 static void draw_bars(const Plan *plan, const Outcomes *tried, Chart *chart) {
@@ -223,24 +231,48 @@ static void draw_bars(const Plan *plan, const Outcomes *tried, Chart *chart) {
 
 /* For people: a line for each size and number of ranks, with each change's speed-up. */
 static Results *add_grid(const Changes *changes, bool ranks, Answer *answer) {
-    ResultColumn columns[3 + PLAN_MAX_VARIANTS] = {{NULL, ranks ? "ranks" : NULL, SHOW_COUNT},
+    ResultColumn columns[5 + PLAN_MAX_VARIANTS] = {{NULL, ranks ? "ranks" : NULL, SHOW_COUNT},
                                                    {NULL, "n", SHOW_COUNT},
                                                    {NULL, "baseline", SHOW_SECONDS}};
     for (size_t i = 0; i < changes->count; i++)
         columns[3 + i] = (ResultColumn){NULL, changes->variants[i].name, SHOW_FACTOR};
-    return answer_add_table(answer, NULL, columns, 3 + changes->count);
+    columns[3 + changes->count] = (ResultColumn){NULL, NULL, SHOW_TEXT};
+    columns[4 + changes->count] = (ResultColumn){NULL, NULL, SHOW_FACTOR};
+    return answer_add_table(answer, NULL, columns, 5 + changes->count);
+}
+
+/* Of many changes, it shows each row's best, which the grid's last two columns hold. */
+static void brief_grid(const Plan *plan, const Changes *changes, const RanksQuestion *ranks,
+                       const Results *grid, Answer *answer) {
+    size_t best = 3 + changes->count, few = ranks ? 2 : 3;
+    bool named = plan->sizes_named && (!ranks || ranks->named);
+    BriefRows picked = brief_pick(grid, best, named, BRIEF_ROWS);
+    Results *brief = brief_copy(answer, grid, &picked);
+    brief->whole = named;
+    if (ranks && !ranks->weak && plan->sizes->count == 1)
+        brief->columns[1].heading = NULL;
+    if (changes->count <= few)
+        return;
+    for (size_t i = 3; i < best; i++)
+        brief->columns[i].heading = NULL;
+    brief->columns[best].heading = "best change";
+    brief->columns[best + 1].heading = "speed-up";
 }
 
 static void add_grid_row(Results *grid, const Outcomes *tried) {
     const Outcome *before = tried->outcomes;
     results_number(grid, tried->ranks);
     results_number(grid, before->prediction.n);
-    if (before->prediction.fits)
-        results_number(grid, candidate_seconds(before->candidate, &before->prediction));
-    else
-        results_text(grid, "does not fit");
-    for (size_t i = 1; i < tried->count; i++)
-        results_number(grid, tried->outcomes[i].speedup);
+    brief_time(grid, candidate_seconds(before->candidate, &before->prediction),
+               before->prediction.basis);
+    const Outcome *best = before + 1;
+    for (const Outcome *each = best; each < before + tried->count; each++) {
+        results_number(grid, each->speedup);
+        best = gain(each) > gain(best) ? each : best;
+    }
+    bool helps = gain(best) > 1 + NOTICEABLE;
+    results_text(grid, helps ? best->name : best->unranked ? "not known" : "none");
+    results_number(grid, helps ? best->speedup : NAN);
 }
 
 static void add_rows(const Outcomes *tried, PredictionRows *rows) {
@@ -275,6 +307,8 @@ static Status say_scaling(const Plan *plan, const RanksQuestion *ranks, Results 
     Status status = plan_ranks(plan, ranks, &alone, error);
     table->findings = alone.rows.table.findings;
     alone.rows.table.findings = (Findings){0};
+    plan_rerank(&table->findings, 0, FINDING_COMPARISON, FINDING_DETAIL);
+    plan_rerank(&table->findings, 0, FINDING_HEADLINE, FINDING_COMPARISON);
     answer_free(&alone);
     return status;
 }
@@ -292,6 +326,7 @@ Status plan_what_if(const Plan *plan, const Changes *changes, const RanksQuestio
     table->shown = false;
     if (ranks)
         TRY(say_scaling(plan, ranks, table, error));
+    answer->rows.intervals[INTERVAL_RANKS] = ranks != NULL;
     size_t counts = ranks ? ranks->ranks->count : 1;
     Results *grid = plan->sizes->count * counts > 1 ? add_grid(changes, ranks, answer) : NULL;
     Outcomes tried = {.question = ranks, .ranks = 1};
@@ -310,7 +345,9 @@ Status plan_what_if(const Plan *plan, const Changes *changes, const RanksQuestio
         add_rows(&tried, &answer->rows);
     }
     if (!grid)
-        add_list(&tried, answer);
+        add_list(&tried, changes->ranked, answer);
+    else
+        brief_grid(plan, changes, ranks, grid, answer);
     if (answer->chart && grid && !ranks)
         draw_curves(plan, changes, any_job(&tried), answer->chart);
     else if (answer->chart)
@@ -323,4 +360,53 @@ Status plan_what_if(const Plan *plan, const Changes *changes, const RanksQuestio
     if (changes->count == 1)
         say_elsewhere(baseline, changes, &tried, table);
     return STATUS_OK;
+}
+
+/* A change of a device's figure asks for other hardware. */
+static bool changes_hardware(const char *change) {
+    char name[WHAT_IF_SIZE];
+    Metric metric = 0;
+    string_format(name, sizeof name, "%.*s", (int)strcspn(change, "="), change);
+    return metric_find(name, &metric, &(Error){0}) == STATUS_OK;
+}
+
+static void say_gains(const Outcomes *ranked, Findings *findings) {
+    const double worth_saying = 1.1;
+    const size_t most = 2;
+    const Outcome *before = ranked->outcomes;
+    for (size_t i = 1, said = 0; i < ranked->count && said < most; i++) {
+        const Outcome *after = &ranked->outcomes[i];
+        if (gain(after) < worth_saying || after->prediction.basis == BASIS_BOUND ||
+            after->prediction.n != before->prediction.n || changes_hardware(after->name))
+            continue;
+        findings_add(findings, FINDING_ADVICE, "try-change",
+                     "%s %s{change} would %stake %s%g{seconds:time}",
+                     said++ == 0 ? "Best gain:" : "Next:", after->name,
+                     before->prediction.fits ? "" : "fit, and ", say_hedge(after->prediction.basis),
+                     candidate_seconds(after->candidate, &after->prediction));
+        if (before->prediction.fits)
+            findings_more(findings, " (%g{speedup:factor} as fast)", after->speedup);
+        findings_more(findings, "%s.",
+                      candidates_converge_apart(before->candidate, after->candidate)
+                          ? ", if it converges alike"
+                          : "");
+    }
+}
+
+Status plan_advise(const Candidate *candidate, double n, Findings *findings, Error *error) {
+    const Plan one = {.candidates = candidate,
+                      .count = 1,
+                      .sizes = &(Sizes){.values = &n, .count = 1},
+                      .size_fixed = true};
+    Changes *changes = calloc(1, sizeof *changes);
+    Outcomes tried = {.ranks = 1};
+    Status status = changes ? changes_add(changes, &one, "all", error) : FAIL_MEMORY(error);
+    /* A change that cannot be predicted must not cost the answer that was asked for. */
+    if (status == STATUS_OK &&
+        try_variants(candidate, changes, n, &tried, &(Error){0}) == STATUS_OK) {
+        rank(&tried);
+        say_gains(&tried, findings);
+    }
+    changes_free(changes);
+    return status;
 }

@@ -1,0 +1,42 @@
+#include "explain/interval_coverage.h"
+
+IntervalKind interval_kind(const Scenario *scenario, const Prediction *prediction) {
+    const Model *model = scenario->model;
+    return prediction->basis == BASIS_BOUND                    ? INTERVAL_NONE
+           : prediction->basis == BASIS_CALIBRATED             ? INTERVAL_CALIBRATED
+           : prediction->typical                               ? INTERVAL_DATA_SHEET
+           : model->traits.learned || model->has_learned_stage ? INTERVAL_LEARNED
+           : settings_call_vendor(scenario->settings, model)   ? INTERVAL_LIBRARY
+           : scenario->machine->processor                      ? INTERVAL_PROCESSOR
+                                                               : INTERVAL_GPU;
+}
+
+const char *interval_name(IntervalKind kind) {
+    return kind <= INTERVAL_LEARNED ? "90%" : "range";
+}
+
+const char *interval_coverage(IntervalKind kind) {
+    static const char *const sentences[INTERVAL_KIND_COUNT] = {
+        [INTERVAL_GPU] =
+            "On a probed H100, the interval held 90% or more of the times of perfmodel's own "
+            "kernels, but as few as 58% for FFTs of awkward lengths and 75% for real matrices. It "
+            "does not cover another implementation.",
+        [INTERVAL_PROCESSOR] =
+            "On a probed processor, the interval held 90% or more of the times of perfmodel's own "
+            "kernels, but 57% for the stencil. It does not cover another implementation.",
+        [INTERVAL_LIBRARY] =
+            "For NVIDIA's libraries on the H100 that was probed, the interval held 95% of 343 "
+            "times. With another machine's profile it held 46% to 100%, by routine.",
+        [INTERVAL_LEARNED] = "For learned models, the interval held the time of all 9 programs "
+                             "tried, on the GPU that they were learned on. No other was checked.",
+        [INTERVAL_DATA_SHEET] =
+            "For data sheets, the interval held 52% to 74% of published times of vector operations "
+            "and sparse products, and 23 of 24 of solvers. The estimates were mostly too short.",
+        [INTERVAL_CALIBRATED] = "For a fit to your own runs, how often the interval holds the true "
+                                "time has not been measured.",
+        [INTERVAL_RANKS] = "On the cores of one machine, the interval held 69% to 100% of the "
+                           "times on several ranks. It has not been checked on several GPUs.",
+        [INTERVAL_NONE] = "A bound has no interval: some costs are not known, and the true time "
+                          "may be much longer."};
+    return sentences[kind];
+}

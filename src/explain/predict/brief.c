@@ -1,0 +1,146 @@
+#include "explain/predict/brief.h"
+
+#include <math.h>
+#include <string.h>
+
+static void pick(BriefRows *picked, size_t row, size_t most) {
+    size_t place = 0;
+    while (place < picked->count && picked->rows[place] < row)
+        place++;
+    if (picked->count == most || (place < picked->count && picked->rows[place] == row))
+        return;
+    memmove(picked->rows + place + 1, picked->rows + place, (picked->count++ - place) * sizeof row);
+    picked->rows[place] = row;
+}
+
+static bool changes_at(const Results *table, size_t key, size_t row) {
+    const char *before = results_string(table, row - 1, key),
+               *here = results_string(table, row, key);
+    return strcmp(before ? before : "", here ? here : "") != 0;
+}
+
+BriefRows brief_pick(const Results *table, size_t key, bool named, size_t most) {
+    size_t rows = results_row_count(table);
+    if (named || rows <= most)
+        return (BriefRows){.count = rows, .all = true};
+    BriefRows picked = {.count = 2, .rows = {0, rows - 1}};
+    for (size_t before = 0; before < 2; before++)
+        for (size_t row = rows - 1; row > 0 && picked.count < most; row--)
+            if (changes_at(table, key, row))
+                pick(&picked, row - before, most);
+    while (picked.count < most) {
+        const size_t *widest = picked.rows;
+        for (const size_t *at = widest; at + 1 < picked.rows + picked.count; at++)
+            widest = at[1] - at[0] > widest[1] - widest[0] ? at : widest;
+        pick(&picked, (widest[0] + widest[1]) / 2, most);
+    }
+    return picked;
+}
+
+size_t brief_row(const BriefRows *picked, size_t place) {
+    return picked->all ? place : picked->rows[place];
+}
+
+static double number_at(const Results *table, size_t row, size_t column) {
+    return table->cells[row * table->column_count + column].number;
+}
+
+Results *brief_copy(Answer *answer, const Results *table, const BriefRows *picked) {
+    Results *brief = &answer->brief;
+    results_init_brief(brief, table->columns, table->column_count);
+    brief->strings.failed = table->strings.failed;
+    for (size_t place = 0; place < picked->count; place++)
+        for (size_t column = 0; column < table->column_count; column++) {
+            size_t row = brief_row(picked, place);
+            const char *text = results_string(table, row, column);
+            if (text)
+                results_text(brief, text);
+            else
+                results_number(brief, number_at(table, row, column));
+        }
+    return brief;
+}
+
+static double column_sum(const Results *table, size_t rows, size_t column) {
+    double sum = 0;
+    for (size_t row = 0; row < rows; row++)
+        sum += number_at(table, row, column);
+    return sum;
+}
+
+/* The time and share of the rows that were left out. */
+static void add_others(const Results *table, Results *brief) {
+    size_t all = results_row_count(table), shown = results_row_count(brief), first = 0;
+    char name[32];
+    string_format(name, sizeof name, "(%zu more)", all - shown);
+    while (!table->columns[first].heading)
+        first++;
+    for (size_t column = 0; column < table->column_count; column++) {
+        Show show = table->columns[column].show;
+        if (show == SHOW_SECONDS || show == SHOW_PERCENT)
+            results_number(brief,
+                           column_sum(table, all, column) - column_sum(brief, shown, column));
+        else
+            results_text(brief, column == first ? name : "");
+    }
+}
+
+Results *brief_copy_greatest(Answer *answer, const Results *table, size_t key) {
+    BriefRows picked = {0};
+    for (size_t row = 0; row < results_row_count(table); row++) {
+        size_t place = picked.count;
+        for (; place > 0 &&
+               number_at(table, picked.rows[place - 1], key) < number_at(table, row, key);
+             place--)
+            if (place < BRIEF_ROWS)
+                picked.rows[place] = picked.rows[place - 1];
+        if (place < BRIEF_ROWS)
+            picked.rows[place] = row;
+        picked.count += picked.count < BRIEF_ROWS;
+    }
+    Results *brief = brief_copy(answer, table, &picked);
+    if (results_row_count(table) > picked.count && !brief->strings.failed)
+        add_others(table, brief);
+    return brief;
+}
+
+static void add_hedged(Results *table, Label amount, Basis basis) {
+    static const char *const signs[BASIS_COUNT] = {"", "", "~", "≥"};
+    char cell[sizeof amount.text + 4];
+    string_format(cell, sizeof cell, "%s%s", signs[basis], amount.text);
+    results_text(table, cell);
+}
+
+void brief_time(Results *table, double seconds, Basis basis) {
+    if (isfinite(seconds))
+        add_hedged(table, say_seconds(seconds), basis);
+    else
+        results_text(table, "does not fit");
+}
+
+void brief_cost(Results *table, const Price *price, double cost, Basis basis) {
+    if (cost > 0 && isfinite(cost))
+        add_hedged(table, price_format(price, cost), basis);
+    else
+        results_number(table, NAN);
+}
+
+void brief_interval(Results *table, const Price *price, double low, double high) {
+    if (!isfinite(high)) {
+        results_number(table, NAN);
+        return;
+    }
+    char cell[2 * sizeof(Label) + 4];
+    string_format(cell, sizeof cell, "%s to %s",
+                  (price ? price_format(price, low) : say_seconds(low)).text,
+                  (price ? price_format(price, high) : say_seconds(high)).text);
+    results_text(table, cell);
+}
+
+void brief_prediction(Results *table, const Candidate *candidate, const Prediction *prediction) {
+    const Duration *time =
+        candidate_is_job(candidate) ? &prediction->total : &prediction->operation;
+    brief_time(table, candidate_seconds(candidate, prediction), prediction->basis);
+    brief_interval(table, NULL, time->low,
+                   prediction->fits && prediction->basis != BASIS_BOUND ? time->high : NAN);
+}
