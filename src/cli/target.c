@@ -62,7 +62,7 @@ static Status base_profile(const char *name, Profile *profile, Error *error) {
         return refuse_unknown(name, error);
     TRY(status);
     if (entry.shipped)
-        console_note(
+        console_detail(
             "using the shipped profile %s, %s", entry.name,
             data_sheet
                 ? "a data sheet: times from it are estimates, with typical figures for the rest"

@@ -245,10 +245,8 @@ test_runs_that_cannot_be_from_the_device_are_refused() {
 
 test_fitted_code_is_told_from_a_tuned_model() {
     add_runs
-    predict add,axpy -d h100 --calibrate mine.csv -n 100M
-    has out "a tuned axpy takes"
-    has out "as fast as your add."
-    has out "your add  a tuned axpy"
+    predict add,axpy -d h100 --calibrate mine.csv -n 100M --format json
+    finds fastest "subject=a tuned axpy" "other=your add"
     predict add -d h100 -d a100 --calibrate mine.csv -n 100M
     lacks out your
 }
@@ -274,7 +272,7 @@ test_a_bound_shows_no_upper_end() {
     predict cg -d bandwidth=2TB/s --deadline 1ms
     has out "reaches at most"
     lacks out "90%"
-    predict cg -d bandwidth=2TB/s -d h100 --deadline 1ms
+    predict cg -d bandwidth=2TB/s -d h100 --deadline 1ms --details
     has out "90% from"
     lacks out "1.2 ms"
     predict cg -d bandwidth=2TB/s --deadline 1ms --format csv

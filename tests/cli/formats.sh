@@ -3,7 +3,7 @@
 . "$(dirname "$0")/harness.bash"
 
 test_profile_version_1() {
-    expect 0 perfmodel predict bicgstab -d "$fixtures/profile-1.profile" -n 1k:10M:x10
+    expect 0 perfmodel predict bicgstab -d "$fixtures/profile-1.profile" -n 1k:10M:x10 --details
     equal "$(cat err)" ""
     golden predict-bicgstab.txt
     expect 0 perfmodel predict fft -d "$fixtures/profile-1.profile" -n 1009,4096,2^22 --format csv

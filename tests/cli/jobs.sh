@@ -95,7 +95,7 @@ test_every_question_works_on_a_job() {
     lacks changes upload
     expect 0 perfmodel predict job.model -d "$gpu,name=GPU" -d bandwidth=20GB/s,launch=0,flops_f64=1TFLOP/s,name=CPU --format json
     finds overtakes faster=GPU slower=CPU
-    expect 0 perfmodel predict job.model,cg -d "$gpu" -n 1M
+    expect 0 perfmodel predict job.model,cg -d "$gpu" -n 1M --details
     has out solve
     [ "$(value n job.model | wc -l)" -gt 5 ]
 }

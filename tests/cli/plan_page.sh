@@ -8,29 +8,33 @@ test_the_page_has_every_part_and_needs_no_other_file() {
     need gnuplot
     expect 0 perfmodel predict "$job" -n 256 -d "$gpu,name=Quick,price=9/h" -d "$gpu,name=Small,memory=1GB" \
         -d "$gpu,name=<Slow>,bandwidth=0.25x,price=1/h" -o plan --format csv
-    has plan/index.html "With 256 planes, choose Quick for speed, or &lt;Slow&gt; for cost."
-    has plan/index.html "Small is left out, since the job does not fit."
-    for part in "Time and cost" "What fits" "By stage" "By cause" "At other sizes" "What would help" \
-        "What the figures rest on"; do
+    has plan/index.html "Choose Quick for speed, or &lt;Slow&gt; for cost."
+    has plan/index.md "| Small | does not fit |"
+    for part in Recommendation Options "What fits" "By stage" "By cause" "At other sizes" "What would help" \
+        Assumptions; do
         has plan/index.html "<h2>$part</h2>"
     done
-    equal "$(grep -c '<figure' plan/index.html)" 3
+    equal "$(grep -c '<figure' plan/index.html)" 5
+    # Three strokes for each of the two error bars.
+    for chart in time cost; do equal "$(grep -c "front lw 1.5" plan/$chart.gp)" 6; done
     equal "$(grep -cE '<(script|link|img|Slow)|src=' plan/index.html || true)" 0
     has plan/index.md "bandwidth=2x helps most"
     # The page's cost is the table's, and its largest size is the deadline's.
     row=$(grep -m 1 '^| Quick' plan/index.md)
     lot=$(sed -nE 's/.*cost of ([0-9,]+) runs.*/\1/p' plan/index.md | tr -d ,)
-    near "$(cut -d '|' -f 7 <<<"$row" | xargs)" "$(field cost device=Quick | awk -v lot="${lot:-1}" '{ print $1 * lot }')" 0.01
+    near "$(cut -d '|' -f 4 <<<"$row" | xargs)" "$(field cost device=Quick | awk -v lot="${lot:-1}" '{ print $1 * lot }')" 0.01
     expect 0 perfmodel predict "$job" -d "$gpu,memory=1GB" --deadline 1000s --format csv
     has plan/index.md "| 1 GB | no | $(field n) |"
 }
 
-test_overlapping_intervals_name_no_winner() {
+test_overlapping_intervals_name_the_likely_winner() {
     expect 0 perfmodel predict add -n 100M -d "$gpu,name=A,price=1/h" -d "$gpu,name=B,bandwidth=1.08x,price=1/h" -o plan --format json
     near "$(finding fastest speedup)" 1.08 0.005
-    has plan/index.md "none is surely the fastest, nor the cheapest."
-    has plan/index.md "B and A are too close to call on time, since their intervals overlap"
-    for claim in choose "is fastest" "is cheapest" overtakes; do lacks plan/index.md "$claim"; done
+    finds fastest subject=B overlap=1
+    finds cost-too-close subject=B overlap=1
+    has plan/index.md "B is likely fastest"
+    has plan/index.md "B is likely cheapest"
+    for claim in "is fastest" "is cheapest"; do lacks plan/index.md "$claim"; done
 }
 
 test_a_bound_never_wins_and_an_estimate_says_so() {
@@ -46,7 +50,17 @@ test_crossovers_and_the_sizes_between() {
     expect 0 perfmodel predict add -d "$gpu,name=GPU" -d "$gpu,name=CPU,bandwidth=0.01x,cache_bandwidth=0.01x,launch=0.01x" -o plan
     has plan/index.md "| GPU | CPU | probed |"
     equal "$(sed -n '/^| from n/,/^$/p' plan/index.md | cut -d '|' -f 4 | grep PU | xargs)" "CPU GPU"
-    has plan/index.md "None was given"
+    has plan/index.md "a default range"
+}
+
+test_a_page_claims_the_coverage_of_its_own_kind() {
+    expect 0 perfmodel predict add -n 100M -d a100 -o plan
+    has plan/index.md "52% to 74%"
+    lacks plan/index.md "90%"
+    expect 0 perfmodel predict cg -n 10M -d "$gpu" --ranks 1:64:x4 --network latency=2us,bandwidth=25GB/s -o plan
+    has plan/index.md "69% to 100%"
+    has plan/index.md "latency=2us,bandwidth=25GB/s"
+    lacks plan/index.md "90%:"
 }
 
 test_a_job_that_fits_nowhere() {

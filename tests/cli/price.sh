@@ -51,8 +51,41 @@ test_the_cheapest_is_named_only_clear_of_the_others() {
     finds cheapest subject=A
 }
 
+test_a_price_may_name_its_currency() {
+    for pair in '$7200/h USD' '7200USD/h USD' '€2/s EUR' '2€/s EUR' '2eur/s EUR' '£120/min GBP' 'CHF2/s CHF' '2/s '; do
+        expect 0 perfmodel predict cg -n 1M -d "$gpu,price=${pair% *}" --format csv
+        equal "$(field currency)" "${pair#* }"
+        near "$(field cost)" "$(field total_seconds | awk '{ print 2 * $1 }')" 1e-5
+    done
+}
+
+test_only_costs_in_one_currency_are_ranked() {
+    for ranks in "" "--ranks 1,2 --network latency=2us,bandwidth=25GB/s"; do
+        for other in 1EUR/h 1/h; do
+            # shellcheck disable=SC2086
+            expect 0 perfmodel predict cg -n 1M -d "$gpu,name=A,price=\$9/h" -d "$gpu,name=B,price=$other" $ranks --format json
+            finds currencies-differ
+            finds_no cheapest
+            finds_no 'cost*'
+        done
+    done
+    expect 0 perfmodel predict cg -n 1M -d "$gpu,name=A,price=\$9/h" -d "$gpu,name=B,price=1USD/h" --format json
+    finds cheapest subject=B currency=USD
+}
+
+test_a_profile_keeps_its_price() {
+    sed '1a # price: 2EUR/s' "$gpu" >priced.profile
+    expect 0 perfmodel predict cg -n 1M -d priced.profile --format csv
+    equal "$(field currency)" EUR
+    expect 0 perfmodel predict cg -n 1M -d priced.profile,price=1/s --format csv
+    equal "$(field currency)$(field cost)" "$(field total_seconds)"
+    sed '1a # price: ask the vendor' "$gpu" >remark.profile
+    expect 0 perfmodel predict cg -n 1M -d remark.profile --format csv
+    equal "$(field cost)" "no column cost"
+}
+
 test_a_bad_price_is_refused() {
-    for price in 3 0/h -1/h 3/year 'USD3/h' nan/h; do
+    for price in 3 0/h -1/h 3/year '$3EUR/h' 3euros/h '$/h' /h nan/h; do
         expect 2 perfmodel predict add -n 1 -d "$gpu,price=$price"
         has err "as in price=2.5/h; not '$price'"
     done

@@ -45,19 +45,22 @@ static double number_at(const Results *table, size_t row, size_t column) {
     return table->cells[row * table->column_count + column].number;
 }
 
+void brief_copy_cells(Results *brief, const Results *table, size_t row, size_t count) {
+    brief->strings.failed |= table->strings.failed;
+    for (size_t column = 0; column < count && row < results_row_count(table); column++) {
+        const char *text = results_string(table, row, column);
+        if (text)
+            results_text(brief, text);
+        else
+            results_number(brief, number_at(table, row, column));
+    }
+}
+
 Results *brief_copy(Answer *answer, const Results *table, const BriefRows *picked) {
     Results *brief = &answer->brief;
     results_init_brief(brief, table->columns, table->column_count);
-    brief->strings.failed = table->strings.failed;
     for (size_t place = 0; place < picked->count; place++)
-        for (size_t column = 0; column < table->column_count; column++) {
-            size_t row = brief_row(picked, place);
-            const char *text = results_string(table, row, column);
-            if (text)
-                results_text(brief, text);
-            else
-                results_number(brief, number_at(table, row, column));
-        }
+        brief_copy_cells(brief, table, brief_row(picked, place), table->column_count);
     return brief;
 }
 

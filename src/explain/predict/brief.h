@@ -17,6 +17,8 @@ typedef struct {
  * those around a change of the text in column `key`, and others evenly between. */
 BriefRows brief_pick(const Results *table, size_t key, bool named, size_t most);
 size_t brief_row(const BriefRows *picked, size_t place);
+/* Adds the first cells of a row. */
+void brief_copy_cells(Results *brief, const Results *table, size_t row, size_t count);
 /* Makes those rows the answer's small table, whose headings the caller may then change. */
 Results *brief_copy(Answer *answer, const Results *table, const BriefRows *picked);
 /* The same for the rows with the most in column `key`, from the greatest, and one for the rest. */

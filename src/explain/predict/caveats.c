@@ -324,8 +324,7 @@ void caveats_add(Answer *answer, const Plan *plan) {
         findings_add(findings, FINDING_WARNING, "currencies-differ",
                      "Costs are not ranked, since the prices are not all in one currency.");
     if (answer->converge_apart)
-        findings_add(findings, FINDING_WARNING, "convergence-unknown",
-                     "Convergence is not predicted: these may differ in the iterations they need.");
+        findings_add(findings, FINDING_WARNING, "convergence-unknown", PLAN_CONVERGENCE_UNKNOWN);
     if (answer->rows.may_scatter)
         findings_add(findings, FINDING_WARNING, "scatter-unknown",
                      "Columns are taken to be unscattered; --matrix or --set scatter settles it.");

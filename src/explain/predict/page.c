@@ -61,6 +61,10 @@ static const char *leader_of(const Verdict *verdict, const Standing *standing) {
                : NULL;
 }
 
+static const char *among_priced(const Verdict *verdict) {
+    return verdict->cost.count < verdict->time.count ? ", among those with a price" : "";
+}
+
 static void add_verdict(const Verdict *verdict, Goal goal, Page *page) {
     Text clause = {0};
     verdict_describe(verdict, goal, &clause);
@@ -78,20 +82,21 @@ static void add_recommendation(const Verdict *verdict, Page *page) {
         (fastest && verdict->time.contenders > 1) || (cheapest && verdict->cost.contenders > 1)
             ? " The lead is likely, but not certain."
             : "";
+    const char *among = cheapest ? among_priced(verdict) : "";
     page_heading(page, 1, plan->count > 1 ? "Recommendation" : "Result");
     if (verdict->time.count == 0)
         page_finding(page, TONE_FAULT, NULL, "With %s %s, %s.", count_format(verdict->n).text,
                      noun_of(plan),
                      plan->count > 1 ? "none has the memory" : "it does not fit in memory");
     else if (fastest && cheapest && fastest != cheapest)
-        page_finding(page, TONE_ADVICE, NULL, "Choose %s for speed, or %s for cost.%s", fastest,
-                     cheapest, doubt);
+        page_finding(page, TONE_ADVICE, NULL, "Choose %s for speed, or %s for cost%s.%s", fastest,
+                     cheapest, among, doubt);
     else if (fastest || cheapest)
-        page_finding(page, TONE_ADVICE, NULL, "Choose %s for %s.%s", fastest ? fastest : cheapest,
+        page_finding(page, TONE_ADVICE, NULL, "Choose %s for %s%s.%s", fastest ? fastest : cheapest,
                      fastest == cheapest ? "both speed and cost"
                      : fastest           ? "speed"
                                          : "cost",
-                     doubt);
+                     among, doubt);
     if (verdict->time.count > 0)
         add_verdict(verdict, GOAL_TIME, page);
     if (verdict->cost.count > 0)
@@ -126,8 +131,9 @@ static void add_scores(const Verdict *verdict, Goal goal, Page *page) {
                       verdict_lot(verdict).text, *currency ? ", in " : "", currency);
     }
     if (leader)
-        chart_title(&chart, "%s is %s%s", leader, standing->contenders > 1 ? "likely " : "",
-                    goal == GOAL_TIME ? "fastest" : "cheapest");
+        chart_title(&chart, "%s is %s%s%s", leader, standing->contenders > 1 ? "likely " : "",
+                    goal == GOAL_TIME ? "fastest" : "cheapest",
+                    goal == GOAL_TIME ? "" : among_priced(verdict));
     else
         chart_title(&chart, "These cannot be ranked");
     chart_subtitle(&chart, "With %s %s; the error bars are the intervals",
@@ -318,7 +324,7 @@ static Status add_what_ifs(const Verdict *verdict, Page *page, Error *error) {
         page_findings(page, &answer.rows.table.findings, true);
         page_table(page, &best);
         if (answer.converge_apart)
-            page_paragraph(page, "Convergence is not predicted: a change may cost iterations.");
+            page_paragraph(page, PLAN_CONVERGENCE_UNKNOWN);
     }
     answer_free(&answer);
     changes_free(changes);
@@ -375,10 +381,11 @@ Status plan_page(const Plan *plan, const Answer *answer, const char *folder, Pag
     TRY(start(plan, verdict.cost.count > 0 ? "Time and cost of " : "Time of ", folder, page,
               error));
     add_recommendation(&verdict, page);
-    if (verdict.time.count > 0)
+    if (verdict.time.count > 0 && plan->count > 1)
         add_options(&verdict, page);
-    page_details_begin(page,
-                       "In detail: memory, where the time goes, other sizes, what would help");
+    if (plan->count > 1)
+        page_details_begin(page,
+                           "In detail: memory, where the time goes, other sizes, what would help");
     TRY(add_room(&verdict, page, error));
     TRY(add_stages(&verdict, page, error));
     if (verdict.time.count > 0)
@@ -393,7 +400,8 @@ Status plan_page(const Plan *plan, const Answer *answer, const char *folder, Pag
     page_heading(page, 1, "Notes");
     add_rank(&answer->rows.table.findings, FINDING_COMPARISON, TONE_PLAIN, page);
     add_rank(&answer->rows.table.findings, FINDING_DETAIL, TONE_PLAIN, page);
-    page_details_end(page);
+    if (plan->count > 1)
+        page_details_end(page);
     add_assumptions(answer, page);
     add_inputs(plan, page);
     return page_finish(page, error);

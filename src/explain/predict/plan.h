@@ -33,6 +33,8 @@ typedef struct {
     bool converge_apart; /* it compares solvers that may need unequal numbers of iterations */
 } Answer;
 
+#define PLAN_CONVERGENCE_UNKNOWN                                                                   \
+    "Convergence is not predicted: these may differ in the iterations they need."
 /* A header of the profiles that come with perfmodel, and were probed. */
 #define PLAN_SHIPPED "shipped"
 

@@ -256,11 +256,8 @@ static Status brief_by_option(const Verdict *last, const BriefRows *picked, Answ
         columns[1 + place] = (ResultColumn){NULL, heading->text, SHOW_SECONDS};
     }
     results_init_brief(&answer->brief, columns, 1 + picked->count);
-    for (size_t row = 0, unfit = 0; row < plan->count; row++) {
-        while (row >= last->time.count && last->predictions[unfit].fits)
-            unfit++;
-        const Candidate *candidate =
-            &plan->candidates[row < last->time.count ? last->time.order[row] : unfit++];
+    for (size_t row = 0; row < plan->count; row++) {
+        const Candidate *candidate = &plan->candidates[verdict_placed(last, row)];
         results_text(&answer->brief, candidate->name);
         for (size_t place = 0; place < picked->count; place++) {
             Prediction each;

@@ -406,13 +406,11 @@ static void say_setting(const Plan *plan, const RanksQuestion *question, Finding
                  differ ? "each model's own" : first);
 }
 
-/* Tried on the most ranks given, or on those that meet the deadline. */
-static bool suggest_blocks(const Job *job, Findings *findings) {
+static bool suggest_blocks(const Job *job, size_t index, Findings *findings) {
     const double worth_saying = 1.05;
     RanksQuestion question = *job->question;
     if (question.blocks || question.matrix || job->fitting == job->count)
         return false;
-    size_t index = job->timely < job->count ? job->timely : job->count - 1;
     const ScalingPoint *point = &job->points[index];
     Job cut = *job;
     RanksOutcome outcome;
@@ -427,7 +425,7 @@ static bool suggest_blocks(const Job *job, Findings *findings) {
     if (!(point->predicted >= worth_saying * seconds))
         return false;
     findings_add(findings, FINDING_ADVICE, "try-blocks",
-                 "--blocks would take %s%g{seconds:time} on %g{ranks:ranks} "
+                 "With --blocks it would take %s%g{seconds:time} on %g{ranks:ranks} "
                  "(%g{speedup:factor} as fast)%s%s.%s{subject:unsaid}",
                  say_hedge(blocks->basis), seconds, point->ranks, point->predicted / seconds,
                  job->alone ? "" : ", for ", job->alone ? "" : job->name, job->name);
@@ -447,8 +445,12 @@ static void start_brief(const Plan *plan, const Job *job, bool priced, Results *
                                     {NULL, "time", SHOW_SECONDS},
                                     {NULL, job->alone && !priced ? "interval" : NULL, SHOW_SECONDS},
                                     {NULL, "efficiency", SHOW_PERCENT},
-                                    {NULL, job->alone || !priced ? "network" : NULL, SHOW_PERCENT},
-                                    {NULL, priced ? "cost of a run" : NULL, SHOW_MONEY},
+                                    {NULL, plan->count == 1 ? "network" : NULL, SHOW_PERCENT},
+                                    {NULL,
+                                     !priced           ? NULL
+                                     : plan->count > 1 ? "a run"
+                                                       : "cost of a run",
+                                     SHOW_MONEY},
                                     {NULL, job->alone ? "limiter" : NULL, SHOW_TEXT},
                                     {NULL, NULL, SHOW_TEXT}};
     results_init(table, columns, COUNT_OF(columns));
@@ -494,9 +496,31 @@ static void add_brief_rows(const Job *job, Results *table) {
     }
 }
 
-/* Several are compared at the largest size, on one number of ranks. */
-static Status say_fastest(const Plan *plan, Job *job, double ranks, Findings *findings,
-                          Error *error) {
+/* From the fastest, with its time in place of the last column. Of a range, the largest size. */
+static void brief_compared(const Verdict *verdict, double ranks, const Results *rows,
+                           Answer *answer) {
+    const Plan *plan = verdict->plan;
+    size_t sizes = plan->sizes->count, last = rows->column_count - 1;
+    Results *brief = &answer->brief;
+    results_init_brief(brief, rows->columns, rows->column_count);
+    string_format(answer->headings->text, sizeof answer->headings->text, "on %s",
+                  say_ranks(ranks).text);
+    brief->whole = plan->sizes_named && sizes > 1;
+    brief->columns[last] =
+        (ResultColumn){NULL, brief->whole ? NULL : answer->headings->text, SHOW_SECONDS};
+    for (size_t place = 0; place < plan->count; place++) {
+        size_t i = verdict_placed(verdict, place);
+        for (size_t size = brief->whole ? 0 : sizes - 1; size < sizes; size++) {
+            brief_copy_cells(brief, rows, i * sizes + size, last);
+            brief_time(brief, verdict->time.scores[i].value, verdict->predictions[i].basis);
+        }
+    }
+}
+
+/* Several jobs are compared at the largest size, on one number of ranks. */
+static Status compare_jobs(const Plan *plan, Job *job, double ranks, const Results *rows,
+                           Answer *answer, Error *error) {
+    Findings *findings = &answer->rows.table.findings;
     Verdict verdict = {.plan = plan, .n = job->n, .spread = true};
     for (size_t i = 0; i < plan->count; i++) {
         RanksOutcome outcome;
@@ -505,6 +529,8 @@ static Status say_fastest(const Plan *plan, Job *job, double ranks, Findings *fi
         verdict.predictions[i] = outcome.result.prediction;
     }
     verdict_rank(&verdict);
+    if (plan->count > 1)
+        brief_compared(&verdict, ranks, rows, answer);
     findings_add(findings, FINDING_HEADLINE, "on-equal-ranks",
                  "At n = %g{n:count}%s on %g{ranks:ranks}, ", job->n,
                  job->question->weak ? " a rank" : "", ranks);
@@ -562,7 +588,8 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
         add_rows(job, answer, limits);
         add_brief_rows(job, rows);
         add_offer(job, &tender);
-        suggested = suggested || suggest_blocks(job, &table->findings);
+        suggested = suggested || suggest_blocks(job, chosen_of(job), &table->findings) ||
+                    suggest_blocks(job, job->count - 1, &table->findings);
         any_timely |= job->timely < job->count;
         if ((i + 1) % plan->sizes->count == 0) {
             chosen = fmin(chosen, job->points[chosen_of(job)].ranks);
@@ -572,13 +599,15 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
         if (answer->chart)
             draw(plan, job, i, answer->chart);
     }
-    bool whole = job->alone ? job->question->named : plan->sizes_named && plan->sizes->count > 1;
-    BriefRows picked = brief_pick(rows, rows->column_count - 1, whole || !job->alone, BRIEF_ROWS);
-    brief_copy(answer, rows, &picked)->whole = whole;
+    if (plan->count == 1) {
+        bool named = job->alone ? job->question->named : plan->sizes_named;
+        BriefRows picked = brief_pick(rows, rows->column_count - 1, named, BRIEF_ROWS);
+        brief_copy(answer, rows, &picked)->whole = named;
+    }
     if (!job->alone) {
         plan_rerank(&table->findings, 0, FINDING_HEADLINE, FINDING_DETAIL);
         plan_rerank(&table->findings, 0, FINDING_COMPARISON, FINDING_DETAIL);
-        TRY(say_fastest(plan, job, fmin(fmax(chosen, to_fit), with_work), &table->findings, error));
+        TRY(compare_jobs(plan, job, fmin(fmax(chosen, to_fit), with_work), rows, answer, error));
         if (job->question->deadline > 0 && !any_timely) {
             findings_add(&table->findings, FINDING_HEADLINE, "deadline-missed-by-all",
                          "None meets %g{deadline:time} on any number of ranks given.",

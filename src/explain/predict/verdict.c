@@ -147,6 +147,15 @@ const char *verdict_winner(const Verdict *verdict, Goal goal) {
                                                              : "too close to call";
 }
 
+size_t verdict_placed(const Verdict *verdict, size_t place) {
+    if (place < verdict->time.count)
+        return verdict->time.order[place];
+    size_t index = 0;
+    for (size_t left = place - verdict->time.count;; index++)
+        if (isnan(verdict->time.scores[index].value) && left-- == 0)
+            return index;
+}
+
 /* How many times as long as the fastest it takes; NaN where the two cannot be compared. */
 static double slowdown(const Verdict *verdict, size_t index) {
     size_t best = verdict->time.order[0];
@@ -162,13 +171,14 @@ static void add_option(const Verdict *verdict, size_t index, Results *table) {
     const Candidate *candidate = &verdict->plan->candidates[index];
     const Prediction *prediction = &verdict->predictions[index];
     const Price *price = candidate_price(candidate);
-    Score cost = verdict->cost.scores[index];
+    Score time = verdict->time.scores[index], cost = verdict->cost.scores[index];
     results_text(table, candidate->name);
-    brief_prediction(table, candidate, prediction);
-    results_number(table, slowdown(verdict, index));
-    brief_cost(table, price, SECONDS_IN_HOUR * price->per_second, BASIS_PROBED);
+    brief_time(table, time.value, prediction->basis);
     brief_cost(table, price, verdict->lot * cost.value, prediction->basis);
+    brief_interval(table, NULL, time.low, time.high);
     brief_interval(table, price, verdict->lot * cost.low, verdict->lot * cost.high);
+    brief_cost(table, price, SECONDS_IN_HOUR * price->per_second, BASIS_PROBED);
+    results_number(table, slowdown(verdict, index));
     results_text(table, prediction->fits && !prediction_lacks_much(prediction)
                             ? cause_names[prediction->limiter]
                             : "-");
@@ -183,18 +193,15 @@ void verdict_tabulate(const Verdict *verdict, bool in_full, Label *heading, Resu
     const ResultColumn columns[] = {
         {NULL, in_full ? "option" : "", SHOW_TEXT},
         {NULL, "time", SHOW_SECONDS},
-        {NULL, "interval", SHOW_SECONDS},
-        {NULL, verdict->time.count > 1 ? "relative" : NULL, SHOW_FACTOR},
-        {NULL, priced && in_full ? "an hour" : NULL, SHOW_MONEY},
         {NULL, priced ? heading->text : NULL, SHOW_MONEY},
-        {NULL, priced && in_full ? "interval" : NULL, SHOW_MONEY},
+        {NULL, priced ? "time interval" : "interval", SHOW_SECONDS},
+        {NULL, priced && in_full ? "cost interval" : NULL, SHOW_MONEY},
+        {NULL, priced && in_full ? "an hour" : NULL, SHOW_MONEY},
+        {NULL, verdict->time.count > 1 ? "vs fastest" : NULL, SHOW_FACTOR},
         {NULL, priced || in_full ? NULL : "limiter", SHOW_TEXT}};
     results_init_brief(table, columns, COUNT_OF(columns));
-    for (size_t place = 0; place < verdict->time.count; place++)
-        add_option(verdict, verdict->time.order[place], table);
-    for (size_t i = 0; i < verdict->plan->count; i++)
-        if (!verdict->predictions[i].fits)
-            add_option(verdict, i, table);
+    for (size_t place = 0; place < verdict->plan->count; place++)
+        add_option(verdict, verdict_placed(verdict, place), table);
 }
 
 Status verdict_add_costs(const Plan *plan, Answer *answer, Error *error) {

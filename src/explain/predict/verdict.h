@@ -25,10 +25,12 @@ void verdict_describe(const Verdict *verdict, Goal goal, Text *text);
 /* For a finding on cost: its id, and the end of its sentence, with the cheapest one's figures. */
 const char *verdict_cost_id(const Verdict *verdict);
 void verdict_end_cost(const Verdict *verdict, Findings *findings);
+/* The candidate in that place, from the fastest; those that do not fit come last. */
+size_t verdict_placed(const Verdict *verdict, size_t place);
 /* For a cell: the winner's name, or why there is none. */
 const char *verdict_winner(const Verdict *verdict, Goal goal);
-/* Starts `table`, and gives it a row for each candidate, from the fastest. `in_full` adds the
- * price, the cost's interval and the basis. It borrows `heading`, which it fills. */
+/* Starts `table`, and gives it a row for each candidate, from the fastest. `in_full` adds the price
+ * and the cost's interval. It borrows `heading`, which it fills. */
 void verdict_tabulate(const Verdict *verdict, bool in_full, Label *heading, Results *table);
 /* "a run", "1,000 runs" */
 Label verdict_lot(const Verdict *verdict);
