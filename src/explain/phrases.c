@@ -33,10 +33,8 @@ const char *assumption_id(Assumption assumption) {
 const char *say_assumption(Assumption assumption) {
     static const char *const sentences[] = {
         [ASSUMES_TUNED_CALLS] =
-            "NVIDIA's libraries were not probed on that device in this precision, so each call "
-            "counts as a tuned kernel, which is a bound; on an NVIDIA card, 'perfmodel probe -d "
-            "cuda --libraries' "
-            "measures them.",
+            "NVIDIA's libraries were not probed there in this precision, so the time is a bound; "
+            "'perfmodel probe -d cuda --libraries' measures them.",
         [ASSUMES_PLAN] = "cuFFT's plan is not published: the model counts the fewest passes that "
                          "the chip allows.",
         [ASSUMES_VECTOR_ROOF] = "The profile has no flops_matrix_f64, so the product is counted at "

@@ -57,6 +57,7 @@ test_ranks() {
         done
     done
     answers "$job" -d a100,price=1/h -n 2048 --deadline 10s --ranks 1:1024:x2 $link
+    answers bicgstab $three --calibrate "$runs" -n 1G --set library=vendor --deadline 1ms --ranks 1:4096:x2 $link
     answers bicgstab -d h100 -n 100M --ranks 1:1024:x2 $link --what-if all
     answers cg -d h100 -n 1M:1G:x10 --ranks 1:1024:x2 --network "$fixtures/network-1.csv"
 }

@@ -47,7 +47,7 @@ test_a_sheet_pays_for_launches_and_transfers() {
     near "$(field total_seconds | head -1)" "$(field total_seconds | tail -1)" 0.3
     expect 0 perfmodel predict bicgstab -d a100 -d h100 -n 10k --format csv
     near "$(field seconds | head -1)" "$(field seconds | tail -1)" 0.3
-    has err "data sheet"
+    equal "$(field basis | xargs)" "estimated probed"
 }
 
 test_memory_is_in_binary_units() {

@@ -271,9 +271,9 @@ static void say_gaps(Findings *findings, const ProfileGaps *gaps) {
     if (gaps->shipped.count > 0) {
         name_affected(&gaps->shipped, name);
         findings_add(findings, FINDING_WARNING, "shipped-profile",
-                     "The shipped profile%s%s%s %s measured on another machine.",
+                     "The shipped profile%s%s%s %s from another machine.",
                      gaps->shipped.count > 1 ? "s" : "", gaps->devices > 1 ? " of " : "",
-                     gaps->devices > 1 ? name : "", gaps->shipped.count > 1 ? "were" : "was");
+                     gaps->devices > 1 ? name : "", gaps->shipped.count > 1 ? "are" : "is");
         end_warning(findings, &gaps->shipped);
     }
     for (Assumption each = ASSUMES_NOTHING + 1; each < ASSUMPTION_COUNT; each++)

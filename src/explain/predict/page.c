@@ -44,6 +44,8 @@ static Status start(const Plan *plan, const char *subject, const char *folder, P
     if (plan->sizes->count == 1)
         text_printf(&title, " with %s %s", count_format(plan->sizes->values[0]).text,
                     noun_of(plan));
+    if (plan->count == 1)
+        text_printf(&title, " on %s", plan->candidates->device);
     Status status =
         page_start(page, folder, text_string(&title),
                    is_one_model(plan) ? plan->candidates->scenario.model->summary : NULL, error);

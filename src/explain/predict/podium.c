@@ -282,8 +282,17 @@ Status podium_add(const Plan *plan, Answer *answer, bool *any_winner, Error *err
     }
     const size_t columns = COUNT_OF(answer->headings);
     bool by_size = plan->count == 2 || (plan->sizes_named && plan->sizes->count > columns);
+    Results fitting = *side;
+    size_t count = 1;
+    while (count < plan->sizes->count && plan->sizes->values[count] <= last.n)
+        count++;
+    if (count < plan->sizes->count && last.time.count > 0)
+        findings_add(&answer->rows.table.findings, FINDING_COMPARISON, "none-fits",
+                     "From %g{n:count} on, none fits in memory.", plan->sizes->values[count]);
+    if (!plan->sizes_named && !side->strings.failed)
+        fitting.cell_count = count * side->column_count;
     BriefRows picked =
-        brief_pick(side, 1 + plan->count, plan->sizes_named, by_size ? BRIEF_ROWS : columns);
+        brief_pick(&fitting, 1 + plan->count, plan->sizes_named, by_size ? BRIEF_ROWS : columns);
     return by_size ? brief_by_size(plan, &picked, answer, error)
                    : brief_by_option(&last, &picked, answer, error);
 }

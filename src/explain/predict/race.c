@@ -191,11 +191,12 @@ Status plan_race(const Plan *plan, Answer *answer, Error *error) {
     else if (answer->chart)
         plan_chart_subtitle(plan, answer->chart);
     Findings *findings = &table->findings;
+    size_t first = findings->count;
     if (!plan->size_fixed)
         TRY(run_races(plan, answer, crossovers, error));
     /* Of two over many sizes, the last crossover is the answer. Of more, the table is. */
     if (plan->count > 2) {
-        plan_rerank(findings, 0, FINDING_COMPARISON, FINDING_DETAIL);
+        plan_rerank(findings, first, FINDING_COMPARISON, FINDING_DETAIL);
     } else if (sizes->count > 1 && any_winner && results_row_count(crossovers) > 0) {
         plan_rerank(findings, findings->count - 1, FINDING_COMPARISON, FINDING_HEADLINE);
         findings_move(findings, 0);

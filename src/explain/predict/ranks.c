@@ -239,14 +239,13 @@ static void say(const Job *job, Results *table) {
     if (job->question->deadline > 0)
         say_deadline(job, table);
     if (job->unranked < job->count)
-        findings_add(&table->findings,
-                     job->unranked > job->fitting + 1 || job->question->deadline > 0 || !job->alone
-                         ? FINDING_WARNING
-                         : FINDING_HEADLINE,
-                     "scaling-unknown",
-                     "How %s{subject} scales to %g{ranks:ranks} is not known: there it takes %s.",
-                     job->name, job->points[job->unranked].ranks,
-                     say_time(job, job->unranked).text);
+        findings_add(
+            &table->findings,
+            job->unranked > job->fitting + 1 || job->question->deadline > 0 ? FINDING_WARNING
+                                                                            : FINDING_HEADLINE,
+            "scaling-unknown",
+            "How %s{subject} scales to %g{ranks:ranks} is not known: there it takes %s.", job->name,
+            job->points[job->unranked].ranks, say_time(job, job->unranked).text);
     if (job->unranked == job->count || job->unranked > job->fitting + 1)
         say_scaling(job, table);
     if (job->base_ranks > 1)
@@ -362,8 +361,11 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
             findings_add(&table->findings, FINDING_DETAIL, "no-messages",
                          "%s has no halo or allreduce, so its ranks send nothing.", model->name);
     }
+    bool on_gpus = !plan->candidates->scenario.machine->processor;
+    /* On GPUs, the warning that all messages are modelled covers it. */
     if (job->estimated)
-        findings_add(&table->findings, FINDING_WARNING, "network-estimated",
+        findings_add(&table->findings, on_gpus ? FINDING_DETAIL : FINDING_WARNING,
+                     "network-estimated",
                      "Some network times are estimated from other ranks, sizes or operations.");
     const Sizes *ranks = job->question->ranks;
     double reach = network_reach(job->question->network);
@@ -376,7 +378,7 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
         findings_add(&table->findings, FINDING_WARNING, "untimed-message-sizes",
                      "The network was not timed at these messages' sizes, so times are bounds; add "
                      "its figures, as in --network latency=2us,bandwidth=25GB/s.");
-    if (!plan->candidates->scenario.machine->processor)
+    if (on_gpus)
         findings_add(&table->findings, FINDING_WARNING, "network-modelled",
                      "Messages are modelled: perfmodel has not been checked on several GPUs.");
     if (job->uncrowded)
@@ -406,7 +408,7 @@ static void say_setting(const Plan *plan, const RanksQuestion *question, Finding
                  differ ? "each model's own" : first);
 }
 
-static bool suggest_blocks(const Job *job, size_t index, Findings *findings) {
+static bool suggest_blocks(const Job *job, size_t index, bool named, Findings *findings) {
     const double worth_saying = 1.05;
     RanksQuestion question = *job->question;
     if (question.blocks || question.matrix || job->fitting == job->count)
@@ -428,9 +430,11 @@ static bool suggest_blocks(const Job *job, size_t index, Findings *findings) {
                  "With --blocks it would take %s%g{seconds:time} on %g{ranks:ranks} "
                  "(%g{speedup:factor} as fast)%s%s.%s{subject:unsaid}",
                  say_hedge(blocks->basis), seconds, point->ranks, point->predicted / seconds,
-                 job->alone ? "" : ", for ", job->alone ? "" : job->name, job->name);
+                 named ? ", for " : "", named ? job->candidate->name : "", job->name);
     return true;
 }
+
+enum { COLUMN_INTERVAL = 4 };
 
 /* The last column marks the rows to keep of a long range. */
 static void start_brief(const Plan *plan, const Job *job, bool priced, Results *table) {
@@ -518,8 +522,8 @@ static void brief_compared(const Verdict *verdict, double ranks, const Results *
 }
 
 /* Several jobs are compared at the largest size, on one number of ranks. */
-static Status compare_jobs(const Plan *plan, Job *job, double ranks, const Results *rows,
-                           Answer *answer, Error *error) {
+static Status compare_jobs(const Plan *plan, Job *job, double ranks, bool any_timely,
+                           const Results *rows, Answer *answer, Error *error) {
     Findings *findings = &answer->rows.table.findings;
     Verdict verdict = {.plan = plan, .n = job->n, .spread = true};
     for (size_t i = 0; i < plan->count; i++) {
@@ -531,7 +535,10 @@ static Status compare_jobs(const Plan *plan, Job *job, double ranks, const Resul
     verdict_rank(&verdict);
     if (plan->count > 1)
         brief_compared(&verdict, ranks, rows, answer);
-    findings_add(findings, FINDING_HEADLINE, "on-equal-ranks",
+    /* With a deadline to meet, the cheapest matters more than the fastest. */
+    bool second = job->question->deadline > 0 && verdict.cost.count > 1 &&
+                  plan->sizes->count == 1 && any_timely && !job->question->weak;
+    findings_add(findings, second ? FINDING_COMPARISON : FINDING_HEADLINE, "on-equal-ranks",
                  "At n = %g{n:count}%s on %g{ranks:ranks}, ", job->n,
                  job->question->weak ? " a rank" : "", ranks);
     if (verdict.time.count == 0) {
@@ -543,7 +550,22 @@ static Status compare_jobs(const Plan *plan, Job *job, double ranks, const Resul
         plan_keep_time(findings, &verdict.predictions[best], candidate_is_job(job->candidate));
     }
     findings_move(findings, 0);
+    if (job->question->deadline > 0 && !any_timely) {
+        findings_add(findings, FINDING_HEADLINE, "deadline-missed-by-all",
+                     "None meets %g{deadline:time} on any number of ranks given.",
+                     job->question->deadline);
+        findings_move(findings, 0);
+    }
     return STATUS_OK;
+}
+
+/* The table stands for what was said of the jobs so far. Among several devices it shows their
+ * bounds too, and the warnings that follow give the cause. */
+static void demote_jobs(Findings *findings, bool warnings) {
+    plan_rerank(findings, 0, FINDING_HEADLINE, FINDING_DETAIL);
+    plan_rerank(findings, 0, FINDING_COMPARISON, FINDING_DETAIL);
+    if (warnings)
+        plan_rerank(findings, 0, FINDING_WARNING, FINDING_DETAIL);
 }
 
 static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *error) {
@@ -584,14 +606,18 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
                       count_format(job->n).text, job->question->weak ? " a rank" : "",
                       job->candidate->device);
         TRY(work_out(job, error));
+        demote_jobs(&table->findings, plan->count > 1);
         say(job, table);
         add_rows(job, answer, limits);
         add_brief_rows(job, rows);
         add_offer(job, &tender);
-        suggested = suggested || suggest_blocks(job, chosen_of(job), &table->findings) ||
-                    suggest_blocks(job, job->count - 1, &table->findings);
+        bool largest = (i + 1) % plan->sizes->count == 0;
+        if (largest && !suggested)
+            suggested = suggest_blocks(job, chosen_of(job), plan->count > 1, &table->findings) ||
+                        (plan->count == 1 && job->timely == job->count &&
+                         suggest_blocks(job, job->count - 1, false, &table->findings));
         any_timely |= job->timely < job->count;
-        if ((i + 1) % plan->sizes->count == 0) {
+        if (largest) {
             chosen = fmin(chosen, job->points[chosen_of(job)].ranks);
             to_fit = fmax(to_fit, job->fitting < job->count ? job->points[job->fitting].ranks : 0);
             with_work = fmin(with_work, job->points[job->count - 1].ranks);
@@ -601,19 +627,15 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
     }
     if (plan->count == 1) {
         bool named = job->alone ? job->question->named : plan->sizes_named;
+        if (!answer->rows.has_interval)
+            rows->columns[COLUMN_INTERVAL].heading = NULL;
         BriefRows picked = brief_pick(rows, rows->column_count - 1, named, BRIEF_ROWS);
         brief_copy(answer, rows, &picked)->whole = named;
     }
-    if (!job->alone) {
-        plan_rerank(&table->findings, 0, FINDING_HEADLINE, FINDING_DETAIL);
-        plan_rerank(&table->findings, 0, FINDING_COMPARISON, FINDING_DETAIL);
-        TRY(compare_jobs(plan, job, fmin(fmax(chosen, to_fit), with_work), rows, answer, error));
-        if (job->question->deadline > 0 && !any_timely) {
-            findings_add(&table->findings, FINDING_HEADLINE, "deadline-missed-by-all",
-                         "None meets %g{deadline:time} on any number of ranks given.",
-                         job->question->deadline);
-            findings_move(&table->findings, 0);
-        }
+    if (plan->count > 1) {
+        demote_jobs(&table->findings, true);
+        TRY(compare_jobs(plan, job, fmin(fmax(chosen, to_fit), with_work), any_timely, rows, answer,
+                         error));
     }
     if (plan->sizes->count == 1 && !job->question->weak)
         say_cost(&tender, job->question->deadline, table);

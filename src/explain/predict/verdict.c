@@ -197,7 +197,7 @@ void verdict_tabulate(const Verdict *verdict, bool in_full, Label *heading, Resu
         {NULL, priced ? "time interval" : "interval", SHOW_SECONDS},
         {NULL, priced && in_full ? "cost interval" : NULL, SHOW_MONEY},
         {NULL, priced && in_full ? "an hour" : NULL, SHOW_MONEY},
-        {NULL, verdict->time.count > 1 ? "vs fastest" : NULL, SHOW_FACTOR},
+        {NULL, verdict->time.count > 1 && !(priced && in_full) ? "vs fastest" : NULL, SHOW_FACTOR},
         {NULL, priced || in_full ? NULL : "limiter", SHOW_TEXT}};
     results_init_brief(table, columns, COUNT_OF(columns));
     for (size_t place = 0; place < verdict->plan->count; place++)
