@@ -174,7 +174,9 @@ static void add_series(const Plot *plot, Measure measure, Chart *chart) {
                       ? "at most"
                       : say_basis(series->basis, series->fitted),
                   chart);
-        add_band(series, measure, INK_SERIES, "90% interval", chart);
+        add_band(series, measure, INK_SERIES,
+                 series->basis == BASIS_PROBED && !series->fitted ? "90% interval" : "interval",
+                 chart);
         add_roof(series, measure, chart);
     }
     Basis basis = BASIS_PROBED;
