@@ -47,4 +47,6 @@ libperfmodel_a_SOURCES += src/explain/trace/timeline.c
 libperfmodel_a_SOURCES += src/explain/trace/summary.c src/explain/trace/summary.h
 libperfmodel_a_SOURCES += src/explain/scaling_chart.c src/explain/scaling_chart.h
 libperfmodel_a_SOURCES += src/explain/predict/ranks.c src/explain/predict/ranks.h
+libperfmodel_a_SOURCES += src/explain/predict/ranks_brief.c src/explain/predict/ranks_brief.h
+libperfmodel_a_SOURCES += src/explain/predict/ranks_job.c src/explain/predict/ranks_job.h
 libperfmodel_a_SOURCES += src/explain/report/ranks.c src/explain/report/ranks.h

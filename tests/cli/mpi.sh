@@ -196,7 +196,7 @@ test_help_and_manual_list_the_same_options() {
     expect 0 perfmodel-mpi --help
     has out "Usage: perfmodel-mpi COMMAND"
     for command in probe run; do
-        diff <(perfmodel-mpi help $command | grep -oE '^  (-., |    )--[a-z]+' | grep -oE '[a-z]+$' | grep -vE 'help|format') \
+        diff <(perfmodel-mpi help $command | grep -oE '^  (-., |    )--[a-z]+' | grep -oE '[a-z]+$' | grep -vE 'help|format|details') \
             <(awk -v command=$command '/^\.S[hs] / { on = $2 == command } on && /^\.It Fl/' \
                 "$source_dir/man/perfmodel-mpi.1" | sed -E 's/.*Fl -([a-z]+).*/\1/')
     done

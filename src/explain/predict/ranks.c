@@ -1,178 +1,18 @@
 #include "explain/predict/ranks.h"
 
-#include "explain/predict/brief.h"
 #include "explain/predict/chart.h"
-#include "explain/predict/verdict.h"
-#include "explain/scaling_chart.h"
+#include "explain/predict/ranks_brief.h"
 #include "model/basis.h"
-#include "sparse/split.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* One candidate at one size, over the ranks that it can be divided among. */
-typedef struct {
-    const RanksQuestion *question;
-    const Candidate *candidate;
-    double n;
-    char name[CHART_NAME_SIZE];
-    RanksOutcome *outcomes;
-    ScalingPoint *points; /* the times to go by: those of the whole job if it has several parts */
-    size_t count;
-    size_t fitting; /* the first that fits, or `count`; likewise */
-    size_t timely;  /* the first that meets the deadline */
-    size_t fastest, paying;
-    double base_ranks; /* that has an efficiency of 1 */
-    size_t unranked;   /* the first that fits and is a bound with no efficiency, or `count` */
-    bool alone;        /* there is no other job */
-    bool estimated, bound, uncrowded; /* in any job so far */
-} Job;
-
-static const char *why_no_more(const Model *model) {
-    return model->traits.fft ? ", since each line of a transform is kept whole on one" : "";
-}
-
-/* An FFT's time goes by the factors of n, so a size that was rounded would say nothing of scaling.
- */
-static Status check_grown(const Job *job, const Spread *spread, double dimensions, Error *error) {
-    const Model *model = job->candidate->scenario.model;
-    double most = 0;
-    TRY(spread_most_ranks(&job->candidate->scenario, spread->n, &most, error));
-    if (spread->ranks > most)
-        return FAIL(error, STATUS_BAD_INPUT, "--weak: at n = %s, %s has work for at most %s%s",
-                    count_format(spread->n).text, model->name, say_ranks(most).text,
-                    why_no_more(model));
-    if (model->pads && pow(round(spread->n / job->n), dimensions) != spread->ranks)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "--weak: the FFT's length must grow by whole factors, so give --ranks "
-                    "1:4096:x%.0f or the like",
-                    exp2(dimensions));
-    return STATUS_OK;
-}
-
-static Status predict_on(const Job *job, double ranks, RanksOutcome *outcome, Error *error) {
-    const RanksQuestion *question = job->question;
-    Spread spread = {job->candidate, question->network, job->n, ranks, NULL, question->blocks};
-    RankPart part;
-    double dimensions = 1;
-    TRY(spread_dimensions(&job->candidate->scenario, job->n, &dimensions, error));
-    if (question->weak)
-        spread.n = floor(job->n * pow(ranks, 1 / dimensions) * (1 + 1e-15));
-    if (spread.n > SIZES_MAX_VALUE)
-        return FAIL(error, STATUS_BAD_INPUT, "on %s, n would pass 2^53", say_ranks(ranks).text);
-    if (question->weak && ranks > 1)
-        TRY(check_grown(job, &spread, dimensions, error));
-    if (question->matrix && question->matrix->rows == question->matrix->columns &&
-        ranks <= (double)question->matrix->rows) {
-        TRY(matrix_part(question->matrix, (size_t)ranks, &part, error));
-        spread.part = &part;
-    }
-    TRY(spread_predict(&spread, &outcome->result, error));
-    outcome->limiter = spread_limiter(&spread, &outcome->result);
-    return STATUS_OK;
-}
-
-static ScalingPoint point_of(const Job *job, double ranks, const SpreadPrediction *result) {
-    const Prediction *whole = &result->prediction;
-    ScalingPoint point = {ranks, NAN, NAN, NAN, NAN, NAN, NAN};
-    bool is_job = candidate_is_job(job->candidate);
-    if (!whole->fits)
-        return point;
-    point.predicted = candidate_seconds(job->candidate, whole);
-    point.network = result->network.seconds * job->candidate->scenario.settings->repeat;
-    if (whole->basis != BASIS_BOUND) {
-        point.low = is_job ? whole->total_low : whole->low;
-        point.high = is_job ? whole->total_high : whole->high;
-    }
-    return point;
-}
-
-/* Efficiency is against one rank, or the first power of two that fits, whichever counts were given.
- * If a given count fits sooner, the result is that one's. */
-static Status find_base(const Job *job, size_t fitting, ScalingPoint *base, Prediction *whole,
-                        Error *error) {
-    *base = job->points[fitting];
-    *whole = job->outcomes[fitting].result.prediction;
-    for (int power = 0; exp2(power) < base->ranks; power++) {
-        RanksOutcome outcome;
-        TRY(predict_on(job, exp2(power), &outcome, error));
-        if (outcome.result.prediction.fits) {
-            *base = point_of(job, exp2(power), &outcome.result);
-            *whole = outcome.result.prediction;
-        }
-        /* A weak job's share is the same on any count. */
-        if (job->question->weak)
-            break;
-    }
-    return STATUS_OK;
-}
-
-static Status work_out(Job *job, Error *error) {
-    const RanksQuestion *question = job->question;
-    double most = INFINITY;
-    if (!question->weak)
-        TRY(spread_most_ranks(&job->candidate->scenario, job->n, &most, error));
-    for (job->count = 0;
-         job->count < question->ranks->count && question->ranks->values[job->count] <= most;)
-        job->count++;
-    if (job->count == 0)
-        return FAIL(error, STATUS_BAD_INPUT, "%s has work for at most %s%s", job->name,
-                    say_ranks(most).text, why_no_more(job->candidate->scenario.model));
-    ScalingPoint base = {0};
-    Prediction of_base = {0};
-    job->fitting = job->timely = job->fastest = job->unranked = job->count;
-    for (size_t i = 0; i < job->count; i++) {
-        double ranks = question->ranks->values[i];
-        const SpreadPrediction *result = &job->outcomes[i].result;
-        TRY(predict_on(job, ranks, &job->outcomes[i], error));
-        ScalingPoint *point = &job->points[i];
-        *point = point_of(job, ranks, result);
-        if (!result->prediction.fits)
-            continue;
-        if (job->fitting == job->count)
-            TRY(find_base(job, i, &base, &of_base, error));
-        if (ranks == base.ranks || predictions_compare(&of_base, &result->prediction))
-            point->efficiency =
-                base.predicted / point->predicted * (question->weak ? 1 : base.ranks / ranks);
-        else if (job->unranked == job->count)
-            job->unranked = i;
-        if (job->fitting == job->count)
-            job->fitting = job->fastest = i;
-        if (point->predicted < job->points[job->fastest].predicted)
-            job->fastest = i;
-        if (job->timely == job->count && result->prediction.total_seconds <= question->deadline)
-            job->timely = i;
-        job->estimated |= result->network.estimated;
-        job->bound |= result->network.bound;
-        job->uncrowded |= result->uncrowded;
-    }
-    job->base_ranks = base.ranks;
-    job->paying = scaling_last_paying(job->points, job->count);
-    return STATUS_OK;
-}
-
-Status ranks_predict(const RanksQuestion *question, const Candidate *candidate, double n,
-                     double ranks, RanksOutcome *outcome, double *efficiency, Error *error) {
-    RanksQuestion one = *question;
-    ScalingPoint point = {0};
-    one.ranks = &(Sizes){.values = &ranks, .count = 1};
-    Job job = {.question = &one,
-               .candidate = candidate,
-               .n = n,
-               .name = "the job",
-               .outcomes = outcome,
-               .points = &point};
-    TRY(work_out(&job, error));
-    *efficiency = point.efficiency;
-    return STATUS_OK;
-}
-
-static Label say_time(const Job *job, size_t index) {
+static Label say_time(const RanksJob *job, size_t index) {
     return say_hedged(job->points[index].predicted, job->outcomes[index].result.prediction.basis);
 }
 
-static void say_deadline(const Job *job, Results *table) {
+static void say_deadline(const RanksJob *job, Results *table) {
     if (job->timely == job->count) {
         findings_add(&table->findings, FINDING_HEADLINE, "deadline-missed",
                      "No number of ranks given lets %s{subject} meet %g{deadline:time}; the "
@@ -191,7 +31,7 @@ static void say_deadline(const Job *job, Results *table) {
     plan_keep_time(&table->findings, whole, true);
 }
 
-static void say_scaling(const Job *job, Results *table) {
+static void say_scaling(const RanksJob *job, Results *table) {
     const ScalingPoint *paying = &job->points[job->paying], *last = &job->points[job->count - 1];
     bool pays = paying->efficiency >= SCALING_PAYS;
     size_t shown = pays ? job->paying : job->fitting;
@@ -224,7 +64,7 @@ static void say_scaling(const Job *job, Results *table) {
                      say_time(job, job->fastest).text, job->points[job->fastest].predicted);
 }
 
-static void say(const Job *job, Results *table) {
+static void say(const RanksJob *job, Results *table) {
     const Profile *profile = job->candidate->scenario.machine->profile;
     size_t index = job->fitting < job->count ? job->fitting : job->count - 1;
     double held = job->outcomes[index].result.prediction.footprint,
@@ -258,10 +98,10 @@ static void say(const Job *job, Results *table) {
         findings_add(&table->findings, FINDING_DETAIL, "idle-ranks",
                      "From %g{ranks:ranks} on, some would have no work%s; those are left out.",
                      job->question->ranks->values[job->count],
-                     why_no_more(job->candidate->scenario.model));
+                     ranks_why_no_more(job->candidate->scenario.model));
 }
 
-static void add_rows(const Job *job, Answer *answer, Results *limits) {
+static void add_rows(const RanksJob *job, Answer *answer, Results *limits) {
     Results *table = &answer->rows.table;
     for (size_t i = 0; i < job->count; i++) {
         const SpreadPrediction *result = &job->outcomes[i].result;
@@ -288,7 +128,7 @@ static void add_rows(const Job *job, Answer *answer, Results *limits) {
         results_number(limits, picks[i] < job->count ? job->points[picks[i]].ranks : NAN);
 }
 
-static void draw(const Plan *plan, const Job *job, size_t index, Chart *chart) {
+static void draw(const Plan *plan, const RanksJob *job, size_t index, Chart *chart) {
     char name[CHART_NAME_SIZE];
     Basis basis = job->outcomes[job->count - 1].result.prediction.basis;
     const char *hedge = say_basis(basis, job->candidate->calibration != NULL);
@@ -313,7 +153,7 @@ typedef struct {
     char names[PLAN_MAX_CANDIDATES][CHART_NAME_SIZE];
 } Tender;
 
-static void add_offer(const Job *job, Tender *tender) {
+static void add_offer(const RanksJob *job, Tender *tender) {
     size_t index = job->question->deadline > 0 ? job->timely : job->fitting;
     if (index == job->count)
         return;
@@ -349,7 +189,7 @@ static void say_cost(Tender *tender, double deadline, Results *table) {
         findings_move(&table->findings, 0);
 }
 
-static void say_caveats(const Plan *plan, const Job *job, Results *table) {
+static void say_caveats(const Plan *plan, const RanksJob *job, Results *table) {
     for (size_t i = 0; i < plan->count; i++) {
         const Model *model = plan->candidates[i].scenario.model;
         if (i > 0 && model == plan->candidates[i - 1].scenario.model)
@@ -408,18 +248,18 @@ static void say_setting(const Plan *plan, const RanksQuestion *question, Finding
                  differ ? "each model's own" : first);
 }
 
-static bool suggest_blocks(const Job *job, size_t index, bool named, Findings *findings) {
+static bool suggest_blocks(const RanksJob *job, size_t index, bool named, Findings *findings) {
     const double worth_saying = 1.05;
     RanksQuestion question = *job->question;
     if (question.blocks || question.matrix || job->fitting == job->count)
         return false;
     const ScalingPoint *point = &job->points[index];
-    Job cut = *job;
+    RanksJob cut = *job;
     RanksOutcome outcome;
     const Prediction *blocks = &outcome.result.prediction;
     question.blocks = true;
     cut.question = &question;
-    if (predict_on(&cut, point->ranks, &outcome, &(Error){0}) != STATUS_OK ||
+    if (ranks_job_predict(&cut, point->ranks, &outcome, &(Error){0}) != STATUS_OK ||
         blocks->basis == BASIS_BOUND ||
         !predictions_compare(blocks, &job->outcomes[index].result.prediction))
         return false;
@@ -434,107 +274,19 @@ static bool suggest_blocks(const Job *job, size_t index, bool named, Findings *f
     return true;
 }
 
-enum { COLUMN_INTERVAL = 4 };
-
-/* The last column marks the rows to keep of a long range. */
-static void start_brief(const Plan *plan, const Job *job, bool priced, Results *table) {
-    bool timed = job->question->deadline > 0;
-    const ResultColumn columns[] = {{NULL, plan->count > 1 ? "" : NULL, SHOW_TEXT},
-                                    {NULL, plan->sizes->count > 1 ? "n" : NULL, SHOW_COUNT},
-                                    {NULL,
-                                     job->alone ? "ranks"
-                                     : timed    ? "ranks needed"
-                                                : "pays up to",
-                                     SHOW_COUNT},
-                                    {NULL, "time", SHOW_SECONDS},
-                                    {NULL, job->alone && !priced ? "interval" : NULL, SHOW_SECONDS},
-                                    {NULL, "efficiency", SHOW_PERCENT},
-                                    {NULL, plan->count == 1 ? "network" : NULL, SHOW_PERCENT},
-                                    {NULL,
-                                     !priced           ? NULL
-                                     : plan->count > 1 ? "a run"
-                                                       : "cost of a run",
-                                     SHOW_MONEY},
-                                    {NULL, job->alone ? "limiter" : NULL, SHOW_TEXT},
-                                    {NULL, NULL, SHOW_TEXT}};
-    results_init(table, columns, COUNT_OF(columns));
-}
-
-/* The count of ranks that the job's headline is about. */
-static size_t chosen_of(const Job *job) {
-    if (job->fitting == job->count)
-        return job->count - 1;
-    if (job->question->deadline > 0)
-        return job->timely < job->count ? job->timely : job->fastest;
-    return job->points[job->paying].efficiency >= SCALING_PAYS ? job->paying : job->fitting;
-}
-
-/* A lone job has a row for each count of ranks, and one of several has only the chosen one. */
-static void add_brief_rows(const Job *job, Results *table) {
-    bool timed = job->question->deadline > 0, missed = timed && job->timely == job->count;
-    size_t chosen = chosen_of(job);
-    for (size_t i = job->alone ? 0 : chosen; i < (job->alone ? job->count : chosen + 1); i++) {
-        const ScalingPoint *point = &job->points[i];
-        const Prediction *whole = &job->outcomes[i].result.prediction;
-        const Price *price = candidate_price(job->candidate);
-        results_text(table, job->candidate->name);
-        results_number(table, job->n);
-        if (job->alone || (timed ? !missed
-                                 : point->efficiency >= SCALING_PAYS &&
-                                       (job->unranked == job->count || job->unranked > i + 1)))
-            results_number(table, point->ranks);
-        else
-            results_text(table, !timed && job->unranked < job->count ? "not known" : "none");
-        brief_prediction(table, job->candidate, whole);
-        results_number(table, point->efficiency);
-        results_number(table, point->network / point->predicted);
-        brief_cost(table, price,
-                   whole->fits ? price->per_second * point->ranks * whole->total_seconds : NAN,
-                   whole->basis);
-        results_text(table,
-                     whole->fits && !prediction_lacks_much(whole) ? job->outcomes[i].limiter : "-");
-        results_text(table, !whole->fits  ? "too large"
-                            : i < chosen  ? "before"
-                            : i == chosen ? "chosen"
-                                          : "after");
-    }
-}
-
-/* From the fastest, with its time in place of the last column. Of a range, the largest size. */
-static void brief_compared(const Verdict *verdict, double ranks, const Results *rows,
-                           Answer *answer) {
-    const Plan *plan = verdict->plan;
-    size_t sizes = plan->sizes->count, last = rows->column_count - 1;
-    Results *brief = &answer->brief;
-    results_init_brief(brief, rows->columns, rows->column_count);
-    string_format(answer->headings->text, sizeof answer->headings->text, "on %s",
-                  say_ranks(ranks).text);
-    brief->whole = plan->sizes_named && sizes > 1;
-    brief->columns[last] =
-        (ResultColumn){NULL, brief->whole ? NULL : answer->headings->text, SHOW_SECONDS};
-    for (size_t place = 0; place < plan->count; place++) {
-        size_t i = verdict_placed(verdict, place);
-        for (size_t size = brief->whole ? 0 : sizes - 1; size < sizes; size++) {
-            brief_copy_cells(brief, rows, i * sizes + size, last);
-            brief_time(brief, verdict->time.scores[i].value, verdict->predictions[i].basis);
-        }
-    }
-}
-
 /* Several jobs are compared at the largest size, on one number of ranks. */
-static Status compare_jobs(const Plan *plan, Job *job, double ranks, bool any_timely,
+static Status compare_jobs(const Plan *plan, RanksJob *job, double ranks, bool any_timely,
                            const Results *rows, Answer *answer, Error *error) {
     Findings *findings = &answer->rows.table.findings;
     Verdict verdict = {.plan = plan, .n = job->n, .spread = true};
     for (size_t i = 0; i < plan->count; i++) {
         RanksOutcome outcome;
         job->candidate = &plan->candidates[i];
-        TRY(predict_on(job, ranks, &outcome, error));
+        TRY(ranks_job_predict(job, ranks, &outcome, error));
         verdict.predictions[i] = outcome.result.prediction;
     }
     verdict_rank(&verdict);
-    if (plan->count > 1)
-        brief_compared(&verdict, ranks, rows, answer);
+    ranks_brief_of_several(&verdict, ranks, rows, answer);
     /* With a deadline to meet, the cheapest matters more than the fastest. */
     bool second = job->question->deadline > 0 && verdict.cost.count > 1 &&
                   plan->sizes->count == 1 && any_timely && !job->question->weak;
@@ -568,7 +320,7 @@ static void demote_jobs(Findings *findings, bool warnings) {
         plan_rerank(findings, 0, FINDING_WARNING, FINDING_DETAIL);
 }
 
-static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *error) {
+static Status answer_jobs(const Plan *plan, RanksJob *job, Answer *answer, Error *error) {
     static const ResultColumn extra[] = {{"ranks", NULL, SHOW_COUNT},
                                          {"network_seconds", NULL, SHOW_SECONDS},
                                          {NULL, "network", SHOW_PERCENT},
@@ -590,7 +342,7 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
     Tender tender = {0};
     Results *rows = answer_add_table(answer, NULL, NULL, 0);
     job->alone = plan->count * plan->sizes->count == 1;
-    start_brief(plan, job, answer->rows.priced, rows);
+    ranks_brief_start(plan, job, answer->rows.priced, rows);
     rows->name = NULL;
     rows->shown = false;
     answer->rows.intervals[INTERVAL_RANKS] = true;
@@ -605,20 +357,21 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
         string_format(job->name, sizeof job->name, "%s at n = %s%s on %s", model->name,
                       count_format(job->n).text, job->question->weak ? " a rank" : "",
                       job->candidate->device);
-        TRY(work_out(job, error));
+        TRY(ranks_job_work_out(job, error));
         demote_jobs(&table->findings, plan->count > 1);
         say(job, table);
         add_rows(job, answer, limits);
-        add_brief_rows(job, rows);
+        ranks_brief_add(job, rows);
         add_offer(job, &tender);
         bool largest = (i + 1) % plan->sizes->count == 0;
         if (largest && !suggested)
-            suggested = suggest_blocks(job, chosen_of(job), plan->count > 1, &table->findings) ||
-                        (plan->count == 1 && job->timely == job->count &&
-                         suggest_blocks(job, job->count - 1, false, &table->findings));
+            suggested =
+                suggest_blocks(job, ranks_job_chosen(job), plan->count > 1, &table->findings) ||
+                (plan->count == 1 && job->timely == job->count &&
+                 suggest_blocks(job, job->count - 1, false, &table->findings));
         any_timely |= job->timely < job->count;
         if (largest) {
-            chosen = fmin(chosen, job->points[chosen_of(job)].ranks);
+            chosen = fmin(chosen, job->points[ranks_job_chosen(job)].ranks);
             to_fit = fmax(to_fit, job->fitting < job->count ? job->points[job->fitting].ranks : 0);
             with_work = fmin(with_work, job->points[job->count - 1].ranks);
         }
@@ -626,13 +379,8 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
             draw(plan, job, i, answer->chart);
     }
     if (plan->count == 1) {
-        bool named = job->alone ? job->question->named : plan->sizes_named;
-        if (!answer->rows.has_interval)
-            rows->columns[COLUMN_INTERVAL].heading = NULL;
-        BriefRows picked = brief_pick(rows, rows->column_count - 1, named, BRIEF_ROWS);
-        brief_copy(answer, rows, &picked)->whole = named;
-    }
-    if (plan->count > 1) {
+        ranks_brief_of_one(plan, job, rows, answer);
+    } else {
         demote_jobs(&table->findings, true);
         TRY(compare_jobs(plan, job, fmin(fmax(chosen, to_fit), with_work), any_timely, rows, answer,
                          error));
@@ -648,9 +396,9 @@ Status plan_ranks(const Plan *plan, const RanksQuestion *question, Answer *answe
     if (question->weak && plan->size_fixed)
         return FAIL(error, STATUS_BAD_INPUT,
                     "--weak grows n with the ranks, and one matrix has one size");
-    Job job = {.question = question,
-               .outcomes = calloc(question->ranks->count, sizeof *job.outcomes),
-               .points = calloc(question->ranks->count, sizeof *job.points)};
+    RanksJob job = {.question = question,
+                    .outcomes = calloc(question->ranks->count, sizeof *job.outcomes),
+                    .points = calloc(question->ranks->count, sizeof *job.points)};
     Status status =
         job.outcomes && job.points ? answer_jobs(plan, &job, answer, error) : FAIL_MEMORY(error);
     free(job.outcomes);
