@@ -109,13 +109,13 @@ test_an_amd_card_answers_to_its_product_and_its_instruction_set() {
     fake_gpu VENDOR=0x1002 NAME=gfx942:xnack-
     pretend_probed 0
     sed -i 's/^# device:.*/# device: gfx942:xnack-/' "$(saved)"
-    expect 0 perfmodel predict add -d mi300x -n 1M
-    has err "data sheet"
+    expect 0 perfmodel predict add -d mi300x -n 1M --format json
+    finds typical-figures
     fake_gpu VENDOR=0x1002 NAME=gfx942:xnack- BOARD='AMD Instinct MI300X'
     equal "$(field device index=0)" "AMD Instinct MI300X (gfx942:xnack-)"
     equal "$(field profile index=0).profile" "$(basename "$(saved)")"
-    expect 0 perfmodel predict add -d mi300x -n 1M
-    lacks err "data sheet"
+    expect 0 perfmodel predict add -d mi300x -n 1M --format json
+    finds_no typical-figures
     lacks err "probed first"
     expect 0 perfmodel run copy -d gfx942 -n 100
     pretend_probed 0

@@ -15,10 +15,15 @@ answers() {
     fits_screen 0 perfmodel predict "$@"
     tr -s ' \n' ' ' <out >screen
     expect 0 perfmodel predict "$@" --format json
-    [ -n "$(finding '*' rank=1)" ] || fail "no headline: $*"
-    { finding '*' text rank=1 && finding '*' text rank=2; } >sentences
-    while read -r sentence; do has screen "$sentence"; done <sentences
-    equal "$(finding '*' rank=2 | sort | uniq -d)" ""
+    python3 -S -c '
+import json
+screen = open("screen").read()
+kept = [each for each in json.load(open("out"))["findings"] if each["rank"] <= 2]
+warnings = [each["id"] for each in kept if each["rank"] == 2]
+assert len(kept) > len(warnings), "no headline"
+assert len(warnings) == len(set(warnings)), warnings
+for each in kept:
+    assert each["text"] in screen, each["id"]' || fail "predict $*"
 }
 
 test_one_device() {

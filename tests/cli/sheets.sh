@@ -45,9 +45,9 @@ test_a_sheet_pays_for_launches_and_transfers() {
     expect 0 perfmodel predict axpy -d a100 -d h100 -n 10M --set transfers=1 --format csv
     equal "$(field basis | xargs)" "estimated probed"
     near "$(field total_seconds | head -1)" "$(field total_seconds | tail -1)" 0.3
-    expect 0 perfmodel predict bicgstab -d a100 -d h100 -n 10k --format csv
+    expect 0 perfmodel predict bicgstab -d a100 -d h100 -n 10k --format csv --details
     near "$(field seconds | head -1)" "$(field seconds | tail -1)" 0.3
-    equal "$(field basis | xargs)" "estimated probed"
+    has err "data sheet"
 }
 
 test_memory_is_in_binary_units() {
