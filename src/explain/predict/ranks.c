@@ -1,176 +1,18 @@
 #include "explain/predict/ranks.h"
 
 #include "explain/predict/chart.h"
-#include "explain/predict/verdict.h"
-#include "explain/scaling_chart.h"
+#include "explain/predict/ranks_brief.h"
 #include "model/basis.h"
-#include "sparse/split.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* One candidate at one size, over the ranks that it can be divided among. */
-typedef struct {
-    const RanksQuestion *question;
-    const Candidate *candidate;
-    double n;
-    char name[CHART_NAME_SIZE];
-    RanksOutcome *outcomes;
-    ScalingPoint *points; /* the times to go by: those of the whole job if it has several parts */
-    size_t count;
-    size_t fitting; /* the first that fits, or `count`; likewise */
-    size_t timely;  /* the first that meets the deadline */
-    size_t fastest, paying;
-    double base_ranks; /* that has an efficiency of 1 */
-    size_t unranked;   /* the first that fits and is a bound with no efficiency, or `count` */
-    bool estimated, bound, uncrowded; /* in any job so far */
-} Job;
-
-static const char *why_no_more(const Model *model) {
-    return model->traits.fft ? ", since each line of a transform is kept whole on one" : "";
-}
-
-/* An FFT's time goes by the factors of n, so a size that was rounded would say nothing of scaling.
- */
-static Status check_grown(const Job *job, const Spread *spread, double dimensions, Error *error) {
-    const Model *model = job->candidate->scenario.model;
-    double most = 0;
-    TRY(spread_most_ranks(&job->candidate->scenario, spread->n, &most, error));
-    if (spread->ranks > most)
-        return FAIL(error, STATUS_BAD_INPUT, "--weak: at n = %s, %s has work for at most %s%s",
-                    count_format(spread->n).text, model->name, say_ranks(most).text,
-                    why_no_more(model));
-    if (model->pads && pow(round(spread->n / job->n), dimensions) != spread->ranks)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "--weak: the FFT's length must grow by whole factors, so give --ranks "
-                    "1:4096:x%.0f or the like",
-                    exp2(dimensions));
-    return STATUS_OK;
-}
-
-static Status predict_on(const Job *job, double ranks, RanksOutcome *outcome, Error *error) {
-    const RanksQuestion *question = job->question;
-    Spread spread = {job->candidate, question->network, job->n, ranks, NULL, question->blocks};
-    RankPart part;
-    double dimensions = 1;
-    TRY(spread_dimensions(&job->candidate->scenario, job->n, &dimensions, error));
-    if (question->weak)
-        spread.n = floor(job->n * pow(ranks, 1 / dimensions) * (1 + 1e-15));
-    if (spread.n > SIZES_MAX_VALUE)
-        return FAIL(error, STATUS_BAD_INPUT, "on %s, n would pass 2^53", say_ranks(ranks).text);
-    if (question->weak && ranks > 1)
-        TRY(check_grown(job, &spread, dimensions, error));
-    if (question->matrix && question->matrix->rows == question->matrix->columns &&
-        ranks <= (double)question->matrix->rows) {
-        TRY(matrix_part(question->matrix, (size_t)ranks, &part, error));
-        spread.part = &part;
-    }
-    TRY(spread_predict(&spread, &outcome->result, error));
-    outcome->limiter = spread_limiter(&spread, &outcome->result);
-    return STATUS_OK;
-}
-
-static ScalingPoint point_of(const Job *job, double ranks, const SpreadPrediction *result) {
-    const Prediction *whole = &result->prediction;
-    ScalingPoint point = {ranks, NAN, NAN, NAN, NAN, NAN, NAN};
-    bool is_job = candidate_is_job(job->candidate);
-    if (!whole->fits)
-        return point;
-    point.predicted = candidate_seconds(job->candidate, whole);
-    point.network = result->network.seconds * job->candidate->scenario.settings->repeat;
-    if (whole->basis != BASIS_BOUND) {
-        point.low = is_job ? whole->total_low : whole->low;
-        point.high = is_job ? whole->total_high : whole->high;
-    }
-    return point;
-}
-
-/* Efficiency is against one rank, or the first power of two that fits, whichever counts were given.
- * If a given count fits sooner, the result is that one's. */
-static Status find_base(const Job *job, size_t fitting, ScalingPoint *base, Prediction *whole,
-                        Error *error) {
-    *base = job->points[fitting];
-    *whole = job->outcomes[fitting].result.prediction;
-    for (int power = 0; exp2(power) < base->ranks; power++) {
-        RanksOutcome outcome;
-        TRY(predict_on(job, exp2(power), &outcome, error));
-        if (outcome.result.prediction.fits) {
-            *base = point_of(job, exp2(power), &outcome.result);
-            *whole = outcome.result.prediction;
-        }
-        /* A weak job's share is the same on any count. */
-        if (job->question->weak)
-            break;
-    }
-    return STATUS_OK;
-}
-
-static Status work_out(Job *job, Error *error) {
-    const RanksQuestion *question = job->question;
-    double most = INFINITY;
-    if (!question->weak)
-        TRY(spread_most_ranks(&job->candidate->scenario, job->n, &most, error));
-    for (job->count = 0;
-         job->count < question->ranks->count && question->ranks->values[job->count] <= most;)
-        job->count++;
-    if (job->count == 0)
-        return FAIL(error, STATUS_BAD_INPUT, "%s has work for at most %s%s", job->name,
-                    say_ranks(most).text, why_no_more(job->candidate->scenario.model));
-    ScalingPoint base = {0};
-    Prediction of_base = {0};
-    job->fitting = job->timely = job->fastest = job->unranked = job->count;
-    for (size_t i = 0; i < job->count; i++) {
-        double ranks = question->ranks->values[i];
-        const SpreadPrediction *result = &job->outcomes[i].result;
-        TRY(predict_on(job, ranks, &job->outcomes[i], error));
-        ScalingPoint *point = &job->points[i];
-        *point = point_of(job, ranks, result);
-        if (!result->prediction.fits)
-            continue;
-        if (job->fitting == job->count)
-            TRY(find_base(job, i, &base, &of_base, error));
-        if (ranks == base.ranks || predictions_compare(&of_base, &result->prediction))
-            point->efficiency =
-                base.predicted / point->predicted * (question->weak ? 1 : base.ranks / ranks);
-        else if (job->unranked == job->count)
-            job->unranked = i;
-        if (job->fitting == job->count)
-            job->fitting = job->fastest = i;
-        if (point->predicted < job->points[job->fastest].predicted)
-            job->fastest = i;
-        if (job->timely == job->count && result->prediction.total_seconds <= question->deadline)
-            job->timely = i;
-        job->estimated |= result->network.estimated;
-        job->bound |= result->network.bound;
-        job->uncrowded |= result->uncrowded;
-    }
-    job->base_ranks = base.ranks;
-    job->paying = scaling_last_paying(job->points, job->count);
-    return STATUS_OK;
-}
-
-Status ranks_predict(const RanksQuestion *question, const Candidate *candidate, double n,
-                     double ranks, RanksOutcome *outcome, double *efficiency, Error *error) {
-    RanksQuestion one = *question;
-    ScalingPoint point = {0};
-    one.ranks = &(Sizes){.values = &ranks, .count = 1};
-    Job job = {.question = &one,
-               .candidate = candidate,
-               .n = n,
-               .name = "the job",
-               .outcomes = outcome,
-               .points = &point};
-    TRY(work_out(&job, error));
-    *efficiency = point.efficiency;
-    return STATUS_OK;
-}
-
-static Label say_time(const Job *job, size_t index) {
+static Label say_time(const RanksJob *job, size_t index) {
     return say_hedged(job->points[index].predicted, job->outcomes[index].result.prediction.basis);
 }
 
-static void say_deadline(const Job *job, Results *table) {
+static void say_deadline(const RanksJob *job, Results *table) {
     if (job->timely == job->count) {
         findings_add(&table->findings, FINDING_HEADLINE, "deadline-missed",
                      "No number of ranks given lets %s{subject} meet %g{deadline:time}; the "
@@ -185,28 +27,29 @@ static void say_deadline(const Job *job, Results *table) {
                  "it then takes %s%s.",
                  job->question->deadline, job->name, whole->basis == BASIS_BOUND ? "at least " : "",
                  job->points[job->timely].ranks, say_time(job, job->timely).text,
-                 plan_interval(whole, true).text);
+                 plan_interval(INTERVAL_RANKS, whole, true).text);
     plan_keep_time(&table->findings, whole, true);
 }
 
-static void say_scaling(const Job *job, Results *table) {
+static void say_scaling(const RanksJob *job, Results *table) {
     const ScalingPoint *paying = &job->points[job->paying], *last = &job->points[job->count - 1];
     bool pays = paying->efficiency >= SCALING_PAYS;
     size_t shown = pays ? job->paying : job->fitting;
     const ScalingPoint *point = &job->points[shown];
     const Prediction *whole = &job->outcomes[shown].result.prediction;
-    findings_add(&table->findings, FINDING_HEADLINE, "scaling",
+    findings_add(&table->findings, job->question->deadline > 0 ? FINDING_DETAIL : FINDING_HEADLINE,
+                 "scaling",
                  "%s{subject} %s %g{ranks:ranks}; there it takes %s%s, at %g{efficiency:percent} "
-                 "efficiency, with %g{network_share:percent} in the "
-                 "network.%g{seconds:unsaid}%g{paying_ranks:unsaid}",
+                 "efficiency.%g{network_share:unsaid}%g{seconds:unsaid}%g{paying_ranks:unsaid}",
                  job->name,
                  !pays                                         ? "does not pay on"
                  : point == last || isnan(point[1].efficiency) ? "still pays on"
                  : point->ranks == 1                           ? "pays on no more than"
                                                                : "pays up to",
                  point->ranks, say_time(job, shown).text,
-                 plan_interval(whole, candidate_is_job(job->candidate)).text, point->efficiency,
-                 point->network / point->predicted, point->predicted, pays ? point->ranks : NAN);
+                 plan_interval(INTERVAL_RANKS, whole, candidate_is_job(job->candidate)).text,
+                 point->efficiency, point->network / point->predicted, point->predicted,
+                 pays ? point->ranks : NAN);
     if (point < last && !isnan(point[1].efficiency))
         findings_add(&table->findings, FINDING_DETAIL, "efficiency-falls",
                      "On %g{ranks:ranks} the efficiency falls below half, to "
@@ -221,7 +64,7 @@ static void say_scaling(const Job *job, Results *table) {
                      say_time(job, job->fastest).text, job->points[job->fastest].predicted);
 }
 
-static void say(const Job *job, Results *table) {
+static void say(const RanksJob *job, Results *table) {
     const Profile *profile = job->candidate->scenario.machine->profile;
     size_t index = job->fitting < job->count ? job->fitting : job->count - 1;
     double held = job->outcomes[index].result.prediction.footprint,
@@ -236,14 +79,17 @@ static void say(const Job *job, Results *table) {
     if (job->question->deadline > 0)
         say_deadline(job, table);
     if (job->unranked < job->count)
-        findings_add(&table->findings, FINDING_WARNING, "scaling-unknown",
-                     "How %s{subject} scales to %g{ranks:ranks} is not known: there it takes %s.",
-                     job->name, job->points[job->unranked].ranks,
-                     say_time(job, job->unranked).text);
+        findings_add(
+            &table->findings,
+            job->unranked > job->fitting + 1 || job->question->deadline > 0 ? FINDING_WARNING
+                                                                            : FINDING_HEADLINE,
+            "scaling-unknown",
+            "How %s{subject} scales to %g{ranks:ranks} is not known: there it takes %s.", job->name,
+            job->points[job->unranked].ranks, say_time(job, job->unranked).text);
     if (job->unranked == job->count || job->unranked > job->fitting + 1)
         say_scaling(job, table);
     if (job->base_ranks > 1)
-        findings_add(&table->findings, FINDING_DETAIL, "fewest-ranks",
+        findings_add(&table->findings, FINDING_COMPARISON, "fewest-ranks",
                      "The fewest given that fit in memory are %g{ranks:ranks}, each with "
                      "%g{footprint:bytes} of %g{memory:bytes}; efficiency is measured against "
                      "%g{base_ranks:ranks}.",
@@ -252,10 +98,10 @@ static void say(const Job *job, Results *table) {
         findings_add(&table->findings, FINDING_DETAIL, "idle-ranks",
                      "From %g{ranks:ranks} on, some would have no work%s; those are left out.",
                      job->question->ranks->values[job->count],
-                     why_no_more(job->candidate->scenario.model));
+                     ranks_why_no_more(job->candidate->scenario.model));
 }
 
-static void add_rows(const Job *job, Answer *answer, Results *limits) {
+static void add_rows(const RanksJob *job, Answer *answer, Results *limits) {
     Results *table = &answer->rows.table;
     for (size_t i = 0; i < job->count; i++) {
         const SpreadPrediction *result = &job->outcomes[i].result;
@@ -282,7 +128,7 @@ static void add_rows(const Job *job, Answer *answer, Results *limits) {
         results_number(limits, picks[i] < job->count ? job->points[picks[i]].ranks : NAN);
 }
 
-static void draw(const Plan *plan, const Job *job, size_t index, Chart *chart) {
+static void draw(const Plan *plan, const RanksJob *job, size_t index, Chart *chart) {
     char name[CHART_NAME_SIZE];
     Basis basis = job->outcomes[job->count - 1].result.prediction.basis;
     const char *hedge = say_basis(basis, job->candidate->calibration != NULL);
@@ -307,7 +153,7 @@ typedef struct {
     char names[PLAN_MAX_CANDIDATES][CHART_NAME_SIZE];
 } Tender;
 
-static void add_offer(const Job *job, Tender *tender) {
+static void add_offer(const RanksJob *job, Tender *tender) {
     size_t index = job->question->deadline > 0 ? job->timely : job->fitting;
     if (index == job->count)
         return;
@@ -328,6 +174,7 @@ static void add_offer(const Job *job, Tender *tender) {
 static void say_cost(Tender *tender, double deadline, Results *table) {
     tender->plan.candidates = tender->candidates;
     tender->verdict.plan = &tender->plan;
+    tender->verdict.spread = true;
     verdict_rank(&tender->verdict);
     if (tender->verdict.cost.count == 0)
         return;
@@ -336,30 +183,30 @@ static void say_cost(Tender *tender, double deadline, Results *table) {
                      "Within %g{deadline:time}, ", deadline);
     else
         findings_add(&table->findings, FINDING_HEADLINE, verdict_cost_id(&tender->verdict),
-                     "With the fewest given that fit, ");
+                     "With the fewest that fit, ");
     verdict_end_cost(&tender->verdict, &table->findings);
     if (tender->plan.count > 1)
         findings_move(&table->findings, 0);
 }
 
-static void say_caveats(const Plan *plan, const Job *job, Results *table) {
+static void say_caveats(const Plan *plan, const RanksJob *job, Results *table) {
     for (size_t i = 0; i < plan->count; i++) {
         const Model *model = plan->candidates[i].scenario.model;
         if (i > 0 && model == plan->candidates[i - 1].scenario.model)
             continue;
         if (model->stage_count > 0)
             findings_add(&table->findings, FINDING_WARNING, "stage-messages-only",
-                         "Only the messages within each stage of %s are counted, as if each stage "
-                         "left the data on the ranks that the next needs it on.",
-                         model->name);
+                         "Messages between the stages of %s are not counted.", model->name);
         else if (model->message_count == 0 && !model->traits.fft)
             findings_add(&table->findings, FINDING_DETAIL, "no-messages",
                          "%s has no halo or allreduce, so its ranks send nothing.", model->name);
     }
+    bool on_gpus = !plan->candidates->scenario.machine->processor;
+    /* On GPUs, the warning that all messages are modelled covers it. */
     if (job->estimated)
-        findings_add(&table->findings, FINDING_WARNING, "network-estimated",
-                     "Some of the network's times are estimates: they are worked out from another "
-                     "operation, or from other ranks, nodes or sizes than were timed.");
+        findings_add(&table->findings, on_gpus ? FINDING_DETAIL : FINDING_WARNING,
+                     "network-estimated",
+                     "Some network times are estimated from other ranks, sizes or operations.");
     const Sizes *ranks = job->question->ranks;
     double reach = network_reach(job->question->network);
     if (job->bound && ranks->values[ranks->count - 1] > reach)
@@ -369,20 +216,111 @@ static void say_caveats(const Plan *plan, const Job *job, Results *table) {
                      reach);
     else if (job->bound)
         findings_add(&table->findings, FINDING_WARNING, "untimed-message-sizes",
-                     "The sizes that were timed on the network do not settle what these messages "
-                     "take. Time sizes from 8 bytes to many megabytes, or add the link's figures, "
-                     "as in --network latency=2us,bandwidth=25GB/s.");
-    if (!plan->candidates->scenario.machine->processor)
-        findings_add(
-            &table->findings, FINDING_WARNING, "network-modelled",
-            "The messages' times come from a model: perfmodel has made no run on several GPUs.");
+                     "The network was not timed at these messages' sizes, so times are bounds; add "
+                     "its figures, as in --network latency=2us,bandwidth=25GB/s.");
+    if (on_gpus)
+        findings_add(&table->findings, FINDING_WARNING, "network-modelled",
+                     "Messages are modelled: perfmodel has not been checked on several GPUs.");
     if (job->uncrowded)
         findings_add(&table->findings, FINDING_WARNING, "shared-memory-uncounted",
                      "Cores of one node share its memory bandwidth, which is counted as no cost; a "
                      "file from 'perfmodel-mpi probe' has it.");
 }
 
-static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *error) {
+static const char *decomposition(const Model *model, const RanksQuestion *question) {
+    if (model->traits.sparse)
+        return question->blocks ? "blocks of the grid" : "runs of rows";
+    if (model->stage_count > 0)
+        return question->blocks ? "each stage's own, with grids in blocks"
+                                : "each stage's own, with matrices by rows";
+    return model->traits.fft          ? "whole lines of the transform"
+           : model->message_count > 0 ? "equal blocks"
+                                      : "equal shares";
+}
+
+static void say_setting(const Plan *plan, const RanksQuestion *question, Findings *findings) {
+    const char *first = decomposition(plan->candidates->scenario.model, question);
+    bool differ = false;
+    for (size_t i = 1; i < plan->count; i++)
+        differ |= decomposition(plan->candidates[i].scenario.model, question) != first;
+    findings_add(findings, FINDING_HEADLINE, "network-and-decomposition",
+                 "Network: %s{network}. Decomposition: %s{decomposition}.", question->network_name,
+                 differ ? "each model's own" : first);
+}
+
+static bool suggest_blocks(const RanksJob *job, size_t index, bool named, Findings *findings) {
+    const double worth_saying = 1.05;
+    RanksQuestion question = *job->question;
+    if (question.blocks || question.matrix || job->fitting == job->count)
+        return false;
+    const ScalingPoint *point = &job->points[index];
+    RanksJob cut = *job;
+    RanksOutcome outcome;
+    const Prediction *blocks = &outcome.result.prediction;
+    question.blocks = true;
+    cut.question = &question;
+    if (ranks_job_predict(&cut, point->ranks, &outcome, &(Error){0}) != STATUS_OK ||
+        blocks->basis == BASIS_BOUND ||
+        !predictions_compare(blocks, &job->outcomes[index].result.prediction))
+        return false;
+    double seconds = candidate_seconds(job->candidate, blocks);
+    if (!(point->predicted >= worth_saying * seconds))
+        return false;
+    findings_add(findings, FINDING_ADVICE, "try-blocks",
+                 "With --blocks it would take %s%g{seconds:time} on %g{ranks:ranks} "
+                 "(%g{speedup:factor} as fast)%s%s.%s{subject:unsaid}",
+                 say_hedge(blocks->basis), seconds, point->ranks, point->predicted / seconds,
+                 named ? ", for " : "", named ? job->candidate->name : "", job->name);
+    return true;
+}
+
+/* Several jobs are compared at the largest size, on one number of ranks. */
+static Status compare_jobs(const Plan *plan, RanksJob *job, double ranks, bool any_timely,
+                           const Results *rows, Answer *answer, Error *error) {
+    Findings *findings = &answer->rows.table.findings;
+    Verdict verdict = {.plan = plan, .n = job->n, .spread = true};
+    for (size_t i = 0; i < plan->count; i++) {
+        RanksOutcome outcome;
+        job->candidate = &plan->candidates[i];
+        TRY(ranks_job_predict(job, ranks, &outcome, error));
+        verdict.predictions[i] = outcome.result.prediction;
+    }
+    verdict_rank(&verdict);
+    ranks_brief_of_several(&verdict, ranks, rows, answer);
+    /* With a deadline to meet, the cheapest matters more than the fastest. */
+    bool second = job->question->deadline > 0 && verdict.cost.count > 1 &&
+                  plan->sizes->count == 1 && any_timely && !job->question->weak;
+    findings_add(findings, second ? FINDING_COMPARISON : FINDING_HEADLINE, "on-equal-ranks",
+                 "At n = %g{n:count}%s on %g{ranks:ranks}, ", job->n,
+                 job->question->weak ? " a rank" : "", ranks);
+    if (verdict.time.count == 0) {
+        findings_more(findings, "the job does not fit in memory.");
+    } else {
+        size_t best = verdict.time.order[0];
+        verdict_describe(&verdict, GOAL_TIME, &findings->sentences);
+        findings_more(findings, ".%s{subject:unsaid}", plan->candidates[best].name);
+        plan_keep_time(findings, &verdict.predictions[best], candidate_is_job(job->candidate));
+    }
+    findings_move(findings, 0);
+    if (job->question->deadline > 0 && !any_timely) {
+        findings_add(findings, FINDING_HEADLINE, "deadline-missed-by-all",
+                     "None meets %g{deadline:time} on any number of ranks given.",
+                     job->question->deadline);
+        findings_move(findings, 0);
+    }
+    return STATUS_OK;
+}
+
+/* The table stands for what was said of the jobs so far. Among several devices it shows their
+ * bounds too, and the warnings that follow give the cause. */
+static void demote_jobs(Findings *findings, bool warnings) {
+    plan_rerank(findings, 0, FINDING_HEADLINE, FINDING_DETAIL);
+    plan_rerank(findings, 0, FINDING_COMPARISON, FINDING_DETAIL);
+    if (warnings)
+        plan_rerank(findings, 0, FINDING_WARNING, FINDING_DETAIL);
+}
+
+static Status answer_jobs(const Plan *plan, RanksJob *job, Answer *answer, Error *error) {
     static const ResultColumn extra[] = {{"ranks", NULL, SHOW_COUNT},
                                          {"network_seconds", NULL, SHOW_SECONDS},
                                          {NULL, "network", SHOW_PERCENT},
@@ -402,6 +340,16 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
     Results *limits = answer_add_table(answer, "scaling", columns, COUNT_OF(columns));
     limits->shown = false;
     Tender tender = {0};
+    Results *rows = answer_add_table(answer, NULL, NULL, 0);
+    job->alone = plan->count * plan->sizes->count == 1;
+    ranks_brief_start(plan, job, answer->rows.priced, rows);
+    rows->name = NULL;
+    rows->shown = false;
+    answer->rows.intervals[INTERVAL_RANKS] = true;
+    bool suggested = false;
+    /* The fewest ranks that any job's headline has, if all fit there and have work. */
+    double chosen = INFINITY, to_fit = 0, with_work = INFINITY;
+    bool any_timely = false;
     for (size_t i = 0; i < plan->count * plan->sizes->count; i++) {
         job->candidate = &plan->candidates[i / plan->sizes->count];
         job->n = plan->sizes->values[i % plan->sizes->count];
@@ -409,15 +357,37 @@ static Status answer_jobs(const Plan *plan, Job *job, Answer *answer, Error *err
         string_format(job->name, sizeof job->name, "%s at n = %s%s on %s", model->name,
                       count_format(job->n).text, job->question->weak ? " a rank" : "",
                       job->candidate->device);
-        TRY(work_out(job, error));
+        TRY(ranks_job_work_out(job, error));
+        demote_jobs(&table->findings, plan->count > 1);
         say(job, table);
         add_rows(job, answer, limits);
+        ranks_brief_add(job, rows);
         add_offer(job, &tender);
+        bool largest = (i + 1) % plan->sizes->count == 0;
+        if (largest && !suggested)
+            suggested =
+                suggest_blocks(job, ranks_job_chosen(job), plan->count > 1, &table->findings) ||
+                (plan->count == 1 && job->timely == job->count &&
+                 suggest_blocks(job, job->count - 1, false, &table->findings));
+        any_timely |= job->timely < job->count;
+        if (largest) {
+            chosen = fmin(chosen, job->points[ranks_job_chosen(job)].ranks);
+            to_fit = fmax(to_fit, job->fitting < job->count ? job->points[job->fitting].ranks : 0);
+            with_work = fmin(with_work, job->points[job->count - 1].ranks);
+        }
         if (answer->chart)
             draw(plan, job, i, answer->chart);
     }
+    if (plan->count == 1) {
+        ranks_brief_of_one(plan, job, rows, answer);
+    } else {
+        demote_jobs(&table->findings, true);
+        TRY(compare_jobs(plan, job, fmin(fmax(chosen, to_fit), with_work), any_timely, rows, answer,
+                         error));
+    }
     if (plan->sizes->count == 1 && !job->question->weak)
         say_cost(&tender, job->question->deadline, table);
+    say_setting(plan, job->question, &table->findings);
     say_caveats(plan, job, table);
     return STATUS_OK;
 }
@@ -426,9 +396,9 @@ Status plan_ranks(const Plan *plan, const RanksQuestion *question, Answer *answe
     if (question->weak && plan->size_fixed)
         return FAIL(error, STATUS_BAD_INPUT,
                     "--weak grows n with the ranks, and one matrix has one size");
-    Job job = {.question = question,
-               .outcomes = calloc(question->ranks->count, sizeof *job.outcomes),
-               .points = calloc(question->ranks->count, sizeof *job.points)};
+    RanksJob job = {.question = question,
+                    .outcomes = calloc(question->ranks->count, sizeof *job.outcomes),
+                    .points = calloc(question->ranks->count, sizeof *job.points)};
     Status status =
         job.outcomes && job.points ? answer_jobs(plan, &job, answer, error) : FAIL_MEMORY(error);
     free(job.outcomes);

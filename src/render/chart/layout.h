@@ -47,6 +47,8 @@ void layout_free(ChartLayout *layout);
 Spot layout_spot(const ChartLayout *layout, double x, double y);
 /* The stretch of the plot's width that a regime or a bar covers, and a bar's height. */
 Box layout_mark_box(const ChartLayout *layout, const Mark *mark);
+/* The same for a bar's error bar. With none, it is the whole bar. */
+Box layout_interval_box(const ChartLayout *layout, const Mark *mark);
 /* As if the caption were level. */
 Box layout_caption_box(const ChartLayout *layout, const Caption *caption);
 /* Where a spot of that box is once the caption is turned by its angle. */
