@@ -49,13 +49,14 @@ captures_nothing() {
 test_calls_in_quiet_stretches_keep_their_work() {
     bare_machine
     cupti toolkits/cuda/lib64/libcupti.so.12
-    for mode in readback graphs; do
+    for mode in queued readback graphs; do
         expect 0 perfmodel trace -d "$fixtures/example-gpu.profile" -o trace.csv -- "$program" $mode 1000 3000
         mv trace.csv out
         [ "$(total quiet_calls)" -gt 500 ]
         equal "$(total launches) $(total loop_turns)" "6000 3000"
+        equal "$(field launches | xargs)" "3000 3000"
         near "$(field device_seconds kernel=sum)" 0.03 1e-6
-        [ $mode = graphs ] || equal "$(total reads) $(total read_bytes)" "3000 24000"
+        [ $mode != readback ] || equal "$(total reads) $(total read_bytes)" "3000 24000"
     done
 }
 

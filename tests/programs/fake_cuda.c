@@ -172,6 +172,18 @@ CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {
     return CUDA_SUCCESS;
 }
 
+#if CUDA_VERSION >= 12050
+SUCCEEDS(cuCtxGetDevice(CUdevice *device), *device = 0)
+SUCCEEDS(cuEventCreate(CUevent *event, unsigned flags), *event = NULL)
+SUCCEEDS(cuCtxRecordEvent(CUcontext context, CUevent event), (void)0)
+SUCCEEDS(cuEventDestroy(CUevent event), (void)0)
+
+/* With EVENTS=never, the work waits for something that does not come. */
+CUresult cuEventQuery(CUevent event) {
+    return getenv("EVENTS") ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+#endif
+
 CUresult cuStreamSynchronize(CUstream stream) {
     return fake.fault;
 }

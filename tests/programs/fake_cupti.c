@@ -39,11 +39,14 @@ void fake_work(Activity activity, uint64_t nanoseconds);
 
 #ifndef PROGRAM
 
+bool fake_profile(const char *kernel, double bytes, double nanoseconds, bool recorded);
+
 static CUpti_CallbackFunc subscriber;
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc complete;
 static uint8_t enabled[CALL_COUNT], recorded[CUPTI_ACTIVITY_KIND_COUNT], sees_modules, *buffer;
 static size_t size, used;
+static bool counted; /* the last launch, which then takes far longer */
 static uint64_t device_clock = 1000000000;
 
 #define SUCCEEDS(call, statement)                                                                  \
@@ -109,9 +112,16 @@ uint32_t fake_call(CUpti_CallbackId call, const void *parameters, const char *ke
     CUpti_CallbackData data = {.functionParams = parameters,
                                .functionReturnValue = &result,
                                .symbolName = kernel,
+                               .context = (CUcontext)(void *)&correlation,
                                .correlationId = ++correlation};
     for (int site = CUPTI_API_ENTER; enabled[call] && site <= CUPTI_API_EXIT; site++) {
         data.callbackSite = site;
+        if (call == LAUNCH && site == CUPTI_API_EXIT) {
+            const cuLaunchKernel_params *launch = parameters;
+            double bytes = 8192.0 * launch->gridDimX * (strcmp(kernel, "sum") == 0 ? 1 : 2);
+            counted = fake_profile(kernel, bytes, 2000 + bytes / 1000,
+                                   recorded[CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL]);
+        }
         subscriber(NULL,
                    call == DEVICE_WAIT ? CUPTI_CB_DOMAIN_RUNTIME_API : CUPTI_CB_DOMAIN_DRIVER_API,
                    call, &data);
@@ -128,6 +138,8 @@ void fake_module(const void *image, size_t bytes) {
 
 void fake_work(Activity activity, uint64_t nanoseconds) {
     size_t most = 0;
+    nanoseconds *= counted ? 30 : 1;
+    counted = false;
     if (!recorded[activity.any.kind])
         return;
     if (used + sizeof activity > size) {
@@ -187,6 +199,8 @@ static void launch(const char *name, CUdeviceptr array, size_t items, int passes
                                            : (cuLaunchKernel_params){.extra = extra};
     parameters.f = (CUfunction)(uintptr_t)name;
     parameters.gridDimX = (unsigned)(items / 1024);
+    parameters.blockDimX = 256;
+    parameters.gridDimY = parameters.gridDimZ = parameters.blockDimY = parameters.blockDimZ = 1;
     CALL(UNHOOKED, NULL);
     uint32_t id = graph ? graph : FOUND(fake_call)(LAUNCH, &parameters, name);
     FOUND(fake_work)

@@ -36,8 +36,8 @@ if HAVE_CUPTI
 CUDA_SUBJECTS = tests/programs/libcupti.so.12 tests/programs/cuda_program
 check_PROGRAMS += $(CUDA_SUBJECTS)
 endif
-tests_programs_libcupti_so_12_SOURCES = tests/programs/fake_cupti.c
-tests_programs_libcupti_so_12_CFLAGS = -std=c11 $(WARNINGS) -fPIC
+tests_programs_libcupti_so_12_SOURCES = tests/programs/fake_cupti.c tests/programs/fake_profiler.c
+tests_programs_libcupti_so_12_CFLAGS = -std=c11 $(WARNINGS) -fPIC -idirafter $(srcdir)/src/capture/cuda/compat
 tests_programs_libcupti_so_12_LDFLAGS = -shared
 tests_programs_libcupti_so_12_LDADD = $(INTERPOSER_LIBS)
 tests_programs_cuda_program_SOURCES = tests/programs/fake_cupti.c

@@ -242,7 +242,7 @@ TEST(what_cupti_adds_to_a_graphs_launch_is_taken_out) {
     finish();
     ASSERT_OK(header_set(&trace.header, "runtime", TRACE_CUDA, &error));
     Analysis traced = trace_analyse(&trace);
-    ASSERT_NEAR(traced.turn.seconds * trace.loop.turns, 100 * 311e-6, 0.02);
+    ASSERT_NEAR(traced.step.seconds * trace.loop.turns, 100 * 311e-6, 0.02);
     cupti_costs_apply(&(CuptiCosts){.seconds[CUPTI_REPLAYED] = 1e-6}, &trace);
     Analysis analysis = trace_analyse(&trace);
     ASSERT_NEAR(analysis.step.seconds * trace.loop.turns, 100 * 211e-6, 0.02);

@@ -42,7 +42,8 @@ double counted_flops(const CountedWork *work) {
     double flops = NAN, tensor = 0;
     for (Counted counted = COUNTED_F16; counted_is_flops(counted); counted++) {
         double more = counted_value(work, counted);
-        flops = isnan(more) ? flops : fmax(flops, 0) + more;
+        flops = isnan(more) || (more == 0 && counted_is_tensor(counted)) ? flops
+                                                                         : fmax(flops, 0) + more;
         tensor += counted_is_tensor(counted) ? fmax(more, 0) : 0;
     }
     bool used = counted_value(work, COUNTED_TENSOR_TIME) >

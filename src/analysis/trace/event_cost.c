@@ -4,8 +4,6 @@
 #include "base/stats.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* What `way` costs more than `base`, for a share of launches that are waited for. */
@@ -129,17 +127,6 @@ void cupti_costs_apply(const CuptiCosts *costs, Trace *trace) {
     double factor = timed ? fit_to_quiet(costs, cost, trace) : coldness(costs, loop);
     charge(cost, factor, totals);
     totals[TOTAL_QUIET_STEP_TIME] = timed ? loop->quiet_seconds : 0;
-    if (getenv("PM_DEBUG"))
-        fprintf(stderr,
-                "DBG rec %.4g quiet %.4g loop %.4g left %.4g full %.4g cold %.3g factor %.3g "
-                "qcalls %g/%g cal %.2f %.2f %.2f %.2f | %.2f %.2f %.2f %.2f\n",
-                1e6 * loop->recorded_seconds, 1e6 * loop->quiet_seconds, 1e6 * loop->seconds,
-                loop->steps ? 1e6 * turn_cost(loop, costs->quiet) : 0,
-                loop->steps ? 1e6 * turn_cost(loop, costs->seconds) : 0, coldness(costs, loop),
-                factor, totals[TOTAL_QUIET_CALLS], totals[TOTAL_CALLS], 1e6 * costs->seconds[0],
-                1e6 * costs->seconds[1], 1e6 * costs->seconds[2], 1e6 * costs->seconds[3],
-                1e6 * costs->quiet[0], 1e6 * costs->quiet[1], 1e6 * costs->quiet[2],
-                1e6 * costs->quiet[3]);
     factor *= trace_recorded_share(trace);
     totals[TOTAL_LAUNCH_TIME] -= fmin(factor * cost.launches, totals[TOTAL_LAUNCH_TIME]);
     totals[TOTAL_WAIT_TIME] -=

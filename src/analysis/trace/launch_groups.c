@@ -68,10 +68,27 @@ static bool differ(double a, double b) {
     return fmax(a, b) > OTHER_WORK * fmin(a, b) && fabs(a - b) > OTHER_WORK_SECONDS;
 }
 
+/* Plain arithmetic in f16 keeps the tensor cores' pipe busy too. Once a launch's flops are all
+ * known, a kind that is missing is one that it has none of. */
+static void settle_tensor_cores(CountedWork *work) {
+    double *values = work->values, operations = 0;
+    for (Counted each = COUNTED_TENSOR_BF16; counted_is_tensor(each); each++)
+        operations += fmax(values[each], 0);
+    if (operations == 0 && values[COUNTED_F16] > 0 && values[COUNTED_TENSOR_TIME] > 0) {
+        values[COUNTED_COMPUTE_TIME] =
+            fmax(values[COUNTED_COMPUTE_TIME], values[COUNTED_TENSOR_TIME]);
+        values[COUNTED_TENSOR_TIME] = 0;
+    }
+    bool known = !isnan(counted_flops(work) + values[COUNTED_TENSOR_TIME]);
+    for (Counted each = COUNTED_TENSOR_BF16; counted_is_tensor(each) && known; each++)
+        values[each] = fmax(values[each], 0);
+}
+
 /* The work of a group's mean launch. If that takes another time than the counted one did, the rates
  * are taken to be the same; but what was counted on an untimed launch has no rate. */
 static CountedWork usual_work(const LaunchGroup *counted, double seconds) {
     CountedWork work = counted_mean(&counted->counted);
+    settle_tensor_cores(&work);
     bool timed = !isnan(work.values[COUNTED_TIME]);
     double taken = timed ? work.values[COUNTED_TIME] : mean_time(counted);
     for (Counted each = 0; each < COUNTED_UNITS && differ(taken, seconds); each++)
@@ -128,11 +145,7 @@ static void count_kernel(const LaunchGroups *groups, size_t first, size_t end, T
     bool any = false;
     for (Counted each = 0; each < COUNTED_UNITS; each++) {
         bool known = covered[each] >= LEAST_COVERED * all && covered[each] > 0;
-        /* Flops of a kind that only some launches have are none in the others. */
-        double scale = counted_is_tensor(each) && covered[each] > 0 ? 1
-                       : known                                      ? all / covered[each]
-                                                                    : NAN;
-        mean.values[each] = scale * sum.sums[each] / launches;
+        mean.values[each] = known ? all / covered[each] * sum.sums[each] / launches : NAN;
         any |= known;
     }
     if (any && launches >= LEAST_COVERED * kernel->values[FIELD_LAUNCHES])

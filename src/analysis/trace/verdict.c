@@ -16,6 +16,7 @@ typedef struct {
     const Profile *profile;
     const CountedWork *work;
     double seconds, items, group_size;
+    double filled; /* the share of the device that its groups can occupy */
 } JudgedLaunch;
 
 bool kernel_has_profile(const Trace *trace, const TraceKernel *kernel) {
@@ -117,6 +118,8 @@ static void set_roof(const JudgedLaunch *launch, KernelLimiter roof, KernelVerdi
                                    fmax(verdict->compute, verdict->tensor));
     } else if (verdict->roof_is_arithmetic) {
         amount = counted_flops(work);
+    } else if (roof == LIMITER_COMPUTE && verdict->limiter == LIMITER_COMPUTE) {
+        amount = NAN;
     } else if (roof == LIMITER_CACHE) {
         amount = either(counted_value(work, COUNTED_CACHE_BYTES), bytes);
     }
@@ -138,7 +141,7 @@ static void find_limiter(const JudgedLaunch *launch, KernelVerdict *verdict) {
     verdict->too_small &= !binds;
     if (verdict->shorter_than_launch && !binds)
         verdict->limiter = LIMITER_OVERHEAD;
-    else if (verdict->too_small)
+    else if (!binds && launch->filled < NEAR_ROOF)
         verdict->limiter = LIMITER_GROUPS;
     else if (is_scattered(work, roof, nearest))
         verdict->limiter = LIMITER_SCATTERED;
@@ -153,12 +156,10 @@ static KernelVerdict judge(const Trace *trace, bool has_profile, JudgedLaunch la
     double units = either(counted_value(launch.work, COUNTED_UNITS), figure(&launch, METRIC_UNITS));
     double filling = launch.group_size > 0 ? units * launch.group_size
                                            : fmax(units, figure(&launch, METRIC_FILL_ITEMS));
-    KernelVerdict verdict = {
-        .shorter_than_launch =
-            launch.seconds<figure(&launch, METRIC_LAUNCH), .too_small = launch.items> 0 &&
-            launch.items < filling,
-        .roof_share = NAN,
-        .rate = NAN};
+    KernelVerdict verdict = {.roof_share = NAN, .rate = NAN};
+    launch.filled = launch.items > 0 ? launch.items / filling : NAN;
+    verdict.shorter_than_launch = launch.seconds < figure(&launch, METRIC_LAUNCH);
+    verdict.too_small = launch.filled < 1;
     launch.seconds = launch.seconds > 0 ? launch.seconds : NAN;
     find_shares(&launch, &verdict);
     find_limiter(&launch, &verdict);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { REHEARSED_LAUNCH = 3 };
+enum { REHEARSED_LAUNCH = 3, MOST_PASSING = 16 };
 /* Seconds. Counting may take a fixed time and a share of the run's. */
 #define BUDGET 2.2
 #define BUDGET_SHARE 0.1
@@ -32,7 +32,7 @@ static struct {
     CounterPass pass, last_tensor;
     unsigned lacking;         /* the passes that the chip has no metrics for */
     uint64_t due[PASS_COUNT]; /* the call by which all kinds that want it should have come */
-    CountedCall calls[PROFILER_MOST_LAUNCHES];
+    CountedCall calls[PROFILER_MOST_LAUNCHES]; /* with no kind if it only passed */
     size_t call_count;
     uint64_t first, delay, launched; /* nanoseconds */
 } state;
@@ -118,7 +118,8 @@ void counters_stop(void) {
     if (profiler_stop(state.call_count, &error) != STATUS_OK)
         give_up(error.message);
     for (size_t i = 0; i < state.call_count && !state.ended; i++)
-        take_work(&state.calls[i], profiler_read(i));
+        if (state.calls[i].kind)
+            take_work(&state.calls[i], profiler_read(i));
     state.delay += record_clock() - began;
 }
 
@@ -141,15 +142,26 @@ static unsigned passes_for(const CountedKind *kind) {
     return kind->wanted & ~state.lacking & ~(affordable ? 0 : BIT(PASS_INSTRUCTIONS));
 }
 
-/* A kind that comes again is one that has just been counted. */
+/* A kind that has come before in this series of launches has its counts. */
+static bool is_counted(const CountedKind *kind) {
+    for (size_t i = 0; i < state.call_count; i++)
+        if (state.calls[i].kind == kind)
+            return false;
+    return passes_for(kind) & BIT(state.pass);
+}
+
+/* Stopping and starting costs as much as some dozens of launches under the hardware's counters. So
+ * one that is not counted may pass under them, while further kinds are expected. */
 bool counters_continue(const CountedCall *call) {
     if (!state.open || !call->kind || call->context != state.context ||
-        state.call_count == PROFILER_MOST_LAUNCHES || !(passes_for(call->kind) & BIT(state.pass)))
+        state.call_count == PROFILER_MOST_LAUNCHES)
         return false;
-    for (size_t i = 0; i < state.call_count; i++)
-        if (state.calls[i].kind == call->kind)
-            return false;
-    return true;
+    size_t passed = 0;
+    while (passed < state.call_count && !state.calls[state.call_count - 1 - passed].kind)
+        passed++;
+    return is_counted(call->kind) ||
+           (call->kind->launches >= REHEARSED_LAUNCH && state.pass != PASS_INSTRUCTIONS &&
+            passed < MOST_PASSING && call->number < state.due[state.pass]);
 }
 
 /* A drain that fails has waited in vain, and another would too. */
@@ -244,8 +256,9 @@ void counters_leave(const CountedCall *call, CountStep step, bool failed) {
         return;
     }
     state.delay += record_clock() - state.launched;
+    bool counted = is_counted(call->kind);
     if (!failed)
-        state.calls[state.call_count++] = *call;
+        state.calls[state.call_count++] = counted ? *call : (CountedCall){0};
     if (state.pass == PASS_ALL)
         counters_stop();
 }

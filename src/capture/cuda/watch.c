@@ -144,7 +144,8 @@ static SeenCall *admit(uint64_t key, bool is_graph) {
  * apart. */
 void watch_enter(RecordEvent *event, const CUpti_CallbackData *launch) {
     static _Thread_local uint64_t before;
-    uint64_t key = event->address ? hash_words(before, &event->address, 1) : 0;
+    uint64_t key =
+        event->address ? hash_words(0, (const uint64_t[]){before, event->address}, 2) : 0;
     bool is_graph = event->kind == EVENT_GRAPH;
     before = event->address;
     pthread_mutex_lock(&lock);
