@@ -38,6 +38,11 @@ double counted_value(const CountedWork *work, Counted counted) {
     return work->source == COUNTED_BY_NONE ? NAN : work->values[counted];
 }
 
+bool counted_is_touched(const CountedWork *work) {
+    return work->source == COUNTED_BY_CODE ||
+           (work->source == COUNTED_BY_FILE && isnan(work->values[COUNTED_TIME]));
+}
+
 double counted_flops(const CountedWork *work) {
     double flops = NAN, tensor = 0;
     for (Counted counted = COUNTED_F16; counted_is_flops(counted); counted++) {

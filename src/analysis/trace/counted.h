@@ -8,6 +8,9 @@
 #define NEAR_ROOF 0.6
 /* Some plain instructions pass through the tensor cores too, but keep them less busy than this. */
 #define TENSOR_CORES_IN_USE 0.05
+/* The compiler also moves constants and converts by f16 instructions. Arithmetic in f16 is taken to
+ * be there if its products are this share of all instructions. */
+#define HALF_IN_USE 0.1
 
 typedef enum {
     COUNTED_BY_NONE,
@@ -74,6 +77,9 @@ extern const char *const counted_names[COUNTED_COUNT];
 CountedWork counted_start(CountSource source);
 /* NaN if it is not known. */
 double counted_value(const CountedWork *work, Counted counted);
+/* Whether its bytes are those that it touches, which a cache may hold: by code, or from the shapes
+ * in a file, which come with no time of their own. */
+bool counted_is_touched(const CountedWork *work);
 /* Of all kinds that are known; NaN if none is, or if the tensor cores did work of unknown size. */
 double counted_flops(const CountedWork *work);
 /* The kind with the most flops; COUNTED_COUNT if there are none. */

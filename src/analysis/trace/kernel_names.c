@@ -18,7 +18,7 @@ enum { SHORT_LENGTH = 64 };
 
 static bool is_telling(const char *word, size_t length) {
     static const char plain[] = " void bool char short int long signed unsigned float double const "
-                                "true false lambda operator array anonymous namespace ";
+                                "true false lambda operator array anonymous namespace unnamed ";
     char spaced[SHORT_LENGTH];
     string_format(spaced, sizeof spaced, " %.*s ", (int)length, word);
     return !isdigit((unsigned char)*word) && !strstr(plain, spaced) &&

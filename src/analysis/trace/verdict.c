@@ -64,7 +64,7 @@ static void find_shares(const JudgedLaunch *launch, KernelVerdict *verdict) {
     verdict->compute = fmax(counted_value(work, COUNTED_COMPUTE_TIME) / seconds, verdict->flops);
     verdict->tensor =
         either(flops_time(launch, true), counted_value(work, COUNTED_TENSOR_TIME)) / seconds;
-    if (work->source != COUNTED_BY_CODE || !(bytes <= figure(launch, METRIC_CACHE_SIZE)))
+    if (!counted_is_touched(work) || !(bytes <= figure(launch, METRIC_CACHE_SIZE)))
         return;
     const Curve *triad = &launch->profile->curves[CURVE_TRIAD];
     double rate =
@@ -129,8 +129,8 @@ static void find_limiter(const JudgedLaunch *launch, KernelVerdict *verdict) {
     bool saw_all =
         !isnan(counted_value(work, COUNTED_CACHE_TIME) + counted_value(work, COUNTED_COMPUTE_TIME));
     bool binds =
-        nearest >= NEAR_ROOF || (!saw_all && work->source == COUNTED_BY_CODE &&
-                                 nearest >= BINDS_ALONE && fmin(moving, computing) <= nearest / 2);
+        nearest >= NEAR_ROOF || (!saw_all && counted_is_touched(work) && nearest >= BINDS_ALONE &&
+                                 fmin(moving, computing) <= nearest / 2);
     verdict->too_small &= !binds;
     if (verdict->shorter_than_launch && !binds)
         verdict->limiter = LIMITER_OVERHEAD;
