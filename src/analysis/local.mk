@@ -61,6 +61,7 @@ libperfmodel_a_SOURCES += src/analysis/trace/counted.c src/analysis/trace/counte
 libperfmodel_a_SOURCES += src/analysis/trace/launch_groups.c src/analysis/trace/launch_groups.h
 libperfmodel_a_SOURCES += src/analysis/trace/kernel_gains.c src/analysis/trace/kernel_gains.h
 libperfmodel_a_SOURCES += src/analysis/trace/join.c src/analysis/trace/join.h
+libperfmodel_a_SOURCES += src/analysis/trace/join_launches.c
 libperfmodel_a_SOURCES += src/analysis/trace/sequence.c src/analysis/trace/sequence.h
 libperfmodel_a_SOURCES += src/analysis/trace/ledger.c src/analysis/trace/ledger.h
 libperfmodel_a_SOURCES += src/analysis/trace/totals.h

@@ -3,10 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A kernel's work-items are a mean over its launches, of which two runs may have a few more or
- * less.
- */
-static bool same_size(double a, double b) {
+/* Two runs may have a few launches more or less. */
+bool join_same_size(double a, double b) {
     const double margin = 0.02;
     return fabs(a - b) <= margin * fmax(a, b);
 }
@@ -15,14 +13,15 @@ static CountedWork find_kernel(const Trace *counted, const char *name, double it
     for (size_t i = 0; i < counted->kernel_count; i++) {
         const TraceKernel *kernel = &counted->kernels[i];
         if (kernel->counted.source != COUNTED_BY_NONE && strcmp(kernel->name, name) == 0 &&
-            same_size(kernel->values[FIELD_ITEMS], items))
+            join_same_size(kernel->values[FIELD_ITEMS], items))
             return kernel->counted;
     }
     return (CountedWork){0};
 }
 
 static bool are_alike(const LoopStep *a, const LoopStep *b) {
-    return strcmp(a->name, b->name) == 0 && same_size(a->means[MEAN_ITEMS], b->means[MEAN_ITEMS]);
+    return strcmp(a->name, b->name) == 0 &&
+           join_same_size(a->means[MEAN_ITEMS], b->means[MEAN_ITEMS]);
 }
 
 /* One kernel and grid may do other work at each of its places in a step, so the k-th has the

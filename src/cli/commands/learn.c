@@ -2,6 +2,7 @@
 #include "cli/counting.h"
 #include "cli/outputs.h"
 #include "cli/target.h"
+#include "cli/trace_files.h"
 #include "cli/tracing.h"
 #include "explain/learn/learned.h"
 #include "io/model_reader.h"
@@ -24,6 +25,7 @@ typedef struct {
     Sizes sizes;
     Status traced; /* a failure that still leaves a model, with its `cause` */
     Error cause;
+    TraceFiles files[MOST_SIZES];
     Trace traces[MOST_SIZES];
     Machine machine;
     Lesson lesson;
@@ -63,7 +65,7 @@ static Status read_options(LearnJob *job, Error *error) {
         return FAIL(error, STATUS_BAD_INPUT, "learn needs a file to write, as in -o my.model");
     if (child_takes_size(arguments->operands))
         return output_check(arguments, OUTPUT_MODEL, error);
-    if (arguments->operand_count != job->sizes.count || !ascends(sizes))
+    if (!trace_files_pair(arguments, job->files, job->sizes.count) || !ascends(sizes))
         return FAIL(error, STATUS_BAD_INPUT,
                     "give a command with {n} where it takes its size, or a trace for each of the "
                     "%zu sizes, the smallest first",
@@ -135,9 +137,9 @@ static Status run_command(LearnJob *job, Error *error) {
 
 static Status read_traces(LearnJob *job, Error *error) {
     for (size_t i = 0; i < job->sizes.count; i++) {
-        const char *path = job->arguments->operands[i];
+        const char *path = job->files[i].trace;
         Trace *trace = &job->traces[i];
-        Status status = trace_read(path, job->choice, trace, error);
+        Status status = trace_files_read_loop(job->files[i], job->choice, trace, error);
         if (status != STATUS_OK && !trace_path_is(path) && !trace_path_is_imported(path))
             error_prefix(error, "no word has {n} for the size, so these are read as traces");
         TRY(status);

@@ -7,6 +7,7 @@
 #include "cli/report_inputs.h"
 #include "cli/target.h"
 #include "cli/timings_input.h"
+#include "cli/trace_files.h"
 #include "cli/tracing.h"
 #include "explain/report/page.h"
 #include "explain/report/plot.h"
@@ -156,18 +157,18 @@ static Status draw_roofline(const CommandArguments *arguments, const char *path,
     return STATUS_OK;
 }
 
-static Status publish_trace(const CommandArguments *arguments, const char *path, Trace *trace,
+static Status publish_trace(const CommandArguments *arguments, TraceFiles files, Trace *trace,
                             Page *page, Chart *roofline, Error *error) {
     const char *device = arguments_value(arguments, "device");
     TraceChoice choice;
     TRY(tracing_choice(arguments, &choice, error));
-    TRY(trace_read(path, choice, trace, error));
+    TRY(trace_files_read(files, choice, trace, error));
     if (device) {
         profile_free(&trace->profile);
         TRY(target_stated_profile(device, &trace->profile, error));
         trace->has_profile = true;
     }
-    TRY(draw_roofline(arguments, path, trace, roofline, error));
+    TRY(draw_roofline(arguments, files.trace, trace, roofline, error));
     Analysis analysis = trace_analyse(trace);
     TRY(trace_page(trace, &analysis, report_folder(arguments), page, error));
     TRY(report_folder_check_page(arguments, page, error));
@@ -187,9 +188,12 @@ static bool is_for_traces(const char *option) {
 }
 
 static Status report_trace(const CommandArguments *arguments, const char *path, Error *error) {
-    if (arguments->operand_count > 1)
+    TraceFiles files;
+    if (!trace_files_pair(arguments, &files, 1))
         return FAIL(error, STATUS_BAD_INPUT,
-                    "%s is a trace, which has a report of its own: give it alone", path);
+                    "%s is a trace, which has a report of its own: give it alone, or with one file "
+                    "of Nsight Compute",
+                    path);
     for (size_t i = 0; i < arguments->given_count; i++) {
         const char *name = arguments->given[i].option->name;
         if (strcmp(name, "device") != 0 && strcmp(name, "output") != 0 &&
@@ -202,7 +206,7 @@ static Status report_trace(const CommandArguments *arguments, const char *path, 
     Trace trace = {0};
     Page page = {0};
     Chart roofline = {0};
-    Status status = publish_trace(arguments, path, &trace, &page, &roofline, error);
+    Status status = publish_trace(arguments, files, &trace, &page, &roofline, error);
     if (status == STATUS_OK)
         status = plot_option_draw(arguments, &roofline, error);
     chart_free(&roofline);

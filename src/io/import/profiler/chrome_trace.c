@@ -2,6 +2,8 @@
  * one value at a time; only the marks between those of the two outer levels are read here. */
 #include "io/import/profiler/import.h"
 
+#include "io/import/profiler/torch_kernels.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
@@ -14,6 +16,7 @@ typedef struct {
     Input *input;
     Import *import;
     double origin; /* the first stamp; NaN before it */
+    TorchKernels kernels;
 } ChromeReader;
 
 bool chrome_trace_is(const char *start) {
@@ -94,10 +97,18 @@ static bool describe(Import *import, const json_t *object, Event *event) {
 }
 
 static Status take_event(ChromeReader *reader, const json_t *object, Error *error) {
-    Event event;
+    Event event = {.name = text_of(object, "name")};
     if (!json_is_object(object))
         return FAIL(error, STATUS_BAD_INPUT, "an event is not an object");
-    if (strcmp(text_of(object, "ph"), "X") != 0 || !describe(reader->import, object, &event))
+    if (strcmp(text_of(object, "ph"), "X") != 0)
+        return STATUS_OK;
+    const json_t *arguments = json_object_get(object, "args");
+    uint64_t owner =
+        id_of(arguments, json_object_get(arguments, "external id") ? "external id" : "External id");
+    OperatorWork work;
+    bool is_operator = is_either(text_of(object, "cat"), "cpu_op", "Operator") &&
+                       torch_operator_work(event.name, arguments, &work);
+    if (!is_operator && !describe(reader->import, object, &event))
         return STATUS_OK;
     const json_t *stamp = json_object_get(object, "ts"), *duration = json_object_get(object, "dur");
     if (!json_is_number(stamp) || !json_is_number(duration))
@@ -106,6 +117,10 @@ static Status take_event(ChromeReader *reader, const json_t *object, Error *erro
         reader->origin = json_number_value(stamp);
     event.start = (json_number_value(stamp) - reader->origin) * MICROSECOND;
     event.end = event.start + json_number_value(duration) * MICROSECOND;
+    if (is_operator)
+        return torch_kernels_add_operator(&reader->kernels, owner, &event, &work, error);
+    if (event.kind == EVENT_KERNEL)
+        TRY(torch_kernels_add(&reader->kernels, owner, &event, error));
     return spool_add(&reader->import->spool, &event, error);
 }
 
@@ -188,10 +203,20 @@ static Status read_members(ChromeReader *reader, Error *error) {
     return pass(input, 1, error);
 }
 
-Status chrome_trace_read(Input *input, Import *import, Error *error) {
-    ChromeReader reader = {input, import, NAN};
-    import->profiler = "PyTorch's profiler";
+static Status read_trace(ChromeReader *reader, Error *error) {
+    Input *input = reader->input;
     TRY(pass(input, 0, error));
-    TRY(*input->at == '[' ? read_list(&reader, take_event, error) : read_members(&reader, error));
-    return input->at == input->end ? STATUS_OK : refuse(input, "the end of the file", error);
+    TRY(*input->at == '[' ? read_list(reader, take_event, error) : read_members(reader, error));
+    if (input->at != input->end)
+        return refuse(input, "the end of the file", error);
+    Status status = torch_kernels_count(&reader->kernels, error);
+    return BLAME(status, error, "%s", input->path);
+}
+
+Status chrome_trace_read(Input *input, Import *import, Error *error) {
+    ChromeReader reader = {input, import, NAN, {.spool = &import->spool}};
+    import->profiler = "PyTorch's profiler";
+    Status status = read_trace(&reader, error);
+    torch_kernels_free(&reader.kernels);
+    return status;
 }

@@ -73,6 +73,8 @@ Status import_sum_kernel(Import *import, const char *name, const char *device, T
     kernel_name_shorten(*name ? name : "(unnamed)", kernel.name);
     string_copy(kernel.device, sizeof kernel.device, device);
     values[FIELD_SAMPLES] = launches;
+    if (import->launches)
+        TRY(profiled_add(import->launches, &kernel, error));
     for (size_t i = 0; i < sums->kernel_count; i++) {
         TraceKernel *row = &sums->kernels[i];
         if (!is_namesake(row, &kernel) || row->values[FIELD_ITEMS] != values[FIELD_ITEMS])

@@ -3,6 +3,7 @@
 #ifndef PERFMODEL_IO_IMPORT_PROFILER_IMPORT_H
 #define PERFMODEL_IO_IMPORT_PROFILER_IMPORT_H
 
+#include "analysis/trace/join.h"
 #include "io/import/profiler/input.h"
 #include "io/import/profiler/spool.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     const char *left_out; /* why rows were passed over, in case there are no others */
     Spool spool;
     Trace sums;
+    ProfiledLaunches *launches; /* takes those that have counters; may be NULL */
 } Import;
 
 /* Sets the kind, direction and `blocking` of a call of CUDA's runtime or driver, or of HIP. False
@@ -37,6 +39,7 @@ bool chrome_trace_is(const char *start);
 Status chrome_trace_read(Input *input, Import *import, Error *error);
 Status nsys_sqlite_read(const char *path, Import *import, Error *error);
 bool records_are_known(const char *start);
+bool records_have_counters(const char *start);
 Status records_read(Input *input, Import *import, Error *error);
 
 #endif

@@ -2,6 +2,7 @@
  * row for each metric of each launch. */
 #include "io/import/profiler/records.h"
 
+#include "io/import/profiler/ncu_tensor.h"
 #include "io/table/cell.h"
 
 #include <ctype.h>
@@ -33,14 +34,29 @@ enum {
     L1_SHARE,
     L2_SHARE,
     COMPUTE_SHARE,
+    TENSOR_PIPE_SHARE,
+    MATRIX_SHARE, /* of that pipe, without plain instructions and f64 */
+    MATRIX_F64_SHARE,
+    ISSUE_SHARE,
+    WARP_INSTRUCTIONS,
+    L2_BYTES,
+    L2_SECTORS,
+    REQUESTED_BYTES,
+    STORED_BYTES,
+    REQUESTED_SECTORS,
+    LOAD_SECTORS,
+    STORE_SECTORS,
+    LOAD_SECTOR_USE,
+    STORE_SECTOR_USE,
     CLOCK,
-    OPERATIONS, /* add, multiply and both: in f32, in pairs of f32, and in f64 */
-    OPERATION_RATES = OPERATIONS + 9,
-    COLUMN_COUNT = OPERATION_RATES + 9
+    OPERATIONS, /* add, multiply and both: in f32, in pairs of f32, in f64, and in pairs of f16 */
+    OPERATION_RATES = OPERATIONS + 12,
+    COLUMN_COUNT = OPERATION_RATES + 12
 };
 _Static_assert((int)COLUMN_COUNT <= (int)RECORDS_MOST_COLUMNS, "a cell for each");
 
-enum { IN_F32 = 0, IN_F32_PAIRS = 3, IN_F64 = 6, SECTOR_BYTES = 32 };
+enum { IN_F32 = 0, IN_F32_PAIRS = 3, IN_F64 = 6, IN_F16_PAIRS = 9 };
+enum { SECTOR_BYTES = 32, WARP_THREADS = 32, WARPS_IN_A_CYCLE = 4 };
 
 #define OF_PEAK ".avg.pct_of_peak_sustained_elapsed"
 #define OF_ACTIVE_PEAK ".avg.pct_of_peak_sustained_active"
@@ -53,7 +69,7 @@ enum { IN_F32 = 0, IN_F32_PAIRS = 3, IN_F64 = 6, SECTOR_BYTES = 32 };
     "|Predicated-On " operation " Thread Instructions Executed Per Cycle"
 #define EACH_OPERATION(NAMES)                                                                      \
     NAMES("fadd"), NAMES("fmul"), NAMES("ffma"), NAMES("fadd2"), NAMES("fmul2"), NAMES("ffma2"),   \
-        NAMES("dadd"), NAMES("dmul"), NAMES("dfma")
+        NAMES("dadd"), NAMES("dmul"), NAMES("dfma"), NAMES("hadd"), NAMES("hmul"), NAMES("hfma")
 
 /* The names in words are the details page's. */
 static const char *const columns[COLUMN_COUNT] = {
@@ -80,6 +96,22 @@ static const char *const columns[COLUMN_COUNT] = {
     "l1tex__throughput" OF_PEAK "|l1tex__throughput" OF_ACTIVE_PEAK "|L1/TEX Cache Throughput",
     "lts__throughput" OF_PEAK "|L2 Cache Throughput",
     "sm__throughput" OF_PEAK "|Compute (SM) Throughput|Compute (SM) [%]|SM [%]",
+    "sm__pipe_tensor_cycles_active" OF_PEAK "|sm__pipe_tensor_cycles_active" OF_ACTIVE_PEAK
+    "|SM: Pipe Tensor Cycles Active",
+    "sm__pipe_tensor_type_hmma_hgmma_qgmma_imma_igmma_bmma_bgmma_cycles_active" OF_PEAK
+    "|SM: Pipe Tensor Type Hmma Hgmma Qgmma Imma Igmma Bmma Bgmma Cycles Active",
+    "sm__pipe_tensor_op_dmma_cycles_active" OF_PEAK "|SM: Pipe Tensor Op Dmma Cycles Active",
+    "sm__inst_executed" OF_PEAK "|SM: Inst Executed",
+    "smsp__inst_executed.sum|sm__inst_executed.sum|Executed Instructions",
+    "lts__t_bytes.sum",
+    "lts__t_sectors.sum|L2 Cache Sectors",
+    "smsp__sass_data_bytes_mem_global.sum",
+    "smsp__sass_data_bytes_mem_global_op_st.sum",
+    "smsp__sass_sectors_mem_global.sum",
+    "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+    "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
+    "smsp__sass_average_data_bytes_per_sector_mem_global_op_ld.ratio",
+    "smsp__sass_average_data_bytes_per_sector_mem_global_op_st.ratio",
     "smsp__cycles_elapsed.avg.per_second|sm__cycles_elapsed.avg.per_second|"
     "gpc__cycles_elapsed.avg.per_second|SM Frequency",
     EACH_OPERATION(IN_ALL),
@@ -89,7 +121,8 @@ typedef struct {
     bool open;
     char id[24], process[24], name[4096], device[TRACE_NAME_SIZE];
     double figures[COLUMN_COUNT]; /* in base units; NaN if not measured */
-    char units[COLUMN_COUNT][32]; /* of the raw page */
+    TensorMetrics tensor;
+    char units[RECORDS_MOST_COLUMNS][32]; /* of the raw page */
     bool has_units;
 } CountedLaunch;
 
@@ -131,6 +164,7 @@ static double shape_volume(const char *shape) {
 
 static void start_launch(CountedLaunch *launch, const char *const *cells) {
     launch->open = true;
+    launch->tensor.count = 0;
     string_copy(launch->id, sizeof launch->id, cells[ID]);
     string_copy(launch->process, sizeof launch->process, cells[PROCESS]);
     string_copy(launch->name, sizeof launch->name, cells[NAME]);
@@ -145,13 +179,50 @@ static double either(double figure, double otherwise) {
     return isnan(figure) ? otherwise : figure;
 }
 
+static double count_operations(const double *figures, size_t kind) {
+    return either(figures[OPERATIONS + kind],
+                  figures[OPERATION_RATES + kind] * figures[CLOCK] * figures[DURATION]);
+}
+
 /* NaN unless the fused operations, which are most of any kernel's, were counted. */
 static double count_flops(const double *figures, size_t first) {
-    double cycles = figures[CLOCK] * figures[DURATION], counts[3];
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        counts[i] =
-            either(figures[OPERATIONS + first + i], figures[OPERATION_RATES + first + i] * cycles);
-    return either(counts[0], 0) + either(counts[1], 0) + 2 * counts[2];
+    return either(count_operations(figures, first), 0) +
+           either(count_operations(figures, first + 1), 0) +
+           2 * count_operations(figures, first + 2);
+}
+
+/* Without a count of all instructions, those in f16 must outnumber the other arithmetic. */
+static double count_half_flops(const double *figures) {
+    double slots = WARPS_IN_A_CYCLE * figures[UNITS] * figures[CLOCK] * figures[DURATION];
+    double all = WARP_THREADS * either(figures[WARP_INSTRUCTIONS], figures[ISSUE_SHARE] * slots);
+    double products = either(count_operations(figures, IN_F16_PAIRS + 1), 0) +
+                      count_operations(figures, IN_F16_PAIRS + 2);
+    double others = fmax(count_flops(figures, IN_F32), count_flops(figures, IN_F64));
+    double flops = 2 * count_flops(figures, IN_F16_PAIRS);
+    return products <= either(HALF_IN_USE * all, others) ? 0 : flops;
+}
+
+static void count_requests(const double *figures, double *counts) {
+    double loaded = figures[LOAD_SECTORS] * figures[LOAD_SECTOR_USE];
+    double stored =
+        either(figures[STORED_BYTES], figures[STORE_SECTORS] * figures[STORE_SECTOR_USE]);
+    counts[COUNTED_USED_BYTES] = either(figures[REQUESTED_BYTES], loaded + stored);
+    counts[COUNTED_STORED_BYTES] = stored;
+    counts[COUNTED_SECTOR_BYTES] =
+        SECTOR_BYTES *
+        either(figures[REQUESTED_SECTORS], figures[LOAD_SECTORS] + figures[STORE_SECTORS]);
+    counts[COUNTED_CACHE_BYTES] = either(figures[L2_BYTES], SECTOR_BYTES * figures[L2_SECTORS]);
+}
+
+/* On some chips plain arithmetic in f16 goes through the tensor cores' pipe, and can fill it. */
+static void count_tensor_work(const CountedLaunch *launch, double *counts) {
+    const double *figures = launch->figures;
+    double all = ncu_tensor_count(&launch->tensor, figures[CLOCK], figures[DURATION], counts);
+    double share = !isnan(figures[MATRIX_SHARE])
+                       ? figures[MATRIX_SHARE] + either(figures[MATRIX_F64_SHARE], 0)
+                   : all == 0 && counts[COUNTED_F16] > 0 ? 0
+                                                         : figures[TENSOR_PIPE_SHARE];
+    counts[COUNTED_TENSOR_TIME] = share * figures[DURATION];
 }
 
 static double count_bytes(const double *figures) {
@@ -189,6 +260,7 @@ static Status end_launch(CsvRecord *record, Error *error) {
                           .counted = counted_start(COUNTED_BY_FILE)};
     double *counts = kernel.counted.values;
     counts[COUNTED_BYTES] = bytes;
+    counts[COUNTED_F16] = count_half_flops(figures);
     counts[COUNTED_F32] = f32;
     counts[COUNTED_F64] = count_flops(figures, IN_F64);
     counts[COUNTED_MEMORY_TIME] =
@@ -197,13 +269,23 @@ static Status end_launch(CsvRecord *record, Error *error) {
     counts[COUNTED_COMPUTE_TIME] = figures[COMPUTE_SHARE] * seconds;
     counts[COUNTED_TIME] = seconds;
     counts[COUNTED_UNITS] = figures[UNITS];
+    count_requests(figures, counts);
+    count_tensor_work(launch, counts);
     return import_sum_kernel(record->import, launch->name, launch->device, kernel, error);
+}
+
+static Status take_tensor_metric(CountedLaunch *launch, const char *name, const char *unit,
+                                 const char *text, Error *error) {
+    double value = NAN;
+    TRY(read_figure(name, unit, text, &value, error));
+    ncu_tensor_add(&launch->tensor, name, value);
+    return STATUS_OK;
 }
 
 static Status take_launch(CsvRecord *record, Error *error) {
     CountedLaunch *launch = record->state;
     if (!*record->cells[ID]) {
-        for (size_t i = DURATION; i < COLUMN_COUNT; i++)
+        for (size_t i = DURATION; i < record->column_count; i++)
             string_copy(launch->units[i], sizeof launch->units[i], record->cells[i]);
         launch->has_units = true;
         return STATUS_OK;
@@ -214,6 +296,9 @@ static Status take_launch(CsvRecord *record, Error *error) {
     for (size_t i = DURATION; i < COLUMN_COUNT; i++)
         TRY(read_figure(record->titles[i], launch->units[i], record->cells[i], &launch->figures[i],
                         error));
+    for (size_t i = COLUMN_COUNT; i < record->column_count; i++)
+        TRY(take_tensor_metric(launch, record->titles[i], launch->units[i], record->cells[i],
+                               error));
     return end_launch(record, error);
 }
 
@@ -223,6 +308,7 @@ const RecordLayout ncu_raw_layout = {.profiler = "Nsight Compute",
                                      .required = NAME + 1,
                                      .state_size = sizeof(CountedLaunch),
                                      .has_units = true,
+                                     .is_extra = ncu_tensor_is,
                                      .take = take_launch};
 
 enum {
@@ -232,12 +318,13 @@ enum {
     DETAIL_BLOCK,
     DETAIL_GRID,
     SECTION,
+    ITEM,
     DETAIL_COUNT
 };
 
 static const char *const detail_columns[DETAIL_COUNT] = {
-    "ID",           "Process ID", "Kernel Name", "Metric Name", "Metric Unit",
-    "Metric Value", "Block Size", "Grid Size",   "Section Name"};
+    "ID",           "Process ID", "Kernel Name", "Metric Name",  "Metric Unit",
+    "Metric Value", "Block Size", "Grid Size",   "Section Name", "Body Item Label"};
 
 /* `--print-details all` puts sentences, and tables of the machine's links and NUMA nodes, between
  * the metrics. A launch's row starts with its number and that of its process. */
@@ -257,6 +344,10 @@ static Status take_metric(CsvRecord *record, Error *error) {
         start_launch(launch, (const char *const[]){cells[ID], cells[PROCESS], cells[NAME], "",
                                                    cells[DETAIL_BLOCK], cells[DETAIL_GRID]});
     }
+    char tensor[sizeof *record->titles];
+    ncu_tensor_name(cells[ITEM], cells[METRIC], tensor, sizeof tensor);
+    if (ncu_tensor_is(tensor))
+        return take_tensor_metric(launch, tensor, unit, cells[METRIC_VALUE], error);
     size_t column = DEVICE_NAME;
     while (column < COLUMN_COUNT && !record_title_is(cells[METRIC], columns[column]))
         column++;

@@ -100,13 +100,68 @@ static void find_profile(Trace *trace) {
     free(list.entries);
 }
 
-Status profiler_file_read(const char *path, TraceChoice choice, Trace *trace, Error *error) {
-    Import import = {.spool.choice = choice};
-    Status status = read_file(path, &import, error);
-    if (status == STATUS_OK && (status = import_finish(&import, trace, error)) != STATUS_OK)
+/* Frees the import, of which `status` says how it went. */
+static Status finish(Status status, const char *path, Import *import, Trace *trace, Error *error) {
+    if (status == STATUS_OK && (status = import_finish(import, trace, error)) != STATUS_OK)
         error_prefix(error, "%s", path);
-    import_free(&import);
+    import_free(import);
     if (status == STATUS_OK)
         find_profile(trace);
+    return status;
+}
+
+Status profiler_file_read(const char *path, TraceChoice choice, Trace *trace, Error *error) {
+    Import import = {.spool.choice = choice};
+    return finish(read_file(path, &import, error), path, &import, trace, error);
+}
+
+bool profiler_file_has_counters(const char *path) {
+    if (file_start(path).length == 0)
+        return false;
+    Input input;
+    Error ignored;
+    bool has = input_open(&input, path, &ignored) == STATUS_OK && records_have_counters(input.at);
+    input_close(&input);
+    return has || string_ends_with(path, ".ncu-rep");
+}
+
+Status profiler_launches_read(const char *path, ProfiledLaunches *launches, Error *error) {
+    Import import = {.launches = launches};
+    Status status = read_file(path, &import, error);
+    import_free(&import);
+    return status == STATUS_OK && launches->count == 0
+               ? FAIL(error, STATUS_BAD_INPUT, "%s: it holds no kernel", path)
+               : status;
+}
+
+static Status lay_end_to_end(const ProfiledLaunches *launches, Spool *spool, Error *error) {
+    double clock = 0;
+    for (size_t i = 0; i < launches->count; i++) {
+        const TraceKernel *launch = &launches->items[i];
+        Event event = {.kind = EVENT_KERNEL,
+                       .queue = 1,
+                       .start = clock,
+                       .end = clock + launch->values[FIELD_DEVICE_TIME],
+                       .items = launch->values[FIELD_ITEMS],
+                       .group_size = launch->values[FIELD_GROUP_SIZE],
+                       .name = launch->name,
+                       .device = launch->device};
+        TRY(spool_add(spool, &event, error));
+        clock = event.end;
+    }
+    return STATUS_OK;
+}
+
+Status profiler_launches_trace(const char *path, TraceChoice choice, Trace *trace, Error *error) {
+    ProfiledLaunches launches = {0};
+    Import import = {.spool.choice = choice, .launches = &launches, .lacks_transfers = true};
+    Status status = read_file(path, &import, error);
+    if (status == STATUS_OK)
+        status = lay_end_to_end(&launches, &import.spool, error);
+    status = finish(status, path, &import, trace, error);
+    JoinOutcome outcome;
+    if (status == STATUS_OK)
+        status = trace_join_launches(trace, &launches, &outcome, error);
+    profiled_free(&launches);
     return status;
 }

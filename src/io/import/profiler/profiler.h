@@ -3,6 +3,7 @@
 #define PERFMODEL_IO_IMPORT_PROFILER_PROFILER_H
 
 #include "analysis/trace/choice.h"
+#include "analysis/trace/join.h"
 
 /* Whether a regular file is for profiler_file_read, by its start. That takes in every gzip file and
  * SQLite database, since nothing else reads those. */
@@ -10,5 +11,12 @@ bool profiler_file_is(const char *path);
 /* Fills an empty trace, which is the caller's to free whatever the status. It gets the saved or
  * shipped profile of its device, if there is one. */
 Status profiler_file_read(const char *path, TraceChoice choice, Trace *trace, Error *error);
+
+/* Whether a regular file is Nsight Compute's, by its start. */
+bool profiler_file_has_counters(const char *path);
+/* Of such a file. The launches are the caller's to free whatever the status. */
+Status profiler_launches_read(const char *path, ProfiledLaunches *launches, Error *error);
+/* As profiler_file_read, with the launches laid end to end, so that their order may show a loop. */
+Status profiler_launches_trace(const char *path, TraceChoice choice, Trace *trace, Error *error);
 
 #endif

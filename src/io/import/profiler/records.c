@@ -162,21 +162,40 @@ static const RecordLayout *try_header(CsvReader *reader, const char *text) {
     return NULL;
 }
 
-bool records_are_known(const char *start) {
+static const RecordLayout *first_layout(const char *start) {
     CsvReader reader = {0};
-    bool known = false;
-    for (size_t line = 0; line < FIRST_LINES && *start && !known; line++) {
-        known = string_starts_with(start, NCU_LINE) || try_header(&reader, start);
+    const RecordLayout *layout = NULL;
+    for (size_t line = 0; line < FIRST_LINES && *start && !layout; line++) {
+        layout = string_starts_with(start, NCU_LINE) ? &ncu_raw_layout : try_header(&reader, start);
         start += line_length(start);
     }
     text_free(&reader.storage);
-    return known;
+    return layout;
+}
+
+bool records_are_known(const char *start) {
+    return first_layout(start) != NULL;
+}
+
+bool records_have_counters(const char *start) {
+    const RecordLayout *layout = first_layout(start);
+    return layout == &ncu_raw_layout || layout == &ncu_details_layout;
 }
 
 static Status end_table(CsvReader *reader, Error *error) {
     const RecordLayout *layout = reader->layout;
     reader->layout = NULL;
     return layout && layout->finish ? layout->finish(&reader->record, error) : STATUS_OK;
+}
+
+static void add_extra_columns(CsvReader *reader) {
+    CsvRecord *record = &reader->record;
+    const char *title = reader->storage.data;
+    for (size_t place = 0; place < reader->count; place++, title += strlen(title) + 1)
+        if (record->column_count < RECORDS_MOST_COLUMNS && reader->layout->is_extra(title)) {
+            string_copy(record->titles[record->column_count], sizeof *record->titles, title);
+            reader->places[record->column_count++] = place;
+        }
 }
 
 static Status start_table(CsvReader *reader, const RecordLayout *layout, Error *error) {
@@ -196,17 +215,20 @@ static Status start_table(CsvReader *reader, const RecordLayout *layout, Error *
         if (column < layout->required && place >= reader->width)
             reader->width = place + 1;
     }
+    record->column_count = layout->column_count;
+    if (layout->is_extra)
+        add_extra_columns(reader);
     return STATUS_OK;
 }
 
 static Status take_row(CsvReader *reader, Error *error) {
     const RecordLayout *layout = reader->layout;
-    for (size_t column = 0; column < layout->column_count; column++)
+    for (size_t column = 0; column < reader->record.column_count; column++)
         reader->record.cells[column] = "";
     char *cell = reader->storage.data;
     for (size_t place = 0; place < reader->count; place++) {
         char *next = cell + strlen(cell) + 1;
-        for (size_t column = 0; column < layout->column_count; column++)
+        for (size_t column = 0; column < reader->record.column_count; column++)
             if (reader->places[column] == place)
                 reader->record.cells[column] = string_trim(cell);
         cell = next;

@@ -4,13 +4,14 @@
 
 #include "io/import/profiler/import.h"
 
-enum { RECORDS_MOST_COLUMNS = 48 };
+enum { RECORDS_MOST_COLUMNS = 192 };
 
 /* A row. The arrays follow the layout's columns; a cell is "" if the table lacks its column. */
 typedef struct {
     const char *cells[RECORDS_MOST_COLUMNS];
-    char titles[RECORDS_MOST_COLUMNS][80]; /* as the file has them: "Duration (ns)" */
-    void *state;                           /* the layout's own, zero at first */
+    char titles[RECORDS_MOST_COLUMNS][112]; /* as the file has them: "Duration (ns)" */
+    size_t column_count;                    /* the layout's, and then its extra ones */
+    void *state;                            /* the layout's own, zero at first */
     const char *path;
     Import *import;
 } CsvRecord;
@@ -25,6 +26,8 @@ typedef struct {
     bool has_units; /* unless there is a row of units */
     bool ragged;    /* a row may end after the last required column */
     size_t state_size;
+    /* Whether a column that is not listed is wanted too. May be NULL. */
+    bool (*is_extra)(const char *title);
     /* Whether a line, which is `whole` or has too few cells, is other output. May be NULL. */
     bool (*is_aside)(const CsvRecord *record, bool whole);
     /* The file and line are put before a failure's message. */

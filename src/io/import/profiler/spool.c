@@ -9,26 +9,27 @@
 enum { PROCESS, ID, WORK, START, DEVICE, NAME, EVENT };
 
 static const char create[] = "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF; BEGIN;"
-                             "CREATE TABLE events (process, id, work, start, device, name, event)";
+                             "CREATE TABLE events (process, id, work, start, device, name, event);"
+                             "CREATE TABLE counts (id INTEGER PRIMARY KEY, start, end, work);"
+                             "CREATE TABLE records (key, record)";
 /* Calls as they began, each followed by its work. */
 static const char in_order[] = "SELECT * FROM events ORDER BY first_value(start) OVER "
                                "(PARTITION BY process, id ORDER BY work, start), "
                                "id > 0, process, id, work, start";
 
-static Status check(const Spool *spool, int code, Error *error) {
+Status spool_check(const Spool *spool, int code, Error *error) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
         return STATUS_OK;
     return FAIL(error, STATUS_FAILED, "cannot sort its events in a temporary file (see TMPDIR): %s",
                 sqlite3_errmsg(spool->database));
 }
 
-static Status open_database(Spool *spool, Error *error) {
-    TRY(check(spool, sqlite3_open("", &spool->database), error));
-    TRY(check(spool, sqlite3_exec(spool->database, create, NULL, NULL, NULL), error));
-    return check(spool,
-                 sqlite3_prepare_v2(spool->database, "INSERT INTO events VALUES (?,?,?,?,?,?,?)",
-                                    -1, &spool->insert, NULL),
-                 error);
+Status spool_prepare(Spool *spool, const char *sql, sqlite3_stmt **statement, Error *error) {
+    if (!spool->database) {
+        TRY(spool_check(spool, sqlite3_open("", &spool->database), error));
+        TRY(spool_check(spool, sqlite3_exec(spool->database, create, NULL, NULL, NULL), error));
+    }
+    return spool_check(spool, sqlite3_prepare_v2(spool->database, sql, -1, statement, NULL), error);
 }
 
 Status spool_add(Spool *spool, const Event *event, Error *error) {
@@ -38,8 +39,9 @@ Status spool_add(Spool *spool, const Event *event, Error *error) {
         choice_note_mark(&spool->marks, event->name);
         return STATUS_OK;
     }
-    if (!spool->database)
-        TRY(open_database(spool, error));
+    if (!spool->insert)
+        TRY(spool_prepare(spool, "INSERT INTO events VALUES (?,?,?,?,?,?,?)", &spool->insert,
+                          error));
     char name[TRACE_NAME_SIZE] = "";
     if (event->kind == EVENT_KERNEL)
         kernel_name_shorten(event->name && *event->name ? event->name : "(unnamed)", name);
@@ -54,7 +56,24 @@ Status spool_add(Spool *spool, const Event *event, Error *error) {
     sqlite3_bind_text(insert, NAME + 1, name, -1, SQLITE_STATIC);
     sqlite3_bind_blob(insert, EVENT + 1, event, sizeof *event, SQLITE_STATIC);
     sqlite3_step(insert);
-    return check(spool, sqlite3_reset(insert), error);
+    return spool_check(spool, sqlite3_reset(insert), error);
+}
+
+Status spool_add_counts(Spool *spool, uint64_t id, double start, double end,
+                        const CountedWork *work, Error *error) {
+    if (!spool->find_counts) {
+        TRY(spool_prepare(spool, "REPLACE INTO counts VALUES (?,?,?,?)", &spool->insert_counts,
+                          error));
+        TRY(spool_prepare(spool, "SELECT work FROM counts WHERE id = ? AND ? BETWEEN start AND end",
+                          &spool->find_counts, error));
+    }
+    sqlite3_stmt *insert = spool->insert_counts;
+    sqlite3_bind_int64(insert, 1, (int64_t)id);
+    sqlite3_bind_double(insert, 2, start);
+    sqlite3_bind_double(insert, 3, end);
+    sqlite3_bind_blob(insert, 4, work, sizeof *work, SQLITE_STATIC);
+    sqlite3_step(insert);
+    return spool_check(spool, sqlite3_reset(insert), error);
 }
 
 void spool_name_device(Spool *spool, double device, const char *name) {
@@ -70,6 +89,30 @@ static Event read_event(const Spool *spool, sqlite3_stmt *row) {
     if (!event.device && event.gpu < SPOOL_DEVICES)
         event.device = spool->devices[event.gpu];
     return event;
+}
+
+/* Launches with the same counts get the same signature. */
+static Status feed_counts(const Spool *spool, int64_t id, Event *launch, Builder *builder,
+                          Error *error) {
+    sqlite3_stmt *find = spool->find_counts;
+    CountedWork work = {0};
+    sqlite3_bind_int64(find, 1, id);
+    sqlite3_bind_double(find, 2, launch->start);
+    if (sqlite3_step(find) == SQLITE_ROW) {
+        memcpy(&work, sqlite3_column_blob(find, 0), sizeof work);
+        launch->address = string_hash((const char *)work.values, sizeof work.values);
+    }
+    TRY(spool_check(spool, sqlite3_reset(find), error));
+    for (Counted counted = 0; counted < COUNTED_COUNT; counted++)
+        if (counted_value(&work, counted) <= TRACE_MAX_VALUE)
+            TRY(builder_add(builder,
+                            &(Event){.kind = EVENT_COUNTED,
+                                     .id = launch->id,
+                                     .address = counted,
+                                     .items = work.source,
+                                     .bytes = work.values[counted]},
+                            error));
+    return STATUS_OK;
 }
 
 static Status feed(const Spool *spool, sqlite3_stmt *rows, Builder *builder, Error *error) {
@@ -95,26 +138,29 @@ static Status feed(const Spool *spool, sqlite3_stmt *rows, Builder *builder, Err
         /* A read into pageable memory returns only when it is done, whatever the call's name. */
         event.blocking = event.direction != DIRECTION_COPY && call.id == number &&
                          (call.blocking || (event.pageable && event.direction == DIRECTION_READ));
+        if (event.kind == EVENT_LAUNCH && spool->find_counts)
+            TRY(feed_counts(spool, id, &event, builder, error));
         TRY(builder_add(builder, &event, error));
     }
-    return check(spool, code, error);
+    return spool_check(spool, code, error);
 }
 
 static Status count_processes(const Spool *spool, double *count, Error *error) {
     sqlite3_stmt *row = NULL;
-    TRY(check(spool,
-              sqlite3_prepare_v2(spool->database, "SELECT count(DISTINCT process) FROM events", -1,
-                                 &row, NULL),
-              error));
+    TRY(spool_check(spool,
+                    sqlite3_prepare_v2(spool->database,
+                                       "SELECT count(DISTINCT process) FROM events", -1, &row,
+                                       NULL),
+                    error));
     sqlite3_step(row);
     *count = sqlite3_column_double(row, 0);
-    return check(spool, sqlite3_finalize(row), error);
+    return spool_check(spool, sqlite3_finalize(row), error);
 }
 
 Status spool_build(Spool *spool, Trace *trace, Error *error) {
     TRY(count_processes(spool, &trace->totals[TOTAL_PROCESSES], error));
     sqlite3_stmt *rows = NULL;
-    TRY(check(spool, sqlite3_prepare_v2(spool->database, in_order, -1, &rows, NULL), error));
+    TRY(spool_check(spool, sqlite3_prepare_v2(spool->database, in_order, -1, &rows, NULL), error));
     Builder *builder = builder_create(trace, spool->choice);
     Status status = builder ? feed(spool, rows, builder, error) : FAIL_MEMORY(error);
     if (status == STATUS_OK)
@@ -129,6 +175,8 @@ Status spool_build(Spool *spool, Trace *trace, Error *error) {
 
 void spool_free(Spool *spool) {
     sqlite3_finalize(spool->insert);
+    sqlite3_finalize(spool->insert_counts);
+    sqlite3_finalize(spool->find_counts);
     sqlite3_close(spool->database);
     text_free(&spool->marks);
 }
