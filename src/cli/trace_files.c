@@ -27,6 +27,8 @@ static Status join(TraceFiles files, const ProfiledLaunches *launches, Trace *tr
     JoinOutcome outcome;
     Status status = trace_join_launches(trace, launches, &outcome, error);
     TRY(BLAME(status, error, "%s does not fit %s", files.counters, files.trace));
+    if (!trace->has_profile)
+        profiler_find_profile(trace, launches->items->device);
     if (outcome.longest)
         console_note("%s: %zu of %zu launches have no partner in the trace; the longest is %s",
                      files.counters, outcome.unmatched, launches->count,
@@ -51,7 +53,9 @@ Status trace_files_read(TraceFiles files, TraceChoice choice, Trace *trace, Erro
 }
 
 Status trace_files_read_loop(TraceFiles files, TraceChoice choice, Trace *trace, Error *error) {
-    return profiler_file_has_counters(files.trace)
-               ? profiler_launches_trace(files.trace, choice, trace, error)
-               : trace_files_read(files, choice, trace, error);
+    if (!profiler_file_has_counters(files.trace))
+        return trace_files_read(files, choice, trace, error);
+    TRY(profiler_launches_trace(files.trace, choice, trace, error));
+    console_note("%s has only kernels, so host time and copies are left out", files.trace);
+    return STATUS_OK;
 }

@@ -32,7 +32,7 @@ test_pytorch_on_cuda() {
 
 test_pytorch_on_rocm() {
     kernels "$files/rocm.json"
-    equal "$(row add)" "1 6.5e-06 512 latency"
+    equal "$(row add)" "1 6.5e-06 512 "
     equal "$(row Cijk_Ailk)" "1 4.025e-05  "
     summary "$files/rocm.json"
     finds device "subject=AMD Instinct MI300X"
@@ -202,6 +202,202 @@ test_ncu_puts_kernels_on_the_roofline() {
     need gnuplot
     expect 0 perfmodel report "$files/ncu_raw.csv" -o page
     has page/trace-roofline.svg "78% of the f32 roof"
+}
+
+# work KERNEL: its bytes, flops, precision and use of tensor cores. KERNEL is the start of a name.
+work() {
+    python3 -c '
+import csv, sys
+row, = [r for r in csv.DictReader(open("out")) if r["kernel"].startswith(sys.argv[1])]
+print(*(row[n] and "%.0f" % float(row[n]) for n in ("bytes", "flops")), row["precision"], row["tensor"])' "$1"
+}
+# counts METRIC:UNIT:VALUE...: the JSON of one launch of 10 us with these metrics.
+counts() {
+    local names=ID,Process\ ID,Kernel\ Name,gpu__time_duration.sum units=,,,us values=0,7,k,10
+    for metric; do
+        IFS=: read -r name unit value <<<"$metric"
+        names+=,$name units+=,$unit values+=,$value
+    done
+    printf '%s\n' "$names" "$units" "$values" >one.csv
+    kernels one.csv
+}
+
+test_ncus_roofline_set() {
+    kernels "$files/mix2048.ncu.csv"
+    equal "$(work product | cut -d' ' -f2-)" "$((2 * 2048 ** 3)) f16 1"
+    # Its f16 arithmetic fills the tensor cores' pipe, and the others only move constants by f16.
+    near "$(field flops kernel=halves)" $((400 * 4096 ** 2)) 0.001
+    equal "$(work halves | cut -d' ' -f3-)" "f16 0"
+    equal "$(field flops kernel=gather)" 0
+    near "$(field flops 'kernel=scale (67108864 threads)')" $((2 * 8192 ** 2)) 0.001
+}
+
+test_tensor_operations_are_counted_once_on_each_chip() {
+    local ops=sm__ops_path_tensor
+    counts ${ops}_op_hmma_src_fp16_dst_fp32_sparsity_off.sum::300 ${ops}_op_hgmma_src_fp16.sum::700 \
+        ${ops}_src_fp16.sum::1000 ${ops}_src_fp16.sum.per_second::1e8 ${ops}_src_fp16.avg::9
+    equal "$(work k)" " 1000 f16 1"
+    counts ${ops}_src_fp16_dst_fp16.sum::300 ${ops}_src_fp16_dst_fp32.sum::700 \
+        ${ops}_src_fp16_dst_fp32_sparsity_o{n,ff}.sum::350
+    equal "$(work k)" " 1000 f16 1"
+    counts ${ops}_op_{utchmma,hmma}_src_bf16_dst_fp32_sparsity_o{n,ff}{,_realtime}.sum::250
+    equal "$(work k)" " 1000 bf16 1"
+    counts ${ops}_src_fp16_bf16_tf32_dst_fp32.sum.per_cycle_elapsed::0.1 \
+        sm__cycles_elapsed.avg.per_second:Ghz:1
+    equal "$(work k)" " 1000 f16 1"
+    counts ${ops}_src_fp4_fp6_fp8_dst_fp32.sum::1000 ${ops}_src_int8.sum::0
+    equal "$(work k)" " 1000 f8 1"
+    printf '%s\n' "ID,Process ID,Kernel Name,Body Item Label,Metric Name,Metric Unit,Metric Value" \
+        0,7,k,,Duration,us,10 "0,7,k,,SM Frequency,Ghz,1" \
+        "0,7,k,"{DRAM,L2}" Achieved Value ("{Op:hgmma\ ,}"Src:tf32 Dst:fp32),Tensor Operations Per Cycle,,0.1" \
+        >details.csv
+    kernels details.csv
+    equal "$(work k)" " 1000 tf32 1"
+}
+
+test_ncus_sectors_show_scattered_access() {
+    local ratio=smsp__sass_average_data_bytes_per_sector_mem_global_op
+    for case in 4:scattered 32:memory; do
+        counts dram__bytes.sum:Mbyte:32 dram__throughput.avg.pct_of_peak_sustained_elapsed:%:90 \
+            l1tex__t_sectors_pipe_lsu_mem_global_op_{ld,st}.sum:sector:500000 \
+            ${ratio}_{ld,st}.ratio:byte/sector:"${case%:*}" lts__t_sectors.sum:sector:1500000
+        equal "$(field limiter)" "${case#*:}"
+    done
+    summary one.csv
+    has out '"cache_bytes":48000000'
+}
+
+test_counters_join_a_trace_in_either_order() {
+    local trace=$files/mix2048.trace.csv counters=$files/mix2048.ncu.csv
+    kernels "$trace"
+    local times
+    times=$(field device_seconds)
+    kernels "$counters" "$trace"
+    mv out reversed
+    kernels "$trace" "$counters"
+    cmp out reversed
+    equal "$(field device_seconds)" "$times"
+    equal "$(field counted_by | xargs)" "file file file file"
+    # It has two sizes, each once in a step; and ncu may have seen one of them more often.
+    { cat "$counters" && sed -n 3p "$counters"; } >more.csv
+    for file in "$counters" more.csv; do
+        kernels "$trace" "$file"
+        near "$(field flops kernel=scale)" $((8192 ** 2 + 4096 ** 2)) 0.001
+    done
+    grep -v product "$counters" | sed s/halves/other/ >part.csv
+    kernels "$trace" part.csv
+    equal "$(field counted_by kernel=product)/$(field counted_by kernel=gather)" /file
+    has err "1 of 4 launches"
+    summary "$trace" part.csv
+    finds uncounted
+    need gnuplot
+    expect 0 perfmodel report "$trace" "$counters" --plot roofline.svg
+    has roofline.svg product
+}
+
+test_counters_of_another_run_are_refused() {
+    local trace=$files/mix2048.trace.csv
+    sed s/H200/H100/ "$files/mix2048.ncu.csv" >device.csv
+    sed -E 's/(scale|gather|halves|product)/other_\1/' "$files/mix2048.ncu.csv" >program.csv
+    for file in device.csv program.csv "$files/mix1024.ncu.csv"; do
+        expect 2 perfmodel report "$trace" "$file"
+    done
+    expect 2 perfmodel report "$files/mix1024.trace.csv" "$files/mix2048.ncu.csv"
+    expect 2 perfmodel report "$trace" "$trace"
+    expect 2 perfmodel report device.csv program.csv
+}
+
+# launches STEPS MICROSECONDS:FLOPS...: ncu's file of one kernel and grid that does this in a step.
+launches() {
+    echo "ID,Process ID,Kernel Name,Block Size,Grid Size,gpu__time_duration.sum,dram__bytes.sum,sm__ops_path_tensor_src_fp16.sum"
+    echo ,,,,,us,byte,
+    for step in $(seq "$1"); do
+        for launch in "${@:2}"; do
+            echo "$step,7,\"void <unnamed>::k<<unnamed>::Tag>(T1)\",\"(64, 1, 1)\",\"(1, 1, 1)\",${launch%:*},${launch#*:},${launch#*:}"
+        done
+    done
+}
+
+test_one_grid_with_other_work_at_each_place() {
+    awk 'BEGIN {
+        print "KernelName,queue-id,grd,BeginNs,EndNs"
+        for (i = 0; i < 60; i++) {
+            ns = i % 3 == 0 ? 100000 : i % 3 == 1 ? 300000 : 1000
+            print (i % 3 == 2 ? "end" : "k<(anonymous namespace)::Tag>()") ",0,64," at + 0 "," at + ns
+            at += ns + 1000
+        }
+    }' >trace.csv
+    launches 1 390:3000 130:1000 390:3000 >late.csv
+    kernels trace.csv late.csv
+    equal "$(field flops 'kernel=k<Tag>')" 2000
+    launches 2 400:4000 1200:12000 >larger.csv
+    expect 2 perfmodel report trace.csv larger.csv
+}
+
+test_learn_takes_counters_beside_traces_or_alone() {
+    expect 0 perfmodel learn -n 1024,2048 -o both.model "$files"/mix{1024,2048}.{trace,ncu}.csv
+    expect 2 perfmodel learn -n 1024,2048 -o crossed.model "$files"/mix{1024,2048}.trace.csv \
+        "$files"/mix{2048,1024}.ncu.csv
+    expect 2 perfmodel learn -n 1024,2048 -o once.model "$files"/mix{1024,2048}.ncu.csv
+    for n in 1024 2048; do
+        { head -n 2 "$files/mix$n.ncu.csv" && for _ in {1..8}; do tail -n 5 "$files/mix$n.ncu.csv"; done; } >$n.csv
+    done
+    expect 0 perfmodel learn -n 1024,2048 -o alone.model 1024.csv 2048.csv
+    expect 0 perfmodel predict alone.model -n 2048 -d h200 --format csv
+    near "$(field seconds)" 972e-6 0.1
+}
+
+test_pytorchs_shapes_count_its_kernels() {
+    local n=$((4096 ** 2)) product=$((2 * 4096 ** 3))
+    zcat "$files/torch_shapes.json.gz" >trace.json
+    { head -n 1 trace.json && sed '1d;$d;s/,$//' trace.json | tac | sed '$!s/$/,/' && echo ']}'; } >reversed.json
+    for file in trace.json reversed.json; do
+        kernels $file
+        equal "$(work sm80_xmma_gemm)" "$((12 * n)) $product f32 0"
+        equal "$(work nvjet)" "$((6 * n)) $product bf16 1"
+        equal "$(work elementwise)" "$((8 * n + 4 * 4096)) $n f32 0"
+        equal "$(work vectorized)" "$((12 * n)) $n f32 0"
+        equal "$(work reduce)" "$((4 * n + 4 * 4096)) $n f32 0"
+        equal "$(work cudnn)" "$((4 * n)) $((2 * 64 * 64 * 2048 ** 2)) bf16 1"
+        equal "$(work sm90_xmma_fprop)" \
+            "$((2 * (2048 * 56 * 56 + 8192 * 9 + 4096 * 28 * 28))) $((2 * 4096 * 28 * 28 * 64 * 9)) bf16 1"
+    done
+    equal "$(field limiter | head -n 2 | xargs) $(field counted_by | sort -u)" "compute compute file"
+    # Some releases give a kernel an id that is not its operator's.
+    sed '/cpu_op/s/"ts":1/"ts":2/' trace.json >apart.json
+    kernels apart.json
+    equal "$(field counted_by | xargs)" ""
+}
+
+test_pytorchs_types_broadcasts_and_outputs() {
+    local n=$((4096 ** 2)) each=vectorized_elementwise_kernel
+    kernels "$files/torch_operators.json.gz"
+    equal "$(work "$each<CompareFunctor")" "$((9 * n)) 0  0"
+    equal "$(work "$each<FillFunctor")" "$((4 * n)) 0  0"
+    equal "$(work "$each<bfloat16_copy")" "$((6 * n)) 0  0"
+    equal "$(work "$each<CUDAFunctor_add")" "$((12 * n)) $n f32 0"
+    equal "$(work "$each<exp")" "$((8 * n))   "
+    equal "$(work unrolled)" "$((10 * n)) $n f32 0"
+    equal "$(work "elementwise_kernel<gpu_kernel_impl_nocast, CUDAFunctor_add")" "$((8 * n + 4 * 4096)) $n f32 0"
+    equal "$(work sm90_xmma_gemm_f32f32_tf32)" "$((12 * n)) $((8192 * n)) tf32 1"
+    equal "$(work sm90_xmma_gemm_f64)" "$((24 * n)) $((8192 * n)) f64 1"
+    equal "$(work gemv)" "$((4 * n + 8 * 4096)) $((2 * n)) f32 0"
+    equal "$(work flash_fwd)" "$((4 * n)) $((4 * 64 * 64 * 2048 ** 2)) bf16 1"
+    equal "$(work splitKreduce)/$(work fmha)" "   /   "
+}
+
+test_only_the_kernel_that_convolves_has_the_flops() {
+    kernels "$files/torch_convolutions.json.gz"
+    equal "$(field flops | xargs -n 1 | uniq -c | xargs)" "3 $(field flops | head -n 1)"
+    near "$(field flops | head -n 1)" $((2 * 32 * 128 * 112 * 112 * 64 * 9)) 1e-6
+}
+
+test_touched_bytes_that_fit_a_cache_are_under_its_roof() {
+    for case in 1GB:cache 1MB:memory; do
+        kernels "$files/torch_shapes.json.gz" \
+            -d "bandwidth=4.5TB/s,flops_f32=60TFLOP/s,cache_bandwidth=5TB/s,cache_size=${case%:*}"
+        equal "$(field limiter | sed -n 5p)" "${case#*:}"
+    done
 }
 
 test_ncu_with_scaled_units_in_two_locales() {

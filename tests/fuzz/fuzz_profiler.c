@@ -25,6 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         chart_free(&chart);
     }
     trace_free(&trace);
+    trace = (Trace){0};
+    if (profiler_file_has_counters(path))
+        profiler_launches_trace(path, (TraceChoice){0}, &trace, &error);
+    trace_free(&trace);
     unlink(path);
     return 0;
 }

@@ -88,8 +88,7 @@ static const StoreEntry *choose_profile(const StoreList *list, const char *devic
 }
 
 /* Without one the trace is still of use, and its summary says what is missing. */
-static void find_profile(Trace *trace) {
-    const char *device = header_get(&trace->header, "device");
+void profiler_find_profile(Trace *trace, const char *device) {
     StoreList list = {0};
     Error ignored;
     const StoreEntry *entry =
@@ -106,7 +105,7 @@ static Status finish(Status status, const char *path, Import *import, Trace *tra
         error_prefix(error, "%s", path);
     import_free(import);
     if (status == STATUS_OK)
-        find_profile(trace);
+        profiler_find_profile(trace, header_get(&trace->header, "device"));
     return status;
 }
 

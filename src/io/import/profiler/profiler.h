@@ -11,6 +11,8 @@ bool profiler_file_is(const char *path);
 /* Fills an empty trace, which is the caller's to free whatever the status. It gets the saved or
  * shipped profile of its device, if there is one. */
 Status profiler_file_read(const char *path, TraceChoice choice, Trace *trace, Error *error);
+/* Gives that profile to a trace that has none. */
+void profiler_find_profile(Trace *trace, const char *device);
 
 /* Whether a regular file is Nsight Compute's, by its start. */
 bool profiler_file_has_counters(const char *path);

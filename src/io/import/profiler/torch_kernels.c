@@ -54,11 +54,12 @@ static unsigned read_name(const char *name) {
         has_any(name, "gemm gemv nvjet Cijk_ dot_kernel fprop dgrad wgrad convol conv2d conv3d "
                       "_conv_ flash fmha attn") &&
         !has_any(shortened, "reduce workspace convert combine dot_do_o");
-    unsigned units = has_any(name, "tf32 tensorop _tensor 884 1688 16816 wmma") ? ON_TENSOR_CORES
-                     : has_any(name, "ffma simt sgemm _dgemm scudnn gemv dot_kernel depthwise c1_k1 "
-                                     "direct_kernel _engine naive maxwell")
-                         ? ON_VECTOR_UNITS
-                         : 0;
+    unsigned units =
+        has_any(name, "tf32 tensorop _tensor 884 1688 16816 wmma") ? ON_TENSOR_CORES
+        : has_any(name, "ffma simt sgemm _dgemm scudnn gemv dot_kernel depthwise c1_k1 "
+                        "direct_kernel _engine naive maxwell")
+            ? ON_VECTOR_UNITS
+            : 0;
     return units | (multiplies ? MULTIPLIES : 0) |
            (has_any(shortened, "winograd fft") ? TRANSFORMS : 0) |
            (has_any(shortened, "softmax layer_norm dropout") ? DENSE : 0);
@@ -135,12 +136,13 @@ static Status give(Spool *spool, const TorchRecord *owner, const TorchRecord *ke
                    Error *error) {
     CountedWork counted = counted_start(COUNTED_BY_FILE);
     Counted kind = flops_kind(&owner->work, kernel->traits);
+    if (kind == COUNTED_COUNT) /* its bytes alone would put it under the wrong roof */
+        return STATUS_OK;
     counted.values[COUNTED_BYTES] = owner->work.bytes;
     counted.values[COUNTED_STORED_BYTES] = owner->work.stored;
     if (owner->work.products == 0)
         counted.values[COUNTED_USED_BYTES] = owner->work.bytes;
-    if (kind < COUNTED_COUNT)
-        counted.values[kind] = owner->work.flops;
+    counted.values[kind] = owner->work.flops;
     return spool_add_counts(spool, kernel->id, owner->start, owner->end, &counted, error);
 }
 
