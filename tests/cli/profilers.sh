@@ -15,6 +15,7 @@ summary() {
     expect 0 perfmodel report "$@" --format json
     sed -i 's/": /":/g; s/, "/,"/g' out
 }
+pattern_count() { sed -n 's/.*"habit":"'"$1"'","description":"[^"]*","count":\([0-9]*\).*/\1/p' out; }
 refused() {
     expect 2 perfmodel report "$1" --format csv
     has err "$2"
@@ -23,7 +24,7 @@ refused() {
 test_pytorch_on_cuda() {
     summary "$files/torch_item.trace.json.gz"
     finds loop kernels=4 steps=50
-    has out '"habit":"readback-per-reduction","description":"a read-back per reduction","count":50'
+    equal "$(pattern_count readback-per-reduction)" 50
     finds profiler-included
     kernels "$files/torch_item.trace.json.gz"
     near "$(field device_seconds | awk '{ sum += $1 } END { print sum }')" 773e-6 0.001
@@ -56,7 +57,7 @@ test_events_in_any_order() {
         }' >trace.json
     summary trace.json
     near "$(finding step seconds)" 20e-6 0.001
-    has out '"description":"a wait after every launch","count":140000'
+    equal "$(pattern_count wait-per-launch)" 140000
 }
 
 test_nsys_sqlite() {
@@ -229,7 +230,7 @@ test_ncus_roofline_set() {
     near "$(field flops kernel=halves)" $((400 * 4096 ** 2)) 0.001
     equal "$(work halves | cut -d' ' -f3-)" "f16 0"
     equal "$(field flops kernel=gather)" 0
-    near "$(field flops 'kernel=scale (67108864 threads)')" $((2 * 8192 ** 2)) 0.001
+    near "$(field flops work_items=67108864)" $((2 * 8192 ** 2)) 0.001
 }
 
 test_tensor_operations_are_counted_once_on_each_chip() {
@@ -388,8 +389,8 @@ test_pytorchs_types_broadcasts_and_outputs() {
 
 test_only_the_kernel_that_convolves_has_the_flops() {
     kernels "$files/torch_convolutions.json.gz"
-    equal "$(field flops | xargs -n 1 | uniq -c | xargs)" "3 $(field flops | head -n 1)"
-    near "$(field flops | head -n 1)" $((2 * 32 * 128 * 112 * 112 * 64 * 9)) 1e-6
+    local flops=$((2 * 32 * 128 * 112 * 112 * 64 * 9))
+    equal "$(field flops | xargs)" "$flops $flops $flops"
 }
 
 test_touched_bytes_that_fit_a_cache_are_under_its_roof() {

@@ -53,12 +53,13 @@ static void read_type(const char *name, TorchInput *input) {
         const char *name;
         double size;
         ElementType type;
-    } types[] = {{"float", 4, ELEMENT_F32},         {"double", 8, ELEMENT_F64},
-                 {"c10::Half", 2, ELEMENT_F16},     {"c10::BFloat16", 2, ELEMENT_BF16},
-                 {"bool", 1, ELEMENT_WHOLE},        {"unsigned char", 1, ELEMENT_WHOLE},
-                 {"signed char", 1, ELEMENT_WHOLE}, {"short int", 2, ELEMENT_WHOLE},
-                 {"int", 4, ELEMENT_WHOLE},         {"long int", 8, ELEMENT_WHOLE},
-                 {"long", 8, ELEMENT_WHOLE},        {"__int64", 8, ELEMENT_WHOLE}};
+    } types[] = {{"float", 4, ELEMENT_F32},           {"double", 8, ELEMENT_F64},
+                 {"c10::Half", 2, ELEMENT_F16},       {"c10::BFloat16", 2, ELEMENT_BF16},
+                 {"bool", 1, ELEMENT_WHOLE},          {"unsigned char", 1, ELEMENT_WHOLE},
+                 {"signed char", 1, ELEMENT_WHOLE},   {"short int", 2, ELEMENT_WHOLE},
+                 {"int", 4, ELEMENT_WHOLE},           {"long int", 8, ELEMENT_WHOLE},
+                 {"long", 8, ELEMENT_WHOLE},          {"long unsigned int", 8, ELEMENT_WHOLE},
+                 {"unsigned long", 8, ELEMENT_WHOLE}, {"__int64", 8, ELEMENT_WHOLE}};
     input->is_list = string_ends_with(name, "List");
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (strcmp(name, types[i].name) == 0) {
@@ -180,6 +181,18 @@ static bool count_softmax(const OperatorRule *rule, const TorchCall *call, Opera
            count_elementwise(rule, call, work);
 }
 
+/* A number as the last input is the result's c10::ScalarType. */
+static double result_size(const TorchCall *call) {
+    enum { HALF = 5, FLOAT = 6, DOUBLE = 7, BFLOAT16 = 15 };
+    double type = NAN;
+    if (call->count > 1)
+        number_parse(call->inputs[call->count - 1].value, &type);
+    return type == HALF || type == BFLOAT16 ? 2
+           : type == FLOAT                  ? 4
+           : type == DOUBLE                 ? 8
+                                            : call->inputs->size;
+}
+
 /* `place` is that of the dimensions that it sums over. None given are all. */
 static bool count_reduction(const OperatorRule *rule, const TorchCall *call, OperatorWork *work) {
     const TorchInput *input = call->inputs, *over = &call->inputs[rule->place];
@@ -191,7 +204,7 @@ static bool count_reduction(const OperatorRule *rule, const TorchCall *call, Ope
         results /= dimension >= 0 && dimension < rank ? input->sides[(size_t)dimension] : NAN;
     }
     work->type = input->type;
-    work->stored = results * input->size;
+    work->stored = results * result_size(call);
     work->bytes = input->bytes + work->stored;
     work->flops = rule->flops * input->elements;
     return input->type != ELEMENT_WHOLE && (!over->is_list || *over->value);
