@@ -64,7 +64,8 @@ static void find_shares(const JudgedLaunch *launch, KernelVerdict *verdict) {
     verdict->compute = fmax(counted_value(work, COUNTED_COMPUTE_TIME) / seconds, verdict->flops);
     verdict->tensor =
         either(flops_time(launch, true), counted_value(work, COUNTED_TENSOR_TIME)) / seconds;
-    if (!counted_is_touched(work) || !(bytes <= figure(launch, METRIC_CACHE_SIZE)))
+    if (!launch->profile || !counted_is_touched(work) ||
+        !(bytes <= figure(launch, METRIC_CACHE_SIZE)))
         return;
     const Curve *triad = &launch->profile->curves[CURVE_TRIAD];
     double rate =
