@@ -226,6 +226,9 @@ counts() {
 test_ncus_roofline_set() {
     kernels "$files/mix2048.ncu.csv"
     equal "$(work product | cut -d' ' -f2-)" "$((2 * 2048 ** 3)) f16 1"
+    sed '1{s/.*/\U&/;s/_/ /g}' "$files/mix2048.ncu.csv" >titles.csv
+    kernels titles.csv
+    equal "$(field flops kernel=product)" $((2 * 2048 ** 3))
     # Its f16 arithmetic fills the tensor cores' pipe, and the others only move constants by f16.
     near "$(field flops kernel=halves)" $((400 * 4096 ** 2)) 0.001
     equal "$(work halves | cut -d' ' -f3-)" "f16 0"

@@ -7,16 +7,31 @@
 #include <math.h>
 #include <string.h>
 
-#define PREFIX "sm__ops_path_tensor"
+#define PREFIX "sm_ops_path_tensor"
 
 enum { TYPE = 1 };
 
 static const char *const endings[TENSOR_FORMS] = {".sum", ".sum.per_second",
                                                   ".sum.per_cycle_elapsed"};
 
+/* In lower case, with one '_' between its words. */
+static void spell(const char *title, char *name, size_t size) {
+    char word[64];
+    *name = '\0';
+    for (size_t used = 0; string_next_item(&title, "_ :,", word, sizeof word); used = strlen(name))
+        if (*word)
+            string_format(name + used, size - used, "%s%s", used > 0 ? "_" : "", word);
+    for (char *at = name; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+}
+
 /* As in sm__ops_path_tensor_op_hmma_src_fp16_dst_fp32_sparsity_off.sum. */
-static bool parse(const char *name, TensorMetric *metric) {
+static bool parse(const char *title, TensorMetric *metric) {
     static const char *const keys[TENSOR_TRAITS] = {"_op_", "_src_", "_dst_", "_sparsity_"};
+    char name[128];
+    if (!strcasestr(title, "tensor"))
+        return false;
+    spell(title, name, sizeof name);
     const char *end = strchr(name, '.');
     if (!string_starts_with(name, PREFIX) || !end || strstr(name, "_realtime"))
         return false;
@@ -48,8 +63,6 @@ void ncu_tensor_name(const char *item, const char *label, char *name, size_t siz
         return;
     string_format(name, size, PREFIX "_%.*s%s", (int)strcspn(traits + 1, ")"), traits + 1,
                   endings[TENSOR_IN_A_CYCLE]);
-    for (char *at = name; *at; at++)
-        *at = (char)(strchr(": ,", *at) ? '_' : tolower((unsigned char)*at));
 }
 
 /* Whether `whole` counts all that `part` does. */
