@@ -181,8 +181,8 @@ static CountedWork count_from_steps(const LaunchJoin *join, const TraceKernel *k
             means[MEAN_GPU] != kernel->values[FIELD_GPU])
             continue;
         double times = join->steps[i].source ? means[MEAN_TIMES] : 0;
-        if (times > 0)
-            counted_add(&sum, &loop->steps[i].counted, times);
+        CountedWork own = counted_mean(&join->steps[i]);
+        counted_add(&sum, &own, times);
         launches += times;
         seconds += times * means[MEAN_DEVICE];
         items += times * means[MEAN_ITEMS];
@@ -191,7 +191,7 @@ static CountedWork count_from_steps(const LaunchJoin *join, const TraceKernel *k
     if (!(launches > 0 && seconds * loop->turns * fmax(loop->lanes, 1) >=
                               LEAST_MATCHED * kernel->values[FIELD_DEVICE_TIME]))
         return (CountedWork){0};
-    CountedWork work = counted_mean(&sum);
+    CountedWork work = at_traced_speed(counted_mean(&sum), seconds / launches);
     if (missed > 0 || !join_same_size(items / launches, kernel->values[FIELD_ITEMS]))
         for (Counted counted = 0; counted < COUNTED_UNITS; counted++)
             work.values[counted] *= kernel_mean_time(kernel) * launches / seconds;
