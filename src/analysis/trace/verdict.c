@@ -115,7 +115,8 @@ static void set_roof(const JudgedLaunch *launch, KernelLimiter roof, KernelVerdi
     } else if (verdict->roof_is_arithmetic) {
         amount = counted_flops(work);
     } else if (roof == LIMITER_CACHE) {
-        amount = either(counted_value(work, COUNTED_CACHE_BYTES), bytes);
+        amount = either(counted_value(work, COUNTED_CACHE_BYTES),
+                        counted_is_touched(work) ? bytes : NAN);
     }
     verdict->rate = amount / launch->seconds;
 }
