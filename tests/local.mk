@@ -18,6 +18,7 @@ tests_unit_run_SOURCES += tests/unit/devices.c tests/unit/devices.h
 tests_unit_run_SOURCES += tests/unit/rig.c tests/unit/rig.h
 tests_unit_run_SOURCES += tests/unit/test_calibrate.c
 tests_unit_run_SOURCES += tests/unit/test_charts.c
+tests_unit_run_SOURCES += tests/unit/test_counted.c
 tests_unit_run_SOURCES += tests/unit/test_diagnose.c
 tests_unit_run_SOURCES += tests/unit/test_fft.c
 tests_unit_run_SOURCES += tests/unit/test_fit.c

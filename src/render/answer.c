@@ -142,7 +142,9 @@ static void add_gist(const Findings *findings, size_t index, size_t name_width, 
             if (name && string_starts_with(at, name) && strlen(name) > strlen(longest))
                 longest = name;
         }
-        bool shortened = string_width(longest) > name_width;
+        /* Outside an outline, a subject may be a phrase, which wraps. */
+        bool shortened =
+            string_width(longest) > name_width && (findings->outline || !strchr(longest, ' '));
         if (shortened)
             add_short_name(findings, longest, name_width, text);
         else

@@ -45,6 +45,16 @@ test_a_count_of_steps_chooses_among_nested_loops() {
     has err 240
 }
 
+test_the_answer_to_any_trace_fits_a_screen() {
+    for file in "$faults"/*.json.gz "$faults"/ncu_*.csv "$fixtures"/trace-1.* "$fixtures"/profilers/*.json.gz; do
+        perfmodel report "$file" --format csv >/dev/null 2>&1 || continue
+        fits_screen 0 perfmodel report "$file"
+        fits_screen 0 perfmodel report "$file" -d a100
+        echo "$file" >>tried
+    done
+    [ "$(wc -l <tried)" -ge 15 ]
+}
+
 test_several_gpus_are_told_apart() {
     summary four_gpus_2M
     finds several-gpus gpus=4

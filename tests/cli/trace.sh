@@ -34,7 +34,7 @@ test_a_clean_program_has_no_habit() {
     equal "$(field launches kernel=add)" 500
     equal "$(field work_items kernel=add)" 320
     equal "$(field buffer_bytes kernel=add)" 1048576
-    equal "$(field limiter kernel=add)" overhead
+    [[ $(field limiter kernel=add)$(field flags kernel=add) == short* ]]
     equal "$(total waits) $(total builds) $(total kernels_created) $(total calibrated)" "6 1 1 yes"
     near "$(awk '/^# (split_|slowdown)/ { sum += $3 } END { print sum }' out)" "$(total wall_seconds)" 0.001
 }
@@ -231,7 +231,7 @@ test_json() {
 
 test_report_draws_both_layouts() {
     for layout in csv json; do
-        expect 0 perfmodel report "$fixtures/trace-1.$layout" -o $layout
+        expect 0 perfmodel report "$fixtures/trace-1.$layout" -o $layout --details
         has out "a kernel created inside the loop"
         has $layout/index.html "a wait after every launch"
         mv out $layout.txt

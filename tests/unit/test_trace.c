@@ -133,30 +133,6 @@ TEST(a_transfer_behind_a_kernel_is_priced_by_its_bytes) {
     ASSERT_NEAR(trace_analyse(&trace).parts[PART_OVERHEAD], 0.07, 1e-9);
 }
 
-TEST(limiters_go_by_time_work_items_and_buffers) {
-    static const struct {
-        double seconds, items, bytes;
-        const char *limiter, *flags;
-    } cases[] = {{2e-6, 1e5, 4e5, "overhead", "short small"},
-                 {1e-3, 1e3, 4e5, "latency", "small"},
-                 {1e-3, 2.6e5, 4e5, "compute", "small"},
-                 {1e-3, 1e8, 2e9, "memory", ""},
-                 {1e-3, 1e8, 2e6, "compute", ""},
-                 {1e-3, 1e8, 2e8, "", ""}, /* as slow as a transpose can be */
-                 {1e-3, 1e8, 6e10, "", ""},
-                 {1e-3, 1e8, 0, "", ""},
-                 {NAN, 1e8, 2e9, "", ""}};
-    double *values = load_loop();
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        values[FIELD_DEVICE_TIME] = 1e4 * cases[i].seconds;
-        values[FIELD_ITEMS] = cases[i].items;
-        values[FIELD_BUFFER_BYTES] = cases[i].bytes;
-        KernelVerdict verdict = kernel_verdict(&trace, trace.kernels);
-        ck_assert_str_eq(verdict_limiter(verdict), cases[i].limiter);
-        ck_assert_str_eq(verdict_flags(verdict), cases[i].flags);
-    }
-}
-
 TEST(event_costs_price_events_and_deflate_short_kernels) {
     load_loop()[FIELD_DEVICE_TIME] = 1e4 * 5e-6;
     EventCosts costs = {{4e-6, 4e-6, 5e-6, 8e-6, 9e-6, 9.1e-6, 10e-6, 18.1e-6}, 4.8e-6};

@@ -319,6 +319,7 @@ TEST(the_loop_and_what_is_unseen_are_saved_in_either_layout) {
 
 TEST(names_are_demangled_and_shortened) {
     static const char *const cases[][2] = {
+        {"std::enable_if<true, void>::type gemv::kernel<double, Rows>(int)", "kernel<Rows>"},
         {"cupy_add__float64", "cupy_add__float64"},
         {"_Z5saxpyifPfS_", "saxpy"},
         {"_Znot_mangled", "_Znot_mangled"},

@@ -67,8 +67,7 @@ static bool streams(const Trace *trace, const StepTask *task) {
                (1 + 2 * ALIKE) * counted_value(work, COUNTED_BYTES);
 }
 
-static bool may_feed(const Trace *trace, const StepTask *task) {
-    const StepTask *next = task + 1;
+static bool may_feed(const Trace *trace, const StepTask *task, const StepTask *next) {
     double stored = stored_by(task);
     double loaded = counted_value(&next->step->counted, COUNTED_USED_BYTES) - stored_by(next);
     return streams(trace, task) && streams(trace, next) && task->queue == next->queue &&
@@ -76,17 +75,25 @@ static bool may_feed(const Trace *trace, const StepTask *task) {
            fabs(stored_by(next) - stored) <= ALIKE * stored && loaded >= (1 - ALIKE) * stored;
 }
 
+/* Waits may lie between the kernels of a chain. */
+static size_t next_work(const Loop *loop, size_t place) {
+    do
+        place++;
+    while (place < loop->length && loop->steps[place].action == ACTION_WAIT);
+    return place;
+}
+
 /* What one kernel stores and the next loads then stays in registers. */
-static KernelGain try_chain(const StepSchedule *base, size_t first, size_t last) {
+static KernelGain try_chain(const Loop *loop, const StepSchedule *base, size_t first, size_t last) {
     StepSchedule schedule = *base;
-    KernelGain gain = {.name = base->tasks[first].step->name,
-                       .kernels = (double)(last - first + 1)};
-    double before = schedule_seconds(&schedule);
-    for (size_t i = first; i <= last; i++) {
+    KernelGain gain = {.name = base->tasks[first].step->name};
+    double before = schedule_seconds(&schedule), fed = 0;
+    for (size_t i = first; i <= last; i = next_work(loop, i)) {
         StepTask *task = &schedule.tasks[i];
         double bytes = task->step->counted.values[COUNTED_BYTES];
-        double saved =
-            fmin((i < last ? stored_by(task) : 0) + (i > first ? stored_by(task - 1) : 0), bytes);
+        double saved = fmin((i < last ? stored_by(task) : 0) + fed, bytes);
+        fed = stored_by(task);
+        gain.kernels++;
         gain.before += task->device;
         gain.bytes += task->times * saved;
         task->device *= 1 - saved / bytes;
@@ -97,13 +104,16 @@ static KernelGain try_chain(const StepSchedule *base, size_t first, size_t last)
 }
 
 KernelGain gain_by_fusing(const Trace *trace) {
+    const Loop *loop = &trace->loop;
     StepSchedule schedule;
-    schedule_make(trace, &trace->loop, &schedule);
+    schedule_make(trace, loop, &schedule);
     KernelGain best = {0};
-    for (size_t first = 0, last = 0; first < trace->loop.length; first = ++last) {
-        while (last + 1 < trace->loop.length && may_feed(trace, &schedule.tasks[last]))
-            last++;
-        KernelGain gain = last > first ? try_chain(&schedule, first, last) : best;
+    for (size_t first = 0, last = 0; first < loop->length; first = ++last) {
+        for (size_t next = next_work(loop, last);
+             next < loop->length && may_feed(trace, &schedule.tasks[last], &schedule.tasks[next]);
+             next = next_work(loop, next))
+            last = next;
+        KernelGain gain = last > first ? try_chain(loop, &schedule, first, last) : best;
         best = gain.saving > best.saving ? gain : best;
     }
     return best;

@@ -8,9 +8,6 @@
 /* Counts of instructions, which only serve to judge those in f16. */
 enum { ALL_INSTRUCTIONS = COUNTED_COUNT, HALF_PRODUCTS, READING_COUNT };
 enum { MOST_NAMES = 3 };
-/* The compiler also moves constants and converts by f16 instructions. Arithmetic in f16 is taken to
- * be there if its products are this share of all instructions. */
-#define HALF_IN_USE 0.1
 
 typedef struct {
     CounterPass pass;

@@ -187,9 +187,9 @@ static Status publish_trace(const CommandArguments *arguments, TraceFiles files,
         summary_build(&summary, trace, &analysis, arguments->format, trace->kernel_count);
     Status status = tracing_try_changes(arguments, trace, &analysis, &summary, error);
     if (status == STATUS_OK)
-        status = console_results(first, arguments->format, error);
+        status = report_folder_print(arguments, first, error);
     summary_free(&summary);
-    return status == STATUS_OK ? report_folder_save(arguments, page, error) : status;
+    return status == STATUS_OK ? report_folder_save_named(arguments, page, error) : status;
 }
 
 static bool is_for_traces(const char *option) {

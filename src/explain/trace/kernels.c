@@ -253,7 +253,8 @@ void summary_add_brief(Results *brief, const Trace *trace, const Analysis *analy
 
 static const char *how_to_count(const Trace *trace) {
     if (*header_get(&trace->header, "profiler"))
-        return "'perfmodel trace' counts them, and so does Nsight Compute.";
+        return "'perfmodel trace' counts them; so do Nsight Compute, and PyTorch with "
+               "record_shapes=True.";
     return trace_is_cuda(trace)
                ? "'trace --count counters' counts them, in a second run if need be."
                : "'trace --count code' counts them.";
