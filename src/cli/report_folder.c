@@ -116,7 +116,7 @@ static void name_page(const char *folder, char path[PATH_SIZE]) {
                   string_ends_with(folder, "/") ? "" : "/");
 }
 
-Status report_folder_save(const CommandArguments *arguments, const Page *page, Error *error) {
+static Status save_and_tell(const CommandArguments *arguments, const Page *page, Error *error) {
     char path[PATH_SIZE];
     TRY(save_page(arguments, page, error));
     name_page(page->folder, path);
@@ -133,7 +133,7 @@ Status report_folder_print(const CommandArguments *arguments, const Results *res
     return results_write(results, arguments->format, &screen, error);
 }
 
-Status report_folder_save_named(const CommandArguments *arguments, const Page *page, Error *error) {
-    return (console_is_short(arguments->format) ? save_page : report_folder_save)(arguments, page,
-                                                                                  error);
+Status report_folder_save(const CommandArguments *arguments, const Page *page, Error *error) {
+    return (console_is_short(arguments->format) ? save_page : save_and_tell)(arguments, page,
+                                                                             error);
 }

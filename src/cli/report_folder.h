@@ -18,11 +18,10 @@ Status report_folder_check_chart(const CommandArguments *arguments, const char *
 Status report_folder_check_page(const CommandArguments *arguments, const Page *page, Error *error);
 /* For files that go there before the page does. */
 Status report_folder_create(const CommandArguments *arguments, Error *error);
-/* Writes a page that has been checked, and removes the charts that only the last one had. */
-Status report_folder_save(const CommandArguments *arguments, const Page *page, Error *error);
 /* Prints results; a short answer names the page on its last line. */
 Status report_folder_print(const CommandArguments *arguments, const Results *results, Error *error);
-/* As report_folder_save, for a page that report_folder_print has named. */
-Status report_folder_save_named(const CommandArguments *arguments, const Page *page, Error *error);
+/* Writes a page that has been checked, and removes the charts that only the last one had. It says
+ * so, unless report_folder_print has. */
+Status report_folder_save(const CommandArguments *arguments, const Page *page, Error *error);
 
 #endif

@@ -104,9 +104,10 @@ static Status prepare_variant(Peaks *peaks, const Program *program, size_t varia
     return check_chains(peaks, variant, error);
 }
 
-/* Other work can only slow a chain of arithmetic, so the faster samples are the truer ones. */
+/* Other work can only slow a chain of arithmetic, so the faster samples are the truer ones. The
+ * kernels last milliseconds, so a floor of over a tenth of that was itself held up. */
 static double fast_seconds(const Peaks *peaks, size_t index) {
-    const double fast_share = 0.2, least_share = 0.01;
+    const double fast_share = 0.2, least_share = 0.9;
     Trial trial = peaks->trials[index];
     stats_sort(trial.samples, trial.taken);
     double seconds = fmax(stats_quantile(trial.samples, trial.taken, fast_share), 1e-12);

@@ -206,6 +206,7 @@ TEST(fusing_a_chain_saves_what_one_kernel_stores_and_the_next_loads) {
 /* Records cost this program 6 us a launch, where an empty kernel shows 2; and it still pays 1. */
 TEST(a_step_is_as_long_as_the_quiet_ones_less_what_they_cost) {
     start();
+    ASSERT_OK(header_set(&trace.header, "runtime", TRACE_CUDA, &error));
     for (int i = 0; i < 300; i++) {
         bool quiet = i / 50 % 2;
         launch("add", 1, 5e-6, quiet ? 11e-6 : 17e-6, quiet ? WATCH_QUIET : WATCH_RECORDED, NULL);

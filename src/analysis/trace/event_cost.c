@@ -122,7 +122,8 @@ void cupti_costs_apply(const CuptiCosts *costs, Trace *trace) {
                           totals[TOTAL_READS] + totals[TOTAL_WRITES] + totals[TOTAL_COPIES],
                           totals[TOTAL_REPLAYED_LAUNCHES]},
               costs->seconds);
-    bool timed = loop->quiet_seconds > 0 && loop->recorded_seconds > 0 &&
+    /* Quiet steps that are the slower only show that the host has changed its pace. */
+    bool timed = loop->quiet_seconds > 0 && loop->recorded_seconds > loop->quiet_seconds &&
                  turn_cost(loop, costs->seconds) > 0 && !device_sets_the_pace(loop);
     double factor = timed ? fit_to_quiet(costs, cost, trace) : coldness(costs, loop);
     charge(cost, factor, totals);

@@ -158,7 +158,8 @@ static Status run_predict(const CommandArguments *arguments, Error *error) {
     if (status == STATUS_OK && has_page)
         status = make_page(arguments, &lineup.plan, &answer, &page, error);
     if (status == STATUS_OK)
-        status = console_results(&answer.rows.table, arguments->format, error);
+        status = has_page ? report_folder_print(arguments, &answer.rows.table, error)
+                          : console_results(&answer.rows.table, arguments->format, error);
     if (status == STATUS_OK && has_page)
         status = report_folder_save(arguments, &page, error);
     if (status == STATUS_OK)

@@ -66,7 +66,7 @@ static Status publish(const CommandArguments *arguments, const Study *study, Pag
         arguments_value(arguments, "plot") ? save_plot(arguments, study, error) : STATUS_OK;
     if (plotted != STATUS_OK)
         console_note("%s", error->message);
-    TRY(built == STATUS_OK ? report_folder_save_named(arguments, page, error)
+    TRY(built == STATUS_OK ? report_folder_save(arguments, page, error)
                            : FAIL(error, built, "%s", cause.message));
     error->message[0] = '\0';
     return plotted;
@@ -77,7 +77,7 @@ static Status publish_scaling(const CommandArguments *arguments, const Results *
     TRY(scaling_page(table, chart, report_folder(arguments), page, error));
     TRY(report_folder_check_page(arguments, page, error));
     TRY(report_folder_print(arguments, table, error));
-    TRY(report_folder_save_named(arguments, page, error));
+    TRY(report_folder_save(arguments, page, error));
     return plot_option_draw(arguments, chart, error);
 }
 
@@ -189,7 +189,7 @@ static Status publish_trace(const CommandArguments *arguments, TraceFiles files,
     if (status == STATUS_OK)
         status = report_folder_print(arguments, first, error);
     summary_free(&summary);
-    return status == STATUS_OK ? report_folder_save_named(arguments, page, error) : status;
+    return status == STATUS_OK ? report_folder_save(arguments, page, error) : status;
 }
 
 static bool is_for_traces(const char *option) {

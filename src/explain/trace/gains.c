@@ -67,7 +67,7 @@ static void say_gain(Findings *findings, const RankedGain *gain, const char *lea
 }
 
 /* The saving on the host's own work is only a bound, so it leads only where that is the largest
- * part. */
+ * part, and the largest saving. */
 void summary_say_gains(Findings *findings, const Trace *trace, const Analysis *analysis) {
     RankedGain gains[ADVICE_COUNT + 2], host = {0};
     size_t count = 0;
@@ -87,7 +87,8 @@ void summary_say_gains(Findings *findings, const Trace *trace, const Analysis *a
             .in_step = step > 0,
             .share = fmax(of_kernels[i].saving / (step > 0 ? step : analysis->device_busy), 0)};
     qsort(gains, count, sizeof *gains, by_share);
-    bool host_leads = host.pattern && analysis->step.largest == PART_HOST;
+    bool host_leads =
+        host.pattern && analysis->step.largest == PART_HOST && host.share >= gains->share;
     if (host_leads)
         say_gain(findings, &host, "", analysis);
     for (size_t i = 0; i < count && gains[i].share >= LEAST_GAIN; i++)

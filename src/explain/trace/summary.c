@@ -249,8 +249,8 @@ static void add_notes(Results *results, const Trace *trace, const Analysis *anal
     else if (waits_for_the_host(&analysis->step) && trace_is_cuda(trace) &&
              trace->totals[TOTAL_QUIET_STEP_TIME] == 0)
         findings_add(findings, FINDING_WARNING, "slowdown-uncertain",
-                     "The run had too few like steps to time any untraced, so the step's time and "
-                     "the savings may be too high.");
+                     "Too few steps, or too unsteady a host, to time the step untraced: it and the "
+                     "savings may be too high.");
 }
 
 const Results *summary_build(TraceSummary *summary, const Trace *trace, const Analysis *analysis,
