@@ -6,11 +6,13 @@
 #include <math.h>
 
 enum { REHEARSED_LAUNCH = 3, MOST_PASSING = 16 };
+/* A kind that takes more calls than this to return may mark a new phase, and not a step. */
+enum { LONGEST_AWAITED = 2048 };
 /* Seconds. Counting may take a fixed time and a share of the run's. */
 #define BUDGET 2.2
 #define BUDGET_SHARE 0.1
-/* A change of pass is dear, and the first tells most. So the others are not started for a short
- * kernel, nor the last for any, unless this share of the budget is left. */
+/* A change of pass is dear, and the first tells most. So the others are started for a short kernel
+ * only while this share of the budget is left. */
 #define SPARE 0.4
 #define PATIENCE 2.0
 /* With --count, both the budget and the patience are so many times as long. */
@@ -197,7 +199,7 @@ static bool choose_pass(const CountedCall *call) {
     for (CounterPass earlier = 0; earlier < pass && earlier < PASS_TENSOR; earlier++)
         if (call->number <= state.due[earlier])
             return false;
-    bool minor = pass == PASS_UNITS || call->kind->seconds < SHORT_SECONDS;
+    bool minor = call->kind->seconds < (pass == PASS_UNITS ? 10 : 1) * SHORT_SECONDS;
     if (pass != PASS_TRAFFIC && (!call->settled || (minor && budget_left() < SPARE * BUDGET)))
         return false;
     bool guessed = BIT(pass) & TENSOR_PASSES && passes & BIT(state.last_tensor);
@@ -226,7 +228,8 @@ CountStep counters_enter(const CountedCall *call, bool may_start) {
     uint32_t ready = shared->count_only ? 1 : REHEARSED_LAUNCH;
     bool due = kind->launches + 1 == ready;
     kind->launches += kind->launches + 1 < ready;
-    kind->expected = 2 * call->number - kind->last;
+    uint64_t away = call->number - kind->last;
+    kind->expected = call->number + (away < LONGEST_AWAITED ? away : LONGEST_AWAITED);
     kind->last = call->number;
     if (!state.open) {
         bool wanted = may_start && (due || kind->wanted) &&
