@@ -11,5 +11,7 @@ KERNELS = \
 	kernels/whole.cl \
 	kernels/stream.cl \
 	kernels/delay.cl \
-	kernels/peak.cl
+	kernels/peak.cl \
+	kernels/tally_layout.h \
+	kernels/tally.cl
 EXTRA_DIST += $(KERNELS)

@@ -51,6 +51,7 @@ CLI_TESTS =
 CLI_TESTS += tests/cli/advice.sh
 CLI_TESTS += tests/cli/charts.sh
 CLI_TESTS += tests/cli/compare.sh
+CLI_TESTS += tests/cli/counting.sh
 CLI_TESTS += tests/cli/learn.sh
 CLI_TESTS += tests/cli/cuda.sh tests/cli/libraries.sh
 CLI_TESTS += tests/cli/cupti.sh
@@ -88,7 +89,7 @@ CLI_TESTS += tests/cli/traits.sh
 CLI_TESTS += tests/cli/verdicts.sh
 
 # Those that mostly wait for a device, a compiler or MPI.
-SLOW_TESTS = cuda drivers faults files install libraries live mpi source
+SLOW_TESTS = counting cuda drivers faults files install libraries live mpi source
 .PHONY: check-quick
 check-quick:
 	@$(MAKE) $(AM_MAKEFLAGS) check TESTS="$$(for test in $(TESTS); do \

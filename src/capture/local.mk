@@ -24,15 +24,29 @@ libperfmodel_trace_so_LDFLAGS = -shared -Wl,-Bsymbolic,-z,nodelete,--as-needed
 libperfmodel_trace_so_LDADD = $(INTERPOSER_LIBS) -lm
 libperfmodel_trace_so_SOURCES = src/analysis/trace/counted.c src/capture/nvtx.c src/capture/writer.c src/capture/writer.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/arguments.c src/capture/opencl/arguments.h
+libperfmodel_trace_so_SOURCES += src/base/error.c src/base/text.c
+libperfmodel_trace_so_SOURCES += src/capture/opencl/counter.c src/capture/opencl/counter.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/dispatch.c src/capture/opencl/dispatch.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/launches.c
 libperfmodel_trace_so_SOURCES += src/capture/opencl/objects.c
 libperfmodel_trace_so_SOURCES += src/capture/opencl/queues.c src/capture/opencl/queues.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/recorder.c src/capture/opencl/recorder.h
+libperfmodel_trace_so_SOURCES += src/capture/opencl/replayer.c src/capture/opencl/replayer.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/samples.c src/capture/opencl/samples.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/slot.h
+libperfmodel_trace_so_SOURCES += src/capture/opencl/snapshot.c src/capture/opencl/snapshot.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/transfers.c
 libperfmodel_trace_so_SOURCES += src/capture/opencl/waits.c
+
+# The interposer runs it, and looks for it in its own folder.
+replaydir = $(interposerdir)
+if HAVE_INTERPOSER
+replay_PROGRAMS = perfmodel-replay
+endif
+perfmodel_replay_SOURCES = src/capture/replay/main.c src/capture/replay/protocol.h
+perfmodel_replay_SOURCES += src/capture/replay/instrument.c src/capture/replay/instrument.h
+perfmodel_replay_SOURCES += src/capture/replay/syntax.c src/capture/replay/syntax.h
+perfmodel_replay_SOURCES += src/capture/replay/tally.c src/capture/replay/tally.h
 
 if HAVE_CUPTI
 interposer_PROGRAMS += libperfmodel-trace-cuda.so

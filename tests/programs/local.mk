@@ -1,6 +1,7 @@
 # Programs and preloads that the tests drive.
 if HAVE_INTERPOSER
 TRACE_SUBJECTS = tests/programs/traced tests/programs/traced.so tests/programs/late_loader
+TRACE_SUBJECTS += tests/programs/counted
 check_PROGRAMS += $(TRACE_SUBJECTS)
 endif
 tests_programs_traced_SOURCES = tests/programs/traced.c
@@ -10,6 +11,9 @@ tests_programs_traced_so_SOURCES = $(tests_programs_traced_SOURCES)
 tests_programs_traced_so_CFLAGS = $(tests_programs_traced_CFLAGS) -fPIC
 tests_programs_traced_so_LDFLAGS = -shared
 tests_programs_traced_so_LDADD = $(OPENCL_LIBS)
+tests_programs_counted_SOURCES = tests/programs/counted.c
+tests_programs_counted_CFLAGS = $(tests_programs_traced_CFLAGS)
+tests_programs_counted_LDADD = $(OPENCL_LIBS)
 tests_programs_late_loader_SOURCES = tests/programs/late_loader.c
 tests_programs_late_loader_LDADD = $(INTERPOSER_LIBS)
 

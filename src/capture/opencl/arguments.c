@@ -1,5 +1,7 @@
 #include "capture/opencl/arguments.h"
 
+#include "capture/opencl/counter.h"
+
 #include <string.h>
 
 enum { TABLE_BITS = 14, MOST_ARGUMENTS = 64 };
@@ -55,6 +57,8 @@ uint64_t arguments_bytes(cl_kernel kernel) {
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
     cl_int status = real()->clSetKernelArg(kernel, arg_index, arg_size, arg_value);
     uintptr_t value = 0;
+    if (status == CL_SUCCESS)
+        counter_note_argument(kernel, arg_index, arg_size, arg_value, false);
     if (status != CL_SUCCESS || arg_index >= MOST_ARGUMENTS)
         return status;
     if (arg_value && arg_size == sizeof value)
@@ -65,6 +69,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
     cl_int status = real()->clSetKernelArgSVMPointer(kernel, arg_index, arg_value);
+    if (status == CL_SUCCESS)
+        counter_note_argument(kernel, arg_index, sizeof arg_value, (const void *)&arg_value, true);
     if (status == CL_SUCCESS && arg_index < MOST_ARGUMENTS)
         put(argument_values, argument_key(kernel, arg_index), (uintptr_t)arg_value);
     return status;

@@ -23,6 +23,8 @@ static const DispatchEntry entries[] = {
     CALLED(clGetDeviceInfo), CALLED(clGetEventInfo), CALLED(clGetImageInfo),
     CALLED(clGetKernelInfo), CALLED(clGetProgramInfo), CALLED(clReleaseEvent),
     CALLED(clRetainEvent), CALLED(clGetMemObjectInfo), CALLED(clSetCommandQueueProperty),
+    CALLED(clGetProgramBuildInfo),
+    HOOKED(clCloneKernel), HOOKED(clCreateUserEvent), HOOKED(clSetUserEventStatus),
     HOOKED(clGetPlatformIDs), HOOKED(clGetDeviceIDs), HOOKED(clCreateContext),
     HOOKED(clCreateContextFromType), HOOKED(clReleaseContext),
     HOOKED(clBuildProgram), HOOKED(clCompileProgram), HOOKED(clLinkProgram),

@@ -1,4 +1,5 @@
 /* Launches of kernels. */
+#include "capture/opencl/counter.h"
 #include "capture/opencl/samples.h"
 
 #include <stdlib.h>
@@ -25,16 +26,30 @@ static uint32_t share_name(cl_kernel kernel) {
     return place;
 }
 
+static void begin_launch(Enqueue *launch, const LaunchCall *call, cl_event *event) {
+    CountedWork work = {0};
+    launch->call = call_enter();
+    uint64_t signature = launch->call.nested ? 0 : counter_count(call, &work);
+    launch->timed = work.source != COUNTED_BY_NONE;
+    if (launch->timed)
+        record_put_counts(record(), RUNTIME_OPENCL, launch->call.id, &work);
+    enqueue_begin(launch, call->queue, event,
+                  (RecordEvent){.kind = EVENT_LAUNCH,
+                                .name = share_name(call->kernel),
+                                .address = signature,
+                                .items = product(call->items, call->dimensions),
+                                .group_size = (uint32_t)product(call->group, call->dimensions)});
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t *global_work_offset, const size_t *global_work_size,
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,
                               const cl_event *event_wait_list, cl_event *event) {
-    Enqueue launch = {.call = call_enter()};
-    enqueue_begin(&launch, command_queue, event,
-                  (RecordEvent){.kind = EVENT_LAUNCH,
-                                .name = share_name(kernel),
-                                .items = product(global_work_size, work_dim),
-                                .group_size = (uint32_t)product(local_work_size, work_dim)});
+    Enqueue launch = {0};
+    begin_launch(&launch,
+                 &(LaunchCall){command_queue, kernel, work_dim, global_work_offset, global_work_size,
+                               local_work_size, num_events_in_wait_list, event_wait_list},
+                 event);
     cl_int status = real()->clEnqueueNDRangeKernel(
         command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
         num_events_in_wait_list, event_wait_list, launch.event);
@@ -44,11 +59,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
                      cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                      cl_event *event) {
-    Enqueue launch = {.call = call_enter()};
-    enqueue_begin(
-        &launch, command_queue, event,
-        (RecordEvent){
-            .kind = EVENT_LAUNCH, .name = share_name(kernel), .items = 1, .group_size = 1});
+    const size_t one = 1;
+    Enqueue launch = {0};
+    begin_launch(&launch,
+                 &(LaunchCall){command_queue, kernel, 1, NULL, &one, &one, num_events_in_wait_list,
+                               event_wait_list},
+                 event);
     cl_int status = real()->clEnqueueTask(command_queue, kernel, num_events_in_wait_list,
                                           event_wait_list, launch.event);
     return enqueue_end(&launch, status, kernel);

@@ -1,5 +1,6 @@
 /* Set-up: platforms, contexts, programs, kernels and buffers. */
 #include "capture/opencl/arguments.h"
+#include "capture/opencl/counter.h"
 #include "capture/opencl/queues.h"
 
 #include <stdlib.h>
@@ -100,6 +101,7 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
     cl_int status =
         real()->clBuildProgram(program, num_devices, device_list, options, pfn_notify, user_data);
     end_build(&call, status == CL_SUCCESS, program, device_list, options, 0);
+    counter_note_link(program, 0, NULL);
     return status;
 }
 
@@ -127,6 +129,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
     for (cl_uint i = 0; program && i < num_input_programs; i++)
         inputs += *identity_of(input_programs[i]);
     end_build(&call, program != NULL, program, device_list, options, inputs);
+    counter_note_link(program, num_input_programs, input_programs);
     return program;
 }
 
@@ -144,6 +147,13 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
             .kind = EVENT_MAKE_KERNEL,
             .address = hash_add(*identity_of(program), kernel_name, strlen(kernel_name))};
     end_with(&call, event);
+    counter_note_kernel(kernel, NULL);
+    return kernel;
+}
+
+cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret) {
+    cl_kernel kernel = real()->clCloneKernel(source_kernel, errcode_ret);
+    counter_note_kernel(kernel, source_kernel);
     return kernel;
 }
 
@@ -159,6 +169,8 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
         event = (RecordEvent){
             .kind = EVENT_MAKE_KERNEL, .address = *identity_of(program), .items = number};
         hash_property(program, CL_PROGRAM_KERNEL_NAMES, &event.address);
+        for (size_t i = 0; i < number && i < num_kernels; i++)
+            counter_note_kernel(kernels[i], NULL);
     }
     end_with(&call, event);
     return status;

@@ -10,7 +10,7 @@ typedef struct {
     Queue *queue;
     RecordEvent told;
     SampleSlot *slot; /* a kernel's */
-    bool timed;
+    bool timed;       /* if set beforehand, it is timed whenever it can be */
     cl_event added, *event; /* for the real call: the program's event, or `added`, or NULL */
 } Enqueue;
 

@@ -1,0 +1,294 @@
+#include "capture/opencl/counter.h"
+
+#include "base/text.h"
+#include "capture/opencl/recorder.h"
+#include "capture/opencl/replayer.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+/* A kernel's first few shapes are always counted. Further counts have a budget of seconds, for each
+ * kernel and in all. */
+enum { FREE_SHAPES = 4, MOST_FAULTS = 2 };
+#define KERNEL_BUDGET 1.0
+#define WHOLE_BUDGET 4.0
+/* Counts that are this near are of the same work. */
+#define SAME_WORK 0.02
+/* The signature of the launches that no count stands for. Their times tell which they are like. */
+#define UNKNOWN_WORK 1
+
+/* Each of these is kept for good, in a tree by its key. */
+
+/* A kernel of one source and options. */
+typedef struct {
+    uint64_t key;
+    Text text; /* as in a request */
+    KernelParameters parameters;
+    bool is_built;
+    unsigned shapes, faults;
+    double spent, cost; /* seconds: of the budget, and what the last count is thought to take */
+    double most_items;
+} CountedKernel;
+
+/* A kernel's launches with the same grid, sizes of buffers, and arguments other than reals. */
+typedef struct {
+    uint64_t key, launches, due, signature;
+    bool varies;
+    CountedWork last;
+} CountedShape;
+
+typedef struct {
+    uint64_t key;
+    CountedKernel *kernel; /* NULL until it is launched */
+    KernelArgument arguments[REPLAY_ARGUMENTS];
+} KernelHandle;
+
+typedef struct {
+    uint64_t key;
+    Text options, source;
+} LinkedProgram;
+
+static void *kernels, *shapes, *handles, *links;
+static double spent;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool inside; /* a driver may run the program's callback within our calls */
+
+static bool enter(void) {
+    if (record()->count_by != COUNTED_BY_CODE || inside)
+        return false;
+    pthread_mutex_lock(&lock);
+    inside = true;
+    return true;
+}
+
+static void leave(void) {
+    inside = false;
+    pthread_mutex_unlock(&lock);
+}
+
+static int by_key(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Adds one of zeros, unless `size` is 0. NULL if there is none. */
+static void *entry(void **tree, uint64_t key, size_t size) {
+    void **found = (void **)tfind(&key, tree, by_key);
+    if (found || size == 0)
+        return found ? *found : NULL;
+    uint64_t *added = calloc(1, size);
+    if (added && (*added = key, tsearch(added, tree, by_key)))
+        return added;
+    free(added);
+    return NULL;
+}
+
+static void set_argument(KernelArgument *argument, KernelArgument given) {
+    void *copy = given.value ? malloc(given.size) : NULL;
+    free(argument->value);
+    *argument = given;
+    argument->value = copy ? memcpy(copy, given.value, given.size) : NULL;
+    argument->is_set &= copy || !given.value;
+}
+
+void counter_note_kernel(cl_kernel kernel, cl_kernel original) {
+    if (!kernel || !enter())
+        return;
+    KernelHandle *handle = entry(&handles, (uintptr_t)kernel, original ? sizeof *handle : 0);
+    const KernelHandle *from = entry(&handles, (uintptr_t)original, 0);
+    for (size_t i = 0; handle && i < REPLAY_ARGUMENTS; i++)
+        set_argument(&handle->arguments[i], from ? from->arguments[i] : (KernelArgument){0});
+    if (handle)
+        handle->kernel = NULL;
+    leave();
+}
+
+void counter_note_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value,
+                           bool is_svm) {
+    if (index >= REPLAY_ARGUMENTS || !enter())
+        return;
+    KernelHandle *handle = entry(&handles, (uintptr_t)kernel, sizeof *handle);
+    if (handle)
+        set_argument(&handle->arguments[index], (KernelArgument){size, (void *)value, true, is_svm});
+    leave();
+}
+
+/* Adds the string that a query gives, whose last parameters are left out. */
+#define ADD_QUERIED(text, query, ...)                                                              \
+    do {                                                                                           \
+        size_t size_ = 0;                                                                          \
+        if (real()->query(__VA_ARGS__, 0, NULL, &size_) == CL_SUCCESS && size_ > 0 &&              \
+            text_reserve((text), size_) &&                                                         \
+            real()->query(__VA_ARGS__, size_, (text)->data + (text)->length, NULL) == CL_SUCCESS)  \
+            (text)->length += strnlen((text)->data + (text)->length, size_);                       \
+    } while (0)
+
+static void add_options(Text *text, cl_program program) {
+    cl_device_id devices[RECORD_DEVICES] = {NULL};
+    size_t before = text->length;
+    real()->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, (void *)devices, NULL);
+    for (size_t i = 0; i < RECORD_DEVICES && devices[i] && text->length == before; i++)
+        ADD_QUERIED(text, clGetProgramBuildInfo, program, devices[i], CL_PROGRAM_BUILD_OPTIONS);
+}
+
+static void add_source(Text *text, cl_program program) {
+    ADD_QUERIED(text, clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+}
+
+/* The parts are read as one source, which needs them to have the same options. */
+void counter_note_link(cl_program linked, cl_uint count, const cl_program *inputs) {
+    if (!linked || !enter())
+        return;
+    LinkedProgram *link = entry(&links, (uintptr_t)linked, count > 0 ? sizeof *link : 0);
+    if (link) {
+        text_free(&link->options);
+        text_free(&link->source);
+    }
+    for (cl_uint i = 0; link && i < count; i++) {
+        Text options = {0};
+        add_options(i == 0 ? &link->options : &options, inputs[i]);
+        add_source(&link->source, inputs[i]);
+        text_add(&link->source, "\n");
+        if (i > 0 && strcmp(text_string(&options), text_string(&link->options)) != 0)
+            text_add(&link->source, "#error its parts were compiled with different options\n");
+        text_free(&options);
+    }
+    leave();
+}
+
+static void refuse(CountedKernel *kernel, const char *cause, bool for_good) {
+    char line[RECORD_FAULT_SIZE];
+    string_format(line, sizeof line, "%.100s: %s", text_string(&kernel->text), cause);
+    record_uncounted(record(), line);
+    kernel->faults += for_good ? MOST_FAULTS : 1;
+}
+
+static CountedKernel *find_kernel(cl_kernel handle) {
+    cl_program program = NULL;
+    real()->clGetKernelInfo(handle, CL_KERNEL_PROGRAM, sizeof(cl_program), (void *)&program, NULL);
+    Text text = {0}, source = {0};
+    add_source(&source, program);
+    const LinkedProgram *link = source.length == 0 ? entry(&links, (uintptr_t)program, 0) : NULL;
+    ADD_QUERIED(&text, clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME);
+    text_append(&text, "", 1);
+    if (link)
+        text_add(&text, text_string(&link->options));
+    else
+        add_options(&text, program);
+    text_append(&text, "", 1);
+    size_t before = text.length;
+    text_add(&text, text_string(link ? &link->source : &source));
+    text_free(&source);
+    CountedKernel *kernel =
+        text.failed ? NULL : entry(&kernels, hash_add(0, text.data, text.length), sizeof *kernel);
+    if (!kernel || kernel->text.data) {
+        text_free(&text);
+        return kernel;
+    }
+    kernel->text = text;
+    if (text.length == before)
+        refuse(kernel, "it was built from a binary; turn off the program's cache of kernels", true);
+    return kernel;
+}
+
+static bool ask(CountedKernel *kernel, const LaunchCall *call, const KernelArgument *arguments,
+                const ReplayLaunch *launch, ReplayReply *reply) {
+    cl_device_id device = NULL;
+    real()->clGetCommandQueueInfo(call->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                                  (void *)&device, NULL);
+    const char *fault = replayer_start(device);
+    if (!fault && arguments)
+        fault = snapshot_take(call, arguments, &kernel->parameters, launch);
+    if (!fault)
+        *reply = replayer_ask(kernel->text.data, kernel->text.length + 1, launch);
+    if (fault || *reply->fault)
+        refuse(kernel, fault ? fault : reply->fault, !fault);
+    return !fault && !*reply->fault;
+}
+
+static uint64_t shape_key(const CountedKernel *kernel, const ReplayLaunch *launch) {
+    uint64_t key = hash_add(kernel->key, launch->offset, sizeof launch->offset);
+    key = hash_add(key, launch->items, sizeof launch->items);
+    key = hash_add(key, launch->group, sizeof launch->group);
+    for (size_t i = 0; i < kernel->parameters.count; i++) {
+        key = hash_add(key, &launch->arguments[i], sizeof launch->arguments[i]);
+        if (kernel->parameters.kinds[i] == PARAMETER_VALUE)
+            key = hash_add(key, launch->values + launch->arguments[i].place,
+                           launch->arguments[i].size);
+    }
+    return key;
+}
+
+static bool is_same_work(const CountedWork *a, const CountedWork *b) {
+    for (Counted each = 0; each <= COUNTED_F64; each++)
+        if (each != COUNTED_SECTOR_BYTES &&
+            fabs(a->values[each] - b->values[each]) > SAME_WORK * a->values[each])
+            return false;
+    return true;
+}
+
+/* Work may depend on the data, so a shape is counted again at its 2nd, 8th, 32nd... launch, and at
+ * every one once two counts have differed. Each count has a signature of its own. */
+static void note_count(CountedShape *shape, const CountedWork *work) {
+    shape->varies |= shape->signature && !is_same_work(&shape->last, work);
+    shape->due = shape->varies || !shape->signature ? shape->launches + 1 : 4 * shape->launches;
+    shape->signature = hash_words(shape->key, &shape->launches, 1);
+    shape->last = *work;
+}
+
+static uint64_t count(const LaunchCall *call, const KernelHandle *handle, CountedWork *work) {
+    static ReplayLaunch launch;
+    CountedKernel *kernel = handle->kernel;
+    ReplayReply reply;
+    if (!kernel->is_built) {
+        if (kernel->faults >= MOST_FAULTS || !ask(kernel, call, NULL, &(ReplayLaunch){0}, &reply))
+            return UNKNOWN_WORK;
+        kernel->parameters = reply.parameters;
+        kernel->is_built = true;
+    }
+    const char *fault = snapshot_plan(call, handle->arguments, &kernel->parameters, &launch);
+    if (fault) {
+        refuse(kernel, fault, false);
+        return UNKNOWN_WORK;
+    }
+    double items = 1;
+    for (cl_uint i = 0; i < call->dimensions; i++)
+        items *= (double)call->items[i];
+    uint64_t key = shape_key(kernel, &launch);
+    CountedShape *shape = entry(&shapes, key, 0);
+    bool is_free = !(shape && shape->signature) &&
+                   (kernel->shapes < FREE_SHAPES || items >= 2 * kernel->most_items);
+    bool may = items > 0 && kernel->faults < MOST_FAULTS &&
+               (is_free || (kernel->spent + kernel->cost < KERNEL_BUDGET && spent < WHOLE_BUDGET));
+    if (!shape && !(may && (shape = entry(&shapes, key, sizeof *shape))))
+        return UNKNOWN_WORK;
+    uint64_t start = record_clock();
+    if (++shape->launches < shape->due || !may ||
+        !ask(kernel, call, handle->arguments, &launch, &reply))
+        return shape->signature && !shape->varies ? shape->signature : UNKNOWN_WORK;
+    double seconds = is_free ? 0 : (double)(record_clock() - start) * 1e-9;
+    kernel->spent += seconds;
+    spent += seconds;
+    kernel->cost = 2 * reply.seconds; /* with the copying */
+    kernel->shapes += !shape->signature;
+    kernel->most_items = fmax(kernel->most_items, items);
+    note_count(shape, &reply.work);
+    *work = reply.work;
+    return shape->signature;
+}
+
+uint64_t counter_count(const LaunchCall *call, CountedWork *work) {
+    bool is_valid = call->queue && call->kernel && call->items && call->dimensions - 1 < 3;
+    if (!is_valid || !enter())
+        return 0;
+    int saved = errno;
+    KernelHandle *handle = entry(&handles, (uintptr_t)call->kernel, sizeof *handle);
+    if (handle && !handle->kernel)
+        handle->kernel = find_kernel(call->kernel);
+    uint64_t signature = handle && handle->kernel ? count(call, handle, work) : UNKNOWN_WORK;
+    errno = saved;
+    leave();
+    return signature;
+}

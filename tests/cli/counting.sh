@@ -1,0 +1,138 @@
+#!/usr/bin/env bash
+# Counting by code, on OpenCL kernels whose counts are known.
+. "$(dirname "$0")/harness.bash"
+
+counted=$build_dir/tests/programs/counted
+kernels=$fixtures/counted.cl
+n=65536
+head='(__global float *a, __global float *b, __global int *c, __local float *near, uint number)'
+
+need_counting() {
+    grep -q 'define HAVE_INTERPOSER' "$build_dir/config.h" || skip "built without the interposer"
+    need_opencl
+    need clang
+}
+
+# count HOW FILE OPTIONS LAUNCH...: leaves the saved trace in `out`.
+count() {
+    need_counting
+    expect 0 perfmodel trace --count code -d "${device:-bandwidth=1GB/s}" -o trace.csv -- "$counted" "$@"
+    cp trace.csv out
+}
+
+# value KERNEL COUNT
+value() { field counts kernel="$1" | tr ' ' '\n' | awk -F= -v name="$2" '$1 == name { printf "%.0f\n", $2 }'; }
+
+# counts KERNEL BYTES REQUESTED STORED F32 F64
+counts() {
+    equal "$(for name in memory_bytes requested_bytes stored_bytes flops_f32 flops_f64; do
+        value "$1" $name
+    done | xargs)" "${*:2}"
+}
+
+waste() { awk "BEGIN { print $(value "$1" sector_bytes) / $(value "$1" requested_bytes) }"; }
+is_uncounted() { equal "$(field counted_by kernel="$1")" "" && has out "# uncounted: $1: "; }
+
+test_known_kernels() {
+    count plain "$kernels" "" triad:$n:64:5 stencil:$n:64:1 strided:$n:64:1 partial:$n:64:1 \
+        gather:$n:64:1 product:4096:64:1 polynomial:$n:64:1 reduction:$n:64:1
+    counts triad $((12 * n)) $((12 * n)) $((4 * n)) $((2 * n)) 0
+    counts stencil $((8 * n)) $((16 * (n - 2))) $((4 * (n - 2))) $((2 * (n - 2))) 0
+    counts strided $((64 * n)) $((8 * n)) $((4 * n)) 0 0
+    counts partial $n $n $((n / 2)) $((n / 8)) 0
+    sectors=$(awk "BEGIN { for (i = 0; i < $n; i++) all += !seen[int(i * 40503 % 2^20 / 8)]++; print all }")
+    counts gather $((8 * n + 32 * sectors)) $((12 * n)) $((4 * n)) 0 0
+    counts product $((3 * 16384)) $((17 * 16384)) 16384 $((2 * 64 ** 3)) 0
+    counts polynomial $((8 * n)) $((8 * n)) $((4 * n)) 0 $((200 * n))
+    counts reduction $((4 * n + n / 16)) $((4 * n + n / 16)) $((n / 16)) $((63 * n / 64)) 0
+    near "$(waste triad)" 1 0.01
+    near "$(waste strided)" 8 0.01
+    near "$(waste gather)" 3.333 0.01
+    equal "$(field counted_by | uniq)" code
+}
+
+test_vectors_structures_and_built_in_functions() {
+    count plain "$kernels" "" vectors:4096:64:1 shared:$n:64:1
+    counts vectors $((96 * 4096)) $((40 * 4096)) $((16 * 4096)) $((15 * 4096)) 0
+    counts shared $((4 * n + 64)) $((12 * n)) $((4 * n)) 0 0
+}
+
+# The roofs are so low that any machine is above them, and the counts alone say which is nearer.
+test_the_limiter_follows_from_the_counts() {
+    device=bandwidth=1kB/s,flops_f32=1000,flops_f64=1000,launch=1ns \
+        count plain "$kernels" "" triad:$n:64:5 polynomial:$n:64:1 strided:$n:64:1
+    equal "$(for name in triad polynomial strided; do field limiter kernel=$name; done | xargs)" \
+        "memory compute scattered"
+    equal "$(field counted_by kernel=triad) $(field precision kernel=polynomial)" "code f64"
+    near "$(field roof_share kernel=triad)" \
+        "$(awk "BEGIN { print 12 * $n * 5 / 1000 / $(field device_seconds kernel=triad) }")" 0.01
+    near "$(field roof_share kernel=polynomial)" \
+        "$(awk "BEGIN { print 200 * $n / 1000 / $(field device_seconds kernel=polynomial) }")" 0.01
+}
+
+test_work_that_depends_on_the_data() {
+    count plain "$kernels" "" growing:4096:64:4
+    near "$(value growing stored_bytes)" $((4096 * 10)) 0.001
+}
+
+test_the_results_are_unchanged() {
+    need_counting
+    launches=(growing:4096:64:3 "partial:$n:64:2")
+    expect 0 perfmodel trace --count code -d bandwidth=1GB/s -- \
+        sh -c '"$@" >>sums' - "$counted" plain "$kernels" "" "${launches[@]}"
+    "$counted" plain "$kernels" "" "${launches[@]}" >>sums
+    equal "$(wc -l <sums) $(uniq sums | wc -l)" "3 1"
+}
+
+test_kinds_of_buffer() {
+    count overlapping "$kernels" "" both:$n:64:1
+    counts both $((8 * n + 16384)) $((12 * n)) $((4 * n)) 0 0
+    count hidden "$kernels" "" triad:$n:64:1
+    counts triad $((12 * n)) $((12 * n)) $((4 * n)) $((2 * n)) 0
+}
+
+test_options_headers_and_linking() {
+    mkdir headers
+    echo 'float twice(float x);' >headers/twice.h
+    printf '#include "twice.h"\n__kernel void NAME%s { a[STEP * get_global_id(0)] = twice(b[0]); }\n' \
+        "$head" >own.cl
+    count linked own.cl "-I $PWD/headers -DNAME=own -D STEP=8 -cl-std=CL1.2 -Werror" own:4096:64:1
+    counts own $((32 * 4097)) $((8 * 4096)) $((4 * 4096)) 4096 0
+}
+
+test_a_binary_is_not_counted() {
+    echo "__kernel void own$head { a[get_global_id(0)] = 2; }" >own.cl
+    count binary own.cl "" own:4096:64:1
+    is_uncounted own
+}
+
+test_a_launch_behind_a_user_event_does_not_hang() {
+    count gated "$kernels" "" triad:$n:64:4
+    is_uncounted triad
+    equal "$(field launches kernel=triad)" 4
+}
+
+# It follows an address that is right only in the program's own process.
+test_a_copy_that_crashes_harms_nothing() {
+    cat >own.cl <<END
+__kernel void keep$head { *(__global ulong *)c = (ulong)a; }
+__kernel void follow$head { (*(__global float *__global *)c)[get_global_id(0)] = 2; }
+__kernel void after$head { a[get_global_id(0)] = 2; }
+END
+    count plain own.cl "" keep:1:1:1 follow:64:64:1 after:64:64:1
+    is_uncounted follow
+    counts after 256 256 256 0 0
+}
+
+test_without_clang_the_fix_is_named() {
+    need_counting
+    mkdir bin
+    ln -s "$(command -v ld)" bin
+    expect 0 env PATH="$build_dir:$PWD/bin" perfmodel trace --count code -d bandwidth=1GB/s \
+        -o trace.csv -- "$counted" plain "$kernels" "" triad:$n:64:1
+    has err "Debian: clang"
+    cp trace.csv out
+    is_uncounted triad
+}
+
+run_tests
