@@ -16,7 +16,7 @@ typedef struct {
     WorkTally tally_own = {{0}, (size_t)tally_arena, tally_size, 0, tally_rows, tally_map, tally_log, 0};  \
     __private WorkTally *tally_ = &tally_own;                                                      \
     tally_begin(tally_);
-#define TALLY_BYTES(pointer, lanes) (size_t)((pointer)0 + (lanes)), (size_t)((pointer)0 + (lanes))
+#define TALLY_BYTES(pointer, lanes) (sizeof *(pointer)0 * (lanes))
 #define TALLY_INLINE __attribute__((always_inline))
 
 /* One run is logged in each stretch of groups, at a place that falls in step with no pattern. */

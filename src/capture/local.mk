@@ -29,6 +29,7 @@ libperfmodel_trace_so_SOURCES += src/capture/opencl/counter.c src/capture/opencl
 libperfmodel_trace_so_SOURCES += src/capture/opencl/dispatch.c src/capture/opencl/dispatch.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/launches.c
 libperfmodel_trace_so_SOURCES += src/capture/opencl/objects.c
+libperfmodel_trace_so_SOURCES += src/capture/opencl/pace.c src/capture/opencl/pace.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/queues.c src/capture/opencl/queues.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/recorder.c src/capture/opencl/recorder.h
 libperfmodel_trace_so_SOURCES += src/capture/opencl/replayer.c src/capture/opencl/replayer.h

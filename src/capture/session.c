@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { OWN_VARIABLES = 6 };
+enum { OWN_VARIABLES = 7 };
 
 typedef struct {
     char interposer[PATH_SIZE], folder[PATH_SIZE], record_path[PATH_SIZE], link[PATH_SIZE];
@@ -90,6 +90,9 @@ static Status add_interposer(Session *session, Error *error) {
     extend_list(&variables[session->variable_count++], "OPENCL_LAYERS", session->interposer);
     /* A program built with AddressSanitizer otherwise refuses to start behind a preload. */
     extend_list(&variables[session->variable_count++], "ASAN_OPTIONS", "verify_asan_link_order=0");
+    /* Counting needs the kernels' source, and PyOpenCL's cache holds binaries. */
+    if (session->choice.count_by == COUNTED_BY_CODE)
+        text_add(&variables[session->variable_count++], "PYOPENCL_NO_CACHE=1");
     return STATUS_OK;
 }
 #endif

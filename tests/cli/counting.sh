@@ -52,14 +52,15 @@ test_known_kernels() {
 }
 
 test_vectors_structures_and_built_in_functions() {
-    count plain "$kernels" "" vectors:4096:64:1 shared:$n:64:1
+    count plain "$kernels" "" vectors:4096:64:1 shared:$n:64:1 forms:4096:64:1
     counts vectors $((96 * 4096)) $((40 * 4096)) $((16 * 4096)) $((15 * 4096)) 0
+    counts forms $((104 * 4096)) $((54 * 4096)) $((16 * 4096)) $((16 * 4096)) 0
     counts shared $((4 * n + 64)) $((12 * n)) $((4 * n)) 0 0
 }
 
 # The roofs are so low that any machine is above them, and the counts alone say which is nearer.
 test_the_limiter_follows_from_the_counts() {
-    device=bandwidth=1kB/s,flops_f32=1000,flops_f64=1000,launch=1ns \
+    device=bandwidth=1kB/s,flops_f32=1kFLOP/s,flops_f64=1kFLOP/s,launch=1ns \
         count plain "$kernels" "" triad:$n:64:5 polynomial:$n:64:1 strided:$n:64:1
     equal "$(for name in triad polynomial strided; do field limiter kernel=$name; done | xargs)" \
         "memory compute scattered"
@@ -89,6 +90,42 @@ test_kinds_of_buffer() {
     counts both $((8 * n + 16384)) $((12 * n)) $((4 * n)) 0 0
     count hidden "$kernels" "" triad:$n:64:1
     counts triad $((12 * n)) $((12 * n)) $((4 * n)) $((2 * n)) 0
+}
+
+test_shared_virtual_memory() {
+    need_counting
+    "$counted" svm "$kernels" "" triad:$n:64:1 || skip "the device has no SVM"
+    count svm "$kernels" "" triad:$n:64:1
+    counts triad $((12 * n)) $((12 * n)) $((4 * n)) $((2 * n)) 0
+}
+
+test_threads_with_a_queue_each() {
+    count threads "$kernels" "" triad:$n:64:3 strided:$n:64:3
+    counts triad $((12 * n)) $((12 * n)) $((4 * n)) $((2 * n)) 0
+    counts strided $((64 * n)) $((8 * n)) $((4 * n)) 0 0
+}
+
+# Those that the budget leaves out are scaled from the others, which is exact here.
+test_each_launch_has_another_grid() {
+    count shrinking "$kernels" "" triad:$((n + 50 * 64)):64:101
+    counts triad $((12 * n)) $((12 * n)) $((4 * n)) $((2 * n)) 0
+}
+
+# A work-item that walks its own stretch suits a processor, and not a GPU.
+test_neighbours_on_a_gpu() {
+    count plain "$kernels" "" stretches:4096:64:1
+    near "$(waste stretches)" 1 0.01
+    NAME=$(field device kernel=stretches) LD_PRELOAD=$build_dir/tests/programs/fake_gpu.so ASAN_OPTIONS=verify_asan_link_order=0 \
+        count plain "$kernels" "" stretches:4096:64:1 triad:$n:64:1
+    near "$(waste stretches)" 8 0.01
+    near "$(waste triad)" 1 0.01
+}
+
+test_an_image_is_not_counted() {
+    echo "__kernel void own${head/__global float \*b/read_only image2d_t b} {
+        a[get_global_id(0)] = read_imagef(b, (int2)(0, 0)).x; }" >own.cl
+    count image own.cl "" own:64:64:1
+    is_uncounted own
 }
 
 test_options_headers_and_linking() {

@@ -1,23 +1,17 @@
 #include "capture/opencl/counter.h"
 
 #include "base/text.h"
+#include "capture/opencl/pace.h"
 #include "capture/opencl/recorder.h"
 #include "capture/opencl/replayer.h"
 
-#include <math.h>
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
 
-/* A kernel's first few shapes are always counted. Further counts have a budget of seconds, for each
- * kernel and in all. */
-enum { FREE_SHAPES = 4, MOST_FAULTS = 2 };
-#define KERNEL_BUDGET 1.0
-#define WHOLE_BUDGET 4.0
-/* Counts that are this near are of the same work. */
-#define SAME_WORK 0.02
+enum { MOST_FAULTS = 2 };
 /* The signature of the launches that no count stands for. Their times tell which they are like. */
-#define UNKNOWN_WORK 1
+enum { UNKNOWN_WORK = 1 };
 
 /* Each of these is kept for good, in a tree by its key. */
 
@@ -27,16 +21,14 @@ typedef struct {
     Text text; /* as in a request */
     KernelParameters parameters;
     bool is_built;
-    unsigned shapes, faults;
-    double spent, cost; /* seconds: of the budget, and what the last count is thought to take */
-    double most_items;
+    unsigned faults;
+    double unknown; /* launches */
+    KernelPace pace;
 } CountedKernel;
 
-/* A kernel's launches with the same grid, sizes of buffers, and arguments other than reals. */
 typedef struct {
-    uint64_t key, launches, due, signature;
-    bool varies;
-    CountedWork last;
+    uint64_t key;
+    ShapePace pace;
 } CountedShape;
 
 typedef struct {
@@ -51,7 +43,7 @@ typedef struct {
 } LinkedProgram;
 
 static void *kernels, *shapes, *handles, *links;
-static double spent;
+static CountBudget budget;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool inside; /* a driver may run the program's callback within our calls */
 
@@ -158,10 +150,14 @@ void counter_note_link(cl_program linked, cl_uint count, const cl_program *input
     leave();
 }
 
-static void refuse(CountedKernel *kernel, const char *cause, bool for_good) {
+static void explain(const CountedKernel *kernel, const char *cause) {
     char line[RECORD_FAULT_SIZE];
     string_format(line, sizeof line, "%.100s: %s", text_string(&kernel->text), cause);
     record_uncounted(record(), line);
+}
+
+static void refuse(CountedKernel *kernel, const char *cause, bool for_good) {
+    explain(kernel, cause);
     kernel->faults += for_good ? MOST_FAULTS : 1;
 }
 
@@ -208,6 +204,7 @@ static bool ask(CountedKernel *kernel, const LaunchCall *call, const KernelArgum
     return !fault && !*reply->fault;
 }
 
+/* A shape is a grid, the sizes of the buffers, and the arguments other than real numbers. */
 static uint64_t shape_key(const CountedKernel *kernel, const ReplayLaunch *launch) {
     uint64_t key = hash_add(kernel->key, launch->offset, sizeof launch->offset);
     key = hash_add(key, launch->items, sizeof launch->items);
@@ -219,23 +216,6 @@ static uint64_t shape_key(const CountedKernel *kernel, const ReplayLaunch *launc
                            launch->arguments[i].size);
     }
     return key;
-}
-
-static bool is_same_work(const CountedWork *a, const CountedWork *b) {
-    for (Counted each = 0; each <= COUNTED_F64; each++)
-        if (each != COUNTED_SECTOR_BYTES &&
-            fabs(a->values[each] - b->values[each]) > SAME_WORK * a->values[each])
-            return false;
-    return true;
-}
-
-/* Work may depend on the data, so a shape is counted again at its 2nd, 8th, 32nd... launch, and at
- * every one once two counts have differed. Each count has a signature of its own. */
-static void note_count(CountedShape *shape, const CountedWork *work) {
-    shape->varies |= shape->signature && !is_same_work(&shape->last, work);
-    shape->due = shape->varies || !shape->signature ? shape->launches + 1 : 4 * shape->launches;
-    shape->signature = hash_words(shape->key, &shape->launches, 1);
-    shape->last = *work;
 }
 
 static uint64_t count(const LaunchCall *call, const KernelHandle *handle, CountedWork *work) {
@@ -253,30 +233,29 @@ static uint64_t count(const LaunchCall *call, const KernelHandle *handle, Counte
         refuse(kernel, fault, false);
         return UNKNOWN_WORK;
     }
-    double items = 1;
-    for (cl_uint i = 0; i < call->dimensions; i++)
-        items *= (double)call->items[i];
-    uint64_t key = shape_key(kernel, &launch);
+    uint64_t key = shape_key(kernel, &launch), start = record_clock();
     CountedShape *shape = entry(&shapes, key, 0);
-    bool is_free = !(shape && shape->signature) &&
-                   (kernel->shapes < FREE_SHAPES || items >= 2 * kernel->most_items);
-    bool may = items > 0 && kernel->faults < MOST_FAULTS &&
-               (is_free || (kernel->spent + kernel->cost < KERNEL_BUDGET && spent < WHOLE_BUDGET));
-    if (!shape && !(may && (shape = entry(&shapes, key, sizeof *shape))))
-        return UNKNOWN_WORK;
-    uint64_t start = record_clock();
-    if (++shape->launches < shape->due || !may ||
-        !ask(kernel, call, handle->arguments, &launch, &reply))
-        return shape->signature && !shape->varies ? shape->signature : UNKNOWN_WORK;
-    double seconds = is_free ? 0 : (double)(record_clock() - start) * 1e-9;
-    kernel->spent += seconds;
-    spent += seconds;
-    kernel->cost = 2 * reply.seconds; /* with the copying */
-    kernel->shapes += !shape->signature;
-    kernel->most_items = fmax(kernel->most_items, items);
-    note_count(shape, &reply.work);
-    *work = reply.work;
-    return shape->signature;
+    PacedLaunch paced = {&budget, &kernel->pace, shape ? &shape->pace : NULL, 1,
+                         (double)launch.arena_bytes};
+    for (cl_uint i = 0; i < call->dimensions; i++)
+        paced.items *= (double)call->items[i];
+    if (pace_is_due(paced) && kernel->faults < MOST_FAULTS &&
+        ask(kernel, call, handle->arguments, &launch, &reply) &&
+        (shape = entry(&shapes, key, sizeof *shape))) {
+        paced.shape = &shape->pace;
+        pace_note(paced, &reply.work, (double)(record_clock() - start) * 1e-9, reply.seconds);
+        *work = reply.work;
+    } else if (!shape || shape->pace.varies) {
+        *work = pace_estimate(paced);
+    } else {
+        return key;
+    }
+    /* Work that varies has a signature for each count. */
+    if (work->source != COUNTED_BY_NONE)
+        return shape && !shape->pace.varies ? key : hash_words(kernel->key, &kernel->pace.counts, 1);
+    if (++kernel->unknown > kernel->pace.budget.launches / 2)
+        explain(kernel, "its launches differ, and too few could be counted; try a smaller size");
+    return UNKNOWN_WORK;
 }
 
 uint64_t counter_count(const LaunchCall *call, CountedWork *work) {

@@ -93,9 +93,10 @@ static bool selects_lanes(const json_t *node) {
 }
 
 /* The access is to `lanes` of what it points to. vload and vstore have an `offset` in such units.
+ * `used` is the type of the part that is asked for, or NULL for all.
  */
 static void rewrite_pointer(Rewriter *rewriter, const json_t *offset, const json_t *pointer,
-                            long lanes, const char *kind) {
+                            long lanes, const char *used, const char *kind) {
     const char *type = node_type(pointer);
     text_printf(at(rewriter, node_begin(offset ? offset : pointer)),
                 "%s((%s)tally_access(tally_, (size_t)((", offset ? "0, " : "", type);
@@ -105,8 +106,10 @@ static void rewrite_pointer(Rewriter *rewriter, const json_t *offset, const json
         rewriter->copied = node_begin(pointer);
     }
     rewrite(rewriter, pointer);
-    text_printf(at(rewriter, node_end(pointer)), ")), TALLY_BYTES(%s, %ld), %s%s, %u))", type, lanes,
-                kind, space_of(node_plain_type(pointer), true), ++rewriter->sites);
+    text_printf(at(rewriter, node_end(pointer)),
+                ")), TALLY_BYTES(%s, %ld), TALLY_BYTES(%s%s, %ld), %s%s, %u))", type, lanes,
+                used ? used : type, used ? " *" : "", lanes, kind,
+                space_of(node_plain_type(pointer), true), ++rewriter->sites);
 }
 
 /* Some lanes of a vector have no address, so the whole of it is touched. */
@@ -119,7 +122,7 @@ static void rewrite_access(Rewriter *rewriter, const json_t *node, const char *u
     }
     const json_t *pointer = node_is(node, "ExtVectorElementExpr") ? node_child(node, 0) : NULL;
     if (space_of(node_plain_type(pointer), true)) {
-        rewrite_pointer(rewriter, NULL, pointer, 1, kind);
+        rewrite_pointer(rewriter, NULL, pointer, 1, used, kind);
         return;
     }
     const char *space = space_of(node_plain_type(node), false), *type = node_type(node);
@@ -231,7 +234,7 @@ static void rewrite_arguments(Rewriter *rewriter, const json_t *call, const char
     for (size_t i = 1; node_child(call, i); i++)
         if (i == pointer)
             rewrite_pointer(rewriter, has_offset ? node_child(call, i - 1) : NULL,
-                            node_child(call, i), lanes, access_of(name));
+                            node_child(call, i), lanes, NULL, access_of(name));
         else if (!has_offset || i + 1 != pointer)
             rewrite(rewriter, node_child(call, i));
 }

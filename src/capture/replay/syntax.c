@@ -77,7 +77,7 @@ static void sort_options(const char *options, Text *macros, Text *language, Text
     }
 }
 
-static void add_device_macros(cl_device_id device, Text *macros) {
+static void add_device_options(cl_device_id device, Text *macros, Text *language, Text *build) {
     enum { C_FEATURES = 0x106F, MOST_FEATURES = 64 }; /* of OpenCL 3.0 */
     struct {
         cl_uint version;
@@ -94,6 +94,12 @@ static void add_device_macros(cl_device_id device, Text *macros) {
         text_printf(macros, "-D%s ", name);
     for (size_t i = 0; i < MOST_FEATURES && *features[i].name; i++)
         text_printf(macros, "-D%s ", features[i].name);
+    if (!strstr(text_string(macros), "__opencl_c_generic_address_space"))
+        text_add(language, "-Xclang -cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,"
+                           "-__opencl_c_device_enqueue ");
+    /* Counting takes registers, and with more than these a group of the largest size has no room. */
+    if (strstr(list, "cl_nv_compiler_options"))
+        text_add(build, "-cl-nv-maxrregcount=64 ");
 }
 
 /* These are macros too, and the tree has no exact offsets within a macro's arguments. */
@@ -116,7 +122,7 @@ static void blank_unrolling(Text *source) {
 Status syntax_parse(const char *source, const char *options, cl_device_id device,
                     SyntaxTree *syntax, Error *error) {
     Text macros = {0}, language = {0}, given = {0}, dump = {0};
-    add_device_macros(device, &macros);
+    add_device_options(device, &macros, &language, &syntax->options);
     add_reinterpretations(&macros);
     sort_options(options, &macros, &language, &syntax->options);
     text_add(&macros, text_string(&language));
