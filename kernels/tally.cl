@@ -13,7 +13,8 @@ typedef struct {
     __global uchar *tally_arena, __global uint *tally_rows, __global uchar *tally_map,             \
         __global ulong *tally_log, ulong tally_size
 #define TALLY_BEGIN                                                                                \
-    WorkTally tally_own = {{0}, (size_t)tally_arena, tally_size, 0, tally_rows, tally_map, tally_log, 0};  \
+    WorkTally tally_own = {{0},        (size_t)tally_arena, tally_size, 0,                         \
+                           tally_rows, tally_map,           tally_log,  0};                        \
     __private WorkTally *tally_ = &tally_own;                                                      \
     tally_begin(tally_);
 #define TALLY_BYTES(pointer, lanes) (sizeof *(pointer)0 * (lanes))

@@ -45,7 +45,9 @@ if HAVE_INTERPOSER
 replay_PROGRAMS = perfmodel-replay
 endif
 perfmodel_replay_SOURCES = src/capture/replay/main.c src/capture/replay/protocol.h
+perfmodel_replay_SOURCES += src/capture/replay/dependence.c src/capture/replay/dependence.h
 perfmodel_replay_SOURCES += src/capture/replay/instrument.c src/capture/replay/instrument.h
+perfmodel_replay_SOURCES += src/capture/replay/node.c src/capture/replay/node.h
 perfmodel_replay_SOURCES += src/capture/replay/syntax.c src/capture/replay/syntax.h
 perfmodel_replay_SOURCES += src/capture/replay/tally.c src/capture/replay/tally.h
 

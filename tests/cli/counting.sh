@@ -76,6 +76,20 @@ test_work_that_depends_on_the_data() {
     near "$(value growing stored_bytes)" $((4096 * 10)) 0.001
 }
 
+# Each does its sum only if it sees the 1 in its buffer, so none may be run without a copy.
+test_every_way_for_data_to_steer() {
+    local number=0 launches=() way
+    echo 'float first(__global float *p) { return *p; } int is(float x) { return x; }' >own.cl
+    for way in 'if (b[0])' 'if (first(b) > 0)' 'if (is(b[0]))' 'if (((__global int *)b)[0])' \
+        'for (float x = b[0]; x; x = 0)' 'if (as_int(b[0]))' 'if (c[1])' 'if (any(vload2(0, c) != 0))' \
+        'int e; frexp(b[0], &e); if (e)' 'union { float f; int i; } u; u.f = b[0]; if (u.i)'; do
+        echo "__kernel void own$((++number))$head { $way near[0] = near[1] + near[2]; }" >>own.cl
+        launches+=("own$number:1:1:1")
+    done
+    count plain own.cl "" "${launches[@]}"
+    equal "$(field flops | uniq -c | xargs)" "$number 1"
+}
+
 test_the_results_are_unchanged() {
     need_counting
     launches=(growing:4096:64:3 "partial:$n:64:2")
@@ -144,9 +158,10 @@ test_a_binary_is_not_counted() {
 }
 
 test_a_launch_behind_a_user_event_does_not_hang() {
-    count gated "$kernels" "" triad:$n:64:4
-    is_uncounted triad
-    equal "$(field launches kernel=triad)" 4
+    count gated "$kernels" "" gather:$n:64:4 polynomial:$n:64:2
+    is_uncounted gather
+    equal "$(field launches kernel=gather)" 4
+    counts polynomial $((8 * n)) $((8 * n)) $((4 * n)) 0 $((200 * n)) # it needs no copy
 }
 
 # It follows an address that is right only in the program's own process.

@@ -69,7 +69,8 @@ static void run(cl_context context, cl_command_queue queue, cl_program program,
         CHECK(clSetKernelArg(kernel, i, sizeof(cl_mem), (const void *)&buffers[i]));
     CHECK(clSetKernelArg(kernel, BUFFERS, LOCAL_BYTES, NULL));
     if (is("svm"))
-        CHECK(clSetKernelArgSVMPointer(kernel, 1, clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0)));
+        CHECK(
+            clSetKernelArgSVMPointer(kernel, 1, clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0)));
     if (is("image")) {
         cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_height = 8};
         cl_mem image =

@@ -103,7 +103,8 @@ void counter_note_argument(cl_kernel kernel, cl_uint index, size_t size, const v
         return;
     KernelHandle *handle = entry(&handles, (uintptr_t)kernel, sizeof *handle);
     if (handle)
-        set_argument(&handle->arguments[index], (KernelArgument){size, (void *)value, true, is_svm});
+        set_argument(&handle->arguments[index],
+                     (KernelArgument){size, (void *)value, true, is_svm});
     leave();
 }
 
@@ -195,10 +196,14 @@ static bool ask(CountedKernel *kernel, const LaunchCall *call, const KernelArgum
     real()->clGetCommandQueueInfo(call->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
                                   (void *)&device, NULL);
     const char *fault = replayer_start(device);
-    if (!fault && arguments)
+    uint64_t start = record_clock();
+    if (!fault && arguments && kernel->parameters.depends_on_data)
         fault = snapshot_take(call, arguments, &kernel->parameters, launch);
-    if (!fault)
+    double copying = (double)(record_clock() - start) * 1e-9;
+    if (!fault) {
         *reply = replayer_ask(kernel->text.data, kernel->text.length + 1, launch);
+        reply->seconds += copying;
+    }
     if (fault || *reply->fault)
         refuse(kernel, fault ? fault : reply->fault, !fault);
     return !fault && !*reply->fault;
@@ -226,6 +231,7 @@ static uint64_t count(const LaunchCall *call, const KernelHandle *handle, Counte
         if (kernel->faults >= MOST_FAULTS || !ask(kernel, call, NULL, &(ReplayLaunch){0}, &reply))
             return UNKNOWN_WORK;
         kernel->parameters = reply.parameters;
+        kernel->pace.depends_on_data = reply.parameters.depends_on_data;
         kernel->is_built = true;
     }
     const char *fault = snapshot_plan(call, handle->arguments, &kernel->parameters, &launch);
@@ -252,7 +258,8 @@ static uint64_t count(const LaunchCall *call, const KernelHandle *handle, Counte
     }
     /* Work that varies has a signature for each count. */
     if (work->source != COUNTED_BY_NONE)
-        return shape && !shape->pace.varies ? key : hash_words(kernel->key, &kernel->pace.counts, 1);
+        return shape && !shape->pace.varies ? key
+                                            : hash_words(kernel->key, &kernel->pace.counts, 1);
     if (++kernel->unknown > kernel->pace.budget.launches / 2)
         explain(kernel, "its launches differ, and too few could be counted; try a smaller size");
     return UNKNOWN_WORK;

@@ -11,7 +11,8 @@ void counter_note_argument(cl_kernel kernel, cl_uint index, size_t size, const v
                            bool is_svm);
 /* With no inputs, the program is no longer one that was linked. */
 void counter_note_link(cl_program linked, cl_uint count, const cl_program *inputs);
-/* Call it before the launch. Returns the launch's signature, and its work unless an earlier launch of that signature stands for it or it is not known. */
+/* Call it before the launch. Returns the launch's signature, and its work unless an earlier launch
+ * of that signature stands for it or it is not known. */
 uint64_t counter_count(const LaunchCall *call, CountedWork *work);
 
 #endif

@@ -47,8 +47,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const cl_event *event_wait_list, cl_event *event) {
     Enqueue launch = {0};
     begin_launch(&launch,
-                 &(LaunchCall){command_queue, kernel, work_dim, global_work_offset, global_work_size,
-                               local_work_size, num_events_in_wait_list, event_wait_list},
+                 &(LaunchCall){command_queue, kernel, work_dim, global_work_offset,
+                               global_work_size, local_work_size, num_events_in_wait_list,
+                               event_wait_list},
                  event);
     cl_int status = real()->clEnqueueNDRangeKernel(
         command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,

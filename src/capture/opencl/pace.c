@@ -40,8 +40,8 @@ static double difference(const CountedWork *a, const CountedWork *b, double scal
     return most;
 }
 
-/* Work may depend on the data, so a shape is counted again at its 2nd, 8th, 32nd... launch, and at
- * every one once two counts have differed. */
+/* Where work may depend on the data, a shape is counted again at its 2nd, 8th, 32nd... launch, and
+ * at every one once two counts have differed. */
 void pace_note(PacedLaunch launch, const CountedWork *work, double seconds, double device_seconds) {
     KernelPace *kernel = launch.kernel;
     ShapePace *shape = launch.shape;
@@ -54,7 +54,9 @@ void pace_note(PacedLaunch launch, const CountedWork *work, double seconds, doub
         kernel->shapes++;
     }
     shape->varies |= difference(&shape->first, work, 1) > 0;
-    shape->due = shape->varies || shape->launches == 1 ? 0 : 4 * shape->launches;
+    shape->due = !kernel->depends_on_data                ? INFINITY
+                 : shape->varies || shape->launches == 1 ? 0
+                                                         : 4 * shape->launches;
     kernel->counts++;
     kernel->most_items = fmax(kernel->most_items, launch.items);
     kernel->before = kernel->last;
@@ -67,7 +69,8 @@ CountedWork pace_estimate(PacedLaunch launch) {
         return (CountedWork){0};
     double scale = launch.items / last->items;
     double drift = difference(&last->work, &before->work, last->items / before->items);
-    double steps = (launch.kernel->budget.launches - last->number) / (last->number - before->number);
+    double steps =
+        (launch.kernel->budget.launches - last->number) / (last->number - before->number);
     if (launch.items != last->items)
         steps = fmax(steps, fabs((launch.items - last->items) / (last->items - before->items)));
     if (isinf(steps) || drift * fmax(steps, 1) > NEAR_WORK)

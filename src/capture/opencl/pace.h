@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     CountBudget budget;
+    bool depends_on_data;
     uint64_t counts, shapes;
     double cost; /* the seconds that a count is expected to take */
     double most_items;
@@ -42,7 +43,7 @@ typedef struct {
 
 /* Call it once for each launch. */
 bool pace_is_due(PacedLaunch launch);
-/* It was counted, which took `seconds`, and `device_seconds` of those on the device. */
+/* It was counted, which took `seconds`, and `device_seconds` of those to copy and to run. */
 void pace_note(PacedLaunch launch, const CountedWork *work, double seconds, double device_seconds);
 /* The last count, scaled by the work-items, while the last two say that it still holds. Otherwise
  * uncounted work. */

@@ -39,7 +39,8 @@ static bool is_due(const Enqueue *enqueue) {
     const SampleSlot *slot = enqueue->slot;
     bool wanted =
         slot ? slot->untimed + 1 >= slot->interval : enqueue->told.bytes > SMALL_TRANSFER_BYTES;
-    if (!(wanted || enqueue->timed) || enqueue->call.nested || !enqueue->queue->profiled || !record_is_shared())
+    if (!(wanted || enqueue->timed) || enqueue->call.nested || !enqueue->queue->profiled ||
+        !record_is_shared())
         return false;
     /* For a program that never waits, or does so in ways that are not seen. */
     if (!has_room(enqueue->queue))

@@ -9,8 +9,8 @@ typedef struct {
     Call call;
     Queue *queue;
     RecordEvent told;
-    SampleSlot *slot; /* a kernel's */
-    bool timed;       /* if set beforehand, it is timed whenever it can be */
+    SampleSlot *slot;       /* a kernel's */
+    bool timed;             /* if set beforehand, it is timed whenever it can be */
     cl_event added, *event; /* for the real call: the program's event, or `added`, or NULL */
 } Enqueue;
 

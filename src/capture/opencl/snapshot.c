@@ -123,8 +123,8 @@ static cl_int start_reading(const LaunchCall *call, const KernelArgument *argume
     status = real()->clEnqueueCopyBuffer(call->queue, part.handle, between, 0, 0, part.size,
                                          call->wait_count, call->waits, &copied);
     if (status == CL_SUCCESS) {
-        status = real()->clEnqueueReadBuffer(call->queue, between, CL_FALSE, 0, part.size, target, 1,
-                                             &copied, read);
+        status = real()->clEnqueueReadBuffer(call->queue, between, CL_FALSE, 0, part.size, target,
+                                             1, &copied, read);
         real()->clReleaseEvent(copied);
     }
     real()->clReleaseMemObject(between);

@@ -1,5 +1,7 @@
 #include "capture/replay/instrument.h"
 
+#include "capture/replay/dependence.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,55 +34,24 @@ static void rewrite_children(Rewriter *rewriter, const json_t *node, size_t firs
         rewrite(rewriter, node_child(node, i));
 }
 
-static bool is_listed(const char *word, const char *list) {
-    char item[64];
-    while (string_next_item(&list, " ", item, sizeof item))
-        if (strcmp(item, word) == 0)
-            return true;
-    return false;
-}
-
-static bool has_word(const char *type, const char *word) {
-    for (const char *found = type; (found = strstr(found, word)); found++)
-        if ((found == type || found[-1] == ' ' || found[-1] == '(') &&
-            strchr(" ,", found[strlen(word)]))
-            return true;
-    return false;
-}
-
-/* The name of the sum for its flops; NULL unless it is a real number, or a vector of them. */
+/* The name of the sum for its flops. */
 static const char *precision_of(const char *type) {
-    return strpbrk(type, "*[")        ? NULL
-           : has_word(type, "float")  ? "TALLY_F32"
-           : has_word(type, "double") ? "TALLY_F64"
-           : has_word(type, "half")   ? "TALLY_F16"
-                                      : NULL;
+    return type_has_word(type, "double") ? "TALLY_F64"
+           : type_has_word(type, "half") ? "TALLY_F16"
+                                         : "TALLY_F32";
 }
 
-static long lanes_of(const char *type) {
-    const char *vector = strstr(type, "ext_vector_type(");
-    return vector ? strtol(strchr(vector, '(') + 1, NULL, 10) : 1;
-}
-
-/* What an access to this type, or through it, adds to its kind. NULL if it is not to the device's
- * memory. What is not global may lie outside the buffers, and is then not counted. */
-static const char *space_of(const char *type, bool through) {
-    char part[REPLAY_NAME_SIZE];
-    const char *star = strrchr(type, '*');
-    if (through && !star)
-        return NULL;
-    string_format(part, sizeof part, "%.*s", through ? (int)(star - type) : (int)strlen(type), type);
-    const char *own = strrchr(part, '*') ? strrchr(part, '*') : part;
-    return strstr(own, "__global")                                 ? " | TALLY_GLOBAL"
-           : strstr(own, "__constant") || strstr(own, "__generic") ? ""
-                                                                   : NULL;
+/* What an access adds to its kind. One that is not global may lie outside the buffers, and is then
+ * not counted. */
+static const char *flag_of(MemorySpace space) {
+    return space == SPACE_GLOBAL ? " | TALLY_GLOBAL" : "";
 }
 
 /* The compiler works it out. */
 static bool is_constant(const json_t *node) {
-    bool constant = is_listed(node_text(node, "kind"),
-                              "FloatingLiteral IntegerLiteral ParenExpr ImplicitCastExpr "
-                              "CStyleCastExpr UnaryOperator BinaryOperator");
+    bool constant = word_is_listed(node_text(node, "kind"),
+                                   "FloatingLiteral IntegerLiteral ParenExpr ImplicitCastExpr "
+                                   "CStyleCastExpr UnaryOperator BinaryOperator");
     for (size_t i = 0; constant && node_child(node, i); i++)
         constant = is_constant(node_child(node, i));
     return constant;
@@ -89,7 +60,7 @@ static bool is_constant(const json_t *node) {
 static bool selects_lanes(const json_t *node) {
     const char *whole = node_plain_type(node_child(node, 0));
     return (node_is(node, "ExtVectorElementExpr") || node_is(node, "ArraySubscriptExpr")) &&
-           lanes_of(whole) > 1 && !strchr(whole, '*');
+           type_lanes(whole) > 1 && !strchr(whole, '*');
 }
 
 /* The access is to `lanes` of what it points to. vload and vstore have an `offset` in such units.
@@ -109,7 +80,7 @@ static void rewrite_pointer(Rewriter *rewriter, const json_t *offset, const json
     text_printf(at(rewriter, node_end(pointer)),
                 ")), TALLY_BYTES(%s, %ld), TALLY_BYTES(%s%s, %ld), %s%s, %u))", type, lanes,
                 used ? used : type, used ? " *" : "", lanes, kind,
-                space_of(node_plain_type(pointer), true), ++rewriter->sites);
+                flag_of(type_target_space(node_plain_type(pointer))), ++rewriter->sites);
 }
 
 /* Some lanes of a vector have no address, so the whole of it is touched. */
@@ -121,19 +92,20 @@ static void rewrite_access(Rewriter *rewriter, const json_t *node, const char *u
         return;
     }
     const json_t *pointer = node_is(node, "ExtVectorElementExpr") ? node_child(node, 0) : NULL;
-    if (space_of(node_plain_type(pointer), true)) {
+    if (type_target_space(node_plain_type(pointer))) {
         rewrite_pointer(rewriter, NULL, pointer, 1, used, kind);
         return;
     }
-    const char *space = space_of(node_plain_type(node), false), *type = node_type(node);
-    if (!space || node_is(node, "DeclRefExpr")) {
+    MemorySpace space = type_space(node_plain_type(node));
+    const char *type = node_type(node);
+    if (space == SPACE_ON_CHIP || (space == SPACE_OTHER && node_is(node, "DeclRefExpr"))) {
         rewrite(rewriter, node);
         return;
     }
     text_printf(at(rewriter, node_begin(node)), "(*(%s *)tally_access(tally_, (size_t)&(", type);
     rewrite(rewriter, node);
     text_printf(at(rewriter, node_end(node)), "), sizeof(%s), sizeof(%s), %s%s, %u))", type, used,
-                kind, space, ++rewriter->sites);
+                kind, flag_of(space), ++rewriter->sites);
 }
 
 static void rewrite_operand(Rewriter *rewriter, const json_t *node, const char *kind) {
@@ -143,7 +115,7 @@ static void rewrite_operand(Rewriter *rewriter, const json_t *node, const char *
 
 /* Returns whether a parenthesis is left to close. */
 static bool open_flops(Rewriter *rewriter, const json_t *node, const char *type, long flops) {
-    if (!precision_of(type) || flops <= 0 || is_constant(node))
+    if (!type_is_real(type) || flops <= 0 || is_constant(node))
         return false;
     text_printf(at(rewriter, node_begin(node)), "(tally_add(tally_, %s, %ld), ", precision_of(type),
                 flops);
@@ -156,9 +128,10 @@ static void rewrite_operator(Rewriter *rewriter, const json_t *node) {
     if (computed)
         type = node_text(computed, *node_text(computed, "desugaredQualType") ? "desugaredQualType"
                                                                              : "qualType");
-    bool steps = is_listed(operation, "++ --");
-    bool computes = steps || (node_child(node, 1) && is_listed(operation, "+ - * / += -= *= /="));
-    bool open = computes && open_flops(rewriter, node, type, lanes_of(type));
+    bool steps = word_is_listed(operation, "++ --");
+    bool computes =
+        steps || (node_child(node, 1) && word_is_listed(operation, "+ - * / += -= *= /="));
+    bool open = computes && open_flops(rewriter, node, type, type_lanes(type));
     if (computed || steps || strcmp(operation, "=") == 0)
         rewrite_operand(rewriter, node, computed || steps ? UPDATES : WRITES);
     else
@@ -180,13 +153,14 @@ static long flops_of(const char *name, long lanes) {
         {"distance normalize", 3, 0},
         {"cross", 0, 9},
         {"divide recip sqrt rsqrt cbrt hypot exp exp2 exp10 expm1 log log2 log10 log1p pow pown "
-         "powr rootn sin cos tan sincos sinpi cospi tanpi asin acos atan atan2 sinh cosh tanh asinh "
+         "powr rootn sin cos tan sincos sinpi cospi tanpi asin acos atan atan2 sinh cosh tanh "
+         "asinh "
          "acosh atanh erf erfc tgamma lgamma fmod remainder fdim degrees radians",
          1, 0},
     };
     const char *variant = strchr(name, '_'); /* native_, half_ or fast_ */
     for (size_t i = 0; i < COUNT_OF(table); i++)
-        if (is_listed(variant ? variant + 1 : name, table[i].names))
+        if (word_is_listed(variant ? variant + 1 : name, table[i].names))
             return table[i].each * lanes + table[i].more;
     return 0;
 }
@@ -195,7 +169,7 @@ static long flops_of(const char *name, long lanes) {
 static size_t find_pointer(const json_t *call) {
     size_t found = 0;
     for (size_t i = 1; node_child(call, i); i++)
-        found = space_of(node_plain_type(node_child(call, i)), true) ? i : found;
+        found = type_target_space(node_plain_type(node_child(call, i))) ? i : found;
     return found;
 }
 
@@ -221,7 +195,7 @@ static const char *access_of(const char *name) {
     if (string_starts_with(name, "vload") || string_starts_with(name, "atomic_load"))
         return READS;
     if (string_starts_with(name, "vstore") || string_starts_with(name, "atomic_store") ||
-        is_listed(name, "sincos fract modf frexp remquo lgamma_r"))
+        word_is_listed(name, "sincos fract modf frexp remquo lgamma_r"))
         return WRITES;
     return string_starts_with(name, "atom") && !strstr(name, "compare_exchange") ? UPDATES : NULL;
 }
@@ -244,18 +218,16 @@ static size_t after_parenthesis(const Rewriter *rewriter, size_t offset) {
 }
 
 static void rewrite_call(Rewriter *rewriter, const json_t *call) {
-    const json_t *callee = call;
-    while (callee && !node_is(callee, "DeclRefExpr"))
-        callee = node_child(callee, 0);
-    const char *name = node_text(json_object_get(callee, "referencedDecl"), "name");
+    const char *name = node_callee(call);
     const json_t *defined = json_object_get(rewriter->functions, name);
     if (defined && !node_find(defined, "OpenCLKernelAttr")) {
-        text_add(at(rewriter, after_parenthesis(rewriter, node_end(callee))),
+        text_add(at(rewriter, after_parenthesis(rewriter, node_end(node_child(call, 0)))),
                  node_child(call, 1) ? "tally_, " : "tally_");
         rewrite_children(rewriter, call, 1);
         return;
     }
-    bool idle = is_listed(name, "printf prefetch wait_group_events to_global to_local to_private");
+    bool idle =
+        word_is_listed(name, "printf prefetch wait_group_events to_global to_local to_private");
     size_t pointer = idle ? 0 : find_pointer(call);
     bool copies = pointer && strcmp(name, "async_work_group_copy") == 0;
     bool open = defined || (pointer && !copies && !access_of(name));
@@ -263,7 +235,7 @@ static void rewrite_call(Rewriter *rewriter, const json_t *call) {
     if (open)
         text_add(at(rewriter, node_begin(call)), "(tally_add(tally_, TALLY_UNKNOWN, 1), ");
     else
-        open = open_flops(rewriter, call, type, flops_of(name, lanes_of(type)));
+        open = open_flops(rewriter, call, type, flops_of(name, type_lanes(type)));
     if (copies)
         rewrite_group_copy(rewriter, call, pointer);
     else
@@ -275,11 +247,12 @@ static void rewrite_call(Rewriter *rewriter, const json_t *call) {
 static void rewrite(Rewriter *rewriter, const json_t *node) {
     const char *kind = node_text(node, "kind");
     /* These are worked out by the compiler. */
-    if (is_listed(kind, "UnaryExprOrTypeTraitExpr ConstantExpr") || string_ends_with(kind, "Attr") ||
-        (node_is(node, "VarDecl") && space_of(node_plain_type(node), false)))
+    if (word_is_listed(kind, "UnaryExprOrTypeTraitExpr ConstantExpr") ||
+        string_ends_with(kind, "Attr") ||
+        (node_is(node, "VarDecl") && type_space(node_plain_type(node))))
         return;
     if (strcmp(node_text(node, "castKind"), "LValueToRValue") == 0 ||
-        (is_listed(kind, "AsTypeExpr ConvertVectorExpr") &&
+        (word_is_listed(kind, "AsTypeExpr ConvertVectorExpr") &&
          strcmp(node_text(node_child(node, 0), "valueCategory"), "lvalue") == 0)) {
         rewrite_operand(rewriter, node, READS);
     } else if (*node_text(node, "opcode")) {
@@ -328,13 +301,14 @@ static Status list_parameters(const json_t *kernel, KernelParameters *parameters
         const char *type = node_plain_type(node_child(kernel, i));
         if (i == REPLAY_ARGUMENTS)
             return FAIL(error, STATUS_FAILED, "it has over %d arguments", REPLAY_ARGUMENTS);
-        if (!strchr(type, '*') && (strstr(type, "_only ") || strstr(type, "__read_write ") ||
-                                   has_word(type, "sampler_t") || has_word(type, "queue_t")))
+        if (!strchr(type, '*') &&
+            (strstr(type, "_only ") || strstr(type, "__read_write ") ||
+             type_has_word(type, "sampler_t") || type_has_word(type, "queue_t")))
             return FAIL(error, STATUS_FAILED, "it takes an image, a sampler, a pipe or a queue");
-        parameters->kinds[parameters->count++] = space_of(type, true) ? PARAMETER_BUFFER
-                                                 : strchr(type, '*')  ? PARAMETER_LOCAL
-                                                 : precision_of(type) ? PARAMETER_REAL
-                                                                      : PARAMETER_VALUE;
+        parameters->kinds[parameters->count++] = type_target_space(type) ? PARAMETER_BUFFER
+                                                 : strchr(type, '*')     ? PARAMETER_LOCAL
+                                                 : type_is_real(type)    ? PARAMETER_REAL
+                                                                         : PARAMETER_VALUE;
     }
     return STATUS_OK;
 }
@@ -355,6 +329,7 @@ Status instrument_kernel(const SyntaxTree *syntax, const char *name, Text *sourc
             rewrite_function(&rewriter, node, name);
     at(&rewriter, rewriter.length);
     Status status = list_parameters(json_object_get(rewriter.functions, name), parameters, error);
+    parameters->depends_on_data = depends_on_data(rewriter.functions, name);
     json_decref(rewriter.functions);
     if (status == STATUS_OK && rewriter.lost)
         return FAIL(error, STATUS_FAILED, "its source has a construct that cannot be instrumented");

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
@@ -135,8 +136,10 @@ static Status answer(Replayer *replayer, const ReplayRequest *request, ReplayRep
     reply->parameters = built->parameters;
     if (launch->dimensions == 0)
         return STATUS_OK;
-    void *arena =
-        mmap(NULL, launch->arena_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, REPLAY_ARENA, 0);
+    if (!built->parameters.depends_on_data)
+        return tally_launch(&replayer->device, built->kernel, launch, NULL, reply, error);
+    void *arena = mmap(NULL, launch->arena_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE,
+                       REPLAY_ARENA, 0);
     if (arena == MAP_FAILED)
         return FAIL_MEMORY(error);
     Status status = tally_launch(&replayer->device, built->kernel, launch, arena, reply, error);
@@ -148,7 +151,8 @@ int main(void) {
     /* The traced program is to have no child that it does not know of, and no core file. */
     if (fork() != 0)
         _exit(EXIT_SUCCESS);
-    closefrom(REPLAY_ARENA + 1);
+    for (int file = REPLAY_ARENA + 1; file < FD_SETSIZE; file++)
+        close(file);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     static Replayer replayer;
     ReplayRequest request;

@@ -24,10 +24,11 @@ typedef enum { PARAMETER_VALUE, PARAMETER_REAL, PARAMETER_LOCAL, PARAMETER_BUFFE
 typedef struct {
     uint32_t count;
     uint8_t kinds[REPLAY_ARGUMENTS];
+    bool depends_on_data; /* otherwise the arena is only laid out, and its file is not used */
 } KernelParameters;
 
 typedef struct {
-    uint32_t dimensions; /* 0 asks only for the kernel's parameters */
+    uint32_t dimensions;                  /* 0 asks only for the kernel's parameters */
     size_t offset[3], items[3], group[3]; /* a group of 0 is left to the driver */
     size_t arena_bytes;
     /* A buffer's place is in the arena, and any other's in `values`. A null buffer has no size. */

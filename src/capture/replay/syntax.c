@@ -97,7 +97,8 @@ static void add_device_options(cl_device_id device, Text *macros, Text *language
     if (!strstr(text_string(macros), "__opencl_c_generic_address_space"))
         text_add(language, "-Xclang -cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,"
                            "-__opencl_c_device_enqueue ");
-    /* Counting takes registers, and with more than these a group of the largest size has no room. */
+    /* Counting takes registers, and with more than these a group of the largest size has no room.
+     */
     if (strstr(list, "cl_nv_compiler_options"))
         text_add(build, "-cl-nv-maxrregcount=64 ");
 }
@@ -147,53 +148,4 @@ void syntax_free(SyntaxTree *syntax) {
     text_free(&syntax->options);
     json_decref(syntax->tree);
     syntax->tree = NULL;
-}
-
-const char *node_text(const json_t *node, const char *key) {
-    const char *text = json_string_value(json_object_get(node, key));
-    return text ? text : "";
-}
-
-bool node_is(const json_t *node, const char *kind) {
-    return strcmp(node_text(node, "kind"), kind) == 0;
-}
-
-json_t *node_child(const json_t *node, size_t index) {
-    const json_t *children = json_object_get(node, "inner");
-    return json_array_get(children ? children : json_object_get(node, "array_filler"), index);
-}
-
-json_t *node_find(const json_t *node, const char *kind) {
-    size_t at = 0;
-    while (node_child(node, at) && !node_is(node_child(node, at), kind))
-        at++;
-    return node_child(node, at);
-}
-
-const char *node_type(const json_t *node) {
-    return node_text(json_object_get(node, "type"), "qualType");
-}
-
-const char *node_plain_type(const json_t *node) {
-    const char *plain = node_text(json_object_get(node, "type"), "desugaredQualType");
-    return *plain ? plain : node_type(node);
-}
-
-static size_t token_offset(const json_t *place, bool after) {
-    const json_t *expansion = json_object_get(place, "expansionLoc");
-    place = expansion ? expansion : place;
-    return (size_t)(json_integer_value(json_object_get(place, "offset")) +
-                    (after ? json_integer_value(json_object_get(place, "tokLen")) : 0));
-}
-
-size_t node_begin(const json_t *node) {
-    return token_offset(json_object_get(json_object_get(node, "range"), "begin"), false);
-}
-
-size_t node_end(const json_t *node) {
-    return token_offset(json_object_get(json_object_get(node, "range"), "end"), true);
-}
-
-size_t node_name_end(const json_t *node) {
-    return token_offset(json_object_get(node, "loc"), true);
 }

@@ -38,9 +38,9 @@ static double run_sectors(const cl_ulong (*log)[2], bool is_processor, double *u
             continue;
         for (size_t j = i - i % TALLY_DEPTH; j < i && !is_processor; j++)
             earlier += log[j][1] == log[i][1];
-        spans[count++] = (SectorSpan){is_processor ? 0 : site << 32 | earlier,
-                                      log[i][0] / TALLY_SECTOR,
-                                      (log[i][0] + size - 1) / TALLY_SECTOR + 1};
+        spans[count++] =
+            (SectorSpan){is_processor ? 0 : site << 32 | earlier, log[i][0] / TALLY_SECTOR,
+                         (log[i][0] + size - 1) / TALLY_SECTOR + 1};
         *used += (double)size;
     }
     qsort(spans, count, sizeof *spans, by_request);
@@ -86,7 +86,9 @@ static Status add_up(const TallyBuffers *tally, bool is_processor, CountedWork *
 static cl_int set_arguments(const ReplayDevice *device, cl_kernel kernel,
                             const ReplayLaunch *launch, const KernelParameters *parameters,
                             TallyBuffers *tally) {
-    cl_mem_flags flags = device->is_processor ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
+    cl_mem_flags flags = !tally->contents[ARENA] ? CL_MEM_READ_WRITE
+                         : device->is_processor  ? CL_MEM_USE_HOST_PTR
+                                                 : CL_MEM_COPY_HOST_PTR;
     cl_ulong size = launch->arena_bytes;
     cl_int status = clSetKernelArg(kernel, OWN_BUFFERS, sizeof size, &size);
     for (cl_uint i = 0; i < OWN_BUFFERS && status == CL_SUCCESS; i++) {
@@ -103,9 +105,10 @@ static cl_int set_arguments(const ReplayDevice *device, cl_kernel kernel,
         if (is_buffer && part.size > 0)
             *buffer = clCreateSubBuffer(tally->buffers[ARENA], 0, CL_BUFFER_CREATE_TYPE_REGION,
                                         &part, &status);
-        const void *value = is_buffer                                 ? (void *)buffer
-                            : parameters->kinds[i] == PARAMETER_LOCAL ? NULL
-                                                                      : launch->values + part.origin;
+        const void *value = is_buffer ? (void *)buffer
+                            : parameters->kinds[i] == PARAMETER_LOCAL
+                                ? NULL
+                                : launch->values + part.origin;
         if (status == CL_SUCCESS)
             status = clSetKernelArg(kernel, TALLY_PARAMETERS + i,
                                     is_buffer ? sizeof(cl_mem) : part.size, value);
@@ -118,9 +121,9 @@ static cl_int run(const ReplayDevice *device, cl_kernel kernel, const ReplayLaun
     cl_event event = NULL;
     cl_ulong start = 0, end = 0;
     alarm(REPLAY_LAUNCH_SECONDS);
-    cl_int status =
-        clEnqueueNDRangeKernel(device->queue, kernel, launch->dimensions, launch->offset,
-                               launch->items, *launch->group ? launch->group : NULL, 0, NULL, &event);
+    cl_int status = clEnqueueNDRangeKernel(device->queue, kernel, launch->dimensions,
+                                           launch->offset, launch->items,
+                                           *launch->group ? launch->group : NULL, 0, NULL, &event);
     if (status != CL_SUCCESS)
         return status;
     status = clWaitForEvents(1, &event);
@@ -148,11 +151,12 @@ Status tally_launch(const ReplayDevice *device, cl_kernel kernel, const ReplayLa
         fault = set_arguments(device, kernel, launch, &reply->parameters, &tally);
     if (fault == CL_SUCCESS)
         fault = run(device, kernel, launch, &tally, &reply->seconds);
-    Status status = fault == CL_SUCCESS ? add_up(&tally, device->is_processor, &reply->work, error)
-                    : fault == CL_INVALID_BUFFER_SIZE || fault == CL_MEM_OBJECT_ALLOCATION_FAILURE
-                        ? FAIL(error, STATUS_FAILED,
-                               "the device has no room for a copy of its buffers; try a smaller size")
-                        : FAIL(error, STATUS_FAILED, "its copy failed with OpenCL error %d", fault);
+    Status status =
+        fault == CL_SUCCESS ? add_up(&tally, device->is_processor, &reply->work, error)
+        : fault == CL_INVALID_BUFFER_SIZE || fault == CL_MEM_OBJECT_ALLOCATION_FAILURE
+            ? FAIL(error, STATUS_FAILED,
+                   "the device has no room for a copy of its buffers; try a smaller size")
+            : FAIL(error, STATUS_FAILED, "its copy failed with OpenCL error %d", fault);
     for (size_t i = COUNT_OF(tally.buffers); i-- > 0;)
         if (tally.buffers[i])
             clReleaseMemObject(tally.buffers[i]);

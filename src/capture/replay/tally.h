@@ -14,7 +14,8 @@ typedef struct {
     bool is_processor;
 } ReplayDevice;
 
-/* The reply has the kernel's parameters, and gets its work and its time. */
+/* The reply has the kernel's parameters, and gets its work and its time. Without an arena, the
+ * buffers hold anything. */
 Status tally_launch(const ReplayDevice *device, cl_kernel kernel, const ReplayLaunch *launch,
                     void *arena, ReplayReply *reply, Error *error);
 
