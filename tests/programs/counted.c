@@ -120,7 +120,7 @@ int main(int count, char **words) {
     cl_mem buffers[BUFFERS];
     make_buffers(context, contents, buffers);
     Job jobs[MOST_LAUNCHES];
-    pthread_t threads[MOST_LAUNCHES];
+    pthread_t threads[MOST_LAUNCHES] = {0};
     for (int i = 0; i < count - 4; i++) {
         jobs[i] = (Job){context, device, program, buffers, words[4 + i]};
         if (is("threads"))
