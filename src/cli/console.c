@@ -4,14 +4,16 @@
 #include "device/timing.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 /* A note that a file is saved, and the shell's prompt, follow an answer. */
-enum { LINES_AFTER = 2, FEWEST_LINES = 1 };
+enum { LINES_AFTER = 2, FEWEST_LINES = 1, NOTES_KEPT = 4, NOTE_SIZE = 4096 };
 
 /* The process has one terminal. */
 static struct {
     bool details;
-    size_t note_lines;
+    size_t note_lines, note_count;
+    char recent[NOTES_KEPT][NOTE_SIZE];
     double started, patience; /* of progress, in seconds */
 } console;
 
@@ -30,7 +32,12 @@ static void print(const Screen *screen, Text *text) {
     text_free(text);
 }
 
+/* Work that is done for each of several sizes says the same each time, and once is enough. */
 static void print_note(const char *line) {
+    for (size_t i = 0; i < NOTES_KEPT; i++)
+        if (strcmp(console.recent[i], line) == 0)
+            return;
+    string_copy(console.recent[console.note_count++ % NOTES_KEPT], NOTE_SIZE, line);
     Screen screen = screen_of(stderr);
     Text text = {0};
     char lead[32];
@@ -40,13 +47,13 @@ static void print_note(const char *line) {
 }
 
 void console_note(const char *format, ...) {
-    char line[4096];
+    char line[NOTE_SIZE];
     FORMAT_LINE(line, format);
     print_note(line);
 }
 
 void console_detail(const char *format, ...) {
-    char line[4096];
+    char line[NOTE_SIZE];
     FORMAT_LINE(line, format);
     if (console.details)
         print_note(line);
