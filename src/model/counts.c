@@ -77,7 +77,7 @@ static Status evaluate_step(const Model *model, size_t index, ArraySet filled, C
     TRY(counts_formula(model, &step->host, counts, &result->host, error));
     TRY(counts_formula(model, &step->distance, counts, &result->distance, error));
     if (clauses[CLAUSE_SPEED] == 0)
-        return FAIL(error, STATUS_BAD_INPUT, "%s:%zu: a transfer's speed must be above 0",
+        return FAIL(error, STATUS_BAD_INPUT, "%s:%zu: a step's speed must be above 0",
                     model->source, step->line);
     result->traffic = clauses[CLAUSE_BYTES] + counts_array_bytes(counts, result->reads) +
                       counts_array_bytes(counts, result->writes);

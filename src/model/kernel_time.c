@@ -143,6 +143,22 @@ static void add_scattered(Traffic *traffic, double table, const StepCounts *step
     traffic->doubt += seconds * machine_widen(machine, METRIC_BIT(METRIC_GATHER), 0.5);
 }
 
+/* What passes through the cache overlaps the traffic, and the longer hides the other. */
+static void pace_traffic(Traffic *traffic, const StepCounts *step, const Machine *machine) {
+    double speed = step->clauses[CLAUSE_SPEED], cached = step->clauses[CLAUSE_CACHED];
+    traffic->seconds /= speed;
+    traffic->from_memory /= speed;
+    traffic->doubt /= speed;
+    if (cached == 0)
+        return;
+    double rate = fmax(profile_value(machine->profile, METRIC_CACHE_BANDWIDTH),
+                       profile_value(machine->profile, METRIC_BANDWIDTH));
+    if (rate > 0 && cached / rate > traffic->seconds) {
+        traffic->seconds = cached / rate;
+        traffic->doubt = traffic->seconds * machine_doubt(machine, METRIC_CACHE_BANDWIDTH);
+    }
+}
+
 static double seconds_at(const Profile *profile, Metric rate, double amount) {
     return profile->figures[rate].known ? amount / profile_value(profile, rate) : 0;
 }
@@ -200,11 +216,14 @@ Split kernel_time(const Model *model, const Counts *counts, size_t index, const 
     const Profile *profile = machine->profile;
     const StepCounts *step = &counts->steps[index];
     CodeClass code = model->steps[index].code;
-    Metric roof = compute_roof(profile, code, counts->precision);
-    if (step->traffic > 0)
+    Metric roof = compute_roof(profile, code,
+                               model->steps[index].states_precision ? model->steps[index].precision
+                                                                    : counts->precision);
+    double flops = fmax(step->clauses[CLAUSE_FLOPS], step->clauses[CLAUSE_BUSY]);
+    if (step->traffic > 0 || step->clauses[CLAUSE_CACHED] > 0)
         *used |= METRIC_BIT(METRIC_BANDWIDTH) | METRIC_BIT(METRIC_CACHE_SIZE) |
                  METRIC_BIT(METRIC_CACHE_BANDWIDTH);
-    if (step->clauses[CLAUSE_FLOPS] > 0)
+    if (flops > 0)
         *used |= METRIC_BIT(roof);
     if (step->clauses[CLAUSE_DEPTH] > 0)
         *used |= METRIC_BIT(METRIC_LATENCY);
@@ -214,7 +233,8 @@ Split kernel_time(const Model *model, const Counts *counts, size_t index, const 
     Traffic traffic = kernel_traffic(model, counts, index, machine);
     if (step->clauses[CLAUSE_SCATTERED] > 0)
         add_scattered(&traffic, gathered_bytes(model, counts, index), step, machine);
-    double compute = seconds_at(profile, roof, step->clauses[CLAUSE_FLOPS]);
+    pace_traffic(&traffic, step, machine);
+    double compute = seconds_at(profile, roof, flops);
     double indexing = seconds_at(profile, METRIC_GATHER_NEAR, step->clauses[CLAUSE_GATHERS]);
     if (indexing > compute) {
         compute = indexing;

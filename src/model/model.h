@@ -93,7 +93,8 @@ typedef struct {
 /* What kind of thing a model is. Its file declares these; its name says nothing. */
 typedef struct {
     bool fft;                     /* a transform of n by ny by nz points */
-    bool learned;                 /* its counts stand for times */
+    bool learned;                 /* it was fitted to traces */
+    bool counted;                 /* whose kernels' work was counted */
     bool sparse;                  /* it takes a matrix's facts, as the parameter nnz and others */
     bool batchable;               /* one call could do many independent problems */
     bool solver;                  /* an iteration towards the solution of a square system */
@@ -114,8 +115,8 @@ typedef struct Model {
     bool shipped;
     Traits traits;
     bool pads; /* it is an FFT, or calls fft_padded: its time jumps about with the factors of n */
-    bool has_learned_stage;
-    Precision precision; /* the default */
+    bool has_learned_stage; /* that is not counted */
+    Precision precision;    /* the default */
     bool states_precision;
     Variable *variables;
     size_t variable_count, variable_capacity;

@@ -1,8 +1,8 @@
 #include "model/step.h"
 
 const char *const clause_names[CLAUSE_COUNT] = {
-    "flops",   "bytes",     "times",   "items",     "groups",    "buffers", "depth",
-    "reduces", "exchanges", "gathers", "scattered", "continues", "speed"};
+    "flops",     "bytes",   "times",     "items",     "groups", "buffers", "depth", "reduces",
+    "exchanges", "gathers", "scattered", "continues", "speed",  "busy",    "cached"};
 
 void step_free(Step *step) {
     for (size_t clause = 0; clause < CLAUSE_COUNT; clause++)

@@ -3,6 +3,7 @@
 #define PERFMODEL_MODEL_STEP_H
 
 #include "model/expr.h"
+#include "model/precision.h"
 #include "model/routine.h"
 
 #include <stdint.h>
@@ -45,6 +46,8 @@ typedef enum {
     CLAUSE_SCATTERED,
     CLAUSE_CONTINUES, /* from here on, a model may use the word as a name instead */
     CLAUSE_SPEED,
+    CLAUSE_BUSY,
+    CLAUSE_CACHED,
     CLAUSE_COUNT
 } Clause;
 
@@ -71,6 +74,8 @@ typedef struct {
     size_t fallback_count;
     ArraySet gathered; /* what its scattered loads come from; none if it does not say */
     CodeClass code;
+    bool states_precision; /* otherwise its arithmetic has the model's */
+    Precision precision;
     bool is_call; /* the kernel is a library's `routine` */
     Routine routine;
     Expr clauses[CLAUSE_COUNT];

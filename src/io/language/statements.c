@@ -76,20 +76,15 @@ static Status read_assignment(Reader *reader, Assignments *list) {
 }
 
 static Status read_precision(Reader *reader) {
-    const char *precisions[PRECISION_COUNT];
-    for (size_t i = 0; i < PRECISION_COUNT; i++)
-        precisions[i] = precision_info[i].name;
-    size_t choice = 0;
-    TRY(reader_choice(reader, "precision", precisions, COUNT_OF(precisions), &choice));
-    reader->model->precision = (Precision)choice;
     reader->model->states_precision = true;
-    return STATUS_OK;
+    return steps_read_precision(reader, &reader->model->precision);
 }
 
 static Status read_kind(Reader *reader) {
-    static const char *const kinds[] = {"fft", "learned", "batchable", "solver"};
+    static const char *const kinds[] = {"fft", "learned", "counted", "batchable", "solver"};
     Traits *traits = &reader->model->traits;
-    bool *const fields[] = {&traits->fft, &traits->learned, &traits->batchable, &traits->solver};
+    bool *const fields[] = {&traits->fft, &traits->learned, &traits->counted, &traits->batchable,
+                            &traits->solver};
     size_t choice = 0;
     TRY(reader_choice(reader, "kind", kinds, COUNT_OF(kinds), &choice));
     *fields[choice] = true;

@@ -34,6 +34,16 @@ Status steps_read_arrays(Reader *reader, ArraySet *arrays, Step *step) {
     return STATUS_OK;
 }
 
+Status steps_read_precision(Reader *reader, Precision *precision) {
+    const char *precisions[PRECISION_COUNT];
+    for (size_t i = 0; i < PRECISION_COUNT; i++)
+        precisions[i] = precision_info[i].name;
+    size_t choice = 0;
+    TRY(reader_choice(reader, "precision", precisions, COUNT_OF(precisions), &choice));
+    *precision = (Precision)choice;
+    return STATUS_OK;
+}
+
 static Status read_sides(Reader *reader, Expr *sides, size_t *count) {
     *count = 0;
     do {
@@ -112,9 +122,9 @@ static Status read_on(Reader *reader, Step *step) {
 static const char *other_owner(const Step *step, size_t word) {
     if (word == CLAUSE_TIMES || word == WORD_ON)
         return NULL;
-    if (word == WORD_ASYNC || word == WORD_PINNED || word == CLAUSE_SPEED)
+    if (word == WORD_ASYNC || word == WORD_PINNED)
         return step_copies(step) ? NULL : "an upload or a download";
-    if (word == WORD_CONCURRENT)
+    if (word == WORD_CONCURRENT || word == CLAUSE_SPEED)
         return step->kind == STEP_KERNEL || step_copies(step) ? NULL : "a kernel or a transfer";
     return step->kind == STEP_KERNEL ? NULL : "a kernel";
 }
@@ -157,6 +167,10 @@ static Status read_clause(Reader *reader, Step *step) {
     TRY(reader_expression(reader, &step->clauses[word]));
     if (word == CLAUSE_BYTES && reader_take(reader, "distance"))
         return reader_expression(reader, &step->distance);
+    if ((word == CLAUSE_FLOPS || word == CLAUSE_BUSY) && reader_take(reader, "in")) {
+        step->states_precision = true;
+        return steps_read_precision(reader, &step->precision);
+    }
     return word == CLAUSE_SCATTERED && reader_take(reader, "from")
                ? steps_read_arrays(reader, &step->gathered, NULL)
                : STATUS_OK;

@@ -5,6 +5,7 @@
 #include "io/language/reader.h"
 
 Status steps_read_step(Reader *reader, StepKind kind, const char *keyword);
+Status steps_read_precision(Reader *reader, Precision *precision);
 Status steps_read_queues(Reader *reader);
 Status steps_read_compute(Reader *reader);
 Status steps_read_call(Reader *reader);
