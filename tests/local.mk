@@ -5,7 +5,7 @@ SH_LOG_DRIVER = $(LOG_DRIVER)
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export PERFMODEL_BUILD='$(abs_builddir)' PERFMODEL_SOURCE='$(abs_srcdir)';
 EXTRA_DIST += $(CLI_TESTS) tests/cli/harness.bash tests/programs/library_user.c tests/fixtures tests/fuzz
-EXTRA_DIST += tests/programs/simulate_trace.py
+EXTRA_DIST += tests/programs/simulate_trace.py tests/programs/simulate_counts.py
 
 if HAVE_CHECK
 check_PROGRAMS += tests/unit/run

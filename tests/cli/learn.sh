@@ -23,7 +23,7 @@ test_a_stencil_traced_in_cache_is_predicted_in_memory() {
     learn stencil
     finds data-growth 'growth=n^2'
     finds host-time
-    has my.model "either growth = 1.05"
+    finds not-counted uncounted=1
     predicts 558e-6 0.1
     near "$(field footprint n=4096)" 402.6e6 0.01
 }
@@ -32,7 +32,6 @@ test_a_library_that_changes_its_kernels() {
     learn power_method
     finds kernels-change
     finds sizes-too-small size_to_add=2048
-    has my.model "either growth = 1.1"
     [[ $(finding work-unknown kernels) == sm80_xmma_gemm* ]]
     predicts 2.766e-3 0.25
 }
@@ -254,7 +253,7 @@ test_a_pageable_copy_has_the_pageable_rate() {
     simulated 'copy("HtoD", 8 * n, 10, 7, "Pageable"); kernel("k", 100 * m); copy("DtoH", 4 * n, 8, 7, "Pageable")'
     takes 16Mi 23.4e-3 0.06
     lacks my.model pinned
-    has my.model "upload bytes 1.678e+07 * x"
+    has my.model "upload bytes 1.6777e+07 * x"
     simulated 'kernel("k", 250 * m); copy("HtoD", n, 10, 7, "Pageable"); wait()' # its call waits too
     takes 16Mi 5.7e-3 0.06
 }
@@ -344,11 +343,156 @@ test_a_transfer_of_plain_bytes() {
     echo 'upload bytes n speed 0.5' >my.model
     expect 0 perfmodel predict my.model -d upload=10GB/s -n 1G --format csv
     near "$(field transfer_seconds)" 0.2 0.001
-    for line in 'upload bytes n speed 0' 'kernel k speed 2' 'upload bytes'; do
+    for line in 'upload bytes n speed 0' 'wait speed 2' 'upload bytes'; do
         echo "$line" >my.model
         expect 2 perfmodel predict my.model -d h100 -n 1G
         has err my.model:1
     done
+}
+
+test_a_kernel_states_its_own_rates() {
+    set -- -d bandwidth=1TB/s,cache_bandwidth=4TB/s,flops_f32=10TFLOP/s,flops_f64=1TFLOP/s,launch=0 -n 1G --format csv
+    for case in '1e-3 flops n' '1e-4 flops n in f32' '2e-3 flops n busy 2 * n' '1e-3 flops n busy n / 2' \
+        '2e-3 bytes n speed 0.5' '2e-3 bytes n cached 8 * n' '1e-3 bytes n cached n'; do
+        echo "kernel k groups 1000 ${case#* }" >my.model
+        expect 0 perfmodel predict my.model "$@"
+        near "$(field seconds)" "${case%% *}" 0.05
+    done
+    printf 'let busy = 2\nlet cached = 2\nkernel k flops busy * cached * n\n' >my.model
+    expect 0 perfmodel predict my.model "$@"
+    equal "$(field flops)" 4000000000
+}
+
+# counted SOURCE SIZES STEP [STATUS]: learns from made-up traces of that step.
+counted() {
+    local n traces=()
+    step=$3
+    for n in ${2//,/ }; do
+        python3 "$source_dir/tests/programs/simulate_counts.py" "$n" "$1" "$3" >"$n.csv" 2>truth
+        traces+=("$n.csv")
+    done
+    rm -f my.model
+    expect "${4:-0}" perfmodel learn -n "$2" -d h100-cuda -o my.model --format json "${traces[@]}"
+}
+
+# holds N TOLERANCE: the model gives that step's true time, which is inside its interval.
+holds() {
+    python3 "$source_dir/tests/programs/simulate_counts.py" "$1" none "$step" >/dev/null 2>truth
+    takes "$1" "$(cat truth)" "$2"
+    awk "BEGIN { exit !($(field low) < $(cat truth) && $(cat truth) < $(field high)) }"
+}
+
+test_repeated_loads_are_no_traffic() {
+    for source in counters code; do
+        counted $source 256,512,1024 'm = (n - 2)**2; kernel("stencil", 8 * n * n, 8 * m, 5 * m, "flops_f64", loads=40 * m)'
+        finds operation counted_share=1
+        finds_no not-counted
+        holds 4096 0.05
+        near "$(field bytes)" 268.4e6 0.02
+        near "$(field flops)" 83.8e6 0.005
+        equal "$(field limiter)" memory
+    done
+    lacks my.model "either traffic"
+    expect 0 perfmodel predict my.model -d h100-cuda -n 4096 --format json
+    finds_no counts-inferred
+}
+
+test_a_pool_is_not_a_kernels_data() {
+    counted counters 65536,262144,1048576 'pool = 6e10; kernel("axpy", 8 * n, 4 * n, 2 * n)'
+    holds 16777216 0.05
+}
+
+test_each_kernel_has_its_own_precision() {
+    counted counters 512,1024,2048 'kernel("gemm", 4 * n * n, 2 * n * n, 2 * n**3, "tensor_bf16", loads=n**3 / 16)
+kernel("iterate", 8, 4 * n * n, 400 * n * n, "flops_f64")'
+    holds 8192 0.05
+    equal "$(field limiter)" compute
+    takes 8192 2.735e-3 0.05
+    expect 0 perfmodel predict my.model -d h100-cuda,flops_f64=3.3TFLOP/s -n 8192 --format csv
+    near "$(field seconds)" 11.9e-3 0.06
+}
+
+test_laws_of_counts() {
+    for case in 'n log n:5e3 * n * math.log2(n)' 'n^1.5:1e3 * n**1.5' 'n^2 + n:4e5 * n + 50 * n * n' 'n^3:n**3'; do
+        counted code 1024,2048,4096 "import math; kernel('k', 1024 * n, 1024 * n, ${case#*:})"
+        finds data-growth "kernel_growth=${case%%:*}"
+        holds 65536 0.05
+    done
+}
+
+test_two_sizes_leave_a_sum_inside_the_interval() {
+    counted code 2048,4096 'kernel("k", 1024 * n, 1024 * n, 4e5 * n + 50 * n * n)'
+    holds 65536 0.05
+}
+
+test_a_renamed_kernel_is_matched_by_its_place() {
+    counted counters 1024,2048,4096 'kernel(f"gemm{n}", 4096 * n, 2048 * n, 1e7 * n, "tensor_bf16"); kernel("act", 2048 * n, 2048 * n)
+kernel(f"attention{n}", 4096 * n, 2048 * n, 2000 * n * n, "tensor_bf16", 0.5); kernel("norm", 2048 * n, 2048 * n)'
+    finds_no kernels-change
+    holds 65536 0.05
+}
+
+test_kernels_that_are_fused_at_the_largest_size() {
+    for source in counters none; do
+        counted $source 1024,2048,4096 'b = 4 * n * n
+[kernel(f"slice{i}", b, b) for i in range(4)] if n < 4096 else kernel("fused", b, b, loads=4 * b)
+kernel("update", (4 if n < 4096 else 1) * b, b)'
+        finds kernels-change
+        finds_no misses-trace
+        holds 2048 0.02
+        holds 16384 0.05
+    done
+}
+
+test_dependent_levels_grow_more_slowly_than_the_data() {
+    for source in counters code none; do
+        counted $source 16384,65536,262144 'kernel("solve", 40 * n, 4 * n, 6 * n, chain=3 * n**0.5, items=33792)'
+        holds 4194304 0.05
+        equal "$(field limiter)" latency
+    done
+    counted counters 16384,65536,262144 'kernel("k", 40 * n, 4 * n, 2e4 * n, chain=100)'
+    holds 4194304 0.05
+}
+
+test_an_inner_loop_whose_passes_grow() {
+    counted counters 256,512,1024 'b = 8 * n * n; kernel("start", b, b)
+for _ in range(n // 64): kernel("a", 2 * b, b); kernel("b", b, b)'
+    finds_no misses-trace
+    holds 4096 0.05
+}
+
+test_a_third_size_settles_the_hosts_growth() {
+    counted counters 1048576,2097152,4194304 'host(3000 + 200 * (n / 2**20)**2); kernel("k", 4 * n, 4 * n)'
+    finds host-grows growth=n^2
+    lacks my.model "either host_grows"
+    holds 67108864 0.05
+}
+
+test_an_absurd_law_is_refused() {
+    counted counters 20,22,24 'kernel("k", 4 * 2**n, 4 * 2**n)' 2
+    [ ! -e my.model ]
+    counted counters 20,22,24 'kernel("k", 4096 * n, 4096 * n, 100 * 2**n)' 2
+}
+
+test_a_failure_can_be_accepted() {
+    need_cupti
+    set -- -n 2048,4096 -o my.model -d bandwidth=1TB/s,flops_f32=10TFLOP/s,launch=5us,kernel_floor=2us --count none
+    # shellcheck disable=SC2016
+    local run=(-- sh -c '"$0" graph {n} 100; exit 3' "$programs/cuda_program")
+    LD_LIBRARY_PATH=$programs expect 1 perfmodel learn "$@" "${run[@]}"
+    has err --ignore-failure
+    LD_LIBRARY_PATH=$programs expect 0 perfmodel learn "$@" --ignore-failure "${run[@]}"
+    LD_LIBRARY_PATH=$programs fits_screen 0 perfmodel learn "$@" -i "${run[@]}"
+    expect 1 perfmodel learn "$@" -i -- sh -c 'exit 3' '{n}'
+}
+
+test_the_answer_fits_a_screen() {
+    for program in stencil power_method; do
+        fits_screen 0 perfmodel learn -n 512,1024 -d a100 -o my.model "$h100/$program"-{512,1024}.trace.csv
+    done
+    counted none 128,256,384,512,768,1024,2048,4096 'pool = 6e10; kernel("k" if n < 4096 else "other", 4 * n * n, 4 * n * n, n**3)'
+    fits_screen 0 perfmodel learn -n 128,256,384,512,768,1024,2048,4096 -d a100 -o my.model {128,256,384,512,768,1024,2048,4096}.csv
+    has out 4,096
 }
 
 run_tests

@@ -17,7 +17,7 @@ static bool is_work(const LoopStep *step) {
     return step->action <= ACTION_KERNEL;
 }
 
-/* Work that is in another queue in each turn does not wait for the turn before, so it is a
+/* Work that is in another queue in each pass does not wait for the pass before, so it is a
  * pipeline: each engine's part gets a queue, under a key that no traced queue has. */
 static double key_of(const LoopStep *step) {
     if (step->means[MEAN_ROTATES] == 0)

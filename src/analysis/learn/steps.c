@@ -1,18 +1,45 @@
 #include "analysis/learn/steps.h"
 
+#include "analysis/trace/analysis.h"
+#include "analysis/trace/schedule.h"
 #include "model/step_time.h"
 
 #include <math.h>
 
-/* A rise in the host's time matters from this share of a turn. */
+/* A rise in the host's time matters from this share of a pass. */
 #define HOST_MATTERS 0.05
+/* Numbers of passes within this factor are the same, but for a warm-up or a last test. */
+#define SAME_PASSES 1.1
 
 typedef struct {
-    const Growing *growing;
-    Lesson *lesson;
-    double slowdown;  /* of the host, from the smaller size's run to the larger's */
+    const FitScope *scope;
+    ProgramFit *fit;
+    size_t last;      /* the index of the largest size */
+    double slowdown;  /* of the host, from the run at the size before to that one's */
     HostTime carried; /* for the next step */
 } StepMaker;
+
+GrowthLaw steps_law_of_passes(const FitSizes *sizes, const double *passes) {
+    double last = passes[sizes->count - 1];
+    return fabs(log(last / passes[0])) > log(SAME_PASSES) ? law_of_power(sizes, passes)
+                                                          : (GrowthLaw){.lead = last};
+}
+
+/* A step that comes only now and then is too rare to show a law. */
+static GrowthLaw times_of(const StepMaker *maker, const MatchedStep *step) {
+    return step->occasional && step->times[maker->last] < 1
+               ? (GrowthLaw){.lead = step->times[maker->last]}
+               : steps_law_of_passes(maker->scope->sizes, step->times);
+}
+
+static double seen(const StepMaker *maker, const MatchedStep *step, Seen what) {
+    return step->seen[maker->last].values[what];
+}
+
+/* Of one occurrence, so many sizes before the largest. */
+static double host_seconds(const StepMaker *maker, const MatchedStep *step, size_t back) {
+    return observation_host_seconds(&step->seen[maker->last - back]);
+}
 
 static double launch_call_seconds(const Loop *loop) {
     double seconds = 0, launches = 0;
@@ -26,46 +53,67 @@ static double launch_call_seconds(const Loop *loop) {
 
 /* A launch's call costs the same at any size, so it shows how much slower the host ran at the
  * larger. */
-static double host_slowdown(const Lesson *lesson) {
-    double small = launch_call_seconds(&lesson->small.trace->loop),
-           large = launch_call_seconds(&lesson->large.trace->loop);
-    return small > 0 && large > 0 && !lesson->large.trace->unseen[UNSEEN_CALLS] ? large / small : 1;
+static double host_slowdown(const Trace *largest) {
+    double small = launch_call_seconds(&largest[-1].loop),
+           large = launch_call_seconds(&largest->loop);
+    return small > 0 && large > 0 && !largest->unseen[UNSEEN_CALLS] ? large / small : 1;
 }
 
-/* In a turn. Dispatch must rise by more than two runs differ. */
-static double host_rise(const StepMaker *maker, const Pair *pair) {
-    double small = host_seconds(pair->small), large = host_seconds(pair->large);
-    double noise = pair->large.compute > 0 ? 1 : HOST_DOUBT * fmax(maker->slowdown, 1);
-    return large > noise * small ? pair->times * (large - small) : 0;
+/* In a pass. Dispatch must rise by more than two runs differ. */
+static double host_rise(const StepMaker *maker, const MatchedStep *step) {
+    double small = host_seconds(maker, step, 1), large = host_seconds(maker, step, 0);
+    double noise = seen(maker, step, SEEN_COMPUTE) > 0 ? 1 : HOST_DOUBT * fmax(maker->slowdown, 1);
+    return large > noise * small ? step->times[maker->last] * (large - small) : 0;
+}
+
+/* The host's times that rose have a third size to go by: their rises, which have no fixed part in
+ * them, must grow as the data does or faster. Returns that power, or 0. */
+static double confirmed_power(const StepMaker *maker, const double *rising) {
+    const double *n = maker->scope->sizes->n + maker->last, data_power = maker->scope->data_power;
+    if (maker->last < 2 || rising[1] <= rising[2])
+        return 0;
+    double ratio = (rising[0] - rising[1]) / (rising[1] - rising[2]);
+    for (int more = 0; more < STEEPEST_POWER; more++) {
+        double power = data_power + more;
+        double expected =
+            (pow(n[0], power) - pow(n[-1], power)) / (pow(n[-1], power) - pow(n[-2], power));
+        if (fabs(log(ratio / expected)) < log(HOST_DOUBT))
+            return power;
+    }
+    return 0;
 }
 
 /* Computation grows if it rose by more than a run's noise. Dispatch is noisier, and must also be
  * nearer to growing with the data than to constant. */
-static void find_host_growth(const StepMaker *maker, const Pairs *pairs) {
-    const Growing *growing = maker->growing;
-    Lesson *lesson = maker->lesson;
-    double rise = 0, computed = 0, after = 0, small = 0, large = 0;
-    for (const Pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
-        double own = host_rise(maker, pair);
-        rise += own;
-        computed += pair->large.compute > 0 ? own : 0;
-        after += own > 0 ? pair->times * host_seconds(pair->large) : 0;
-        small += own > 0 ? 0 : pair->times * host_seconds(pair->small);
-        large += own > 0 ? 0 : pair->times * host_seconds(pair->large);
+static void find_host_growth(const StepMaker *maker) {
+    const FitScope *scope = maker->scope;
+    const MatchedSteps *steps = scope->steps;
+    ProgramFit *fit = maker->fit;
+    double computed = 0, rising[3] = {0}, steady[3] = {0}; /* from the largest size back */
+    for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++) {
+        double own = host_rise(maker, step);
+        computed += seen(maker, step, SEEN_COMPUTE) > 0 ? own : 0;
+        for (size_t back = 0; back < COUNT_OF(rising) && back <= maker->last; back++)
+            (own > 0 ? rising : steady)[back] +=
+                step->times[maker->last] * host_seconds(maker, step, back);
     }
-    if (small > 0 && large > 0)
-        lesson->host_spread = fmax(small / large, large / small);
-    if (rise <= HOST_MATTERS * step_analyse(lesson->large.trace).seconds || rise >= after)
+    if (steady[0] > 0 && steady[1] > 0)
+        fit->host_spread = fmax(steady[0] / steady[1], steady[1] / steady[0]);
+    double rise = rising[0] - rising[1], more = fit_largest_size(fit) / fit_size_before(fit);
+    if (rise <= HOST_MATTERS * step_analyse(fit->largest).seconds || rising[1] <= 0)
         return;
-    double more_data = pow(growing->large_n / growing->small_n, growing->data_power);
-    double noise = 2 * computed > rise ? fmin(HOST_DOUBT, sqrt(more_data))
-                                       : fmax(HOST_DOUBT_TWICE, sqrt(more_data));
-    lesson->host_growth = after / (after - rise);
-    double own_growth = lesson->host_growth / fmax(maker->slowdown, 1);
-    lesson->host_grows = own_growth > noise;
-    lesson->host_in_doubt = 2 * computed <= rise || own_growth <= HOST_DOUBT_TWICE;
-    lesson->host_power =
-        fmax(growing->data_power, round(growing_power(growing, 1, lesson->host_growth)));
+    double midway = pow(more, scope->data_power / 2),
+           confirmed = 2 * computed > rise ? confirmed_power(maker, rising) : 0;
+    double noise = 2 * computed > rise ? fmin(HOST_DOUBT, midway) : fmax(HOST_DOUBT_TWICE, midway);
+    fit->host_growth = rising[0] / rising[1];
+    double own_growth = fit->host_growth / fmax(maker->slowdown, 1);
+    fit->host_grows =
+        own_growth > noise || (confirmed == scope->data_power && own_growth > 1 + HOST_MATTERS);
+    fit->host_uncertain = (2 * computed <= rise || own_growth <= HOST_DOUBT_TWICE) &&
+                          !(confirmed > 0 && own_growth > noise);
+    fit->host_power = confirmed > 0 && own_growth > noise
+                          ? confirmed
+                          : fmax(scope->data_power, round(log(fit->host_growth) / log(more)));
 }
 
 static Split copy_time(const Machine *machine, StepKind kind, bool pinned, double bytes) {
@@ -73,23 +121,25 @@ static Split copy_time(const Machine *machine, StepKind kind, bool pinned, doubl
 }
 
 /* Where the trace does not say, memory is pinned if the copy was queued or had nearer that rate. */
-static void learn_transfer(const Pair *pair, const Growing *growing, LessonStep *step) {
-    const Machine *machine = growing->machine;
-    const double bytes = pair->large.bytes, seconds = pair->large.seconds;
+static void fit_transfer(const StepMaker *maker, const MatchedStep *matched, FittedStep *step) {
+    const FitScope *scope = maker->scope;
+    const Machine *machine = scope->machine;
+    const double bytes = seen(maker, matched, SEEN_BYTES), seconds = step->seconds;
     bool large = bytes > SMALL_TRANSFER_BYTES;
-    double power = growing_whole_power(growing, pair->small.bytes, bytes);
-    if (isnan(power) && large)
-        power =
-            pair->pooled ? growing->data_power : growing_power(growing, pair->small.bytes, bytes);
-    step->kind = pair->action == ACTION_WRITE ? STEP_UPLOAD : large ? STEP_DOWNLOAD : STEP_READBACK;
-    step->bytes = (Growth){.growing = bytes, .power = fmax(power, 0)};
-    step->seconds = seconds;
+    double series[FIT_MAX_SIZES];
+    match_series(matched, SEEN_BYTES, series);
+    step->kind = matched->action == ACTION_WRITE ? STEP_UPLOAD
+                 : large                         ? STEP_DOWNLOAD
+                                                 : STEP_READBACK;
+    step->growth =
+        large ? law_of_count(scope->sizes, series, scope->data_power)
+              : (GrowthLaw){.lead = bytes, .power = fmax(law_whole_power(scope->sizes, series), 0)};
     if (!large)
         return;
     Split pageable = copy_time(machine, step->kind, false, bytes),
           pinned = copy_time(machine, step->kind, true, bytes);
-    step->async = !pair->blocking && !pair->pageable;
-    step->pinned = step->async || (!pair->pageable && seconds > 0 &&
+    step->async = !matched->blocking && !matched->pageable;
+    step->pinned = step->async || (!matched->pageable && seconds > 0 &&
                                    split_total(&pinned) < split_total(&pageable) &&
                                    seconds < sqrt(split_total(&pinned) * split_total(&pageable)));
     const double *modelled = (step->pinned ? &pinned : &pageable)->seconds;
@@ -98,122 +148,130 @@ static void learn_transfer(const Pair *pair, const Growing *growing, LessonStep 
         step->speed = modelled[CAUSE_TRANSFER] / fmax(moving, seconds / 2);
 }
 
-static LessonStep learn_step(const Pair *pair, const Growing *growing, size_t queue_count) {
-    LessonStep step = {.kind = STEP_WAIT, .times = pair->times, .queue = pair->queue, .speed = 1};
-    string_copy(step.name, sizeof step.name, pair->name);
-    if (pair->action == ACTION_WAIT) {
-        step.awaited = pair->awaited;
-    } else if (pair->action == ACTION_READ || pair->action == ACTION_WRITE) {
-        learn_transfer(pair, growing, &step);
+static FittedStep fit_step(const StepMaker *maker, const MatchedStep *matched) {
+    FittedStep step = {.kind = STEP_WAIT,
+                       .traced = matched->traced,
+                       .times = times_of(maker, matched),
+                       .seconds = seen(maker, matched, SEEN_SECONDS),
+                       .queue = matched->queue,
+                       .speed = 1};
+    string_copy(step.name, sizeof step.name, matched->name);
+    if (matched->action == ACTION_WAIT) {
+        step.awaited = matched->awaited;
+    } else if (matched->action == ACTION_READ || matched->action == ACTION_WRITE) {
+        fit_transfer(maker, matched, &step);
         /* Had it waited for another queue's kernel, the trace would show that wait. */
-        step.concurrent = queue_count > 1 && !step.pinned && step.kind != STEP_READBACK;
+        step.concurrent = maker->fit->queue_count > 1 && !step.pinned && step.kind != STEP_READBACK;
     } else {
-        Sighting small = pair->small, large = pair->large;
-        if (pair->action == ACTION_COPY) { /* each byte is read and written */
-            small.bytes *= 2;
-            large.bytes *= 2;
-        }
         step.kind = STEP_KERNEL;
-        step.concurrent = pair->beside;
-        step.law = kernel_law_find(small, large, pair->namesakes, growing);
+        step.concurrent = matched->beside;
+        step.kernel = kernel_fit(matched, maker->scope);
+        step.growth = *kernel_fit_growth(&step.kernel, maker->scope);
     }
     return step;
 }
 
-static void append(StepMaker *maker, LessonStep step) {
-    Lesson *lesson = maker->lesson;
-    if (lesson->step_count == MODEL_MAX_STEPS)
+static void append(StepMaker *maker, FittedStep step) {
+    ProgramFit *fit = maker->fit;
+    if (fit->step_count == MODEL_MAX_STEPS)
         return;
     if (step.kind != STEP_COMPUTE && step.kind != STEP_QUEUE_WAIT) {
         step.host = maker->carried;
         maker->carried = (HostTime){0};
     }
-    lesson->steps[lesson->step_count++] = step;
+    fit->steps[fit->step_count++] = step;
 }
 
 /* Whatever else the machine was doing can only have added to the host's time, so the less of the
  * two counts, and a rise is kept apart. `submit` is what the profile already charges. */
-static void add_host_time(StepMaker *maker, const Pair *pair, double submit) {
-    double rise = maker->lesson->host_growth > 0 ? host_rise(maker, pair) : 0;
-    double all = host_seconds(pair->large), compute = pair->large.compute;
-    double least =
-        pair->small_times == pair->times || rise > 0 ? fmin(all, host_seconds(pair->small)) : all;
-    double dispatch = fmin(pair->large.dispatch, least);
+static void add_host_time(StepMaker *maker, const MatchedStep *matched, double submit) {
+    double rise = maker->fit->host_growth > 0 ? host_rise(maker, matched) : 0;
+    double all = host_seconds(maker, matched, 0), compute = seen(maker, matched, SEEN_COMPUTE);
+    double least = matched->times[maker->last - 1] == matched->times[maker->last] || rise > 0
+                       ? fmin(all, host_seconds(maker, matched, 1))
+                       : all;
+    double dispatch = fmin(seen(maker, matched, SEEN_DISPATCH), least);
     if (compute > 0)
-        append(maker, (LessonStep){.kind = STEP_COMPUTE,
-                                   .name = "host_compute",
-                                   .times = 1,
-                                   .host = {pair->times * (least - dispatch), rise}});
-    maker->carried.least += pair->times * fmax(dispatch - submit, 0);
+        append(maker,
+               (FittedStep){.kind = STEP_COMPUTE,
+                            .name = "host_compute",
+                            .times = law_scaled(times_of(maker, matched), 1),
+                            .host = {matched->times[maker->last] * (least - dispatch), rise}});
+    maker->carried.least += matched->times[maker->last] * fmax(dispatch - submit, 0);
     maker->carried.rise += compute > 0 ? 0 : rise;
 }
 
 /* A small read that is queued is a read-back if the host then waits. */
-static bool is_join(const Pair *pair, const Pair *end) {
-    return (pair->blocking && pair->action != ACTION_GRAPH) ||
-           (pair->action == ACTION_READ && pair->large.bytes <= SMALL_TRANSFER_BYTES &&
-            (pair->occasional ||
-             (pair + 1 < end && pair[1].action == ACTION_WAIT && pair[1].blocking)));
+static bool is_join(const StepMaker *maker, const MatchedStep *matched, const MatchedStep *end) {
+    return (matched->blocking && matched->action != ACTION_GRAPH) ||
+           (matched->action == ACTION_READ &&
+            seen(maker, matched, SEEN_BYTES) <= SMALL_TRANSFER_BYTES &&
+            (matched->occasional ||
+             (matched + 1 < end && matched[1].action == ACTION_WAIT && matched[1].blocking)));
 }
 
 /* Whether the step before has made the host wait for all that this wait is for. */
-static bool has_waited(const Lesson *lesson, const Pair *wait) {
-    if (lesson->step_count == 0)
+static bool has_waited(const ProgramFit *fit, const MatchedStep *wait) {
+    if (fit->step_count == 0)
         return false;
-    const LessonStep *last = &lesson->steps[lesson->step_count - 1];
+    const FittedStep *last = &fit->steps[fit->step_count - 1];
     return step_blocks(&(Step){.kind = last->kind, .async = last->async, .pinned = last->pinned}) &&
-           (lesson->queue_count == 1 ||
+           (fit->queue_count == 1 ||
             (last->kind == STEP_WAIT ? !last->awaited : wait->awaited == QUEUE_BIT(last->queue)));
 }
 
 /* A graph's launch, a small queued transfer and a wait that holds nothing up cost only the host's
  * time, which goes to the next step. */
-static void add_step(StepMaker *maker, const Pair *pair, bool joins) {
-    const Machine *machine = maker->growing->machine;
-    bool queued =
-        !joins && (pair->action == ACTION_KERNEL || pair->action == ACTION_COPY ||
-                   (pair->action < ACTION_COPY && pair->large.bytes > SMALL_TRANSFER_BYTES));
-    add_host_time(maker, pair, queued ? machine->submit : 0);
-    if (pair->action < ACTION_GRAPH && pair->awaited)
-        append(maker, (LessonStep){.kind = STEP_QUEUE_WAIT,
+static void add_step(StepMaker *maker, const MatchedStep *matched, bool joins) {
+    const Machine *machine = maker->scope->machine;
+    bool queued = !joins && (matched->action == ACTION_KERNEL || matched->action == ACTION_COPY ||
+                             (matched->action < ACTION_COPY &&
+                              seen(maker, matched, SEEN_BYTES) > SMALL_TRANSFER_BYTES));
+    add_host_time(maker, matched, queued ? machine->submit : 0);
+    if (matched->action < ACTION_GRAPH && matched->awaited)
+        append(maker, (FittedStep){.kind = STEP_QUEUE_WAIT,
                                    .name = "wait",
-                                   .times = 1,
-                                   .queue = pair->queue,
-                                   .awaited = pair->awaited});
+                                   .times = {.lead = 1},
+                                   .queue = matched->queue,
+                                   .awaited = matched->awaited});
     bool kept =
-        queued || (joins && !(pair->action == ACTION_WAIT && has_waited(maker->lesson, pair)));
+        queued || (joins && !(matched->action == ACTION_WAIT && has_waited(maker->fit, matched)));
     if (kept)
-        append(maker, learn_step(pair, maker->growing, maker->lesson->queue_count));
+        append(maker, fit_step(maker, matched));
 }
 
-/* In a model, a step that comes only now and then would still join the two clocks in every turn.
- * So such steps go next to the turn's own last join, or become its wait_every. */
-void lesson_add_steps(const Pairs *pairs, const Growing *growing, Lesson *lesson) {
-    const Pair *first = pairs->items, *end = first + pairs->count, *last_join = NULL;
-    StepMaker maker = {.growing = growing, .lesson = lesson, .slowdown = host_slowdown(lesson)};
+/* In a model, a step that comes only now and then would still join the two clocks in every pass.
+ * So such steps go next to the pass's own last join, or become its wait_every. */
+void steps_add(const FitScope *scope, ProgramFit *fit) {
+    const MatchedStep *first = scope->steps->items, *end = first + scope->steps->count,
+                      *last_join = NULL;
+    StepMaker maker = {.scope = scope,
+                       .fit = fit,
+                       .last = scope->steps->last,
+                       .slowdown = host_slowdown(fit->largest)};
     double joins = 0;
-    lesson->queue_count = pairs->queue_count;
-    find_host_growth(&maker, pairs);
-    for (const Pair *pair = first; pair < end; pair++)
-        last_join = !pair->occasional && is_join(pair, end) ? pair : last_join;
-    for (const Pair *pair = first; pair < end; pair++) {
-        bool rare = pair->occasional && is_join(pair, end);
-        if (!rare || (!last_join && pair->large.bytes > SMALL_TRANSFER_BYTES)) {
-            add_step(&maker, pair, is_join(pair, end));
+    fit->queue_count = scope->steps->queue_count;
+    find_host_growth(&maker);
+    for (const MatchedStep *matched = first; matched < end; matched++)
+        last_join = !matched->occasional && is_join(&maker, matched, end) ? matched : last_join;
+    for (const MatchedStep *matched = first; matched < end; matched++) {
+        bool rare = matched->occasional && is_join(&maker, matched, end);
+        if (!rare || (!last_join && seen(&maker, matched, SEEN_BYTES) > SMALL_TRANSFER_BYTES)) {
+            add_step(&maker, matched, is_join(&maker, matched, end));
         } else if (!last_join) {
-            joins = fmax(joins, pair->times);
-            add_host_time(&maker, pair, 0);
+            joins = fmax(joins, matched->times[maker.last]);
+            add_host_time(&maker, matched, 0);
         }
-        for (const Pair *other = first; pair == last_join && other < end; other++)
-            if (other->occasional && is_join(other, end))
+        for (const MatchedStep *other = first; matched == last_join && other < end; other++)
+            if (other->occasional && is_join(&maker, other, end))
                 add_step(&maker, other, true);
     }
-    LessonStep *next = lesson->steps;
-    while (next < lesson->steps + lesson->step_count - 1 &&
+    FittedStep *next = fit->steps;
+    while (next < fit->steps + fit->step_count - 1 &&
            (next->kind == STEP_COMPUTE || next->kind == STEP_QUEUE_WAIT))
         next++;
     next->host.least += maker.carried.least;
     next->host.rise += maker.carried.rise;
     if (joins > 0)
-        lesson->wait_every = fmax(round(1 / (joins * lesson->turns.growing)), 1);
+        fit->wait_every = fmax(round(1 / (joins * fit->passes.lead)), 1);
 }

@@ -2,9 +2,11 @@
 #ifndef PERFMODEL_ANALYSIS_LEARN_STEPS_H
 #define PERFMODEL_ANALYSIS_LEARN_STEPS_H
 
-#include "analysis/learn/lesson.h"
+#include "analysis/learn/fit.h"
 
-/* Sets the steps, the queues, wait_every and the host's growth. It needs the lesson's turns. */
-void lesson_add_steps(const Pairs *pairs, const Growing *growing, Lesson *lesson);
+/* Sets the steps, the queues, wait_every and the host's growth. It needs the fit's passes. */
+void steps_add(const FitScope *scope, ProgramFit *fit);
+/* Of how often something is done: a constant, unless that changes by more than chance does. */
+GrowthLaw steps_law_of_passes(const FitSizes *sizes, const double *passes);
 
 #endif

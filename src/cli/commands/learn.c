@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SIZES = 16, OUTPUT_SHOWN = 400 };
+enum { OUTPUT_SHOWN = 400 };
 
 typedef struct {
     const CommandArguments *arguments;
@@ -24,11 +24,10 @@ typedef struct {
     Sizes sizes;
     Status traced; /* a failure that still leaves a model, with its `cause` */
     Error cause;
-    Trace traces[MOST_SIZES];
+    Trace traces[FIT_MAX_SIZES];
     Machine machine;
-    Lesson lesson;
+    ProgramFit fit;
     Text text;
-    double traced_seconds[MOST_SIZES], model_seconds[MOST_SIZES]; /* of an operation */
 } LearnJob;
 
 /* Traces are paired with sizes in the order given, and sizes are kept ascending. */
@@ -56,9 +55,9 @@ static Status read_options(LearnJob *job, Error *error) {
     job->choice.steps = 0;
     if (sizes)
         TRY(sizes_parse(sizes, &job->sizes, error));
-    if (job->sizes.count < 2 || job->sizes.count > MOST_SIZES || job->sizes.values[0] < 2)
+    if (job->sizes.count < 2 || job->sizes.count > FIT_MAX_SIZES || job->sizes.values[0] < 2)
         return FAIL(error, STATUS_BAD_INPUT,
-                    "learn needs from 2 to %d sizes above 1, as in -n 512,1024", MOST_SIZES);
+                    "learn needs from 2 to %d sizes above 1, as in -n 512,1024", FIT_MAX_SIZES);
     if (!job->path)
         return FAIL(error, STATUS_BAD_INPUT, "learn needs a file to write, as in -o my.model");
     if (child_takes_size(arguments->operands))
@@ -94,15 +93,20 @@ static Status check_loop(const Trace *trace, Error *error) {
 static Status trace_size(const LearnJob *job, double n, Trace *trace, Error *error) {
     char **command = child_at_size(job->arguments->operands, n);
     Text output = {0};
-    Ending ending;
+    Ending ending = {0};
     Status status = command ? counting_trace((Child){.command = command, .output = &output},
                                              job->choice, true, trace, &ending, error)
                             : FAIL_MEMORY(error);
-    if (status == STATUS_OK && ending.exit_status != 0) {
+    bool ignored = arguments_value(job->arguments, "ignore-failure") && !ending.signal &&
+                   trace_has_work(trace);
+    if (status == STATUS_OK && ending.exit_status != 0 && !ignored) {
         char *end = string_trim(output.data +
                                 (output.length > OUTPUT_SHOWN ? output.length - OUTPUT_SHOWN : 0));
-        status = FAIL(error, STATUS_FAILED, "the command ended with %s%s%s",
-                      child_describe_ending(&ending).text, *end ? ", after: " : "", end);
+        status =
+            FAIL(error, STATUS_FAILED, "the command ended with %s%s%s%s",
+                 child_describe_ending(&ending).text,
+                 !ending.signal && trace_has_work(trace) ? " (--ignore-failure accepts that)" : "",
+                 *end ? ", after: " : "", end);
     }
     text_free(&output);
     free((void *)command);
@@ -114,8 +118,11 @@ static Status run_command(LearnJob *job, Error *error) {
     TRY(tracing_check(error));
     TRY(target_check(job->device, error));
     for (size_t i = 0; i < sizes->count; i++) {
-        console_note("tracing n = %s", count_format(sizes->values[i]).text);
+        char task[64];
+        string_format(task, sizeof task, "tracing n = %s", count_format(sizes->values[i]).text);
+        console_progress(task, (double)i / (double)sizes->count);
         Status status = trace_size(job, sizes->values[i], &job->traces[i], error);
+        console_progress(task, 1);
         job->traced = BLAME(status, error, "n = %.0f", sizes->values[i]);
         /* Two sizes make a model, so those that were traced before a failure are not wasted. */
         if (job->traced != STATUS_OK && i >= 2) {
@@ -160,23 +167,19 @@ static Status read_traces(LearnJob *job, Error *error) {
 static Status hold_to_traces(LearnJob *job, const Model *model, Error *error) {
     Settings settings = settings_default(model);
     for (size_t i = 0; i < job->sizes.count; i++) {
-        const Trace *trace = &job->traces[i];
-        double n = job->sizes.values[i];
         Prediction prediction;
-        TRY(predict(&(Scenario){model, &settings, &job->machine}, n, &prediction, error));
-        job->model_seconds[i] = prediction.seconds;
-        job->traced_seconds[i] =
-            step_analyse(trace).seconds * (job->steps > 0 ? trace->loop.turns / job->steps : 1);
-        lesson_check(&job->lesson, n, job->traced_seconds[i], &prediction);
+        TRY(predict(&(Scenario){model, &settings, &job->machine}, job->sizes.values[i], &prediction,
+                    error));
+        fit_check(&job->fit, i, &prediction);
     }
     return STATUS_OK;
 }
 
-/* Notes in the lesson where a draft of the model misses the traces. */
+/* Notes in the fit where a draft of the model misses the traces. */
 static Status check_draft(LearnJob *job, Error *error) {
     Text draft = {0};
     Model *model = NULL;
-    learned_model(&job->lesson, &job->machine, &draft);
+    learned_model(&job->fit, &job->machine, &draft);
     Status status = text_status(&draft, error);
     if (status == STATUS_OK)
         status = model_parse(job->path, draft.data, &model, error);
@@ -188,41 +191,25 @@ static Status check_draft(LearnJob *job, Error *error) {
 }
 
 static Status write_model(LearnJob *job, Error *error) {
-    size_t last = job->sizes.count - 1;
-    Trace *largest = &job->traces[last];
+    FitSizes sizes = {.count = job->sizes.count};
+    memcpy(sizes.n, job->sizes.values, sizes.count * sizeof *sizes.n);
+    Trace *largest = &job->traces[sizes.count - 1];
     if (!largest->has_profile)
         return FAIL(
             error, STATUS_BAD_INPUT,
             "learn needs the profile of the device that the program ran on; name it with -d");
     TRY(typical_complete(&largest->profile, error));
     machine_prepare(&job->machine, &largest->profile);
-    TRY(lesson_learn((Example){job->sizes.values[last - 1], largest - 1},
-                     (Example){job->sizes.values[last], largest}, job->steps, &job->machine,
-                     &job->lesson, error));
+    TRY(fit_program(&sizes, job->traces, job->steps, &job->machine, &job->fit, error));
     TRY(check_draft(job, error));
-    learned_model(&job->lesson, &job->machine, &job->text);
+    learned_model(&job->fit, &job->machine, &job->text);
     TRY(text_status(&job->text, error));
-    if (job->traced == STATUS_OK && job->lesson.misses)
+    if (job->traced == STATUS_OK && job->fit.misses)
         job->traced = FAIL(&job->cause, STATUS_FAILED,
                            "the model does not give the times that were traced; trace again at "
                            "larger sizes, on a quiet machine");
     return output_save(job->arguments, job->path, &job->text, output_completeness(job->traced),
                        error);
-}
-
-static void add_sizes(const LearnJob *job, Results *results) {
-    static const ResultColumn columns[] = {{"n", "n", SHOW_COUNT},
-                                           {"traced_seconds", "traced", SHOW_SECONDS},
-                                           {"model_seconds", "model", SHOW_SECONDS},
-                                           {"difference", "difference", SHOW_CHANGE}};
-    results_init(results, columns, COUNT_OF(columns));
-    results->name = "sizes";
-    for (size_t i = 0; i < job->sizes.count; i++) {
-        results_number(results, job->sizes.values[i]);
-        results_number(results, job->traced_seconds[i]);
-        results_number(results, job->model_seconds[i]);
-        results_number(results, job->model_seconds[i] / job->traced_seconds[i] - 1);
-    }
 }
 
 /* The default device need not be the one that ran. */
@@ -235,19 +222,20 @@ static void suggest(const LearnJob *job) {
     profile_free(&profile);
     const char *path = output_saved_as(job->arguments, job->path);
     console_note("saved %s; try: perfmodel predict %s -n %.0f -d '%s'", path, path,
-                 4 * job->lesson.large.n, named ? name : "DEV");
+                 4 * fit_largest_size(&job->fit), named ? name : "DEV");
 }
 
 static Status publish(const LearnJob *job, Error *error) {
     if (output_is_standard(job->arguments))
         return STATUS_OK;
     Results steps, sizes;
-    learned_steps(&job->lesson, &steps);
-    learned_findings(&job->lesson, &steps.findings);
+    learned_steps(&job->fit, &steps);
+    learned_findings(&job->fit, &steps.findings);
     steps.next = &sizes;
-    add_sizes(job, &sizes);
+    learned_sizes(&job->fit, &sizes);
+    steps.brief = &sizes;
     Status status = console_results(&steps, job->arguments->format, error);
-    if (status == STATUS_OK && !job->lesson.misses)
+    if (status == STATUS_OK && !job->fit.misses)
         suggest(job);
     results_free(&steps);
     results_free(&sizes);
@@ -271,7 +259,7 @@ static Status run_learn(const CommandArguments *arguments, Error *error) {
     job->arguments = arguments;
     Status status = do_job(job, error);
     text_free(&job->text);
-    for (size_t i = 0; i < MOST_SIZES; i++)
+    for (size_t i = 0; i < FIT_MAX_SIZES; i++)
         trace_free(&job->traces[i]);
     sizes_free(&job->sizes);
     free(job);
@@ -282,6 +270,7 @@ static const Option options[] = {
     {"sizes", 'n', "SIZES", false, "a few small ones, such as 512,1024"},
     OPTION_TRACE_COUNT,
     OPTIONS_TRACE_CHOICE,
+    {"ignore-failure", 'i', NULL, false, "accept a command's non-zero exit status"},
     {"output", 'o', "FILE", false, "the model to write; - prints it"},
     {"device", 'd', "DEV", false,
      "the device that the program ran on, if a trace lacks its profile"},

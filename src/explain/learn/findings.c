@@ -5,122 +5,164 @@
 #include <math.h>
 #include <string.h>
 
-/* Kernels below this share of the time are not named. */
+/* Kernels below this share of the time are not named, nor is their work missed. */
 #define WORTH_NAMING 0.02
+/* A change of kernels matters from this share of their time. */
+#define CHANGE_MATTERS 0.05
 
-Label learned_growth(double power, bool logarithmic) {
+static Label say_power(double power, bool logarithmic) {
     Label label = {"constant"};
-    if (power == 1)
-        string_format(label.text, sizeof label.text, "n%s", logarithmic ? " log n" : "");
-    else if (power != 0)
-        string_format(label.text, sizeof label.text, "n^%.3g%s", power,
-                      logarithmic ? " log n" : "");
+    if (power != 0)
+        string_format(label.text, sizeof label.text, power == 1 ? "n" : "n^%.3g", power);
+    if (power != 0 && logarithmic)
+        string_copy(label.text + strlen(label.text), sizeof label.text - strlen(label.text),
+                    " log n");
     return label;
 }
 
-static bool is_listed(const Text *names, const char *name) {
-    const char *list = text_string(names);
-    for (const char *at = strstr(list, name); *name && at; at = strstr(at + 1, name))
-        if ((at == list || at[-1] == ' ') && strchr(",", at[strlen(name)]))
-            return true;
-    return false;
+Label learned_growth(const GrowthLaw *law) {
+    Label label = say_power(law->power, law->logarithmic);
+    if (law->rest > WORTH_NAMING * law->lead && law->rest_power > 0)
+        string_format(label.text, sizeof label.text, "%.12s + %.12s",
+                      say_power(law->power, false).text, say_power(law->rest_power, false).text);
+    return label;
 }
 
-static void say_doubtful_kernels(const Lesson *lesson, Findings *findings) {
-    Text names = {0};
+bool learned_is_counted(const ProgramFit *fit) {
+    return fit->uncounted <= WORTH_NAMING;
+}
+
+static void say_operation(const ProgramFit *fit, Findings *findings) {
+    const Loop *loop = &fit->largest->loop;
+    findings_add(findings, FINDING_HEADLINE, "operation",
+                 "Learned one of the program's %g{operations:count} steps", fit->operations);
+    if (fit->operations != loop->turns)
+        findings_more(findings, " (%.3g{passes} passes of its loop)", fit->passes.lead);
+    if (*loop->mark)
+        findings_more(findings, ", marked %s{mark}", loop->mark);
+    findings_more(findings, ", from %s.",
+                  learned_is_counted(fit)             ? "counted work"
+                  : fit->uncounted < 1 - WORTH_NAMING ? "counts and times"
+                                                      : "times alone");
+    findings_figure(findings, "counted_share", 1 - fit->uncounted);
+    const FittedStep *most = fit->steps;
+    for (const FittedStep *step = fit->steps; step < fit->steps + fit->step_count; step++)
+        most = step->share > most->share ? step : most;
+    GrowthLaw growth = most->growth;
+    growth.power += most->times.power;
+    growth.rest_power += most->times.power;
+    findings_add(findings, FINDING_HEADLINE, "data-growth", "The data grows as %s{growth}",
+                 say_power(fit->data_power, false).text);
+    findings_more(findings,
+                  growth.power != 0 ? ", and the longest kernel's time as %s{kernel_growth}."
+                                    : ", and the longest kernel's time is %s{kernel_growth}.",
+                  learned_growth(&growth).text);
+}
+
+static void say_uncounted(const ProgramFit *fit, Findings *findings) {
+    const FittedStep *most = NULL;
     double share = 0;
-    for (const LessonStep *step = lesson->steps; step < lesson->steps + lesson->step_count;
-         step++) {
-        if (step->law.work == WORK_TRAFFIC)
-            continue;
-        share += lesson_share(lesson, step);
-        ShownName name = summary_show_name(step->name);
-        if (lesson_share(lesson, step) > WORTH_NAMING && !is_listed(&names, name.text))
-            text_printf(&names, "%s%s", names.length > 0 ? ", " : "", name.text);
+    for (const FittedStep *step = fit->steps; step < fit->steps + fit->step_count; step++)
+        if (step->kernel.unexplained) {
+            share += step->share;
+            most = !most || step->share > most->share ? step : most;
+        }
+    if (learned_is_counted(fit))
+        return;
+    findings_add(findings, FINDING_WARNING,
+                 most && share > WORTH_NAMING ? "work-unknown" : "not-counted",
+                 "For %g{uncounted:share} of the kernels' time the work was not counted, so its "
+                 "limiter is not known and the interval is wider. '--count code' counts it.",
+                 fit->uncounted);
+    if (most && share > WORTH_NAMING) {
+        findings_name(findings, "kernels", summary_show_name(most->name).text);
+        findings_figure(findings, "share", share);
     }
-    if (share > WORTH_NAMING)
-        findings_add(findings, FINDING_WARNING, "work-unknown",
-                     "A trace cannot tell traffic from arithmetic in %s{kernels} (%g{share:share} "
-                     "of the kernels' "
-                     "time); the interval spans both.",
-                     names.length > 0 ? names.data : "some short kernels", share);
-    text_free(&names);
 }
 
-static void say_sizes(const Lesson *lesson, Findings *findings) {
-    const Example *small = &lesson->small, *large = &lesson->large;
-    double next = round(large->n * large->n / small->n);
-    if (lesson->changes_kernels)
+static void say_sizes(const ProgramFit *fit, Findings *findings) {
+    size_t before = fit->sizes.count - 2, changed = before;
+    while (changed > 0 && fit->checks[changed].factor == 1)
+        changed--;
+    changed = fit->checks[changed].factor == 1 ? before : changed;
+    const SizeCheck *check = &fit->checks[changed];
+    if (check->changed > CHANGE_MATTERS) {
         findings_add(findings, FINDING_WARNING, "kernels-change",
-                     "Other kernels ran at n = %.0f than at %.0f, so their growth is that of their "
-                     "sum, and a library may change them again.",
-                     small->n, large->n);
-    if (lesson->turns.power != 0)
+                     "Other kernels ran at n = %.0f{n}, and a library may change them again.",
+                     fit->sizes.n[changed]);
+        if (check->factor != 1)
+            findings_more(findings,
+                          " They took %.2g{factor}× as long, which the model keeps for that size.",
+                          check->factor);
+    }
+    if (fit->passes.power != 0) {
+        findings_add(findings, before > 0 ? FINDING_HEADLINE : FINDING_WARNING, "steps-grow",
+                     "The passes in a step grow as %s{growth}", learned_growth(&fit->passes).text);
+        findings_more(findings,
+                      before > 0 ? ".%g{size_to_add:unsaid}"
+                                 : "; add the size %.0f{size_to_add} to check that.",
+                      fit_size_after(fit));
+    }
+    if (fit->changes_count)
         findings_add(
-            findings, FINDING_WARNING, "steps-grow",
-            "The steps in an operation change with n, and are taken to go as %s{growth}; add the "
-            "size %.0f{size_to_add} to check that.",
-            learned_growth(lesson->turns.power, false).text, next);
-    if (lesson->changes_turns)
-        findings_add(findings, FINDING_WARNING, "step-count-changes",
-                     "The step count changes with n: %g{small_steps:count} steps at %.0f, and "
-                     "%g{steps:count} at %.0f. The model "
-                     "is of one step; for the whole run, give --steps 1, and add the size "
-                     "%.0f{size_to_add}.",
-                     small->trace->loop.turns, small->n, large->trace->loop.turns, large->n, next);
-    if (lesson->size_to_add > 0)
+            findings, FINDING_WARNING, "step-count-changes",
+            "The program did %g{small_steps:count} steps at n = %.0f, and %g{steps:count} at %.0f. "
+            "For the whole run and not one step, give --steps 1.%g{size_to_add:unsaid}",
+            fit->largest[-1].loop.turns, fit_size_before(fit), fit->largest->loop.turns,
+            fit_largest_size(fit), fit_size_after(fit));
+    if (fit->size_to_add > 0)
         findings_add(findings, FINDING_WARNING, "sizes-too-small",
-                     "These sizes are too small to show the growth well, since the kernels barely "
-                     "occupy the device: add the size %.0f{size_to_add}.",
-                     lesson->size_to_add);
+                     "The kernels barely occupy the device: add the size %.0f{size_to_add}.",
+                     fit->size_to_add);
 }
 
-static void say_left_out(const Lesson *lesson, Findings *findings) {
-    if (lesson->host_growth > 0 && !lesson->host_in_doubt)
-        findings_add(findings, FINDING_HEADLINE, "host-grows",
-                     "The host's own work grew %.2f{factor}× from n = %.0f to %.0f, and is taken "
-                     "to go on as %s{growth}.",
-                     lesson->host_growth, lesson->small.n, lesson->large.n,
-                     learned_growth(lesson->host_power, false).text);
-    else if (lesson->host_growth > 0)
+static void say_left_out(const ProgramFit *fit, Findings *findings) {
+    if (fit->host_growth > 0 && !fit->host_uncertain)
         findings_add(
-            findings, FINDING_WARNING, "host-grows",
-            "The host's own time grew %.2f{factor}× from n = %.0f to %.0f. That is taken %s; the "
-            "interval spans both, and the size %.0f{size_to_add} would tell.",
-            lesson->host_growth, lesson->small.n, lesson->large.n,
-            lesson->host_grows ? "to go on with the data, though it may be noise"
-                               : "for noise, though it may go on with the data",
-            round(lesson->large.n * lesson->large.n / lesson->small.n));
-    Outsiders outsiders = trace_outsiders(lesson->large.trace);
+            findings, FINDING_HEADLINE, "host-grows",
+            "The host's own work grew %.2f{factor}× from n = %.0f, and goes on as %s{growth}.",
+            fit->host_growth, fit_size_before(fit), say_power(fit->host_power, false).text);
+    else if (fit->host_growth > 0)
+        findings_add(findings, FINDING_WARNING, "host-grows",
+                     "The host's time grew %.2f{factor}× from n = %.0f. That is taken for %s; the "
+                     "interval spans both, and the size %.0f{size_to_add} would tell.",
+                     fit->host_growth, fit_size_before(fit),
+                     fit->host_grows ? "growth, but may be noise" : "noise, but may be growth",
+                     fit_size_after(fit));
+    Outsiders outsiders = trace_outsiders(fit->largest);
     if (outsiders.longest)
         findings_add(findings, FINDING_WARNING, "kernels-outside",
-                     "Kernels outside this loop, such as %s{subject}, take %g{share:share} of all "
-                     "kernels' time. They "
-                     "are in no operation; startup=1 adds them to the whole job, roughly.",
-                     summary_show_name(outsiders.longest->name).text, outsiders.share);
+                     "Kernels outside the loop take %g{share:share} of all kernels' time, and are "
+                     "in no step; startup=1 adds them, roughly.%s{subject:unsaid}",
+                     outsiders.share, summary_show_name(outsiders.longest->name).text);
 }
 
-static void say_misses(const Lesson *lesson, Findings *findings) {
-    const ModelMiss misses[] = {lesson->too_slow, lesson->too_fast};
-    for (size_t i = 0; i < COUNT_OF(misses); i++)
-        if (misses[i].ratio > 0)
-            findings_add(findings, FINDING_WARNING, "misses-trace",
-                         "The model takes %.2g{factor}× what was traced at n = %.0f{n}; %s.",
-                         1 / misses[i].ratio, misses[i].n,
-                         lesson->misses ? "do not rely on it" : "the interval allows for that");
+/* The table has them all. */
+static void say_worst_miss(const ProgramFit *fit, Findings *findings) {
+    double worst = 1, n = 0;
+    for (size_t size = 0; size < fit->sizes.count; size++) {
+        const SizeCheck *check = &fit->checks[size];
+        if (check->off && fabs(log(check->modelled / check->traced)) > fabs(log(worst))) {
+            worst = check->modelled / check->traced;
+            n = fit->sizes.n[size];
+        }
+    }
+    if (n > 0)
+        findings_add(findings, FINDING_WARNING, "misses-trace",
+                     "The model takes %.2g{factor}× the trace at n = %.0f{n}; %s.", worst, n,
+                     fit->misses ? "do not rely on it" : "the interval allows for it");
 }
 
 static void say_scope(const Trace *trace, Findings *findings) {
     const char *gpu = header_get(&trace->header, "gpu");
     if (*gpu)
         findings_add(findings, FINDING_HEADLINE, "one-gpu",
-                     "The model is of GPU %s{gpu}'s share of the work, where n is the whole "
-                     "program's size. One GPU would take longer over all of it.",
+                     "The model is of GPU %s{gpu}'s share, and n is the whole program's size.",
                      gpu);
     if (trace->loop.lanes > 1)
         findings_add(findings, FINDING_WARNING, "one-thread",
-                     "The model is of one of %g{threads:count} threads or processes that were at "
-                     "work together, and lacks the others' work.",
+                     "The model has only one of %g{threads:count} threads or processes that worked "
+                     "together.",
                      trace->loop.lanes);
 }
 
@@ -128,89 +170,102 @@ static void say_profile(const Trace *trace, Findings *findings) {
     const char *name = profile_name(&trace->profile),
                *device = header_get(&trace->header, "device");
     if (trace->profile.figures[METRIC_BANDWIDTH].typical)
-        findings_add(findings, FINDING_WARNING, "typical-figures",
-                     "Times became counts by the typical figures of %s, so on any other device the "
-                     "model gives only an estimate.",
-                     name);
+        findings_add(
+            findings, FINDING_WARNING, "typical-figures",
+            "The fit rests on the typical figures of %s, so on other devices it is an estimate.",
+            name);
     else if (*device && !string_starts_with(name, device))
         findings_add(findings, FINDING_WARNING, "other-profile",
-                     "Times became counts by the profile of %s, though it ran on %s.", name,
-                     device);
+                     "The fit rests on the profile of %s, though it ran on %s.", name, device);
 }
 
-void learned_findings(const Lesson *lesson, Findings *findings) {
-    const Trace *trace = lesson->large.trace;
+void learned_findings(const ProgramFit *fit, Findings *findings) {
+    const Trace *trace = fit->largest;
     const char *host = header_get(&trace->header, "host");
-    if (lesson->operations == trace->loop.turns)
-        findings_add(findings, FINDING_HEADLINE, "operation",
-                     "An operation is one step of the main loop, of which the program made "
-                     "%g{operations:count}.",
-                     trace->loop.turns);
-    else
-        findings_add(findings, FINDING_HEADLINE, "operation",
-                     "An operation is one of the program's %g{operations:count} steps, or "
-                     "%.3g{passes} passes of its loop.",
-                     lesson->operations, lesson->turns.growing);
-    if (*trace->loop.mark)
-        findings_more(findings, " The range %s{mark} marks them.", trace->loop.mark);
+    say_operation(fit, findings);
     say_scope(trace, findings);
-    findings_add(findings, FINDING_HEADLINE, "data-growth", "The data grows as %s{growth}.",
-                 learned_growth(lesson->data_power, false).text);
-    say_misses(lesson, findings);
-    say_left_out(lesson, findings);
+    say_worst_miss(fit, findings);
+    say_left_out(fit, findings);
     say_profile(trace, findings);
-    say_doubtful_kernels(lesson, findings);
-    say_sizes(lesson, findings);
-    if (lesson->footprint.growing == 0)
+    say_uncounted(fit, findings);
+    say_sizes(fit, findings);
+    if (fit->footprint.lead == 0)
         findings_add(findings, FINDING_WARNING, "footprint-unknown",
-                     "The traces do not show the allocations grow, so the model cannot say "
-                     "what fits in memory.");
+                     "No allocation is seen to grow, so the model cannot say what fits in memory.");
     if (trace->unseen[UNSEEN_CALLS])
         findings_add(findings, FINDING_WARNING, "no-calls",
-                     "The traces have none of the host's calls, so the model has no host "
-                     "time, and may be too fast.");
+                     "The traces have none of the host's calls, so the model may be too fast.");
     else
         findings_add(findings, FINDING_DETAIL, "host-time",
                      "Host time belongs to the machine that ran%s%s%s, and is kept for every %s"
                      "device%s.",
-                     *host ? " (" : "", host, *host ? ")" : "",
-                     lesson->host_grows ? "" : "size and ",
+                     *host ? " (" : "", host, *host ? ")" : "", fit->host_grows ? "" : "size and ",
                      trace->calibrated ? "" : "; what tracing added is still in it");
 }
 
-void learned_steps(const Lesson *lesson, Results *results) {
-    static const ResultColumn columns[] = {{"step", NULL, SHOW_TEXT},
-                                           {NULL, "step", SHOW_TEXT},
-                                           {"times", NULL, SHOW_COUNT},
-                                           {NULL, "times", SHOW_TEXT},
-                                           {"host_seconds", "host", SHOW_SECONDS},
-                                           {"device_seconds", "device", SHOW_SECONDS},
-                                           {"growth", "grows as", SHOW_TEXT},
-                                           {"work", "work", SHOW_TEXT}};
-    static const char *const works[] = {"traffic", "likely traffic", "likely arithmetic"};
+static const char *work_of(KernelLimiter limiter) {
+    return limiter >= LIMITER_COMPUTE     ? "arithmetic"
+           : limiter >= LIMITER_SCATTERED ? "traffic"
+                                          : "";
+}
+
+static void add_step_row(const ProgramFit *fit, const FittedStep *step, Results *results) {
+    const KernelFit *kernel = &step->kernel;
+    double rise = fit->host_grows ? step->host.rise : 0, times = step->times.lead;
+    bool counted = kernel->counted && step->traced->action == ACTION_KERNEL;
+    KernelVerdict verdict = counted ? step_verdict(fit->largest, step->traced) : (KernelVerdict){0};
+    GrowthLaw growth = step->kind == STEP_COMPUTE && rise > 0
+                           ? (GrowthLaw){.power = fit->host_power}
+                           : step->growth;
+    char shown[32];
+    string_format(shown, sizeof shown, "%.3g", times);
+    results_text(results, step->name);
+    results_text(results, summary_show_name(step->name).text);
+    results_number(results, times);
+    results_text(results, shown);
+    results_number(results, (step->host.least + rise) / times);
+    results_number(results, step->seconds > 0 && step->kind != STEP_WAIT ? step->seconds : NAN);
+    results_text(results, learned_growth(&growth).text);
+    results_text(results, work_of(verdict.limiter));
+    results_text(results, verdict_limiter(verdict));
+    results_number(results, counted ? round(law_value(&kernel->bytes)) : NAN);
+    results_number(results, counted ? round(law_value(&kernel->flops)) : NAN);
+    results_text(results, counted ? count_source_names[step->traced->counted.source] : "");
+}
+
+void learned_steps(const ProgramFit *fit, Results *results) {
+    const ResultColumn columns[] = {
+        {"step", NULL, SHOW_TEXT},
+        {NULL, "step", SHOW_TEXT},
+        {"times", NULL, SHOW_COUNT},
+        {NULL, "times", SHOW_TEXT},
+        {"host_seconds", "host", SHOW_SECONDS},
+        {"device_seconds", "device", SHOW_SECONDS},
+        {"growth", "grows as", SHOW_TEXT},
+        {"work", NULL, SHOW_TEXT},
+        {"limiter", fit->uncounted < 1 - WORTH_NAMING ? "limited by" : NULL, SHOW_TEXT},
+        {"bytes", NULL, SHOW_BYTES},
+        {"flops", NULL, SHOW_COUNT},
+        {"counted_by", NULL, SHOW_TEXT}};
     results_init(results, columns, COUNT_OF(columns));
     results->name = "steps";
-    for (const LessonStep *step = lesson->steps; step < lesson->steps + lesson->step_count;
-         step++) {
-        const KernelLaw *law = &step->law;
-        bool kernel = step->kind == STEP_KERNEL;
-        double rise = lesson->host_grows ? step->host.rise : 0;
-        double power = kernel                                   ? law->power
-                       : step->kind == STEP_COMPUTE && rise > 0 ? lesson->host_power
-                                                                : step->bytes.power;
-        if (step->kind == STEP_QUEUE_WAIT)
-            continue;
-        char times[32];
-        string_format(times, sizeof times, "%.3g", step->times);
-        results_text(results, step->name);
-        results_text(results, summary_show_name(step->name).text);
-        results_number(results, step->times);
-        results_text(results, times);
-        results_number(results, (step->host.least + rise) / step->times);
-        results_number(results, kernel              ? law->fixed + law->seconds
-                                : step->seconds > 0 ? step->seconds
-                                                    : NAN);
-        results_text(results, learned_growth(power, law->logarithmic).text);
-        results_text(results, law->seconds > 0 ? works[law->work] : "");
+    for (const FittedStep *step = fit->steps; step < fit->steps + fit->step_count; step++)
+        if (step->kind != STEP_QUEUE_WAIT)
+            add_step_row(fit, step, results);
+}
+
+void learned_sizes(const ProgramFit *fit, Results *results) {
+    static const ResultColumn columns[] = {{"n", "n", SHOW_COUNT},
+                                           {"traced_seconds", "traced", SHOW_SECONDS},
+                                           {"model_seconds", "model", SHOW_SECONDS},
+                                           {"difference", "difference", SHOW_CHANGE}};
+    results_init(results, columns, COUNT_OF(columns));
+    results->name = "sizes";
+    for (size_t at = 0; at < fit->sizes.count; at++) {
+        const SizeCheck *check = &fit->checks[at];
+        results_number(results, fit->sizes.n[at]);
+        results_number(results, check->traced);
+        results_number(results, check->modelled);
+        results_number(results, check->modelled / check->traced - 1);
     }
 }

@@ -1,17 +1,20 @@
-/* A lesson as a model file, and as sentences. */
+/* A program's fit as a model file, and as sentences and tables. */
 #ifndef PERFMODEL_EXPLAIN_LEARN_LEARNED_H
 #define PERFMODEL_EXPLAIN_LEARN_LEARNED_H
 
-#include "analysis/learn/lesson.h"
+#include "analysis/learn/fit.h"
 #include "render/results.h"
 
-/* Appends the model. `machine` is the one that the lesson was learned on. */
-void learned_model(const Lesson *lesson, const Machine *machine, Text *text);
-/* Adds what was learned and what is in doubt. */
-void learned_findings(const Lesson *lesson, Findings *findings);
-/* "constant", "n", "n^2 log n". */
-Label learned_growth(double power, bool logarithmic);
-/* Fills an empty table with the steps. */
-void learned_steps(const Lesson *lesson, Results *results);
+/* Appends the model. `machine` is the one that it was fitted on. */
+void learned_model(const ProgramFit *fit, const Machine *machine, Text *text);
+/* Adds what was learned and what is uncertain. */
+void learned_findings(const ProgramFit *fit, Findings *findings);
+/* "constant", "n log n", "n^2 + n". */
+Label learned_growth(const GrowthLaw *law);
+/* Whether the work of all kernels that matter was counted. */
+bool learned_is_counted(const ProgramFit *fit);
+/* Each fills an empty table: with the steps, and with the model beside each traced time. */
+void learned_steps(const ProgramFit *fit, Results *results);
+void learned_sizes(const ProgramFit *fit, Results *results);
 
 #endif

@@ -1,33 +1,41 @@
 #include "explain/learn/learned.h"
 
+#include "model/compute_roof.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
 
-/* Each doubling of n leaves its power this much in doubt, or twice that if the sizes were too
- * small. */
-#define POWER_DOUBT 0.05
+/* A smaller doubt in a power is not worth writing. */
+#define LEAST_DOUBT 0.005
 
-/* `value` times its growth, as an expression. */
-static Label grown(double value, double power, bool logarithmic) {
-    Label label;
-    char factor[24] = "";
-    if (power != 0 && value > 0)
-        string_format(factor, sizeof factor,
-                      power == 1  ? " * x"
-                      : power > 0 ? " * x^%.3g"
-                                  : " * x^(%.3g)",
-                      power);
-    string_format(label.text, sizeof label.text, "%.4g%s%s", value, factor,
-                  logarithmic && value > 0 ? " * logs" : "");
-    return label;
+static void add_power(const char *base, double power, Text *text) {
+    if (power != 0)
+        text_printf(text,
+                    power == 1  ? " * %s"
+                    : power > 0 ? " * %s^%.4g"
+                                : " * %s^(%.4g)",
+                    base, power);
 }
 
-static void add_line(Text *text, Growth line) {
-    if (line.fixed > 0)
-        text_printf(text, "%.4g%s", line.fixed, line.growing > 0 ? " + " : "");
-    if (line.fixed == 0 || line.growing > 0)
-        text_add(text, grown(line.growing, line.power, false).text);
+/* As a product, which may be multiplied further. */
+static void add_law(const GrowthLaw *law, Text *text) {
+    bool sum = fabs(law->rest) > 0;
+    text_printf(text, "%s%.5g", law->rest < 0 ? "max(" : sum ? "(" : "", law->lead);
+    add_power("x", law->lead > 0 ? law->power : 0, text);
+    text_add(text, law->logarithmic && law->lead > 0 ? " * logs" : "");
+    if (sum) {
+        text_printf(text, " %c %.5g", law->rest < 0 ? '-' : '+', fabs(law->rest));
+        add_power("x", law->rest_power, text);
+        text_add(text, law->rest < 0 ? ", 0)" : ")");
+    }
+    add_power("under", law_value(law) > 0 && law->under > LEAST_DOUBT ? law->under : 0, text);
+    add_power("over", law_value(law) > 0 && law->over > LEAST_DOUBT ? law->over : 0, text);
+}
+
+static void add_clause(const char *lead, GrowthLaw law, Text *text) {
+    text_add(text, lead);
+    add_law(&law, text);
 }
 
 static void add_comments(Text *text, const Text *lines) {
@@ -42,89 +50,107 @@ static void add_comments(Text *text, const Text *lines) {
     }
 }
 
-static void add_heading(const Lesson *lesson, Text *text) {
-    const Header *header = &lesson->large.trace->header;
+static void add_heading(const ProgramFit *fit, Text *text) {
+    const Header *header = &fit->largest->header;
     Text findings = {0};
     const char *gpu = header_get(header, "gpu");
     text_add_line(text, "# The main loop of %.120s%s%.8s%s",
                   *header_get(header, "command") ? header_get(header, "command") : "a program",
                   *gpu ? " (GPU " : "", gpu, *gpu ? "'s share)" : "");
-    text_add_line(&findings, "Learned from traces at n = %.0f and %.0f%s%s.", lesson->small.n,
-                  lesson->large.n, *header_get(header, "device") ? " on " : "",
-                  header_get(header, "device"));
+    text_add_line(&findings, "Fitted to %zu traces, from n = %.0f to %.0f%s%s.", fit->sizes.count,
+                  fit->sizes.n[0], fit_largest_size(fit),
+                  *header_get(header, "device") ? " on " : "", header_get(header, "device"));
     Findings learned = {0};
-    learned_findings(lesson, &learned);
+    learned_findings(fit, &learned);
     for (size_t i = 0; i < learned.count; i++)
         text_add_line(&findings, "%s", findings_sentence(&learned, i));
     findings.failed |= learned.sentences.failed;
     findings_free(&learned);
     add_comments(text, &findings);
-    text_add(text, "kind learned\n");
-    text_add(text, lesson->data_power > 1 ? "noun rows\n" : "");
+    text_add(text, learned_is_counted(fit) ? "kind learned\nkind counted\n" : "kind learned\n");
+    text_add(text, fit->data_power > 1 ? "noun rows\n" : "");
     text->failed |= findings.failed;
     text_free(&findings);
 }
 
-static bool has_miss(const Lesson *lesson) {
-    return lesson->too_slow.outside || lesson->too_fast.outside;
-}
-
-static void add_misses(const Lesson *lesson, Text *text) {
-    const ModelMiss misses[] = {lesson->too_slow, lesson->too_fast};
-    text_add(text, has_miss(lesson) ? "param miss = 1  # scales the whole time\n" : "");
-    for (size_t i = 0; i < COUNT_OF(misses); i++)
-        if (misses[i].outside)
+/* The traced time over the model's at each size that it misses, the furthest each way.  Where other
+ * kernels ran, it scales the time about that size, and the next change may be as large as the last.
+ */
+static void add_misses(const ProgramFit *fit, Text *text) {
+    double ratios[2] = {1, 1}, sizes[2] = {0};
+    for (size_t size = 0; size < fit->sizes.count; size++) {
+        const SizeCheck *check = &fit->checks[size];
+        double ratio = check->outside ? check->traced / check->modelled
+                       : size + 2 == fit->sizes.count && !check->host_bound
+                           ? fmax(check->factor, 1 / check->factor)
+                           : 1;
+        if (fabs(log(ratio)) > fabs(log(ratios[ratio > 1]))) {
+            ratios[ratio > 1] = ratio;
+            sizes[ratio > 1] = fit->sizes.n[size];
+        }
+    }
+    bool missed = sizes[0] > 0 || sizes[1] > 0;
+    text_add(text, missed ? "param miss = 1  # scales the whole time\n" : "");
+    for (size_t i = 0; i < COUNT_OF(ratios); i++)
+        if (sizes[i] > 0)
             text_printf(text, "either miss = %.3g  # as the trace at n = %.0f would have it\n",
-                        misses[i].ratio, misses[i].n);
+                        ratios[i], sizes[i]);
+    Text factors = {0};
+    text_add(&factors, missed ? " * miss" : "");
+    for (size_t size = 0; size + 1 < fit->sizes.count; size++) {
+        const double *n = &fit->sizes.n[size];
+        if (fit->checks[size].factor != 1)
+            text_printf(&factors, " * if(n >= %.0f and n < %.0f, %.4g, 1)",
+                        size > 0 ? ceil(sqrt(n[-1] * n[0])) : 0, ceil(sqrt(n[0] * n[1])),
+                        fit->checks[size].factor);
+    }
+    if (factors.length > 0 || fit->passes.lead != 1 || fit->passes.power != 0) {
+        add_clause("turns ", fit->passes, text);
+        text_printf(text, "%s%s\n", text_string(&factors),
+                    strstr(text_string(&factors), "if(") ? "  # other kernels ran at those sizes"
+                                                         : "");
+    }
+    text->failed |= factors.failed;
+    text_free(&factors);
 }
 
-static void add_host_rise(const Lesson *lesson, Text *text) {
-    if (lesson->host_growth == 0)
+static void add_host_rise(const ProgramFit *fit, Text *text) {
+    if (fit->host_growth == 0)
         return;
-    double shrunk = pow(lesson->small.n / lesson->large.n, lesson->host_power);
+    double shrunk = pow(fit_size_before(fit) / fit_largest_size(fit), fit->host_power);
     text_printf(text,
                 "param host_grows = %d  # 1 takes the host's own work to grow with the data\n",
-                lesson->host_grows);
-    if (lesson->host_in_doubt)
-        text_printf(text, "either host_grows = %d\n", !lesson->host_grows);
+                fit->host_grows);
+    if (fit->host_uncertain)
+        text_printf(text, "either host_grows = %d\n", !fit->host_grows);
     text_printf(text,
                 "let rise = host_grows * (x^%.3g - %.6g) / %.6g  # 0 at n = %.0f, and 1 at %.0f\n",
-                lesson->host_power, shrunk, 1 - shrunk, lesson->small.n, lesson->large.n);
+                fit->host_power, shrunk, 1 - shrunk, fit_size_before(fit), fit_largest_size(fit));
 }
 
-static void add_doubts(const Lesson *lesson, const Profile *profile, Text *text) {
-    const double power_doubt = 1 + POWER_DOUBT * (lesson->size_to_add > 0 ? 2 : 1);
-    bool doubtful = false, steepens = false, logarithmic = false;
-    for (const LessonStep *step = lesson->steps; step < lesson->steps + lesson->step_count;
-         step++) {
-        doubtful |= step->law.work != WORK_TRAFFIC;
-        steepens |= step->law.steeper > 0;
-        logarithmic |= step->law.logarithmic;
-    }
+static void add_parameters(const ProgramFit *fit, const Profile *profile, Text *text) {
+    bool unexplained = false;
+    for (const FittedStep *step = fit->steps; step < fit->steps + fit->step_count; step++)
+        unexplained |= step->kernel.unexplained;
     text_printf(text,
                 "\n# Each 'either' widens the interval to another value. Remove it if you know.\n"
                 "param host_scale = 1  # the host's time, against that of the machine that ran\n"
                 "either host_scale = %.3g\neither host_scale = %.3g\n"
-                "param growth = 1  # scales every power of n\n"
-                "either growth = %.3g\neither growth = %.3g\n"
-                "let x = (n / %.0f)^growth\n",
-                1 / HOST_DOUBT, fmax(HOST_DOUBT, lesson->host_spread), 1 / power_doubt, power_doubt,
-                lesson->large.n);
-    add_misses(lesson, text);
-    add_host_rise(lesson, text);
-    if (logarithmic)
-        text_printf(text, "let logs = log(n) / log(%.0f)\n", lesson->large.n);
-    if (steepens)
-        text_add(text,
-                 "param steeper = 0  # a further power of n, for kernels whose growth is in doubt\n"
-                 "either steeper = 1\n");
-    if (!doubtful)
+                "param fit_error = 0  # -1 and 1 take each law at either end of its error\n"
+                "either fit_error = -1\neither fit_error = 1\n"
+                "let x = n / %.0f\nlet logs = log(n) / log(%.0f)\n"
+                "let under = max(x, 1)^min(fit_error, 0)\nlet over = max(x, 1)^max(fit_error, 0)\n",
+                1 / HOST_DOUBT, fmax(HOST_DOUBT, fit->host_spread), fit_largest_size(fit),
+                fit_largest_size(fit));
+    add_misses(fit, text);
+    add_host_rise(fit, text);
+    if (!unexplained)
         return;
     double single = profile_value(profile, METRIC_FLOPS_F32),
            twice = profile_value(profile, METRIC_FLOPS_F64);
-    text_add(text, "param traffic = 0  # 1 takes the kernels in doubt to be all traffic\n"
+    text_add(text, "param traffic = 0  # 1 takes the uncounted kernels to be all traffic\n"
                    "param arithmetic = 0  # 1 takes them to be arithmetic, beyond their buffers\n"
-                   "either traffic = 1\neither arithmetic = 1\nprecision f32\n");
+                   "either traffic = 1\neither arithmetic = 1\n");
     text_printf(text, "%slet peak = if(real == 8, %.4g, %.4g)  # FLOP/s of the device that ran\n",
                 twice > 0 ? "either precision = f64\n" : "", twice > 0 ? twice : single, single);
 }
@@ -136,48 +162,89 @@ static Label queue_name(size_t queue) {
     return label;
 }
 
-static void add_definitions(const Lesson *lesson, Text *text) {
-    text_add(text, "\nparam startup = 0  # 1 adds the time outside the loop to the whole job\n"
-                   "setup startup * host_scale * (");
-    add_line(text, lesson->setup);
-    text_add(text, ")\n");
-    if (lesson->footprint.growing > 0) {
-        text_add(text, "array allocated = ");
-        add_line(text, lesson->footprint);
-        text_add(text, "\n");
-    }
-    text_printf(text, "default wait_every = %.0f\n%s", lesson->wait_every,
-                lesson->replayed ? "default graph = 1\n" : "");
-    for (size_t queue = 1; queue < lesson->queue_count; queue++)
-        text_printf(text, "%s %s%s", queue == 1 ? "queue" : "", queue_name(queue).text,
-                    queue + 1 == lesson->queue_count ? "\n" : "");
-    if (lesson->turns.growing != 1 || lesson->turns.power != 0 || has_miss(lesson))
-        text_printf(text, "turns %s%s\n", has_miss(lesson) ? "miss * " : "",
-                    grown(lesson->turns.growing, lesson->turns.power, false).text);
+/* The language's nearest to a kernel's main kind of flops. */
+typedef struct {
+    Precision precision;
+    CodeClass code;
+} KernelArithmetic;
+
+static KernelArithmetic arithmetic_of(const FittedStep *step) {
+    Counted main = counted_main_flops(&step->traced->counted);
+    KernelArithmetic kind = {counted_is_tensor(main) ? PRECISION_F16 : PRECISION_F32,
+                             counted_is_tensor(main) ? CODE_MATRIX : CODE_VECTOR};
+    for (Precision precision = 0; precision < PRECISION_COUNT; precision++)
+        if (strcmp(precision_info[precision].name, counted_precision(main)) == 0)
+            kind.precision = precision;
+    return kind;
 }
 
-static void add_work(const KernelLaw *law, double data_power, Text *text) {
-    Label steeper = {""};
-    if (law->steeper > 0)
-        string_format(steeper.text, sizeof steeper.text,
-                      law->steeper == 1 ? " * x^steeper" : " * x^(%.2g * steeper)", law->steeper);
-    Label bytes = grown(law->bytes, law->power, law->logarithmic),
-          least = grown(law->least_bytes, law->bytes_power, false),
-          most = grown(law->most_bytes, law->power, law->logarithmic),
-          seconds = grown(law->seconds, law->power, law->logarithmic),
-          distance = grown(law->distance, data_power, false);
-    if (law->work == WORK_LIKELY_ARITHMETIC)
-        text_printf(text,
-                    "\n    bytes if(traffic, %s, %s)  distance (1 - traffic) * %s"
-                    "\n    flops (1 - traffic) * peak * %s%s",
-                    most.text, least.text, distance.text, seconds.text, steeper.text);
-    else if (law->work == WORK_LIKELY_TRAFFIC)
-        text_printf(text,
-                    "\n    bytes if(arithmetic, %s, if(traffic, %s, %s))%s  distance %s"
-                    "\n    flops arithmetic * peak * %s",
-                    least.text, most.text, bytes.text, steeper.text, distance.text, seconds.text);
-    else if (law->bytes >= 1)
-        text_printf(text, "\n    bytes %s%s  distance %s", bytes.text, steeper.text, distance.text);
+/* That of most flops. Uncounted kernels that may be arithmetic take it, and start from f32. */
+static Precision main_precision(const ProgramFit *fit) {
+    double flops[PRECISION_COUNT] = {0};
+    Precision most = PRECISION_F32;
+    for (const FittedStep *step = fit->steps; step < fit->steps + fit->step_count; step++) {
+        if (step->kernel.unexplained)
+            return PRECISION_F32;
+        Precision own = step->kernel.counted ? arithmetic_of(step).precision : most;
+        flops[own] += law_value(&step->times) * law_value(&step->kernel.flops);
+        most = flops[own] > flops[most] ? own : most;
+    }
+    return most;
+}
+
+static void add_definitions(const ProgramFit *fit, Text *text) {
+    text_printf(text, "\nprecision %s\n", precision_info[main_precision(fit)].name);
+    add_clause("param startup = 0  # 1 adds the time outside the loop to the whole job\n"
+               "setup startup * host_scale * ",
+               fit->setup, text);
+    if (fit->footprint.lead > 0)
+        add_clause("\narray allocated = ", fit->footprint, text);
+    text_printf(text, "\ndefault wait_every = %.0f\n%s", fit->wait_every,
+                fit->replayed ? "default graph = 1\n" : "");
+    for (size_t queue = 1; queue < fit->queue_count; queue++)
+        text_printf(text, "%s %s%s", queue == 1 ? "queue" : "", queue_name(queue).text,
+                    queue + 1 == fit->queue_count ? "\n" : "");
+}
+
+/* Its parameters choose between all traffic and, beyond its buffers, all arithmetic. */
+static void add_unexplained(const KernelFit *kernel, GrowthLaw distance, Text *text) {
+    bool busy = kernel->busy.lead > 0;
+    add_clause("\n    bytes if(arithmetic, ", kernel->least_bytes, text);
+    add_clause(", if(traffic, ", kernel->most_bytes, text);
+    add_clause(", ", kernel->bytes, text);
+    add_clause(busy ? "))  distance (1 - traffic) * " : "))  distance ", distance, text);
+    add_clause(busy ? "\n    busy (1 - traffic) * peak * " : "\n    busy arithmetic * peak * ",
+               law_scaled(kernel->most_bytes, kernel->seconds - law_value(&kernel->chain)), text);
+}
+
+/* The time for which the chip is busy is written as the work that would take so long at a roof, so
+ * that it scales to another device. */
+static void add_on_chip(const FittedStep *step, const Profile *profile, Text *text) {
+    const KernelFit *kernel = &step->kernel;
+    KernelArithmetic kind = arithmetic_of(step);
+    Metric roof = compute_roof(profile, kind.code, kind.precision);
+    double busy = law_value(&kernel->busy), flops = law_value(&kernel->flops),
+           rate = profile_value(profile, roof);
+    if (rate == 0) {
+        kind = (KernelArithmetic){PRECISION_F32, CODE_VECTOR};
+        rate = profile_value(profile, METRIC_FLOPS_F32);
+    }
+    /* Flops that ran faster than the roof, as 8-bit ones do, count as fewer of its kind. */
+    flops = flops > rate * kernel->seconds || (!kernel->in_cache && busy > 0)
+                ? fmin(flops, rate * (busy > 0 ? busy : kernel->seconds))
+                : flops;
+    if (flops >= 1)
+        add_clause("\n    flops ", law_scaled(kernel->flops, flops), text);
+    if (busy > 0 && !kernel->in_cache)
+        add_clause(flops >= 1 ? "  busy " : "\n    busy ", law_scaled(kernel->busy, busy * rate),
+                   text);
+    if (flops >= 1 || (busy > 0 && !kernel->in_cache))
+        text_printf(text, " in %s%s", precision_info[kind.precision].name,
+                    kind.code == CODE_MATRIX ? "  class matrix" : "");
+    rate = fmax(profile_value(profile, METRIC_CACHE_BANDWIDTH),
+                profile_value(profile, METRIC_BANDWIDTH));
+    if (busy > 0 && kernel->in_cache)
+        add_clause("\n    cached ", law_scaled(kernel->busy, busy * rate), text);
 }
 
 /* A word of the language. A template's first argument tells one use of it from another. */
@@ -192,26 +259,43 @@ static void name_kernel(const char *whole, char name[NAME_SIZE]) {
         *at = isalnum((unsigned char)*at) ? *at : '_';
 }
 
-/* The fixed part of its time is written as `exchanges`, whose cost does not depend on n. */
-static void add_kernel(const Lesson *lesson, const LessonStep *step, const Machine *machine,
+/* Its chain of dependent steps is written as `exchanges`, whose cost no size changes. */
+static void add_kernel(const ProgramFit *fit, const FittedStep *step, const Machine *machine,
                        Text *text) {
-    const KernelLaw *law = &step->law;
+    const KernelFit *kernel = &step->kernel;
     char name[NAME_SIZE];
     name_kernel(step->name, name);
-    text_printf(text, "kernel %s  groups %s", name,
-                law->groups > 0 ? grown(law->groups, law->groups_power, false).text : "units");
-    double exchange = profile_value(machine->profile, METRIC_EXCHANGE);
-    if (exchange > 0 && law->fixed > machine->floor + exchange)
-        text_printf(text, "  exchanges %.0f", (law->fixed - machine->floor) / exchange);
-    add_work(law, lesson->data_power, text);
+    text_printf(text, "kernel %s  groups %s", name, kernel->groups.lead > 0 ? "" : "units");
+    if (kernel->groups.lead > 0)
+        add_law(&kernel->groups, text);
+    double exchange = profile_value(machine->profile, METRIC_EXCHANGE),
+           chain = law_value(&kernel->chain) - machine->floor;
+    if (exchange > 0 && chain > exchange)
+        add_clause("  exchanges ", law_scaled(kernel->chain, round(chain / exchange)), text);
+    GrowthLaw distance = {.lead = kernel->distance, .power = fit->data_power};
+    if (kernel->unexplained) {
+        add_unexplained(kernel, distance, text);
+    } else if (law_value(&kernel->bytes) >= 1) {
+        add_clause("\n    bytes ", kernel->bytes, text);
+        add_clause("  distance ", distance, text);
+    }
+    if (kernel->speed != 1)
+        text_printf(text, "  speed %.3g", kernel->speed);
+    if (kernel->counted)
+        add_on_chip(step, machine->profile, text);
 }
 
-static void add_host_time(const char *statement, HostTime host, Text *text) {
-    if (host.rise > 0)
-        text_printf(text, "%s host_scale * max(%.4g + %.4g * rise, 0)\n", statement, host.least,
-                    host.rise);
-    else if (host.least > 0)
-        text_printf(text, "%s host_scale * %.4g\n", statement, host.least);
+static void add_host_time(const FittedStep *step, Text *text) {
+    const char *statement = step->kind == STEP_COMPUTE ? "host_compute" : "host";
+    if (step->host.rise > 0)
+        text_printf(text, "%s host_scale * max(%.4g + %.4g * rise, 0)", statement, step->host.least,
+                    step->host.rise);
+    else if (step->host.least > 0)
+        text_printf(text, "%s host_scale * %.4g", statement, step->host.least);
+    else
+        return;
+    add_power("x", step->times.power, text);
+    text_add(text, "\n");
 }
 
 static void add_wait(QueueSet awaited, Text *text) {
@@ -221,41 +305,41 @@ static void add_wait(QueueSet awaited, Text *text) {
             text_printf(text, " %s", queue_name(queue).text);
 }
 
-static void add_step(const Lesson *lesson, const LessonStep *step, const Machine *machine,
+static void add_step(const ProgramFit *fit, const FittedStep *step, const Machine *machine,
                      Text *text) {
-    const KernelLaw *law = &step->law;
-    Label bytes = grown(step->bytes.growing, step->bytes.power, false);
     text_add(text, "\n");
     if (step->kind == STEP_KERNEL)
-        text_add_line(text, "# %s: %s at n = %.0f; %s%s", step->name,
-                      quantity_format(law->fixed + law->seconds, UNIT_SECONDS).text,
-                      lesson->large.n, law->power > 0 ? "grows as " : "",
-                      learned_growth(law->power, law->logarithmic).text);
-    add_host_time(step->kind == STEP_COMPUTE ? "host_compute" : "host", step->host, text);
+        text_add_line(text, "# %s: %s at n = %.0f; %s%s%s", step->name,
+                      quantity_format(step->seconds, UNIT_SECONDS).text, fit_largest_size(fit),
+                      step->growth.power > 0 ? "grows as " : "", learned_growth(&step->growth).text,
+                      step->kernel.counted ? "" : "; not counted");
+    add_host_time(step, text);
     if (step->kind == STEP_COMPUTE)
         return;
-    if (step->kind == STEP_KERNEL)
-        add_kernel(lesson, step, machine, text);
-    else if (step->kind == STEP_READBACK)
-        text_printf(text, "readback %s", bytes.text);
-    else if (step->kind == STEP_WAIT || step->kind == STEP_QUEUE_WAIT)
+    if (step->kind == STEP_KERNEL) {
+        add_kernel(fit, step, machine, text);
+    } else if (step->kind == STEP_READBACK) {
+        add_clause("readback ", step->growth, text);
+    } else if (step->kind == STEP_WAIT || step->kind == STEP_QUEUE_WAIT) {
         add_wait(step->awaited, text);
-    else
-        text_printf(text, "%s bytes %s  speed %.3g",
-                    step->kind == STEP_UPLOAD ? "upload" : "download", bytes.text, step->speed);
+    } else {
+        add_clause(step->kind == STEP_UPLOAD ? "upload bytes " : "download bytes ", step->growth,
+                   text);
+        text_printf(text, "  speed %.3g", step->speed);
+    }
     if (step->queue != QUEUE_MAIN || step->kind == STEP_QUEUE_WAIT)
         text_printf(text, "  on %s", queue_name(step->queue).text);
     text_printf(text, "%s%s%s", step->async ? "  async" : "", step->pinned ? "  pinned" : "",
                 step->concurrent ? "  concurrent" : "");
-    if (step->times != 1)
-        text_printf(text, "  times %.4g", step->times);
+    if (step->times.lead != 1 || step->times.power != 0)
+        add_clause("  times ", step->times, text);
     text_add(text, "\n");
 }
 
-void learned_model(const Lesson *lesson, const Machine *machine, Text *text) {
-    add_heading(lesson, text);
-    add_doubts(lesson, machine->profile, text);
-    add_definitions(lesson, text);
-    for (size_t i = 0; i < lesson->step_count; i++)
-        add_step(lesson, &lesson->steps[i], machine, text);
+void learned_model(const ProgramFit *fit, const Machine *machine, Text *text) {
+    add_heading(fit, text);
+    add_parameters(fit, machine->profile, text);
+    add_definitions(fit, text);
+    for (size_t i = 0; i < fit->step_count; i++)
+        add_step(fit, &fit->steps[i], machine, text);
 }

@@ -1,0 +1,151 @@
+/* A kernel whose work was counted. The counts give the laws, and its times only their rates. */
+#include "analysis/learn/kernel_fit.h"
+
+#include <math.h>
+
+/* The bytes come from memory if at least this share of them misses the caches. */
+#define MISSES 0.9
+/* A tuned kernel reaches about this share of its roof, midway from NEAR_ROOF to all of it. */
+#define USUAL_SHARE ((1 + NEAR_ROOF) / 2)
+
+static GrowthLaw law_of(const MatchedStep *step, Seen seen, const FitScope *scope) {
+    double values[FIT_MAX_SIZES], items[FIT_MAX_SIZES];
+    match_series(step, SEEN_ITEMS, items);
+    match_series(step, seen, values);
+    for (size_t size = 0; size < scope->steps->last; size++)
+        if (2 * step->seen[size].values[SEEN_COUNTED] <= step->seen[size].values[SEEN_SECONDS])
+            values[size] = 0;
+    double grid = law_whole_power(scope->sizes, items);
+    bool small = step->seen[scope->steps->last].values[SEEN_SECONDS] < 2 * scope->machine->floor;
+    return law_of_count(scope->sizes, values, grid > 0 ? grid : small ? 0 : scope->data_power);
+}
+
+/* The requests are exact, and carry the law of the traffic unless they repeat ever more often. */
+static GrowthLaw traffic_law(const MatchedStep *step, const FitScope *scope) {
+    const double *last = step->seen[scope->steps->last].values;
+    bool exact = last[SEEN_MEMORY] == 0 && last[SEEN_LEAST_TOUCHED] == last[SEEN_MOST_TOUCHED];
+    GrowthLaw law = law_of(step,
+                           !exact && 2 * last[SEEN_REQUESTED] >= last[SEEN_TOUCHED] ? SEEN_REQUESTED
+                                                                                    : SEEN_TOUCHED,
+                           scope);
+    if (!exact && law.power + law.logarithmic > scope->data_power &&
+        last[SEEN_REQUESTED] > 2 * last[SEEN_TOUCHED])
+        law = (GrowthLaw){.power = scope->data_power};
+    return law_scaled(law, last[SEEN_TOUCHED]);
+}
+
+/* The count that keeps the chip busy: its flops, unless its requests are nearer to their roof or
+ * grow faster. Where it has neither, the time at its roof stands for its other instructions. */
+static Seen work_of(const MatchedStep *step, const FitScope *scope, double roof) {
+    const double *last = step->seen[scope->steps->last].values;
+    double flops = last[SEEN_FLOPS] > 0 ? law_of(step, SEEN_FLOPS, scope).power : -1;
+    if (flops >= 0 && 2 * last[SEEN_FLOPS_TIME] >= roof)
+        return SEEN_FLOPS;
+    Seen bytes = last[SEEN_REQUESTED] > 0 && 2 * last[SEEN_REQUESTED] >= last[SEEN_TOUCHED]
+                     ? SEEN_REQUESTED
+                     : SEEN_TOUCHED;
+    double power = last[bytes] > 0 ? law_of(step, bytes, scope).power : -1;
+    if (last[SEEN_UNITS_TIME] >= NEAR_ROOF * last[SEEN_SECONDS] &&
+        round(law_of(step, SEEN_UNITS_TIME, scope).power) > round(fmax(flops, power)))
+        return SEEN_UNITS_TIME;
+    return flops > power ? SEEN_FLOPS : power >= 0 ? bytes : SEEN_UNITS_TIME;
+}
+
+/* The seconds that the largest size's work adds, going by the sizes before `size` and at it. */
+static double marginal_seconds(const MatchedStep *step, const FitScope *scope,
+                               const GrowthLaw *work, size_t size) {
+    const FitSizes *sizes = scope->sizes;
+    if (size == 0 || step->seen[size - 1].values[SEEN_SECONDS] == 0 || work->power == 0)
+        return NAN;
+    return (step->seen[size].values[SEEN_SECONDS] - step->seen[size - 1].values[SEEN_SECONDS]) /
+           (law_at(work, sizes, sizes->n[size]) - law_at(work, sizes, sizes->n[size - 1]));
+}
+
+/* No size did its work faster than the chip can, whatever the memory added. */
+static double least_mean_seconds(const MatchedStep *step, const FitScope *scope,
+                                 const GrowthLaw *work, double start) {
+    double least = INFINITY;
+    for (size_t size = 0; size <= scope->steps->last; size++)
+        if (step->seen[size].values[SEEN_SECONDS] > start)
+            least = fmin(least, (step->seen[size].values[SEEN_SECONDS] - start) /
+                                    law_at(work, scope->sizes, scope->sizes->n[size]));
+    return isinf(least) ? 0 : least;
+}
+
+/* The slope of its time against its work, between the roof and the mean. A kernel that does not
+ * yet fill the device hides its work behind its latency, and comes nearer to the roof later. */
+static void fit_busy(const MatchedStep *step, const FitScope *scope, double start, KernelFit *fit) {
+    size_t size = scope->steps->last;
+    const double *last = step->seen[size].values;
+    double roof = fmax(last[SEEN_UNITS_TIME], last[SEEN_CACHE_TIME]);
+    GrowthLaw work = law_scaled(law_of(step, work_of(step, scope, roof), scope), 1);
+    double mean = least_mean_seconds(step, scope, &work, start),
+           slope = marginal_seconds(step, scope, &work, size),
+           before = marginal_seconds(step, scope, &work, size - 1);
+    roof = fmin(roof, mean);
+    double usual = fmin(roof / USUAL_SHARE, mean),
+           busy = fmin(fmax(isnan(slope) ? mean : slope, usual), mean);
+    double low = fmax(isnan(before) ? (isnan(slope) ? usual : 2 * busy - mean)
+                                    : fmin(before, busy * busy / before),
+                      roof),
+           high =
+               isnan(before) || fit->narrow ? mean : fmin(fmax(before, busy * busy / before), mean);
+    if (fit->narrow && roof > 0 && work.power > 0) {
+        busy = sqrt(busy * usual);
+        low = roof;
+    }
+    fit->busy = law_scaled(work, busy);
+    fit->busy.under += work.power > 0 ? scope_power_of(scope, busy / fmax(low, busy / 2)) : 0;
+    fit->busy.over += work.power > 0 ? scope_power_of(scope, high / busy) : 0;
+    fit->in_cache = last[SEEN_CACHE_TIME] > last[SEEN_UNITS_TIME] ||
+                    (last[SEEN_UNITS_TIME] == 0 && last[SEEN_TOUCHED] > 0);
+}
+
+/* Puts the traffic at the place on the bandwidth curve that the counters and the time allow. */
+static double fit_traffic(const MatchedStep *step, const FitScope *scope, double seconds,
+                          KernelFit *fit) {
+    const double *last = step->seen[scope->steps->last].values;
+    const Machine *machine = scope->machine;
+    double bytes =
+               fmin(last[SEEN_TOUCHED], fmax(scope_most_bytes(scope, seconds), last[SEEN_MEMORY])),
+           all = 0;
+    for (size_t i = 0; i < scope->steps->count; i++)
+        all += scope->steps->items[i].seen[scope->steps->last].values[SEEN_TOUCHED];
+    if (last[SEEN_LEAST_TOUCHED] == last[SEEN_TOUCHED] && last[SEEN_TOUCHED] <= 2 * bytes)
+        bytes = last[SEEN_TOUCHED];
+    fit->bytes = law_scaled(traffic_law(step, scope), bytes);
+    fit->bytes.under += scope_power_of(scope, bytes / fmax(last[SEEN_LEAST_TOUCHED], bytes / 2));
+    fit->bytes.over += scope_power_of(
+        scope, fmin(last[SEEN_MOST_TOUCHED], scope_most_bytes(scope, seconds)) / bytes);
+    fit->distance = fmin(scope_distance(scope, bytes, seconds), all);
+    /* What is written in place is touched twice, and takes room once. */
+    if (bytes * scope_byte_seconds(scope, fit->distance) > seconds &&
+        scope_byte_seconds(scope, bytes / 2) < scope_byte_seconds(scope, fit->distance))
+        fit->distance = fmin(fit->distance, scope_distance(scope, bytes / 2, seconds / 2));
+    double moving = bytes * scope_byte_seconds(scope, fit->distance);
+    bool streams = machine_byte_cost(machine, fit->distance).missed >= MISSES &&
+                   moving >= NEAR_ROOF * seconds &&
+                   moving >= fmax(last[SEEN_UNITS_TIME], last[SEEN_CACHE_TIME]) * USUAL_SHARE;
+    fit->speed = streams && bytes >= profile_value(machine->profile, METRIC_CACHE_SIZE)
+                     ? moving / seconds
+                     : 1;
+    return moving / fit->speed;
+}
+
+KernelFit kernel_fit_counted(const MatchedStep *step, const FitScope *scope) {
+    const double *last = step->seen[scope->steps->last].values;
+    KernelFit fit = {.counted = true,
+                     .seconds = last[SEEN_SECONDS],
+                     .speed = 1,
+                     .narrow = scope_is_narrow(scope, step)};
+    double start = fmin(scope->machine->floor, fit.seconds) / 2;
+    fit.flops = law_of(step, SEEN_FLOPS, scope);
+    double moving = fit_traffic(step, scope, fit.seconds - start, &fit);
+    fit_busy(step, scope, start, &fit);
+    /* The model has no chain on a processor. */
+    if (scope->machine->processor && moving < fit.seconds - start)
+        fit.busy = law_scaled(fit.busy, fit.seconds - start);
+    fit.chain.lead = fmax(fit.seconds - fmax(moving, law_value(&fit.busy)), start);
+    fit.narrow &= law_value(&fit.busy) > moving;
+    return fit;
+}

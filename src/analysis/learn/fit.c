@@ -1,0 +1,226 @@
+#include "analysis/learn/fit.h"
+
+#include "analysis/learn/steps.h"
+#include "analysis/trace/analysis.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Counts within this factor are the same, and a kernel below this share does not matter. */
+#define SAME_COUNT 1.1
+#define MATTERS 0.05
+
+static bool differ(double a, double b) {
+    return fabs(log(a / b)) > log(SAME_COUNT);
+}
+
+double fit_largest_size(const ProgramFit *fit) {
+    return fit->sizes.n[fit->sizes.count - 1];
+}
+
+double fit_size_before(const ProgramFit *fit) {
+    return fit->sizes.n[fit->sizes.count - 2];
+}
+
+double fit_size_after(const ProgramFit *fit) {
+    return round(fit_largest_size(fit) * fit_largest_size(fit) / fit_size_before(fit));
+}
+
+/* The same between all sizes, or NaN. */
+static double whole_power(const ProgramFit *fit, const MatchedStep *step, Seen seen) {
+    double values[FIT_MAX_SIZES];
+    FitSizes earlier = fit->sizes;
+    match_series(step, seen, values);
+    double power = law_whole_power(&fit->sizes, values);
+    if (--earlier.count > 1 && !step->pooled[earlier.count - 2] && values[earlier.count - 2] > 0 &&
+        law_whole_power(&earlier, values) != power)
+        return NAN;
+    return step->pooled[fit->sizes.count - 2] ? NAN : power;
+}
+
+/* Grids, buffers and what is touched grow by exact powers; allocations, which a pool rounds, only
+ * roughly. */
+static double find_data_power(const MatchedSteps *steps, const ProgramFit *fit,
+                              const double *peaks) {
+    double by_items = 0, by_bytes = 0, heaviest = 0;
+    for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++) {
+        double power =
+            whole_power(fit, step,
+                        step->seen[steps->last].values[SEEN_LEAST_TOUCHED] > 0 ? SEEN_LEAST_TOUCHED
+                                                                               : SEEN_BYTES);
+        by_items = fmax(by_items, whole_power(fit, step, SEEN_ITEMS));
+        if (power > 0 && match_seconds(step, steps->last) > heaviest) {
+            heaviest = match_seconds(step, steps->last);
+            by_bytes = power;
+        }
+    }
+    double power =
+        fmax(fmax(by_items, by_bytes), round(law_slope(&fit->sizes, peaks, steps->last)));
+    if (power > 0)
+        return power;
+    /* Every kernel may have changed, or the work may grow on the same data. */
+    double items[FIT_MAX_SIZES] = {0}, work[FIT_MAX_SIZES] = {0};
+    for (size_t size = 0; size <= steps->last; size++) {
+        items[size] = loop_sum(&fit->traces[size].loop, MEAN_ITEMS) * steps->recut[size];
+        for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++)
+            work[size] += step->times[size] * (step->seen[size].values[SEEN_FLOPS] +
+                                               step->seen[size].values[SEEN_TOUCHED]);
+    }
+    return fmax(round(law_slope(&fit->sizes, items, steps->last)),
+                round(law_slope(&fit->sizes, work, steps->last)) > 0);
+}
+
+/* An imported trace has no allocations, and then the grids tell. */
+static bool shrinks(const ProgramFit *fit, size_t size) {
+    const Trace *small = &fit->traces[size - 1], *large = small + 1;
+    double before = small->totals[TOTAL_PEAK_BYTES], after = large->totals[TOTAL_PEAK_BYTES];
+    if (before == 0) {
+        before = loop_sum(&small->loop, MEAN_ITEMS);
+        after = loop_sum(&large->loop, MEAN_ITEMS);
+    }
+    return before > SAME_COUNT * after &&
+           (small->totals[TOTAL_PEAK_BYTES] > 0 || !differ(small->loop.turns, large->loop.turns)) &&
+           loop_sum(&small->loop, MEAN_DEVICE) > loop_sum(&large->loop, MEAN_DEVICE);
+}
+
+static void count_passes(const MatchedSteps *steps, double operations, ProgramFit *fit) {
+    double passes[FIT_MAX_SIZES];
+    for (size_t size = 0; size <= steps->last; size++) {
+        const Trace *trace = &fit->traces[size];
+        StepSplit step = step_analyse(trace);
+        passes[size] = operations > 0 ? trace->loop.turns / steps->recut[size] / operations : 1;
+        fit->checks[size] = (SizeCheck){.traced = step.seconds * steps->recut[size] * passes[size],
+                                        .changed = steps->changed[size],
+                                        .factor = 1,
+                                        .host_bound = HOST_DOUBT * step.busy < step.seconds};
+    }
+    fit->passes = steps_law_of_passes(&fit->sizes, passes);
+    fit->operations = operations > 0 ? operations : fit->largest->loop.turns;
+    fit->changes_count =
+        operations == 0 && differ(fit->largest[-1].loop.turns / steps->recut[steps->last - 1],
+                                  fit->largest->loop.turns);
+}
+
+static void find_shares(const FitScope *scope, ProgramFit *fit) {
+    double all = 0, kernels = 0, uncounted = 0, n = scope_ahead(scope);
+    for (FittedStep *step = fit->steps; step < fit->steps + fit->step_count; step++)
+        if (step->kind == STEP_KERNEL) {
+            step->share =
+                law_at(&step->times, &fit->sizes, n) * kernel_fit_seconds(&step->kernel, scope, n);
+            all += step->share;
+            kernels += step->traced->action == ACTION_KERNEL ? step->share : 0;
+            uncounted += step->kernel.counted ? 0 : step->share;
+        }
+    for (FittedStep *step = fit->steps; all > 0 && step < fit->steps + fit->step_count; step++)
+        step->share /= all;
+    fit->uncounted = kernels > 0 ? uncounted / kernels : 0;
+}
+
+/* Growth shows once it is most of the kernels' time, in kernels that fill the device. */
+static void find_size_to_add(ProgramFit *fit) {
+    double fixed = 0, all = 0, narrow = 0;
+    for (const FittedStep *step = fit->steps; step < fit->steps + fit->step_count; step++) {
+        double times = step->share > MATTERS ? law_value(&step->times) : 0;
+        fixed += step->kernel.chain.power == 0 ? times * law_value(&step->kernel.chain) : 0;
+        all += times * step->seconds;
+        narrow += step->kernel.narrow ? step->share : 0;
+    }
+    double more_data = all < 2 * fixed ? fmin(2 * fixed / fmax(all - fixed, 0), DATA_AHEAD)
+                       : narrow > 0.25 ? 4
+                                       : 0;
+    if (more_data > 0)
+        fit->size_to_add = fit_largest_size(fit) * exp2(ceil(log2(more_data) / fit->data_power));
+}
+
+static Status refuse_steep(const char *subject, double power, Error *error) {
+    if (power <= STEEPEST_POWER)
+        return STATUS_OK;
+    return FAIL(error, STATUS_BAD_INPUT,
+                "%.60s would grow as n^%.0f, which is no law of a size; n must be the size itself, "
+                "not its logarithm or a case's number, and each trace that of its size",
+                subject, power);
+}
+
+static Status check_powers(const ProgramFit *fit, Error *error) {
+    TRY(refuse_steep("the data", fit->data_power, error));
+    for (const FittedStep *step = fit->steps; step < fit->steps + fit->step_count; step++)
+        TRY(refuse_steep(step->name, fit->passes.power + step->times.power + step->growth.power,
+                         error));
+    return refuse_steep("the host's time", fit->host_grows ? fit->host_power : 0, error);
+}
+
+static Status fit_steps(const MatchedSteps *steps, double operations, const Machine *machine,
+                        ProgramFit *fit, Error *error) {
+    const Loop *loop = &fit->largest->loop;
+    double peaks[FIT_MAX_SIZES], setups[FIT_MAX_SIZES];
+    for (size_t size = 0; size <= steps->last; size++) {
+        Analysis analysis = trace_analyse(&fit->traces[size]);
+        peaks[size] = fit->traces[size].totals[TOTAL_PEAK_BYTES];
+        setups[size] =
+            fmax(analysis.seconds - fit->traces[size].loop.turns * analysis.step.seconds, 0);
+        if (size > 0 && shrinks(fit, size))
+            return FAIL(error, STATUS_BAD_INPUT,
+                        "the larger size has less data and less work; are the traces in order?");
+    }
+    fit->data_power = find_data_power(steps, fit, peaks);
+    if (fit->data_power == 0)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "no grid, buffer or allocation grew from n = %.0f to %.0f; if the program does "
+                    "take its size from there, add the size %.0f",
+                    fit_size_before(fit), fit_largest_size(fit),
+                    DATA_AHEAD * fit_largest_size(fit));
+    FitScope scope = {machine,
+                      &fit->sizes,
+                      steps,
+                      fit->data_power,
+                      peaks[steps->last] > 0 ? peaks[steps->last] : INFINITY,
+                      loop_sum(loop, MEAN_DEVICE)};
+    fit->footprint = law_of_line(&fit->sizes, peaks, fit->data_power);
+    fit->setup = law_of_line(&fit->sizes, setups, fit->data_power);
+    fit->replayed = 2 * loop_sum(loop, MEAN_REPLAYED) > loop_count(loop, ACTION_KERNEL);
+    count_passes(steps, operations, fit);
+    steps_add(&scope, fit);
+    find_shares(&scope, fit);
+    find_size_to_add(fit);
+    return check_powers(fit, error);
+}
+
+Status fit_program(const FitSizes *sizes, const Trace *traces, double steps, const Machine *machine,
+                   ProgramFit *fit, Error *error) {
+    *fit = (ProgramFit){.sizes = *sizes, .traces = traces, .largest = &traces[sizes->count - 1]};
+    if (machine->memory_seconds[CURVE_TRIAD] == 0 ||
+        !machine->profile->figures[METRIC_FLOPS_F32].known)
+        return FAIL(error, STATUS_BAD_INPUT,
+                    "the profile of %s needs bandwidth and flops_f32, to relate times to counts",
+                    profile_name(machine->profile));
+    MatchedSteps matched = {0};
+    Status status = match_steps(sizes, traces, &matched, error);
+    if (status == STATUS_OK)
+        status = fit_steps(&matched, steps, machine, fit, error);
+    free(matched.items);
+    return status;
+}
+
+void fit_check(ProgramFit *fit, size_t size, const Prediction *modelled) {
+    SizeCheck *check = &fit->checks[size];
+    double ratio = check->traced / modelled->seconds;
+    check->modelled = modelled->seconds;
+    if (!(ratio > 0 && isfinite(ratio)) || !differ(ratio, 1))
+        return;
+    if (check->changed >= REDIVIDED) {
+        check->factor = ratio;
+        check->modelled = check->traced;
+        return;
+    }
+    check->off = true;
+    check->outside = check->traced < modelled->low || check->traced > modelled->high;
+    /* A disturbed host only takes longer, but the largest size gave the model its times. Without
+     * the host's calls, a model is known to be too fast. */
+    bool excused = ratio > 1 && check->host_bound &&
+                   (size + 1 < fit->sizes.count || fit->largest->unseen[UNSEEN_CALLS] ||
+                    (fit->host_growth > 0 && !fit->host_grows));
+    bool on_host =
+        check->host_bound || modelled->limiter == CAUSE_OVERHEAD || modelled->limiter == CAUSE_HOST;
+    fit->misses |= check->outside && !excused &&
+                   fabs(log(ratio)) > log(on_host ? HOST_DOUBT_TWICE : HOST_DOUBT);
+}

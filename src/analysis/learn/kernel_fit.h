@@ -1,0 +1,61 @@
+/* A kernel's work as laws of n, anchored on its time at the largest size. That time is a chain of
+ * dependent steps, and then the longer of its traffic on the bandwidth curve and of the time for
+ * which it keeps the chip busy. */
+#ifndef PERFMODEL_ANALYSIS_LEARN_KERNEL_FIT_H
+#define PERFMODEL_ANALYSIS_LEARN_KERNEL_FIT_H
+
+#include "analysis/learn/match.h"
+#include "model/machine.h"
+
+/* Shares and doubts are taken at this many times the data. */
+#define DATA_AHEAD 16.0
+
+typedef struct {
+    const Machine *machine;
+    const FitSizes *sizes;
+    const MatchedSteps *steps;
+    double data_power;     /* of n, that the program's data grows with */
+    double footprint;      /* at the largest size; infinite if it is not known */
+    double kernel_seconds; /* in a pass of the loop there */
+} FitScope;
+
+typedef struct {
+    bool counted;
+    double seconds;  /* as traced at the largest size */
+    GrowthLaw chain; /* seconds; a constant, but for dependent levels */
+    GrowthLaw bytes, flops;
+    double distance, speed; /* of its bytes: that of their reuse, and the share of the bandwidth */
+    GrowthLaw busy;         /* seconds */
+    bool in_cache;          /* it is the caches that are busy, and not the compute units */
+    GrowthLaw groups;       /* 0 if they do not matter */
+    bool narrow; /* it does more than stream its data, and too little to fill the device */
+    /* Where it was not counted, and its buffers do not explain its time: the bytes if the rest is
+     * all arithmetic, and if it is all traffic. Otherwise 0. */
+    bool unexplained;
+    GrowthLaw least_bytes, most_bytes;
+} KernelFit;
+
+KernelFit kernel_fit(const MatchedStep *step, const FitScope *scope);
+/* Its seconds at that size, roughly, if no cache holds its data. */
+double kernel_fit_seconds(const KernelFit *fit, const FitScope *scope, double n);
+/* The law of the largest part of that time, further on. */
+const GrowthLaw *kernel_fit_growth(const KernelFit *fit, const FitScope *scope);
+
+/* The size with DATA_AHEAD times the data of the largest. */
+double scope_ahead(const FitScope *scope);
+/* The power of n that comes to this factor by then. */
+double scope_power_of(const FitScope *scope, double factor);
+/* The seconds of a byte at that reuse distance. */
+double scope_byte_seconds(const FitScope *scope, double distance);
+/* The most that can be streamed in so long. */
+double scope_most_bytes(const FitScope *scope, double seconds);
+/* The longest reuse distance at which the bytes take no longer than this. */
+double scope_distance(const FitScope *scope, double bytes, double seconds);
+/* Whether its grid grows, and has yet to fill the device. */
+bool scope_is_narrow(const FitScope *scope, const MatchedStep *step);
+
+/* The two halves of kernel_fit. */
+KernelFit kernel_fit_counted(const MatchedStep *step, const FitScope *scope);
+KernelFit kernel_fit_uncounted(const MatchedStep *step, const FitScope *scope);
+
+#endif

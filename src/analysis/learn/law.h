@@ -1,0 +1,47 @@
+/* Laws of n, fitted to a quantity at the sizes that were traced. */
+#ifndef PERFMODEL_ANALYSIS_LEARN_LAW_H
+#define PERFMODEL_ANALYSIS_LEARN_LAW_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { FIT_MAX_SIZES = 16 };
+
+/* The work of all pairs of points in a cube grows as n^6, and nothing real grows faster. */
+#define STEEPEST_POWER 6.5
+
+/* At least two, ascending and above 1. A quantity has a value for each, which is 0 if unknown. */
+typedef struct {
+    double n[FIT_MAX_SIZES];
+    size_t count;
+} FitSizes;
+
+/* lead * x^power + rest * x^rest_power, where x is n over the largest size. It always gives the
+ * value that was seen there. */
+typedef struct {
+    double lead, power;
+    bool logarithmic;        /* the first term is also times log n over its value there */
+    double rest, rest_power; /* a lower power; a halo makes it negative */
+    double under, over;      /* by how much the power of the whole may be lower, and higher */
+} GrowthLaw;
+
+/* For a count, which is exact: the simplest of n^p, n^p log n and the sums of two powers that gives
+ * the values. If none does, the nearest power. `otherwise` is the power if only the last is known.
+ */
+GrowthLaw law_of_count(const FitSizes *sizes, const double *values, double otherwise);
+/* For a time or a number of passes: any one power, by least squares on the logarithms. */
+GrowthLaw law_of_power(const FitSizes *sizes, const double *values);
+/* A constant and a term of this power, through the last two values. Neither is negative. */
+GrowthLaw law_of_line(const FitSizes *sizes, const double *values, double power);
+
+double law_at(const GrowthLaw *law, const FitSizes *sizes, double n);
+/* At the largest size. */
+double law_value(const GrowthLaw *law);
+/* The same growth, with that value at the largest size. */
+GrowthLaw law_scaled(GrowthLaw law, double value);
+/* The power of n from the value before size `index` to that one; NaN unless both are above 0. */
+double law_slope(const FitSizes *sizes, const double *values, size_t index);
+/* The last such power if it is near a whole number, which is then returned; otherwise NaN. */
+double law_whole_power(const FitSizes *sizes, const double *values);
+
+#endif

@@ -1,0 +1,415 @@
+#include "analysis/learn/match.h"
+
+#include "analysis/learn/queue_map.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Neighbours of one name do the same work if their times are within this factor. */
+#define ALIKE 1.25
+
+void match_series(const MatchedStep *step, Seen seen, double values[FIT_MAX_SIZES]) {
+    for (size_t size = 0; size < FIT_MAX_SIZES; size++)
+        values[size] = step->seen[size].values[seen];
+}
+
+double match_seconds(const MatchedStep *step, size_t size) {
+    return step->times[size] * step->seen[size].values[SEEN_SECONDS];
+}
+
+static double last_value(const MatchedSteps *steps, const MatchedStep *step, Seen seen) {
+    return step->seen[steps->last].values[seen];
+}
+
+static bool is_same(const MatchedStep *a, const MatchedStep *b) {
+    return a->action == b->action && strcmp(a->name, b->name) == 0;
+}
+
+double match_namesakes_seconds(const MatchedSteps *steps, const MatchedStep *step) {
+    double seconds = 0;
+    for (const MatchedStep *each = steps->items; each < steps->items + steps->count; each++)
+        seconds += is_same(each, step) ? match_seconds(each, steps->last) : 0;
+    return seconds;
+}
+
+/* ---- The steps of one trace */
+
+static StepObservation observe(const Trace *trace, const StepTask *task) {
+    const double *means = task->step->means, size = means[MEAN_GROUP_SIZE], times = task->times;
+    double seconds = task->device / times, call = task->call / times;
+    double compute = task->computes ? task->gap / times : 0;
+    StepObservation seen = {{[SEEN_SECONDS] = seconds,
+                             [SEEN_DISPATCH] = (task->gap + task->setup) / times - compute +
+                                               (task->blocking ? 0 : call),
+                             [SEEN_COMPUTE] = compute,
+                             [SEEN_BYTES] = means[MEAN_BYTES],
+                             [SEEN_ITEMS] = means[MEAN_ITEMS],
+                             [SEEN_GROUPS] = size > 0 ? means[MEAN_ITEMS] / size : 0}};
+    /* An untimed copy's price may be more than its whole call. */
+    if (step_is_large_transfer(task->step) && task->blocking)
+        seen.values[SEEN_SECONDS] = means[MEAN_DEVICE] > 0 || means[MEAN_CALL] == 0
+                                        ? seconds + call
+                                        : fmin(seconds + call, means[MEAN_CALL]);
+    if (task->step->action == ACTION_KERNEL)
+        observation_add_counts(&seen, trace, task->step);
+    if (task->step->action == ACTION_COPY) { /* each byte is read and written */
+        seen.values[SEEN_COUNTED] = seconds;
+        for (Seen touched = SEEN_TOUCHED; touched <= SEEN_MOST_TOUCHED; touched++)
+            seen.values[touched] = 2 * means[MEAN_BYTES];
+    }
+    return seen;
+}
+
+static void add_step(const Trace *trace, const StepTask *task, bool occasional, QueuePlace place,
+                     MatchedSteps *steps) {
+    const LoopStep *traced = task->step;
+    MatchedStep *step = &steps->items[steps->count++];
+    /* As for a graph's launch, only the host's time counts if it is hidden. */
+    *step = (MatchedStep){.action = place.hidden ? ACTION_GRAPH : traced->action,
+                          .traced = traced,
+                          .blocking = task->waits,
+                          .occasional = occasional,
+                          .pageable = traced->means[MEAN_PAGEABLE] >= 0.5,
+                          .beside = place.queue != QUEUE_MAIN && traced->means[MEAN_BESIDE] > 0,
+                          .queue = place.queue,
+                          .awaited = place.awaited};
+    step->times[steps->last] = task->times;
+    step->seen[steps->last] = observe(trace, task);
+    string_copy(step->name, sizeof step->name,
+                *traced->name ? traced->name : action_names[traced->action]);
+}
+
+/* A wait that long outlasts its work was for something outside the loop, such as another device.
+ * No graph removes that, so it joins the host's own work before the next step. */
+static void hold_host(const StepTask *wait, StepTask *next) {
+    if (wait->blocking && !step_is_large_transfer(wait->step) &&
+        wait->call > wait->times * HOST_WORK_SECONDS) {
+        next->gap += wait->call;
+        next->computes = true;
+    }
+}
+
+static void add_steps(const Trace *trace, MatchedSteps *steps) {
+    const Loop *loop = &trace->loop;
+    StepSchedule schedule;
+    QueuePlace places[LOOP_MAX_STEPS];
+    schedule_make(trace, loop, &schedule);
+    steps->queue_count = queue_map(&schedule, places);
+    for (size_t i = 0; i < loop->length; i++)
+        if (!places[i].hidden)
+            hold_host(&schedule.tasks[i], &schedule.tasks[(i + 1) % loop->length]);
+    for (size_t i = 0; i < schedule.count; i++)
+        if (schedule.tasks[i].times > 0)
+            add_step(trace, &schedule.tasks[i], i >= loop->length, places[i], steps);
+}
+
+static Status list_steps(const Trace *trace, size_t size, MatchedSteps *steps, Error *error) {
+    *steps =
+        (MatchedSteps){.items = calloc(trace->loop.step_count, sizeof(MatchedStep)), .last = size};
+    if (!steps->items)
+        return FAIL_MEMORY(error);
+    add_steps(trace, steps);
+    return STATUS_OK;
+}
+
+/* ---- Counterparts */
+
+typedef struct {
+    MatchedSteps *large;
+    const MatchedSteps *small;
+    double grid_ratio; /* the most by which a kernel's grid differs between the sizes */
+    const MatchedStep *counterparts[LOOP_MAX_STEPS];     /* of each of the larger size's, or NULL */
+    bool settled[LOOP_MAX_STEPS], taken[LOOP_MAX_STEPS]; /* of the larger, and of the smaller */
+} Matcher;
+
+/* The steps of one kind, in order. */
+typedef struct {
+    size_t places[LOOP_MAX_STEPS], count;
+    StepObservation sum; /* over a pass */
+    double times;
+    bool uniform; /* all have one grid and one size */
+} StepGroup;
+
+static void group_add(StepGroup *group, const MatchedSteps *steps, size_t place) {
+    const MatchedStep *step = &steps->items[place],
+                      *first = group->count > 0 ? &steps->items[group->places[0]] : step;
+    Seen size = step->action == ACTION_KERNEL ? SEEN_ITEMS : SEEN_BYTES;
+    group->uniform = (group->count == 0 || group->uniform) &&
+                     last_value(steps, step, size) == last_value(steps, first, size);
+    group->places[group->count++] = place;
+    group->times += step->times[steps->last];
+    observation_add(&group->sum, &step->seen[steps->last], step->times[steps->last]);
+}
+
+/* Those with the name of `like`, or with NULL all kernels that come in each pass. */
+static void group_find(const MatchedSteps *steps, const MatchedStep *like, StepGroup *group) {
+    *group = (StepGroup){0};
+    for (size_t i = 0; i < steps->count; i++) {
+        const MatchedStep *step = &steps->items[i];
+        if (like ? is_same(step, like) && step->occasional == like->occasional
+                 : step->action == ACTION_KERNEL && !step->occasional)
+            group_add(group, steps, i);
+    }
+}
+
+/* A compiler may give a name to another kernel at another size, which its grid betrays. */
+static void join(Matcher *matcher, size_t large, size_t small) {
+    const MatchedStep *other = &matcher->small->items[small];
+    double ratio = last_value(matcher->large, &matcher->large->items[large], SEEN_ITEMS) /
+                   last_value(matcher->small, other, SEEN_ITEMS);
+    if (ratio > 0 && isfinite(ratio) && fabs(log(ratio)) > log(matcher->grid_ratio))
+        return;
+    matcher->counterparts[large] = other;
+    matcher->settled[large] = matcher->taken[small] = true;
+}
+
+/* A library may rename its kernels, and the loop may have been cut at another of them. If both
+ * loops have as many, and most names agree at some shift, each has the one at its place. */
+static void match_by_place(Matcher *matcher) {
+    StepGroup large, small;
+    group_find(matcher->large, NULL, &large);
+    group_find(matcher->small, NULL, &small);
+    size_t count = large.count, best = 0, most = 0;
+    for (size_t shift = 0; count == small.count && shift < count && most < count; shift++) {
+        size_t agreed = 0;
+        for (size_t i = 0; i < count; i++)
+            agreed += is_same(&matcher->large->items[large.places[i]],
+                              &matcher->small->items[small.places[(i + shift) % count]]);
+        best = agreed > most ? shift : best;
+        most = agreed > most ? agreed : most;
+    }
+    for (size_t i = 0; most > 0 && 2 * most >= count && i < count; i++)
+        join(matcher, large.places[i], small.places[(i + best) % count]);
+}
+
+static void match_by_name(Matcher *matcher, const StepGroup *large, const StepGroup *small) {
+    for (size_t i = 0; large->count == small->count && i < large->count; i++)
+        if (!matcher->settled[large->places[i]] && !matcher->taken[small->places[i]])
+            join(matcher, large->places[i], small->places[i]);
+}
+
+/* Dispatch goes with the calls, and says nothing of other ones. */
+static void keep_host_time(const Matcher *matcher, MatchedStep *step) {
+    for (Seen host = SEEN_DISPATCH; host <= SEEN_COMPUTE; host++)
+        step->seen[matcher->small->last].values[host] = last_value(matcher->large, step, host);
+}
+
+/* Each step of the larger group stands for its share of the smaller's sums. */
+static void share_sums(Matcher *matcher, const StepGroup *large, const StepGroup *small,
+                       double passes) {
+    size_t size = matcher->small->last;
+    for (size_t i = 0; i < large->count; i++) {
+        MatchedStep *step = &matcher->large->items[large->places[i]];
+        step->times[size] = passes * step->times[matcher->large->last];
+        step->pooled[size] = passes == 1;
+        for (Seen seen = 0; seen < SEEN_COUNT; seen++)
+            step->seen[size].values[seen] = large->sum.values[seen] > 0
+                                                ? last_value(matcher->large, step, seen) *
+                                                      small->sum.values[seen] /
+                                                      large->sum.values[seen] / passes
+                                                : 0;
+        if (step->pooled[size] && (large->sum.values[SEEN_COMPUTE] == 0 || small->count == 0))
+            keep_host_time(matcher, step);
+        if (step->pooled[size])
+            step->seen[size].values[SEEN_ITEMS] = step->seen[size].values[SEEN_GROUPS] = 0;
+        matcher->settled[large->places[i]] = true;
+    }
+    for (size_t i = 0; i < small->count; i++)
+        matcher->taken[small->places[i]] = true;
+}
+
+/* A name that comes more often is that of an inner loop with more passes, if it always has one
+ * grid. Otherwise there are more levels, as in multigrid, and only the sums compare. */
+static void match_repeated(Matcher *matcher, const StepGroup *large, const StepGroup *small) {
+    if (small->count > 0 && small->count != large->count && !matcher->settled[large->places[0]])
+        share_sums(matcher, large, small,
+                   large->uniform && small->uniform ? small->times / large->times : 1);
+}
+
+static void for_each_name(Matcher *matcher,
+                          void (*match)(Matcher *, const StepGroup *, const StepGroup *)) {
+    for (size_t i = 0; i < matcher->large->count; i++) {
+        StepGroup large, small;
+        if (matcher->settled[i])
+            continue;
+        group_find(matcher->large, &matcher->large->items[i], &large);
+        group_find(matcher->small, &matcher->large->items[i], &small);
+        match(matcher, &large, &small);
+    }
+}
+
+/* The share of the kernels' time under names that the other loop lacks. */
+static double unknown_share(const MatchedSteps *own, const bool *matched,
+                            const MatchedSteps *other) {
+    double all = 0, unknown = 0;
+    for (size_t i = 0; i < own->count; i++) {
+        const MatchedStep *step = &own->items[i];
+        bool known = matched[i];
+        for (size_t j = 0; j < other->count && !known; j++)
+            known = is_same(step, &other->items[j]);
+        double seconds = step->action == ACTION_KERNEL ? match_seconds(step, own->last) : 0;
+        all += seconds;
+        unknown += known ? 0 : seconds;
+    }
+    return all > 0 ? unknown / all : 0;
+}
+
+static void group_rest(const MatchedSteps *steps, const bool *matched, Action action,
+                       StepGroup *group) {
+    *group = (StepGroup){0};
+    for (size_t i = 0; i < steps->count; i++)
+        if (!matched[i] && steps->items[i].action == action)
+            group_add(group, steps, i);
+}
+
+static void take_counterparts(const Matcher *matcher) {
+    size_t size = matcher->small->last;
+    for (size_t i = 0; i < matcher->large->count; i++) {
+        MatchedStep *step = &matcher->large->items[i];
+        const MatchedStep *other = matcher->counterparts[i];
+        if (!other || step->pooled[size])
+            continue;
+        step->seen[size] = other->seen[size];
+        step->times[size] = other->times[size];
+        if (fabs(step->traced->means[MEAN_REPLAYED] - other->traced->means[MEAN_REPLAYED]) > 0.5)
+            keep_host_time(matcher, step);
+        /* A wait by a queue shows only at a size where it held the work up. */
+        if (step->action != ACTION_WAIT && other->queue == step->queue &&
+            matcher->small->queue_count == matcher->large->queue_count)
+            step->awaited |= other->awaited;
+    }
+}
+
+static void match_size(Matcher *matcher) {
+    MatchedSteps *steps = matcher->large;
+    const MatchedSteps *smaller = matcher->small;
+    match_by_place(matcher);
+    for_each_name(matcher, match_by_name);
+    double changed = fmax(unknown_share(steps, matcher->settled, smaller),
+                          unknown_share(smaller, matcher->taken, steps));
+    steps->changed[smaller->last] = changed;
+    if (changed < REDIVIDED)
+        for_each_name(matcher, match_repeated);
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        StepGroup large, small;
+        group_rest(steps, matcher->settled, action, &large);
+        group_rest(smaller, matcher->taken, action, &small);
+        share_sums(matcher, &large, &small, 1);
+    }
+    take_counterparts(matcher);
+}
+
+static double launches_of(const MatchedSteps *steps, const MatchedStep *like) {
+    double times = 0;
+    for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++)
+        times += is_same(step, like) ? step->times[steps->last] : 0;
+    return times;
+}
+
+/* If the longest kernel is launched about as often in all, but not in a pass, the passes differ. */
+static double recut(const MatchedSteps *large, MatchedSteps *small, double more_turns) {
+    const MatchedStep *longest = large->items;
+    for (const MatchedStep *step = large->items; step < large->items + large->count; step++)
+        if (match_seconds(step, large->last) > match_seconds(longest, large->last))
+            longest = step;
+    double more = launches_of(small, longest) / launches_of(large, longest);
+    if (more == 0 || fabs(log(more)) < log(ALIKE) || fabs(log(more * more_turns)) > log(ALIKE))
+        return 1;
+    for (MatchedStep *step = small->items; step < small->items + small->count; step++)
+        step->times[small->last] *= more_turns;
+    return more_turns;
+}
+
+/* ---- Fewer steps */
+
+/* Makes `into` the mean of the two, and takes the other out. */
+static void merge(MatchedSteps *steps, MatchedStep *into, MatchedStep *other) {
+    if (match_seconds(other, steps->last) > match_seconds(into, steps->last))
+        into->traced = other->traced;
+    for (size_t size = 0; size <= steps->last; size++) {
+        StepObservation mean = {0};
+        double times = into->times[size] + other->times[size];
+        observation_add(&mean, &into->seen[size], into->times[size] / times);
+        observation_add(&mean, &other->seen[size], other->times[size] / times);
+        into->seen[size] = mean;
+        into->times[size] = times;
+        into->pooled[size] |= other->pooled[size];
+    }
+    into->awaited =
+        into->action == ACTION_WAIT && into->awaited != other->awaited ? 0 : into->awaited;
+    memmove(other, other + 1, (size_t)(steps->items + --steps->count - other) * sizeof *other);
+}
+
+static bool can_merge(const MatchedStep *a, const MatchedStep *b) {
+    return is_same(a, b) && a->queue == b->queue && a->blocking == b->blocking;
+}
+
+static void merge_runs(MatchedSteps *steps) {
+    for (size_t i = 1; i < steps->count; i++) {
+        MatchedStep *before = &steps->items[i - 1], *here = &steps->items[i];
+        const double *first = before->seen[steps->last].values,
+                     *second = here->seen[steps->last].values;
+        if (here->action == ACTION_KERNEL && can_merge(before, here) && !here->awaited &&
+            before->beside == here->beside && before->occasional == here->occasional &&
+            (second[SEEN_COMPUTE] == 0 || first[SEEN_COMPUTE] > 0) &&
+            first[SEEN_ITEMS] == second[SEEN_ITEMS] &&
+            fabs(log(second[SEEN_SECONDS] / first[SEEN_SECONDS])) < log(ALIKE)) {
+            merge(steps, before, here);
+            i--;
+        }
+    }
+}
+
+static void merge_names(MatchedSteps *steps) {
+    for (size_t i = 0; i < steps->count; i++)
+        for (size_t j = steps->count - 1; j > i; j--)
+            if (can_merge(&steps->items[i], &steps->items[j]))
+                merge(steps, &steps->items[i], &steps->items[j]);
+}
+
+/* The host's own work and a wait by a queue are steps too. */
+static bool is_too_long(const MatchedSteps *steps) {
+    size_t count = steps->count;
+    for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++)
+        count += (size_t)(last_value(steps, step, SEEN_COMPUTE) > 0) +
+                 (step->action != ACTION_WAIT && step->awaited);
+    return count > MODEL_MAX_STEPS;
+}
+
+static void merge_shortest(MatchedSteps *steps) {
+    while (is_too_long(steps)) {
+        MatchedStep *shortest = NULL;
+        for (MatchedStep *step = steps->items; step < steps->items + steps->count; step++)
+            if (step->action == ACTION_KERNEL && strcmp(step->name, "others") != 0 &&
+                (!shortest ||
+                 match_seconds(step, steps->last) < match_seconds(shortest, steps->last)))
+                shortest = step;
+        if (!shortest)
+            return;
+        string_copy(shortest->name, sizeof shortest->name, "others");
+        merge_names(steps);
+    }
+}
+
+Status match_steps(const FitSizes *sizes, const Trace *traces, MatchedSteps *steps, Error *error) {
+    size_t last = sizes->count - 1;
+    TRY(list_steps(&traces[last], last, steps, error));
+    steps->recut[last] = 1;
+    for (size_t size = 0; size < last; size++) {
+        MatchedSteps smaller;
+        TRY(list_steps(&traces[size], size, &smaller, error));
+        steps->recut[size] =
+            recut(steps, &smaller, traces[size].loop.turns / traces[last].loop.turns);
+        match_size(&(Matcher){.large = steps,
+                              .small = &smaller,
+                              .grid_ratio =
+                                  pow(fmax(sizes->n[last] / sizes->n[size], 2), STEEPEST_POWER)});
+        free(smaller.items);
+    }
+    merge_runs(steps);
+    if (is_too_long(steps))
+        merge_names(steps);
+    merge_shortest(steps);
+    return STATUS_OK;
+}

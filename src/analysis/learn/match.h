@@ -1,0 +1,48 @@
+/* Matches the steps of a program's loop at the largest size to those at the other sizes. */
+#ifndef PERFMODEL_ANALYSIS_LEARN_MATCH_H
+#define PERFMODEL_ANALYSIS_LEARN_MATCH_H
+
+#include "analysis/learn/law.h"
+#include "analysis/learn/observation.h"
+#include "model/model.h"
+
+/* From this share of the kernels' time on, steps with no counterpart show that the work was divided
+ * anew, so that a name which stayed may stand for other work. */
+#define REDIVIDED 0.25
+
+/* All but the three lists are as at the largest size. */
+typedef struct {
+    Action action;
+    char name[TRACE_NAME_SIZE];
+    const LoopStep *traced; /* borrowed; of the steps merged into it, the one that takes longest */
+    bool blocking, occasional, pageable;
+    bool beside;      /* it may run beside the kernels of other queues */
+    size_t queue;     /* of the model */
+    QueueSet awaited; /* by the host if it is a wait, and then none is all; else by its queue */
+    double times[FIT_MAX_SIZES]; /* in a pass of the loop */
+    StepObservation seen[FIT_MAX_SIZES];
+    /* It has no counterpart there, and stands for its share of a sum of steps. */
+    bool pooled[FIT_MAX_SIZES];
+} MatchedStep;
+
+typedef struct {
+    MatchedStep *items; /* the caller's to free */
+    size_t count, queue_count;
+    size_t last; /* the index of the largest size */
+    /* The passes of each size's loop that make one of the largest size's. It is not 1 if another of
+     * two nested loops was found there. */
+    double recut[FIT_MAX_SIZES];
+    double changed[FIT_MAX_SIZES]; /* the share of the kernels' time that has no counterpart */
+} MatchedSteps;
+
+/* Runs of one kernel become one step. If there are still more than a model holds, so do all steps
+ * of one name on one queue, and then the shortest kernels. */
+Status match_steps(const FitSizes *sizes, const Trace *traces, MatchedSteps *steps, Error *error);
+/* Its value at each size. */
+void match_series(const MatchedStep *step, Seen seen, double values[FIT_MAX_SIZES]);
+/* On the device in a pass of the loop, at that size. */
+double match_seconds(const MatchedStep *step, size_t size);
+/* The same at the largest size, with all other steps of its name. */
+double match_namesakes_seconds(const MatchedSteps *steps, const MatchedStep *step);
+
+#endif
