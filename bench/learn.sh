@@ -39,7 +39,7 @@ learn_python() {
 
 # Its step is a whole solve, and the solver updates its vectors once in each iteration.
 learn_viennacl() {
-    perfmodel learn -n 262144,1048576 -o "$out/viennacl.model" -- viennacl_bicgstab '{n}' \
+    perfmodel learn --details -n 262144,1048576 -o "$out/viennacl.model" -- viennacl_bicgstab '{n}' \
         >"$out/learn-viennacl.txt" 2>&1
     judge viennacl gpu 16777216 "$(viennacl_bicgstab 16777216 | pick seconds)" \
         "$(awk '$1 == "bicgstab_vector_update" { sum += $2 } END { print sum }' "$out/learn-viennacl.txt")"

@@ -82,8 +82,8 @@ test_a_command_is_traced_at_each_size() {
 test_an_opencl_loop_on_the_same_data_teaches_nothing() {
     grep -q 'define HAVE_INTERPOSER' "$build_dir/config.h" || skip "built without the interposer"
     need_opencl
-    expect 2 perfmodel learn -n 20,40 -d "$h100/cuda.profile" -o my.model -- "$programs/traced" readback '{n}'
-    has err "no grid, buffer or allocation grew"
+    expect 2 perfmodel learn -n 20,2000 -d "$h100/cuda.profile" -o my.model -- "$programs/traced" readback '{n}'
+    has err "n = 20 to 2000"
     [ ! -e my.model ]
 }
 
@@ -452,6 +452,21 @@ test_dependent_levels_grow_more_slowly_than_the_data() {
     done
     counted counters 16384,65536,262144 'kernel("k", 40 * n, 4 * n, 2e4 * n, chain=100)'
     holds 4194304 0.05
+}
+
+test_work_that_grows_on_the_same_grid() {
+    for source in counters none; do
+        counted $source 65536,262144,1048576 'kernel("paths", 1024, 4096, 4000 * n, items=270336)'
+        holds 16777216 0.05
+    done
+}
+
+# Each of n threads visits all n bodies, so the time grows as n until the device is full.
+test_a_kernel_that_has_yet_to_fill_the_device() {
+    counted counters 4096,8192,16384 'kernel("force", 16 * n, 16 * n, 20 * n * n, share=min(0.75, n / 80e3), items=n)'
+    finds_no misses-trace
+    finds sizes-too-small
+    holds 262144 0.1
 }
 
 test_an_inner_loop_whose_passes_grow() {

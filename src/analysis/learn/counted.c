@@ -90,9 +90,13 @@ static void fit_busy(const MatchedStep *step, const FitScope *scope, double star
                       roof),
            high =
                isnan(before) || fit->narrow ? mean : fmin(fmax(before, busy * busy / before), mean);
+    /* With a share of the threads that fill the device, it has about that share of its speed. */
     if (fit->narrow && roof > 0 && work.power > 0) {
-        busy = sqrt(busy * usual);
+        double filled =
+            last[SEEN_ITEMS] / profile_value(scope->machine->profile, METRIC_FILL_ITEMS);
+        busy = fmax(usual, busy * filled);
         low = roof;
+        high = fmin(mean, fmax(sqrt(busy * mean), busy / NEAR_ROOF));
     }
     fit->busy = law_scaled(work, busy);
     fit->busy.under += work.power > 0 ? scope_power_of(scope, busy / fmax(low, busy / 2)) : 0;
@@ -132,6 +136,19 @@ static double fit_traffic(const MatchedStep *step, const FitScope *scope, double
     return moving / fit->speed;
 }
 
+/* Until the device is full, a kernel takes as long as one of its threads, and that time grows as it
+ * was seen to. The work of all threads catches up with it, and then hides it. */
+static GrowthLaw hidden_chain(const MatchedStep *step, const FitScope *scope,
+                              const GrowthLaw *busy) {
+    double seconds[FIT_MAX_SIZES];
+    match_series(step, SEEN_SECONDS, seconds);
+    GrowthLaw alone = law_of_power(scope->sizes, seconds);
+    return (GrowthLaw){.lead = alone.lead,
+                       .power = fmin(fmax(alone.power, 0), busy->power),
+                       .rest = -law_value(busy),
+                       .rest_power = busy->power};
+}
+
 KernelFit kernel_fit_counted(const MatchedStep *step, const FitScope *scope) {
     const double *last = step->seen[scope->steps->last].values;
     KernelFit fit = {.counted = true,
@@ -147,5 +164,7 @@ KernelFit kernel_fit_counted(const MatchedStep *step, const FitScope *scope) {
         fit.busy = law_scaled(fit.busy, fit.seconds - start);
     fit.chain.lead = fmax(fit.seconds - fmax(moving, law_value(&fit.busy)), start);
     fit.narrow &= law_value(&fit.busy) > moving;
+    if (fit.narrow && fit.busy.power > 0)
+        fit.chain = hidden_chain(step, scope, &fit.busy);
     return fit;
 }

@@ -58,16 +58,19 @@ static double find_data_power(const MatchedSteps *steps, const ProgramFit *fit,
         fmax(fmax(by_items, by_bytes), round(law_slope(&fit->sizes, peaks, steps->last)));
     if (power > 0)
         return power;
-    /* Every kernel may have changed, or the work may grow on the same data. */
-    double items[FIT_MAX_SIZES] = {0}, work[FIT_MAX_SIZES] = {0};
-    for (size_t size = 0; size <= steps->last; size++) {
-        items[size] = loop_sum(&fit->traces[size].loop, MEAN_ITEMS) * steps->recut[size];
-        for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++)
-            work[size] += step->times[size] * (step->seen[size].values[SEEN_FLOPS] +
-                                               step->seen[size].values[SEEN_TOUCHED]);
+    /* Every kernel may have changed, or the work may grow on the same data and grid. */
+    double values[FIT_MAX_SIZES] = {0};
+    for (size_t size = 0; size <= steps->last; size++)
+        values[size] = loop_sum(&fit->traces[size].loop, MEAN_ITEMS) * steps->recut[size];
+    power = fmax(round(law_slope(&fit->sizes, values, steps->last)), 0);
+    for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++) {
+        match_series(step,
+                     step->seen[steps->last].values[SEEN_FLOPS] > 0 ? SEEN_FLOPS : SEEN_SECONDS,
+                     values);
+        if (match_seconds(step, steps->last) > MATTERS * loop_sum(&fit->largest->loop, MEAN_DEVICE))
+            power = fmax(power, round(law_slope(&fit->sizes, values, steps->last)) > 0);
     }
-    return fmax(round(law_slope(&fit->sizes, items, steps->last)),
-                round(law_slope(&fit->sizes, work, steps->last)) > 0);
+    return power;
 }
 
 /* An imported trace has no allocations, and then the grids tell. */
@@ -164,11 +167,11 @@ static Status fit_steps(const MatchedSteps *steps, double operations, const Mach
     }
     fit->data_power = find_data_power(steps, fit, peaks);
     if (fit->data_power == 0)
-        return FAIL(error, STATUS_BAD_INPUT,
-                    "no grid, buffer or allocation grew from n = %.0f to %.0f; if the program does "
-                    "take its size from there, add the size %.0f",
-                    fit_size_before(fit), fit_largest_size(fit),
-                    DATA_AHEAD * fit_largest_size(fit));
+        return FAIL(
+            error, STATUS_BAD_INPUT,
+            "no grid, buffer, allocation or time grew from n = %.0f to %.0f; if the program does "
+            "take its size from there, add the size %.0f",
+            fit_size_before(fit), fit_largest_size(fit), DATA_AHEAD * fit_largest_size(fit));
     FitScope scope = {machine,
                       &fit->sizes,
                       steps,

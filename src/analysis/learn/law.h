@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     double lead, power;
     bool logarithmic;        /* the first term is also times log n over its value there */
-    double rest, rest_power; /* a lower power; a halo makes it negative */
+    double rest, rest_power; /* a halo makes it negative, and the sum stops at 0 */
     double under, over;      /* by how much the power of the whole may be lower, and higher */
 } GrowthLaw;
 
