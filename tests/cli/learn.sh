@@ -454,6 +454,27 @@ test_dependent_levels_grow_more_slowly_than_the_data() {
     holds 4194304 0.05
 }
 
+test_a_table_in_the_cache_is_no_traffic() {
+    for source in counters code; do
+        counted $source 1048576,2097152,4194304 'kernel("lookup", 2e7, 4096, 10 * n, loads=40 * n, items=n)'
+        holds 67108864 0.1
+        equal "$(field limiter)" cache
+    done
+}
+
+# Counters may run out of time before they have the flops, and still have the cores' busy time.
+test_tensor_cores_whose_flops_are_missing() {
+    counted counters 1024,2048,4096 'kernel("attention", 4096 * n, 2048 * n, 2000 * n * n, "tensor_bf16", 0.5)'
+    sed -i -E 's/ tensor_bf16=[^ ]+//; s/compute_seconds/tensor_seconds/' {1024,4096}.csv
+    expect 0 perfmodel learn -n 1024,2048,4096 -d h100-cuda -o my.model {1024,2048,4096}.csv
+    holds 65536 0.05
+}
+
+test_a_third_size_shows_a_steeper_term_in_times() {
+    counted none 512,1024,2048 'kernel("attention", 1024 * n, 1024 * n, 1000 * n * n, "tensor_bf16", 0.5, chain=3, items=50000)'
+    holds 32768 0.1
+}
+
 test_work_that_grows_on_the_same_grid() {
     for source in counters none; do
         counted $source 65536,262144,1048576 'kernel("paths", 1024, 4096, 4000 * n, items=270336)'

@@ -8,6 +8,12 @@
 /* A tuned kernel reaches about this share of its roof, midway from NEAR_ROOF to all of it. */
 #define USUAL_SHARE ((1 + NEAR_ROOF) / 2)
 
+/* Its bytes touched are then worked out, where code counts them. */
+static bool has_counters(const MatchedStep *step) {
+    CountSource source = step->traced->counted.source;
+    return source == COUNTED_BY_COUNTERS || source == COUNTED_BY_FILE;
+}
+
 static GrowthLaw law_of(const MatchedStep *step, Seen seen, const FitScope *scope) {
     double values[FIT_MAX_SIZES], items[FIT_MAX_SIZES];
     match_series(step, SEEN_ITEMS, items);
@@ -17,38 +23,67 @@ static GrowthLaw law_of(const MatchedStep *step, Seen seen, const FitScope *scop
             values[size] = 0;
     double grid = law_whole_power(scope->sizes, items);
     bool small = step->seen[scope->steps->last].values[SEEN_SECONDS] < 2 * scope->machine->floor;
-    return law_of_count(scope->sizes, values, grid > 0 ? grid : small ? 0 : scope->data_power);
+    bool noisy = seen >= SEEN_FLOPS_TIME || (seen == SEEN_TOUCHED && has_counters(step));
+    return (noisy ? law_of_estimate : law_of_count)(scope->sizes, values,
+                                                    grid > 0 ? grid
+                                                    : small  ? 0
+                                                             : scope->data_power);
 }
 
-/* The requests are exact, and carry the law of the traffic unless they repeat ever more often. */
-static GrowthLaw traffic_law(const MatchedStep *step, const FitScope *scope) {
+/* Requests are exact, unless most of the bytes take a path that is not counted among them. */
+static Seen bytes_of(const MatchedStep *step, const FitScope *scope) {
     const double *last = step->seen[scope->steps->last].values;
-    bool exact = last[SEEN_MEMORY] == 0 && last[SEEN_LEAST_TOUCHED] == last[SEEN_MOST_TOUCHED];
-    GrowthLaw law = law_of(step,
-                           !exact && 2 * last[SEEN_REQUESTED] >= last[SEEN_TOUCHED] ? SEEN_REQUESTED
-                                                                                    : SEEN_TOUCHED,
-                           scope);
-    if (!exact && law.power + law.logarithmic > scope->data_power &&
-        last[SEEN_REQUESTED] > 2 * last[SEEN_TOUCHED])
-        law = (GrowthLaw){.power = scope->data_power};
-    return law_scaled(law, last[SEEN_TOUCHED]);
+    return last[SEEN_REQUESTED] > 0 && 2 * last[SEEN_REQUESTED] >= last[SEEN_TOUCHED]
+               ? SEEN_REQUESTED
+               : SEEN_TOUCHED;
+}
+
+static size_t sizes_with(const MatchedStep *step, Seen seen, const FitScope *scope) {
+    size_t count = 0;
+    for (size_t size = 0; size <= scope->steps->last; size++)
+        count += step->seen[size].values[seen] > 0;
+    return step->seen[scope->steps->last].values[seen] > 0 ? count : 0;
 }
 
 /* The count that keeps the chip busy: its flops, unless its requests are nearer to their roof or
  * grow faster. Where it has neither, the time at its roof stands for its other instructions. */
-static Seen work_of(const MatchedStep *step, const FitScope *scope, double roof) {
+static Seen work_of(const MatchedStep *step, const FitScope *scope) {
     const double *last = step->seen[scope->steps->last].values;
+    if (sizes_with(step, SEEN_TENSOR_TIME, scope) > sizes_with(step, SEEN_FLOPS, scope))
+        return SEEN_TENSOR_TIME;
     double flops = last[SEEN_FLOPS] > 0 ? law_of(step, SEEN_FLOPS, scope).power : -1;
-    if (flops >= 0 && 2 * last[SEEN_FLOPS_TIME] >= roof)
+    if (flops >= 0 &&
+        2 * last[SEEN_FLOPS_TIME] >= fmax(last[SEEN_UNITS_TIME], last[SEEN_CACHE_TIME]))
         return SEEN_FLOPS;
-    Seen bytes = last[SEEN_REQUESTED] > 0 && 2 * last[SEEN_REQUESTED] >= last[SEEN_TOUCHED]
-                     ? SEEN_REQUESTED
-                     : SEEN_TOUCHED;
+    Seen bytes = bytes_of(step, scope);
     double power = last[bytes] > 0 ? law_of(step, bytes, scope).power : -1;
     if (last[SEEN_UNITS_TIME] >= NEAR_ROOF * last[SEEN_SECONDS] &&
         round(law_of(step, SEEN_UNITS_TIME, scope).power) > round(fmax(flops, power)))
         return SEEN_UNITS_TIME;
     return flops > power ? SEEN_FLOPS : power >= 0 ? bytes : SEEN_UNITS_TIME;
+}
+
+/* What code touches is exact. Otherwise the requests carry the law, unless they repeat ever more
+ * often or were not counted, and then the traffic grows with the data, or with the work if less. */
+static GrowthLaw traffic_law(const MatchedStep *step, const FitScope *scope) {
+    const double *last = step->seen[scope->steps->last].values;
+    if (!has_counters(step))
+        return law_of(step, SEEN_TOUCHED, scope);
+    double buffers[FIT_MAX_SIZES];
+    match_series(step, SEEN_BYTES, buffers);
+    /* A table that stays the same, and that the cache holds, is no traffic however often it is
+     * read. */
+    if (law_whole_power(scope->sizes, buffers) == 0 && last[SEEN_TOUCHED] == last[SEEN_BYTES] &&
+        2 * fmax(last[SEEN_MEMORY], last[SEEN_LEAST_TOUCHED]) < last[SEEN_TOUCHED])
+        return (GrowthLaw){0};
+    GrowthLaw law = law_of(step, SEEN_REQUESTED, scope);
+    bool repeats = last[SEEN_LEAST_TOUCHED] < last[SEEN_TOUCHED] ||
+                   last[SEEN_REQUESTED] > 2 * last[SEEN_TOUCHED];
+    if (bytes_of(step, scope) == SEEN_REQUESTED &&
+        !(repeats && law.power + law.logarithmic > scope->data_power))
+        return law;
+    return (GrowthLaw){
+        .power = fmin(law_of(step, work_of(step, scope), scope).power, scope->data_power)};
 }
 
 /* The seconds that the largest size's work adds, going by the sizes before `size` and at it. */
@@ -78,12 +113,12 @@ static void fit_busy(const MatchedStep *step, const FitScope *scope, double star
     size_t size = scope->steps->last;
     const double *last = step->seen[size].values;
     double roof = fmax(last[SEEN_UNITS_TIME], last[SEEN_CACHE_TIME]);
-    GrowthLaw work = law_scaled(law_of(step, work_of(step, scope, roof), scope), 1);
+    GrowthLaw work = law_scaled(law_of(step, work_of(step, scope), scope), 1);
     double mean = least_mean_seconds(step, scope, &work, start),
            slope = marginal_seconds(step, scope, &work, size),
            before = marginal_seconds(step, scope, &work, size - 1);
     roof = fmin(roof, mean);
-    double usual = fmin(roof / USUAL_SHARE, mean),
+    double usual = fmin(roof / USUAL_SHARE, sqrt(roof * mean)),
            busy = fmin(fmax(isnan(slope) ? mean : slope, usual), mean);
     double low = fmax(isnan(before) ? (isnan(slope) ? usual : 2 * busy - mean)
                                     : fmin(before, busy * busy / before),
@@ -98,9 +133,11 @@ static void fit_busy(const MatchedStep *step, const FitScope *scope, double star
         low = roof;
         high = fmin(mean, fmax(sqrt(busy * mean), busy / NEAR_ROOF));
     }
-    fit->busy = law_scaled(work, busy);
+    fit->busy =
+        law_scaled(work, work.power == 0 && fit->seconds <= scope->machine->floor ? 0 : busy);
     fit->busy.under += work.power > 0 ? scope_power_of(scope, busy / fmax(low, busy / 2)) : 0;
     fit->busy.over += work.power > 0 ? scope_power_of(scope, high / busy) : 0;
+    fit->tensor = last[SEEN_TENSOR_TIME] > 0;
     fit->in_cache = last[SEEN_CACHE_TIME] > last[SEEN_UNITS_TIME] ||
                     (last[SEEN_UNITS_TIME] == 0 && last[SEEN_TOUCHED] > 0);
 }
@@ -133,6 +170,9 @@ static double fit_traffic(const MatchedStep *step, const FitScope *scope, double
     fit->speed = streams && bytes >= profile_value(machine->profile, METRIC_CACHE_SIZE)
                      ? moving / seconds
                      : 1;
+    /* In a cache, it has not shown how near to the memory's roof it comes. */
+    fit->bytes.over +=
+        streams || fit->bytes.power == 0 ? 0 : scope_power_of(scope, 1 / USUAL_SHARE);
     return moving / fit->speed;
 }
 
@@ -156,7 +196,10 @@ KernelFit kernel_fit_counted(const MatchedStep *step, const FitScope *scope) {
                      .speed = 1,
                      .narrow = scope_is_narrow(scope, step)};
     double start = fmin(scope->machine->floor, fit.seconds) / 2;
-    fit.flops = law_of(step, SEEN_FLOPS, scope);
+    fit.flops = law_scaled(
+        law_of(step, work_of(step, scope) == SEEN_TENSOR_TIME ? SEEN_TENSOR_TIME : SEEN_FLOPS,
+               scope),
+        last[SEEN_FLOPS]);
     double moving = fit_traffic(step, scope, fit.seconds - start, &fit);
     fit_busy(step, scope, start, &fit);
     /* The model has no chain on a processor. */

@@ -42,20 +42,21 @@ static double whole_power(const ProgramFit *fit, const MatchedStep *step, Seen s
  * roughly. */
 static double find_data_power(const MatchedSteps *steps, const ProgramFit *fit,
                               const double *peaks) {
-    double by_items = 0, by_bytes = 0, heaviest = 0;
+    double by_items = 0, votes[(int)STEEPEST_POWER + 1] = {0};
+    size_t by_bytes = 0;
     for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++) {
-        double power =
-            whole_power(fit, step,
-                        step->seen[steps->last].values[SEEN_LEAST_TOUCHED] > 0 ? SEEN_LEAST_TOUCHED
-                                                                               : SEEN_BYTES);
+        const double *last = step->seen[steps->last].values;
+        bool exact = last[SEEN_TOUCHED] > last[SEEN_MEMORY] &&
+                     last[SEEN_TOUCHED] == last[SEEN_LEAST_TOUCHED];
+        double power = whole_power(fit, step, exact ? SEEN_TOUCHED : SEEN_BYTES);
         by_items = fmax(by_items, whole_power(fit, step, SEEN_ITEMS));
-        if (power > 0 && match_seconds(step, steps->last) > heaviest) {
-            heaviest = match_seconds(step, steps->last);
-            by_bytes = power;
+        if (power > 0 && power < STEEPEST_POWER) {
+            votes[(size_t)power] += match_seconds(step, steps->last);
+            by_bytes = votes[(size_t)power] > votes[by_bytes] ? (size_t)power : by_bytes;
         }
     }
     double power =
-        fmax(fmax(by_items, by_bytes), round(law_slope(&fit->sizes, peaks, steps->last)));
+        fmax(fmax(by_items, (double)by_bytes), round(law_slope(&fit->sizes, peaks, steps->last)));
     if (power > 0)
         return power;
     /* Every kernel may have changed, or the work may grow on the same data and grid. */

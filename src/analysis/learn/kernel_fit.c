@@ -8,6 +8,8 @@
 #define FLAT 0.2
 /* A line gives the times if it misses none by more than this factor. */
 #define ON_LINE 1.05
+/* A grid that changes by less than this share of itself is only rounded another way. */
+#define SAME_GRID 0.1
 
 static size_t last_size(const FitScope *scope) {
     return scope->sizes->count - 1;
@@ -43,11 +45,17 @@ double scope_distance(const FitScope *scope, double bytes, double seconds) {
     return distance;
 }
 
-/* A grid that stays the same was chosen for the device, and its time grows with its work. */
+/* A grid that stays much the same was chosen for the device, and its time grows with its work. On
+ * tensor cores, a group for each unit fills the device, however few its threads. */
 bool scope_is_narrow(const FitScope *scope, const MatchedStep *step) {
-    double items = step->seen[last_size(scope)].values[SEEN_ITEMS];
-    return items > 0 && items != step->seen[last_size(scope) - 1].values[SEEN_ITEMS] &&
-           items < profile_value(scope->machine->profile, METRIC_FILL_ITEMS);
+    const double *last = step->seen[last_size(scope)].values;
+    const Profile *profile = scope->machine->profile;
+    double items = last[SEEN_ITEMS], before = step->seen[last_size(scope) - 1].values[SEEN_ITEMS];
+    if (last[SEEN_TENSOR_TIME] > 0 &&
+        last[SEEN_GROUPS] >= NEAR_ROOF * profile_value(profile, METRIC_UNITS))
+        return false;
+    return items > 0 && fabs(items - before) > SAME_GRID * items &&
+           items < profile_value(profile, METRIC_FILL_ITEMS);
 }
 
 static double traffic_seconds(const KernelFit *fit, const FitScope *scope, double n) {

@@ -27,6 +27,7 @@ typedef struct {
     double distance, speed; /* of its bytes: that of their reuse, and the share of the bandwidth */
     GrowthLaw busy;         /* seconds */
     bool in_cache;          /* it is the caches that are busy, and not the compute units */
+    bool tensor;            /* it uses tensor cores, even if its flops there were not counted */
     GrowthLaw groups;       /* 0 if they do not matter */
     bool narrow; /* it does more than stream its data, and too little to fill the device */
     /* Where it was not counted, and its buffers do not explain its time: the bytes if the rest is

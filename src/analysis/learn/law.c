@@ -39,6 +39,22 @@ double law_whole_power(const FitSizes *sizes, const double *values) {
                                                                           : NAN;
 }
 
+double law_rise_power(const FitSizes *sizes, const double *values, double least) {
+    /* The rises of two noisy times are this far apart at most. */
+    const double noise = 1.25;
+    size_t last = sizes->count - 1;
+    if (last < 2 || values[last - 2] <= 0 || values[last - 1] <= values[last - 2])
+        return NAN;
+    const double *n = &sizes->n[last - 2], *seen = &values[last - 2];
+    for (int more = 0; more < STEEPEST_POWER; more++) {
+        double power = least + more, expected = (pow(n[2], power) - pow(n[1], power)) /
+                                                (pow(n[1], power) - pow(n[0], power));
+        if (fabs(log((seen[2] - seen[1]) / (seen[1] - seen[0]) / expected)) < log(noise))
+            return power;
+    }
+    return NAN;
+}
+
 static size_t keep_known(const FitSizes *sizes, const double *values, FitSizes *known,
                          double *kept) {
     known->count = 0;
@@ -97,7 +113,7 @@ static GrowthLaw sum_of(const FitSizes *sizes, const double *values, double powe
         .lead = values[last] - rest, .power = power, .rest = rest, .rest_power = lower};
 }
 
-/* Two sizes fit any sum, so they get the neighbouring powers, with the plain one as the doubt. */
+/* Two values fit any sum, so they get the neighbouring powers, with the plain one as the doubt. */
 static GrowthLaw sum_of_neighbours(const FitSizes *sizes, const double *values) {
     double seen = law_slope(sizes, values, sizes->count - 1), power = ceil(seen - NEAR_WHOLE);
     if (power < 1)
@@ -123,26 +139,45 @@ static double best_sum(const FitSizes *sizes, const double *values, size_t first
     return least;
 }
 
+GrowthLaw law_of_estimate(const FitSizes *sizes, const double *values, double otherwise) {
+    FitSizes known;
+    double kept[FIT_MAX_SIZES];
+    if (keep_known(sizes, values, &known, kept) < 2)
+        return (GrowthLaw){.lead = values[sizes->count - 1], .power = otherwise};
+    GrowthLaw law = law_of_power(&known, kept);
+    double whole = fmax(round(law.power), 0), last = law_slope(&known, kept, known.count - 1);
+    if (fabs(law.power - whole) < NEAR_WHOLE)
+        return (GrowthLaw){.lead = law.lead,
+                           .power = whole,
+                           .under = fmax(whole - law.power, 0),
+                           .over = fmax(law.power - whole, 0)};
+    bool steady = known.count > 2 && fmax(law.under, law.over) < NEAR_WHOLE / 2;
+    return (steady && law.power > 0) || last > STEEPEST_POWER ? law
+                                                              : sum_of_neighbours(&known, kept);
+}
+
 GrowthLaw law_of_count(const FitSizes *sizes, const double *values, double otherwise) {
     FitSizes known;
     double kept[FIT_MAX_SIZES];
-    GrowthLaw single = {.lead = values[sizes->count - 1], .power = otherwise}, sum = {0};
-    if (keep_known(sizes, values, &known, kept) < 2)
-        return single;
-    if (law_slope(&known, kept, known.count - 1) > STEEPEST_POWER)
-        return law_of_power(&known, kept);
+    GrowthLaw single = {0}, sum = {0};
+    if (keep_known(sizes, values, &known, kept) < 2 ||
+        law_slope(&known, kept, known.count - 1) > STEEPEST_POWER)
+        return law_of_estimate(sizes, values, otherwise);
     /* The smallest sizes are the likeliest to be padded, or to take another path. */
-    for (size_t first = 0; first + 2 < known.count; first++) {
-        double misfit = best_single(&known, kept, first, &single),
-               of_sum = best_sum(&known, kept, first, &sum);
+    for (size_t first = 0; first == 0 || first + 2 < known.count; first++) {
+        double misfit = best_single(&known, kept, first, &single);
         if (misfit <= EXACT)
             return single;
-        if (of_sum <= EXACT / 2)
+        if (known.count > 2 && best_sum(&known, kept, first, &sum) <= fmin(EXACT, misfit / 4) / 2)
             return sum;
     }
-    if (best_single(&known, kept, known.count - 2, &single) <= EXACT || known.count == 2)
-        return fmax(single.under, single.over) <= EXACT ? single : sum_of_neighbours(&known, kept);
-    return single;
+    if (known.count == 2)
+        return sum_of_neighbours(&known, kept);
+    single =
+        (GrowthLaw){.lead = single.lead, .power = round(law_slope(&known, kept, known.count - 1))};
+    return single.power >= 0 && find_misfit(&single, &known, kept, known.count - 2) <= EXACT
+               ? single
+               : law_of_estimate(sizes, values, otherwise);
 }
 
 GrowthLaw law_of_power(const FitSizes *sizes, const double *values) {

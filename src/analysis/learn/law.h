@@ -26,9 +26,12 @@ typedef struct {
 } GrowthLaw;
 
 /* For a count, which is exact: the simplest of n^p, n^p log n and the sums of two powers that gives
- * the values. If none does, the nearest power. `otherwise` is the power if only the last is known.
+ * the values. If none does, as below. `otherwise` is the power if only the last is known.
  */
 GrowthLaw law_of_count(const FitSizes *sizes, const double *values, double otherwise);
+/* For a count that is padded or noisy: the whole power that it is near, or else its own power if
+ * that is steady, or else the sum of the two whole powers around its last. */
+GrowthLaw law_of_estimate(const FitSizes *sizes, const double *values, double otherwise);
 /* For a time or a number of passes: any one power, by least squares on the logarithms. */
 GrowthLaw law_of_power(const FitSizes *sizes, const double *values);
 /* A constant and a term of this power, through the last two values. Neither is negative. */
@@ -43,5 +46,8 @@ GrowthLaw law_scaled(GrowthLaw law, double value);
 double law_slope(const FitSizes *sizes, const double *values, size_t index);
 /* The last such power if it is near a whole number, which is then returned; otherwise NaN. */
 double law_whole_power(const FitSizes *sizes, const double *values);
+/* The power, `least` or a whole number more, that gives the two rises between the last three
+ * values, which have no fixed part in them. NaN if there is none. */
+double law_rise_power(const FitSizes *sizes, const double *values, double least);
 
 #endif

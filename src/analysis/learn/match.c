@@ -121,7 +121,7 @@ typedef struct {
     double grid_ratio; /* the most by which a kernel's grid differs between the sizes */
     const MatchedStep *counterparts[LOOP_MAX_STEPS];     /* of each of the larger size's, or NULL */
     bool settled[LOOP_MAX_STEPS], taken[LOOP_MAX_STEPS]; /* of the larger, and of the smaller */
-} Matcher;
+} StepMatcher;
 
 /* The steps of one kind, in order. */
 typedef struct {
@@ -154,7 +154,7 @@ static void group_find(const MatchedSteps *steps, const MatchedStep *like, StepG
 }
 
 /* A compiler may give a name to another kernel at another size, which its grid betrays. */
-static void join(Matcher *matcher, size_t large, size_t small) {
+static void join(StepMatcher *matcher, size_t large, size_t small) {
     const MatchedStep *other = &matcher->small->items[small];
     double ratio = last_value(matcher->large, &matcher->large->items[large], SEEN_ITEMS) /
                    last_value(matcher->small, other, SEEN_ITEMS);
@@ -166,7 +166,7 @@ static void join(Matcher *matcher, size_t large, size_t small) {
 
 /* A library may rename its kernels, and the loop may have been cut at another of them. If both
  * loops have as many, and most names agree at some shift, each has the one at its place. */
-static void match_by_place(Matcher *matcher) {
+static void match_by_place(StepMatcher *matcher) {
     StepGroup large, small;
     group_find(matcher->large, NULL, &large);
     group_find(matcher->small, NULL, &small);
@@ -183,26 +183,27 @@ static void match_by_place(Matcher *matcher) {
         join(matcher, large.places[i], small.places[(i + best) % count]);
 }
 
-static void match_by_name(Matcher *matcher, const StepGroup *large, const StepGroup *small) {
+static void match_by_name(StepMatcher *matcher, const StepGroup *large, const StepGroup *small) {
     for (size_t i = 0; large->count == small->count && i < large->count; i++)
         if (!matcher->settled[large->places[i]] && !matcher->taken[small->places[i]])
             join(matcher, large->places[i], small->places[i]);
 }
 
 /* Dispatch goes with the calls, and says nothing of other ones. */
-static void keep_host_time(const Matcher *matcher, MatchedStep *step) {
+static void keep_host_time(const StepMatcher *matcher, MatchedStep *step) {
     for (Seen host = SEEN_DISPATCH; host <= SEEN_COMPUTE; host++)
         step->seen[matcher->small->last].values[host] = last_value(matcher->large, step, host);
 }
 
 /* Each step of the larger group stands for its share of the smaller's sums. */
-static void share_sums(Matcher *matcher, const StepGroup *large, const StepGroup *small,
+static void share_sums(StepMatcher *matcher, const StepGroup *large, const StepGroup *small,
                        double passes) {
     size_t size = matcher->small->last;
     for (size_t i = 0; i < large->count; i++) {
         MatchedStep *step = &matcher->large->items[large->places[i]];
         step->times[size] = passes * step->times[matcher->large->last];
         step->pooled[size] = passes == 1;
+        step->looped |= passes != 1;
         for (Seen seen = 0; seen < SEEN_COUNT; seen++)
             step->seen[size].values[seen] = large->sum.values[seen] > 0
                                                 ? last_value(matcher->large, step, seen) *
@@ -221,14 +222,14 @@ static void share_sums(Matcher *matcher, const StepGroup *large, const StepGroup
 
 /* A name that comes more often is that of an inner loop with more passes, if it always has one
  * grid. Otherwise there are more levels, as in multigrid, and only the sums compare. */
-static void match_repeated(Matcher *matcher, const StepGroup *large, const StepGroup *small) {
+static void match_repeated(StepMatcher *matcher, const StepGroup *large, const StepGroup *small) {
     if (small->count > 0 && small->count != large->count && !matcher->settled[large->places[0]])
         share_sums(matcher, large, small,
                    large->uniform && small->uniform ? small->times / large->times : 1);
 }
 
-static void for_each_name(Matcher *matcher,
-                          void (*match)(Matcher *, const StepGroup *, const StepGroup *)) {
+static void for_each_name(StepMatcher *matcher,
+                          void (*match)(StepMatcher *, const StepGroup *, const StepGroup *)) {
     for (size_t i = 0; i < matcher->large->count; i++) {
         StepGroup large, small;
         if (matcher->settled[i])
@@ -263,7 +264,7 @@ static void group_rest(const MatchedSteps *steps, const bool *matched, Action ac
             group_add(group, steps, i);
 }
 
-static void take_counterparts(const Matcher *matcher) {
+static void take_counterparts(const StepMatcher *matcher) {
     size_t size = matcher->small->last;
     for (size_t i = 0; i < matcher->large->count; i++) {
         MatchedStep *step = &matcher->large->items[i];
@@ -281,7 +282,7 @@ static void take_counterparts(const Matcher *matcher) {
     }
 }
 
-static void match_size(Matcher *matcher) {
+static void match_size(StepMatcher *matcher) {
     MatchedSteps *steps = matcher->large;
     const MatchedSteps *smaller = matcher->small;
     match_by_place(matcher);
@@ -336,6 +337,7 @@ static void merge(MatchedSteps *steps, MatchedStep *into, MatchedStep *other) {
         into->times[size] = times;
         into->pooled[size] |= other->pooled[size];
     }
+    into->looped |= other->looped;
     into->awaited =
         into->action == ACTION_WAIT && into->awaited != other->awaited ? 0 : into->awaited;
     memmove(other, other + 1, (size_t)(steps->items + --steps->count - other) * sizeof *other);
@@ -401,10 +403,10 @@ Status match_steps(const FitSizes *sizes, const Trace *traces, MatchedSteps *ste
         TRY(list_steps(&traces[size], size, &smaller, error));
         steps->recut[size] =
             recut(steps, &smaller, traces[size].loop.turns / traces[last].loop.turns);
-        match_size(&(Matcher){.large = steps,
-                              .small = &smaller,
-                              .grid_ratio =
-                                  pow(fmax(sizes->n[last] / sizes->n[size], 2), STEEPEST_POWER)});
+        match_size(&(StepMatcher){
+            .large = steps,
+            .small = &smaller,
+            .grid_ratio = pow(fmax(sizes->n[last] / sizes->n[size], 2), STEEPEST_POWER)});
         free(smaller.items);
     }
     merge_runs(steps);

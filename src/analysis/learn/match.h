@@ -16,6 +16,7 @@ typedef struct {
     char name[TRACE_NAME_SIZE];
     const LoopStep *traced; /* borrowed; of the steps merged into it, the one that takes longest */
     bool blocking, occasional, pageable;
+    bool looped;      /* it is in an inner loop, whose passes are others at another size */
     bool beside;      /* it may run beside the kernels of other queues */
     size_t queue;     /* of the model */
     QueueSet awaited; /* by the host if it is a wait, and then none is all; else by its queue */

@@ -11,33 +11,34 @@ static double known_or(double value, double otherwise) {
 
 /* The counters see memory traffic, which is too little while a cache holds the data, and requests,
  * which are too much where loads repeat. Each store is traffic. The loads are, as far as they come
- * from the L2 cache and the buffers have room for them. A product reloads its factors from there
- * many times, and they are taken to be as large as its result. */
-static void bound_touched(double *values, const CountedWork *work, double footprint) {
-    double memory = values[SEEN_MEMORY],
+ * from the L2 cache and the buffers have room for them. A product on tensor cores reloads its
+ * factors from there many times, and they are taken to be as large as its result. */
+static void bound_touched(double *values, const CountedWork *work, double footprint, bool product) {
+    double requested = values[SEEN_REQUESTED],
            stored = known_or(counted_value(work, COUNTED_STORED_BYTES), 0);
     double through = known_or(counted_value(work, COUNTED_CACHE_BYTES), INFINITY);
-    double asked =
-        known_or(fmax(values[SEEN_REQUESTED], counted_value(work, COUNTED_SECTOR_BYTES)), INFINITY);
+    double sectors = known_or(fmax(requested, counted_value(work, COUNTED_SECTOR_BYTES)), INFINITY);
     double buffers = fmin(known_or(values[SEEN_BYTES], INFINITY), known_or(footprint, INFINITY));
-    double brought = fmin(asked, through),
-           touched = fmin(brought, known_or(values[SEEN_REQUESTED], INFINITY));
-    double most = fmin(brought, buffers + stored), least = fmin(2 * stored, touched);
-    bool repeats =
-        touched > SAME_BYTES * (buffers + stored) || values[SEEN_REQUESTED] > SAME_BYTES * through;
-    if (isinf(brought)) {
+    double brought = product ? through : fmin(sectors, through),
+           most = fmin(brought, buffers + known_or(stored, buffers * (requested == 0)));
+    double touched = fmin(brought, known_or(requested, INFINITY)),
+           least = fmin(2 * stored, touched);
+    /* What other kernels wrote may leave the cache during this one. */
+    double memory = values[SEEN_MEMORY] = fmin(values[SEEN_MEMORY], brought);
+    if (isinf(brought))
         touched = least = most = memory;
-    } else if (2 * values[SEEN_FLOPS_TIME] >
-               fmax(values[SEEN_CACHE_TIME], values[SEEN_SECONDS] / 2)) {
+    else if (product)
         touched = fmin(3 * stored, most);
-    } else if (repeats) {
+    else if (touched > SAME_BYTES * (buffers + stored) || requested > SAME_BYTES * through ||
+             requested == 0)
         touched = fmin(touched, buffers);
-    } else {
+    else
         least = touched = fmin(touched, most);
-    }
     values[SEEN_TOUCHED] = fmax(touched, memory);
     values[SEEN_LEAST_TOUCHED] = fmax(fmin(least, touched), memory);
-    values[SEEN_MOST_TOUCHED] = fmax(most, memory);
+    /* Scattered loads may each fetch a sector of their own, once the cache has no room for all. */
+    most = requested > 0 && brought >= 2 * requested ? brought : most;
+    values[SEEN_MOST_TOUCHED] = product ? values[SEEN_TOUCHED] : fmax(most, memory);
 }
 
 void observation_add_counts(StepObservation *seen, const Trace *trace, const LoopStep *step) {
@@ -47,7 +48,9 @@ void observation_add_counts(StepObservation *seen, const Trace *trace, const Loo
     if (isnan(bytes) && isnan(flops))
         return;
     KernelVerdict verdict = step_verdict(trace, step);
+    bool product = verdict.on_tensor_cores == 1;
     values[SEEN_COUNTED] = seconds;
+    values[SEEN_TENSOR_TIME] = product ? known_or(counted_value(work, COUNTED_TENSOR_TIME), 0) : 0;
     values[SEEN_FLOPS] = known_or(flops, 0);
     values[SEEN_REQUESTED] = known_or(counted_value(work, COUNTED_USED_BYTES), 0);
     values[SEEN_FLOPS_TIME] = known_or(fmax(verdict.flops, verdict.tensor), 0) * seconds;
@@ -59,7 +62,7 @@ void observation_add_counts(StepObservation *seen, const Trace *trace, const Loo
         return;
     }
     values[SEEN_MEMORY] = known_or(bytes, 0);
-    bound_touched(values, work, trace->totals[TOTAL_PEAK_BYTES]);
+    bound_touched(values, work, trace->totals[TOTAL_PEAK_BYTES], product);
 }
 
 void observation_add(StepObservation *sum, const StepObservation *seen, double weight) {

@@ -25,6 +25,7 @@ typedef enum {
     SEEN_FLOPS_TIME,
     SEEN_UNITS_TIME,
     SEEN_CACHE_TIME,
+    SEEN_TENSOR_TIME, /* at the hardware's peak; it is known even where their flops are not */
     SEEN_COUNT
 } Seen;
 

@@ -25,11 +25,14 @@ GrowthLaw steps_law_of_passes(const FitSizes *sizes, const double *passes) {
                                                           : (GrowthLaw){.lead = last};
 }
 
-/* A step that comes only now and then is too rare to show a law. */
+/* A step that some passes lack comes a little more or less often by chance, and one that comes only
+ * now and then is too rare to show a law. */
 static GrowthLaw times_of(const StepMaker *maker, const MatchedStep *step) {
-    return step->occasional && step->times[maker->last] < 1
-               ? (GrowthLaw){.lead = step->times[maker->last]}
-               : steps_law_of_passes(maker->scope->sizes, step->times);
+    double last = step->times[maker->last];
+    bool grows = step->looped || fabs(log(last / step->times[0])) > log(NESTED);
+    return grows && !(step->occasional && last < 1)
+               ? steps_law_of_passes(maker->scope->sizes, step->times)
+               : (GrowthLaw){.lead = last};
 }
 
 static double seen(const StepMaker *maker, const MatchedStep *step, Seen what) {
@@ -66,46 +69,32 @@ static double host_rise(const StepMaker *maker, const MatchedStep *step) {
     return large > noise * small ? step->times[maker->last] * (large - small) : 0;
 }
 
-/* The host's times that rose have a third size to go by: their rises, which have no fixed part in
- * them, must grow as the data does or faster. Returns that power, or 0. */
-static double confirmed_power(const StepMaker *maker, const double *rising) {
-    const double *n = maker->scope->sizes->n + maker->last, data_power = maker->scope->data_power;
-    if (maker->last < 2 || rising[1] <= rising[2])
-        return 0;
-    double ratio = (rising[0] - rising[1]) / (rising[1] - rising[2]);
-    for (int more = 0; more < STEEPEST_POWER; more++) {
-        double power = data_power + more;
-        double expected =
-            (pow(n[0], power) - pow(n[-1], power)) / (pow(n[-1], power) - pow(n[-2], power));
-        if (fabs(log(ratio / expected)) < log(HOST_DOUBT))
-            return power;
-    }
-    return 0;
-}
-
 /* Computation grows if it rose by more than a run's noise. Dispatch is noisier, and must also be
- * nearer to growing with the data than to constant. */
+ * nearer to growing with the data than to constant. A third size may confirm the first. */
 static void find_host_growth(const StepMaker *maker) {
     const FitScope *scope = maker->scope;
     const MatchedSteps *steps = scope->steps;
     ProgramFit *fit = maker->fit;
-    double computed = 0, rising[3] = {0}, steady[3] = {0}; /* from the largest size back */
+    size_t last = maker->last;
+    double computed = 0, rising[FIT_MAX_SIZES] = {0}, steady[FIT_MAX_SIZES] = {0};
     for (const MatchedStep *step = steps->items; step < steps->items + steps->count; step++) {
         double own = host_rise(maker, step);
         computed += seen(maker, step, SEEN_COMPUTE) > 0 ? own : 0;
-        for (size_t back = 0; back < COUNT_OF(rising) && back <= maker->last; back++)
-            (own > 0 ? rising : steady)[back] +=
-                step->times[maker->last] * host_seconds(maker, step, back);
+        for (size_t size = 0; size <= last; size++)
+            (own > 0 ? rising : steady)[size] +=
+                step->times[last] * host_seconds(maker, step, last - size);
     }
-    if (steady[0] > 0 && steady[1] > 0)
-        fit->host_spread = fmax(steady[0] / steady[1], steady[1] / steady[0]);
-    double rise = rising[0] - rising[1], more = fit_largest_size(fit) / fit_size_before(fit);
-    if (rise <= HOST_MATTERS * step_analyse(fit->largest).seconds || rising[1] <= 0)
+    if (steady[last] > 0 && steady[last - 1] > 0)
+        fit->host_spread = fmax(steady[last] / steady[last - 1], steady[last - 1] / steady[last]);
+    double rise = rising[last] - rising[last - 1],
+           more = fit_largest_size(fit) / fit_size_before(fit);
+    if (rise <= HOST_MATTERS * step_analyse(fit->largest).seconds || rising[last - 1] <= 0)
         return;
-    double midway = pow(more, scope->data_power / 2),
-           confirmed = 2 * computed > rise ? confirmed_power(maker, rising) : 0;
+    double midway = pow(more, scope->data_power / 2);
+    double confirmed =
+        2 * computed > rise ? law_rise_power(scope->sizes, rising, scope->data_power) : NAN;
     double noise = 2 * computed > rise ? fmin(HOST_DOUBT, midway) : fmax(HOST_DOUBT_TWICE, midway);
-    fit->host_growth = rising[0] / rising[1];
+    fit->host_growth = rising[last] / rising[last - 1];
     double own_growth = fit->host_growth / fmax(maker->slowdown, 1);
     fit->host_grows =
         own_growth > noise || (confirmed == scope->data_power && own_growth > 1 + HOST_MATTERS);

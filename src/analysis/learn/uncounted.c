@@ -15,7 +15,10 @@
 /* The share of a pass below which a kernel is minor. */
 #define MINOR 0.1
 
-/* A kernel at the two largest sizes. */
+/* Times show their growth through their noise over about a doubling of n. */
+#define FAR_ENOUGH 1.9
+
+/* A kernel at the largest size, and at the nearest that is far enough from it. */
 typedef struct {
     const FitScope *scope;
     const MatchedStep *step;
@@ -99,6 +102,14 @@ static GrowthLaw find_growth(const TimedKernel *kernel, KernelFit *fit, bool *at
     if (fit->narrow)
         return (GrowthLaw){.power = fmax(ceil(seen - NOISE), least), .over = seen - NOISE <= least};
     GrowthLaw law = round_power(kernel, seen, least);
+    /* What lies between two whole powers may be the steeper behind a fixed part, which a third size
+     * shows. */
+    double seconds[FIT_MAX_SIZES], steeper = floor(law.power) + 1;
+    match_series(kernel->step, SEEN_SECONDS, seconds);
+    if ((law.logarithmic || law.power != floor(law.power)) &&
+        law_rise_power(scope->sizes, seconds, law.power) != law.power &&
+        law_rise_power(scope->sizes, seconds, steeper) == steeper)
+        return (GrowthLaw){.power = steeper, .under = steeper - seen};
     double further = possible_edge(kernel) / edge, steep = fmax(law.power, seen);
     if (bytes > 0 || further <= 1 || (law.power == least && !law.logarithmic)) {
         law.over = law.logarithmic ? steep - law.power : 0; /* or the start of a steeper term */
@@ -110,7 +121,7 @@ static GrowthLaw find_growth(const TimedKernel *kernel, KernelFit *fit, bool *at
     return law;
 }
 
-/* A line through the last two times. The model has no chain on a processor. */
+/* A line through the two times. The model has no chain on a processor. */
 static double fixed_seconds(const TimedKernel *kernel, GrowthLaw law) {
     const Machine *machine = kernel->scope->machine;
     double small = kernel->small[SEEN_SECONDS], large = kernel->large[SEEN_SECONDS];
@@ -155,14 +166,17 @@ static void share_work(const TimedKernel *kernel, GrowthLaw growing, KernelFit *
 
 KernelFit kernel_fit_uncounted(const MatchedStep *step, const FitScope *scope) {
     size_t last = scope->steps->last;
-    StepObservation small = step->seen[last - 1], large = step->seen[last];
+    size_t before = last - 1;
+    const double *n = scope->sizes->n;
+    while (before > 0 && n[last] < FAR_ENOUGH * n[before])
+        before--;
+    StepObservation small = step->seen[before], large = step->seen[last];
     /* Buffers that stay the same, and are far more than it can have streamed, are a pool's. */
     if (large.values[SEEN_BYTES] > LIKELY * scope_most_bytes(scope, large.values[SEEN_SECONDS]) &&
         large.values[SEEN_BYTES] >= scope->footprint / MOSTLY &&
         large.values[SEEN_BYTES] <= MOSTLY * small.values[SEEN_BYTES])
         small.values[SEEN_BYTES] = large.values[SEEN_BYTES] = 0;
-    TimedKernel kernel = {
-        scope, step, small.values, large.values, scope->sizes->n[last - 1], scope->sizes->n[last]};
+    TimedKernel kernel = {scope, step, small.values, large.values, n[before], n[last]};
     KernelFit fit = {.seconds = kernel.large[SEEN_SECONDS], .speed = 1};
     bool at_edge = false;
     GrowthLaw growing = find_growth(&kernel, &fit, &at_edge);
@@ -172,9 +186,11 @@ KernelFit kernel_fit_uncounted(const MatchedStep *step, const FitScope *scope) {
         growing.over = growing.power > believed || growing.logarithmic ? 1 : growing.over;
         growing.power = fmin(growing.power, believed);
         growing.logarithmic = false;
+        growing.under = 0;
     }
-    growing.under = (fit.narrow ? 2 : 1) * NOISE * growing.power;
-    growing.over = fmax(growing.over, growing.under);
+    double noise = (fit.narrow ? 2 : 1) * NOISE * growing.power;
+    growing.under = fmax(growing.under, noise);
+    growing.over = fmax(growing.over, noise);
     fit.chain.lead = fixed_seconds(&kernel, growing);
     growing.lead = fit.seconds - fit.chain.lead;
     if (kernel.large[SEEN_GROUPS] >= profile_value(scope->machine->profile, METRIC_UNITS))

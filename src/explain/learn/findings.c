@@ -91,8 +91,7 @@ static void say_sizes(const ProgramFit *fit, Findings *findings) {
                      "Other kernels ran at n = %.0f{n}, and a library may change them again.",
                      fit->sizes.n[changed]);
         if (check->factor != 1)
-            findings_more(findings,
-                          " They took %.2g{factor}× as long, which the model keeps for that size.",
+            findings_more(findings, " The model is scaled by %.2g{factor} about that size.",
                           check->factor);
     }
     if (fit->passes.power != 0) {
@@ -140,17 +139,22 @@ static void say_left_out(const ProgramFit *fit, Findings *findings) {
 /* The table has them all. */
 static void say_worst_miss(const ProgramFit *fit, Findings *findings) {
     double worst = 1, n = 0;
+    bool busy_host = false;
     for (size_t size = 0; size < fit->sizes.count; size++) {
         const SizeCheck *check = &fit->checks[size];
         if (check->off && fabs(log(check->modelled / check->traced)) > fabs(log(worst))) {
             worst = check->modelled / check->traced;
             n = fit->sizes.n[size];
+            busy_host = check->host_bound && worst < 1;
         }
     }
     if (n > 0)
         findings_add(findings, FINDING_WARNING, "misses-trace",
                      "The model takes %.2g{factor}× the trace at n = %.0f{n}; %s.", worst, n,
-                     fit->misses ? "do not rely on it" : "the interval allows for it");
+                     fit->misses ? "do not rely on it"
+                     : busy_host
+                         ? "a busy host may have slowed that run, and the interval allows for it"
+                         : "the interval allows for it");
 }
 
 static void say_scope(const Trace *trace, Findings *findings) {

@@ -170,6 +170,8 @@ typedef struct {
 
 static KernelArithmetic arithmetic_of(const FittedStep *step) {
     Counted main = counted_main_flops(&step->traced->counted);
+    if (step->kernel.tensor && !counted_is_tensor(main))
+        main = COUNTED_TENSOR_F16;
     KernelArithmetic kind = {counted_is_tensor(main) ? PRECISION_F16 : PRECISION_F32,
                              counted_is_tensor(main) ? CODE_MATRIX : CODE_VECTOR};
     for (Precision precision = 0; precision < PRECISION_COUNT; precision++)
