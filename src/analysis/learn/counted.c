@@ -7,6 +7,8 @@
 #define MISSES 0.9
 /* A tuned kernel reaches about this share of its roof, midway from NEAR_ROOF to all of it. */
 #define USUAL_SHARE ((1 + NEAR_ROOF) / 2)
+/* Two slopes within this share of each other are the same. */
+#define SAME_SLOPE 0.1
 
 /* Its bytes touched are then worked out, where code counts them. */
 static bool has_counters(const MatchedStep *step) {
@@ -22,18 +24,20 @@ static GrowthLaw law_of(const MatchedStep *step, Seen seen, const FitScope *scop
         if (2 * step->seen[size].values[SEEN_COUNTED] <= step->seen[size].values[SEEN_SECONDS])
             values[size] = 0;
     double grid = law_whole_power(scope->sizes, items);
-    bool small = step->seen[scope->steps->last].values[SEEN_SECONDS] < 2 * scope->machine->floor;
-    bool noisy = seen >= SEEN_FLOPS_TIME || (seen == SEEN_TOUCHED && has_counters(step));
-    return (noisy ? law_of_estimate : law_of_count)(scope->sizes, values,
-                                                    grid > 0 ? grid
-                                                    : small  ? 0
-                                                             : scope->data_power);
+    bool brief = step->seen[scope->steps->last].values[SEEN_SECONDS] < 2 * scope->machine->floor;
+    double otherwise = grid > 0 ? grid : brief ? 0 : scope->data_power;
+    if (seen < SEEN_FLOPS_TIME && !(seen == SEEN_TOUCHED && has_counters(step)))
+        return law_of_count(scope->sizes, values, otherwise);
+    /* These readings are noisy, and of a brief kernel they are mostly noise. */
+    return brief ? (GrowthLaw){.lead = values[scope->steps->last], .power = otherwise}
+                 : law_of_estimate(scope->sizes, values, otherwise);
 }
 
-/* Requests are exact, unless most of the bytes take a path that is not counted among them. */
+/* Requests are exact, but tensor cores may load by a path that is not counted among them. */
 static Seen bytes_of(const MatchedStep *step, const FitScope *scope) {
     const double *last = step->seen[scope->steps->last].values;
-    return last[SEEN_REQUESTED] > 0 && 2 * last[SEEN_REQUESTED] >= last[SEEN_TOUCHED]
+    return last[SEEN_REQUESTED] > 0 &&
+                   (last[SEEN_TENSOR_TIME] == 0 || 2 * last[SEEN_REQUESTED] >= last[SEEN_TOUCHED])
                ? SEEN_REQUESTED
                : SEEN_TOUCHED;
 }
@@ -87,12 +91,12 @@ static GrowthLaw traffic_law(const MatchedStep *step, const FitScope *scope) {
 }
 
 /* The seconds that the largest size's work adds, going by the sizes before `size` and at it. */
-static double marginal_seconds(const MatchedStep *step, const FitScope *scope,
-                               const GrowthLaw *work, size_t size) {
+static double marginal(const MatchedStep *step, Seen seconds, const FitScope *scope,
+                       const GrowthLaw *work, size_t size) {
     const FitSizes *sizes = scope->sizes;
-    if (size == 0 || step->seen[size - 1].values[SEEN_SECONDS] == 0 || work->power == 0)
+    if (size == 0 || step->seen[size - 1].values[seconds] == 0 || work->power == 0)
         return NAN;
-    return (step->seen[size].values[SEEN_SECONDS] - step->seen[size - 1].values[SEEN_SECONDS]) /
+    return (step->seen[size].values[seconds] - step->seen[size - 1].values[seconds]) /
            (law_at(work, sizes, sizes->n[size]) - law_at(work, sizes, sizes->n[size - 1]));
 }
 
@@ -112,19 +116,24 @@ static double least_mean_seconds(const MatchedStep *step, const FitScope *scope,
 static void fit_busy(const MatchedStep *step, const FitScope *scope, double start, KernelFit *fit) {
     size_t size = scope->steps->last;
     const double *last = step->seen[size].values;
-    double roof = fmax(last[SEEN_UNITS_TIME], last[SEEN_CACHE_TIME]);
     GrowthLaw work = law_scaled(law_of(step, work_of(step, scope), scope), 1);
     double mean = least_mean_seconds(step, scope, &work, start),
-           slope = marginal_seconds(step, scope, &work, size),
-           before = marginal_seconds(step, scope, &work, size - 1);
-    roof = fmin(roof, mean);
-    double usual = fmin(roof / USUAL_SHARE, sqrt(roof * mean)),
-           busy = fmin(fmax(isnan(slope) ? mean : slope, usual), mean);
-    double low = fmax(isnan(before) ? (isnan(slope) ? usual : 2 * busy - mean)
-                                    : fmin(before, busy * busy / before),
-                      roof),
-           high =
-               isnan(before) || fit->narrow ? mean : fmin(fmax(before, busy * busy / before), mean);
+           slope = marginal(step, SEEN_SECONDS, scope, &work, size),
+           before = marginal(step, SEEN_SECONDS, scope, &work, size - 1);
+    /* A table or weights pass through the caches at any size, and are no part of the slope. */
+    double cached =
+        fmin(last[SEEN_CACHE_TIME], marginal(step, SEEN_CACHE_TIME, scope, &work, size));
+    double roof = fmin(fmax(last[SEEN_UNITS_TIME], cached), mean);
+    /* Latency hides some of the slope, unless two in a row agree. */
+    double usual = fmin(roof / USUAL_SHARE, sqrt(roof * mean));
+    bool steady = slope > 0 && fabs(before / slope - 1) < SAME_SLOPE;
+    double busy = fmin(fmax(isnan(slope) ? mean : slope, steady ? roof : usual), mean);
+    double low = isnan(slope) ? usual : 2 * busy - mean, high = mean;
+    if (before > 0) {
+        low = fmin(before, busy * busy / before);
+        high = fmin(fmax(before, busy * busy / before), mean);
+    }
+    low = fmax(low, roof);
     /* With a share of the threads that fill the device, it has about that share of its speed. */
     if (fit->narrow && roof > 0 && work.power > 0) {
         double filled =
@@ -195,7 +204,7 @@ KernelFit kernel_fit_counted(const MatchedStep *step, const FitScope *scope) {
                      .seconds = last[SEEN_SECONDS],
                      .speed = 1,
                      .narrow = scope_is_narrow(scope, step)};
-    double start = fmin(scope->machine->floor, fit.seconds) / 2;
+    double start = KERNEL_START * fmin(scope->machine->floor, fit.seconds);
     fit.flops = law_scaled(
         law_of(step, work_of(step, scope) == SEEN_TENSOR_TIME ? SEEN_TENSOR_TIME : SEEN_FLOPS,
                scope),

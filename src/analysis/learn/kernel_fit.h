@@ -9,6 +9,8 @@
 
 /* Shares and doubts are taken at this many times the data. */
 #define DATA_AHEAD 16.0
+/* The share of the shortest kernel's period that a trace shows as its time; the rest is a gap. */
+#define KERNEL_START 0.5
 
 typedef struct {
     const Machine *machine;

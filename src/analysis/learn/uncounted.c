@@ -96,7 +96,7 @@ static GrowthLaw find_growth(const TimedKernel *kernel, KernelFit *fit, bool *at
         return (GrowthLaw){.power = least};
     double edge =
         cache_edge(kernel, bytes > 0 ? bytes : scope->footprint, kernel->small[SEEN_BYTES]);
-    double start = fmin(scope->machine->floor, small) / 2;
+    double start = KERNEL_START * fmin(scope->machine->floor, small);
     double seen = power_between(kernel, edge * (small - start), large - start);
     fit->narrow = scope_is_narrow(scope, kernel->step) && least > 0;
     if (fit->narrow)
@@ -125,7 +125,7 @@ static GrowthLaw find_growth(const TimedKernel *kernel, KernelFit *fit, bool *at
 static double fixed_seconds(const TimedKernel *kernel, GrowthLaw law) {
     const Machine *machine = kernel->scope->machine;
     double small = kernel->small[SEEN_SECONDS], large = kernel->large[SEEN_SECONDS];
-    double least = fmin(machine->floor, large) / 2;
+    double least = KERNEL_START * fmin(machine->floor, large);
     law.lead = 1;
     if (machine->processor || law.power == 0)
         return machine->processor ? least : large;
@@ -188,6 +188,13 @@ KernelFit kernel_fit_uncounted(const MatchedStep *step, const FitScope *scope) {
         growing.logarithmic = false;
         growing.under = 0;
     }
+    /* A grid that stays the same says nothing of the work, which may be as steep as its time hints.
+     */
+    double seconds[FIT_MAX_SIZES];
+    match_series(step, SEEN_SECONDS, seconds);
+    if (whole_power(&kernel, SEEN_ITEMS) == 0 && growing.power > 0 &&
+        law_slope(scope->sizes, seconds, last) > (1 + 2 * NOISE) * growing.power)
+        growing.over = 1;
     double noise = (fit.narrow ? 2 : 1) * NOISE * growing.power;
     growing.under = fmax(growing.under, noise);
     growing.over = fmax(growing.over, noise);

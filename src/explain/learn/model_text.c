@@ -271,7 +271,7 @@ static void add_kernel(const ProgramFit *fit, const FittedStep *step, const Mach
     if (kernel->groups.lead > 0)
         add_law(&kernel->groups, text);
     double exchange = profile_value(machine->profile, METRIC_EXCHANGE),
-           chain = law_value(&kernel->chain) - machine->floor;
+           chain = law_value(&kernel->chain) - KERNEL_START * machine->floor;
     if (exchange > 0 && chain > exchange)
         add_clause("  exchanges ", law_scaled(kernel->chain, round(chain / exchange)), text);
     GrowthLaw distance = {.lead = kernel->distance, .power = fit->data_power};
