@@ -185,6 +185,24 @@ static double fit_traffic(const MatchedStep *step, const FitScope *scope, double
     return moving / fit->speed;
 }
 
+/* What its work leaves of its time at the largest size. Traffic that does not shrink, as of
+ * weights, is already a fixed part at the smaller sizes, and then all sizes have a say. */
+static double fixed_seconds(const MatchedStep *step, const FitScope *scope, double moving,
+                            const KernelFit *fit) {
+    const GrowthLaw traffic = law_scaled(fit->bytes, moving);
+    bool stays = traffic.power == 0 || (traffic.rest > 0 && traffic.rest_power == 0);
+    double sum = 0, count = 0;
+    for (size_t size = stays ? 0 : scope->steps->last; size <= scope->steps->last; size++) {
+        double n = scope->sizes->n[size], seconds = step->seen[size].values[SEEN_SECONDS];
+        if (seconds > 0 && (fit->busy.power > 0 || size == scope->steps->last)) {
+            sum += seconds -
+                   fmax(law_at(&traffic, scope->sizes, n), law_at(&fit->busy, scope->sizes, n));
+            count++;
+        }
+    }
+    return count > 0 ? sum / count : 0;
+}
+
 /* Until the device is full, a kernel takes as long as one of its threads, and that time grows as it
  * was seen to. The work of all threads catches up with it, and then hides it. */
 static GrowthLaw hidden_chain(const MatchedStep *step, const FitScope *scope,
@@ -214,7 +232,7 @@ KernelFit kernel_fit_counted(const MatchedStep *step, const FitScope *scope) {
     /* The model has no chain on a processor. */
     if (scope->machine->processor && moving < fit.seconds - start)
         fit.busy = law_scaled(fit.busy, fit.seconds - start);
-    fit.chain.lead = fmax(fit.seconds - fmax(moving, law_value(&fit.busy)), start);
+    fit.chain.lead = fmax(fixed_seconds(step, scope, moving, &fit), start);
     fit.narrow &= law_value(&fit.busy) > moving;
     if (fit.narrow && fit.busy.power > 0)
         fit.chain = hidden_chain(step, scope, &fit.busy);
