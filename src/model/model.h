@@ -115,8 +115,8 @@ typedef struct Model {
     bool shipped;
     Traits traits;
     bool pads; /* it is an FFT, or calls fft_padded: its time jumps about with the factors of n */
-    bool has_learned_stage; /* that is not counted */
-    Precision precision;    /* the default */
+    bool has_learned_stage, has_inferred_stage;
+    Precision precision; /* the default */
     bool states_precision;
     Variable *variables;
     size_t variable_count, variable_capacity;
@@ -152,6 +152,10 @@ void model_free(Model *model);
 Steps model_steps(const Model *model, bool vendor);
 /* Whether those steps launch kernels, and wait at most after the last: one graph can hold them. */
 bool model_fits_a_graph(const Model *model, bool vendor);
+/* Whether it, or a stage of it, was learned from times with no counts. */
+static inline bool model_infers_counts(const Model *model) {
+    return (model->traits.learned && !model->traits.counted) || model->has_inferred_stage;
+}
 /* The parameter of that name, or NULL. */
 const Variable *model_parameter(const Model *model, const char *name);
 

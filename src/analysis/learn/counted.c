@@ -190,7 +190,7 @@ static double fit_traffic(const MatchedStep *step, const FitScope *scope, double
 static double fixed_seconds(const MatchedStep *step, const FitScope *scope, double moving,
                             const KernelFit *fit) {
     const GrowthLaw traffic = law_scaled(fit->bytes, moving);
-    bool stays = traffic.power == 0 || (traffic.rest > 0 && traffic.rest_power == 0);
+    bool stays = law_constant(&traffic) > 0;
     double sum = 0, count = 0;
     for (size_t size = stays ? 0 : scope->steps->last; size <= scope->steps->last; size++) {
         double n = scope->sizes->n[size], seconds = step->seen[size].values[SEEN_SECONDS];

@@ -20,6 +20,10 @@ double law_value(const GrowthLaw *law) {
     return law->lead + law->rest;
 }
 
+double law_constant(const GrowthLaw *law) {
+    return law->power == 0 ? law_value(law) : law->rest_power == 0 ? fmax(law->rest, 0) : 0;
+}
+
 GrowthLaw law_scaled(GrowthLaw law, double value) {
     double before = law_value(&law);
     law.rest = before > 0 ? law.rest * value / before : 0;

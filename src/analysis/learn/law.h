@@ -40,6 +40,8 @@ GrowthLaw law_of_line(const FitSizes *sizes, const double *values, double power)
 double law_at(const GrowthLaw *law, const FitSizes *sizes, double n);
 /* At the largest size. */
 double law_value(const GrowthLaw *law);
+/* The part of that which does not grow. */
+double law_constant(const GrowthLaw *law);
 /* The same growth, with that value at the largest size. */
 GrowthLaw law_scaled(GrowthLaw law, double value);
 /* The power of n from the value before size `index` to that one; NaN unless both are above 0. */

@@ -274,7 +274,10 @@ static void add_kernel(const ProgramFit *fit, const FittedStep *step, const Mach
            chain = law_value(&kernel->chain) - KERNEL_START * machine->floor;
     if (exchange > 0 && chain > exchange)
         add_clause("  exchanges ", law_scaled(kernel->chain, round(chain / exchange)), text);
-    GrowthLaw distance = {.lead = kernel->distance, .power = fit->data_power};
+    /* Bytes that it moves at any size, as of weights, always lie between two uses. */
+    double steady = fmin(law_constant(&kernel->bytes), kernel->distance);
+    GrowthLaw distance = {
+        .lead = kernel->distance - steady, .power = fit->data_power, .rest = steady};
     if (kernel->unexplained) {
         add_unexplained(kernel, distance, text);
     } else if (law_value(&kernel->bytes) >= 1) {

@@ -98,7 +98,7 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
     if (!isnan(footprint))
         string_format(arrays, sizeof arrays, " %s arrays take %s%s.",
                       staged ? "At the peak, their" : "Its", bytes_label(footprint).text, room);
-    if ((model->traits.learned && !model->traits.counted) || model->has_learned_stage)
+    if (model_infers_counts(model))
         findings_add(
             &table->findings, FINDING_WARNING, "counts-inferred",
             "%s bytes and flops are inferred from traced times, not counted.%s%g{footprint:unsaid}",

@@ -113,8 +113,8 @@ Status stages_read(Reader *reader) {
         if (parameter && parameter->numerical)
             mark_numerical(job, &binding->value);
     }
-    job->has_learned_stage |= (stage->model->traits.learned && !stage->model->traits.counted) ||
-                              stage->model->has_learned_stage;
+    job->has_learned_stage |= stage->model->traits.learned || stage->model->has_learned_stage;
+    job->has_inferred_stage |= model_infers_counts(stage->model);
     /* A length to pad to means something only if the stage's n is the job's. */
     const Binding *size = stage_binding(stage, "n");
     job->pads |= stage->model->pads &&
