@@ -10,7 +10,7 @@
 /* Buffers that take half of a kernel's time set its growth; a quarter makes traffic likelier. */
 #define MOSTLY 2.0
 #define LIKELY 4.0
-/* Noise moves a time's power by this much, and each power is that share of itself in doubt. */
+/* Noise moves a time's power by this much, and each power is uncertain by that share of it. */
 #define NOISE 0.05
 /* The share of a pass below which a kernel is minor. */
 #define MINOR 0.1
