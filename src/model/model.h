@@ -93,7 +93,8 @@ typedef struct {
 /* What kind of thing a model is. Its file declares these; its name says nothing. */
 typedef struct {
     bool fft;                     /* a transform of n by ny by nz points */
-    bool learned;                 /* its counts stand for times */
+    bool learned;                 /* it was fitted to traces */
+    bool counted;                 /* whose kernels' work was counted */
     bool sparse;                  /* it takes a matrix's facts, as the parameter nnz and others */
     bool batchable;               /* one call could do many independent problems */
     bool solver;                  /* an iteration towards the solution of a square system */
@@ -114,7 +115,7 @@ typedef struct Model {
     bool shipped;
     Traits traits;
     bool pads; /* it is an FFT, or calls fft_padded: its time jumps about with the factors of n */
-    bool has_learned_stage;
+    bool has_learned_stage, has_inferred_stage;
     Precision precision; /* the default */
     bool states_precision;
     Variable *variables;
@@ -151,6 +152,10 @@ void model_free(Model *model);
 Steps model_steps(const Model *model, bool vendor);
 /* Whether those steps launch kernels, and wait at most after the last: one graph can hold them. */
 bool model_fits_a_graph(const Model *model, bool vendor);
+/* Whether it, or a stage of it, was learned from times with no counts. */
+static inline bool model_infers_counts(const Model *model) {
+    return (model->traits.learned && !model->traits.counted) || model->has_inferred_stage;
+}
 /* The parameter of that name, or NULL. */
 const Variable *model_parameter(const Model *model, const char *name);
 

@@ -113,7 +113,7 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
                       staged ? "At the peak, its" : "Its", bytes_label(footprint).text, room);
     findings_add(&table->findings, FINDING_COMPARISON, "footprint", "%s%g{footprint:unsaid}",
                  arrays, footprint);
-    if (model->traits.learned || model->has_learned_stage)
+    if (model_infers_counts(model))
         findings_add(&table->findings, FINDING_WARNING, "counts-inferred",
                      "%s bytes and flops are inferred from traced times, not "
                      "counted.%g{footprint:unsaid}",
