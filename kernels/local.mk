@@ -11,5 +11,7 @@ KERNELS = \
 	kernels/whole.cl \
 	kernels/stream.cl \
 	kernels/delay.cl \
+	kernels/tally.h \
+	kernels/patches.cuh \
 	kernels/peak.cl
 EXTRA_DIST += $(KERNELS)

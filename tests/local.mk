@@ -54,6 +54,7 @@ CLI_TESTS += tests/cli/compare.sh
 CLI_TESTS += tests/cli/learn.sh
 CLI_TESTS += tests/cli/cuda.sh tests/cli/libraries.sh
 CLI_TESTS += tests/cli/cupti.sh
+CLI_TESTS += tests/cli/sanitizer.sh
 CLI_TESTS += tests/cli/steps.sh
 CLI_TESTS += tests/cli/drivers.sh
 CLI_TESTS += tests/cli/faults.sh

@@ -6,6 +6,7 @@
 
 #define INTERPOSER "libperfmodel-trace.so"
 #define CUDA_TRACER "libperfmodel-trace-cuda.so"
+#define CUDA_COUNTER "libperfmodel-trace-sanitizer.so"
 
 /* Looks beside the program, and then where it was installed. */
 Status library_find(const char *name, char path[PATH_SIZE], Error *error);

@@ -35,7 +35,7 @@ libperfmodel_trace_so_SOURCES += src/capture/opencl/transfers.c
 libperfmodel_trace_so_SOURCES += src/capture/opencl/waits.c
 
 if HAVE_CUPTI
-interposer_PROGRAMS += libperfmodel-trace-cuda.so
+interposer_PROGRAMS += libperfmodel-trace-cuda.so libperfmodel-trace-sanitizer.so
 endif
 libperfmodel_trace_cuda_so_CFLAGS = $(libperfmodel_trace_so_CFLAGS)
 libperfmodel_trace_cuda_so_LDFLAGS = $(libperfmodel_trace_so_LDFLAGS)
@@ -50,3 +50,24 @@ libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/cards.c src/capture/cuda/
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/cubin.c src/capture/cuda/cubin.h
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/injected.c src/capture/cuda/injected.h
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/watch.c src/capture/cuda/watch.h
+
+# It needs only a little of some of these files.
+libperfmodel_trace_sanitizer_so_CFLAGS = $(libperfmodel_trace_so_CFLAGS) -ffunction-sections -fdata-sections
+libperfmodel_trace_sanitizer_so_LDFLAGS = $(libperfmodel_trace_so_LDFLAGS) -Wl,--gc-sections
+libperfmodel_trace_sanitizer_so_LDADD = $(libperfmodel_trace_so_LDADD)
+nodist_libperfmodel_trace_sanitizer_so_SOURCES = embedded_files.c
+libperfmodel_trace_sanitizer_so_SOURCES = src/capture/nvtx.c src/capture/writer.c src/capture/cuda/cubin.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/base/embedded.c src/base/error.c src/base/text.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/analysis/trace/counted.c src/analysis/trace/kernel_names.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/device/library.c src/device/program.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/device/cuda/compile.c src/device/cuda/driver.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/device/cuda/folders.c src/device/cuda/toolkit.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/api.h src/capture/sanitizer/callbacks.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/contexts.c src/capture/sanitizer/contexts.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/flow.c src/capture/sanitizer/flow.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/library.c src/capture/sanitizer/library.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/sass.c src/capture/sanitizer/sass.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/streams.c src/capture/sanitizer/streams.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/tallies.c src/capture/sanitizer/tallies.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/variants.c src/capture/sanitizer/variants.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/work.c src/capture/sanitizer/work.h

@@ -111,7 +111,8 @@ static Status build_environment(Session *session, Error *error) {
     string_copy(tracer, sizeof tracer, session->interposer);
 #endif
 #ifdef HAVE_CUPTI
-    TRY(library_find(CUDA_TRACER, tracer, error));
+    bool by_code = session->choice.count_by == COUNTED_BY_CODE;
+    TRY(library_find(by_code ? CUDA_COUNTER : CUDA_TRACER, tracer, error));
     text_printf(&session->variables[session->variable_count++], "CUDA_INJECTION64_PATH=%s", tracer);
 #endif
     if (session->choice.mark) /* either tracer takes ranges */

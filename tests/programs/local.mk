@@ -34,6 +34,7 @@ tests_programs_fake_libraries_so_LDADD = $(INTERPOSER_LIBS)
 
 if HAVE_CUPTI
 CUDA_SUBJECTS = tests/programs/libcupti.so.12 tests/programs/cuda_program
+CUDA_SUBJECTS += tests/programs/libsanitizer-public.so tests/programs/sanitizer_program
 check_PROGRAMS += $(CUDA_SUBJECTS)
 endif
 tests_programs_libcupti_so_12_SOURCES = tests/programs/fake_cupti.c
@@ -43,3 +44,10 @@ tests_programs_libcupti_so_12_LDADD = $(INTERPOSER_LIBS)
 tests_programs_cuda_program_SOURCES = tests/programs/fake_cupti.c
 tests_programs_cuda_program_CFLAGS = -std=c11 $(WARNINGS) -DPROGRAM
 tests_programs_cuda_program_LDADD = $(INTERPOSER_LIBS)
+tests_programs_libsanitizer_public_so_SOURCES = tests/programs/fake_sanitizer.c
+tests_programs_libsanitizer_public_so_CFLAGS = $(tests_programs_libcupti_so_12_CFLAGS)
+tests_programs_libsanitizer_public_so_LDFLAGS = -shared
+tests_programs_libsanitizer_public_so_LDADD = $(INTERPOSER_LIBS)
+tests_programs_sanitizer_program_SOURCES = tests/programs/fake_sanitizer.c
+tests_programs_sanitizer_program_CFLAGS = $(tests_programs_cuda_program_CFLAGS)
+tests_programs_sanitizer_program_LDADD = $(INTERPOSER_LIBS)

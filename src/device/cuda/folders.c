@@ -9,7 +9,7 @@
 /* Wheels go in nvidia/cu13, or before CUDA 13 in a folder for each library. */
 #define IN_PACKAGES "nvidia/*/lib"
 #define IN_PREFIX                                                                                  \
-    "{lib64,lib,targets/*/lib,extras/CUPTI/lib64,lib{,64}/python3*/"                               \
+    "{lib64,lib,targets/*/lib,extras/CUPTI/lib64,compute-sanitizer,lib{,64}/python3*/"             \
     "{site,dist}-packages/" IN_PACKAGES "}"
 
 void folder_match(const char *folder, const char *pattern, glob_t *matches) {

@@ -9,6 +9,8 @@
 
 #define JIT_LINK "{.,../../nvjitlink/lib}/libnvJitLink.so.*"
 
+enum { UNNUMBERED = -1 };
+
 static const struct {
     const char *title, *stem;
     int lag; /* of its file's number behind CUDA's: libcufft.so.12 is of CUDA 13 */
@@ -20,6 +22,8 @@ static const struct {
     [TOOLKIT_CUSPARSE] = {"cuSPARSE", "cusparse", 0, "cusparse", "libcusparse", JIT_LINK},
     [TOOLKIT_CUFFT] = {"cuFFT", "cufft", 1, "cufft", "libcufft", JIT_LINK},
     [TOOLKIT_CUPTI] = {"CUPTI", "cupti", 0, "cuda-cupti", "cuda-cupti", NULL},
+    [TOOLKIT_SANITIZER] = {"Compute Sanitizer", "sanitizer-public", UNNUMBERED, NULL,
+                           "cuda-sanitizer-api", NULL},
 };
 
 int toolkit_newest_release(int major, int capability) {
@@ -72,8 +76,10 @@ static bool try_folders(const ToolkitSearch *search, const glob_t *folders, cons
 
 static bool try_release(const ToolkitSearch *search, int major, Error *refusal) {
     char name[64];
-    string_format(name, sizeof name, "lib%s.so.%d", libraries[search->library].stem,
-                  major - libraries[search->library].lag);
+    int lag = libraries[search->library].lag;
+    string_format(name, sizeof name, "lib%s.so.%d", libraries[search->library].stem, major - lag);
+    if (lag == UNNUMBERED)
+        *strrchr(name, '.') = '\0';
     glob_t near = {0}, installed = {0};
     if (search->beside)
         cuda_folders_beside(search->beside, &near);
@@ -100,9 +106,11 @@ Status toolkit_load(const ToolkitSearch *search, Error *error) {
         error_append(error, " to %d", search->newest);
     if (*refusal.message)
         error_append(error, " (%.300s)", refusal.message);
-    error_append(error,
-                 "; activate an environment that has it, set CUDA_HOME, or run 'pip install "
-                 "nvidia-%s%s' or 'conda install -c conda-forge %s cuda-version=%d'",
-                 library->pip, search->newest == 12 ? "-cu12" : "", library->conda, search->newest);
+    error_append(error, "; activate an environment that has it, set CUDA_HOME, or run ");
+    if (library->pip)
+        error_append(error, "'pip install nvidia-%s%s' or ", library->pip,
+                     search->newest == 12 ? "-cu12" : "");
+    error_append(error, "'conda install -c conda-forge %s cuda-version=%d'", library->conda,
+                 search->newest);
     return STATUS_NO_DEVICE;
 }

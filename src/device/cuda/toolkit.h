@@ -11,7 +11,8 @@ typedef enum {
     TOOLKIT_CUBLAS,
     TOOLKIT_CUSPARSE,
     TOOLKIT_CUFFT,
-    TOOLKIT_CUPTI
+    TOOLKIT_CUPTI,
+    TOOLKIT_SANITIZER
 } ToolkitLibrary;
 
 typedef struct ToolkitSearch {

@@ -1,0 +1,120 @@
+#include "capture/sanitizer/variants.h"
+
+#include "capture/cuda/cubin.h"
+#include "capture/sanitizer/library.h"
+
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+
+/* An argument may be new at each launch, as a step's number is. Those beyond so many variants of a
+ * kernel and grid are one more. */
+enum { MOST_VARIANTS = 32 };
+/* A variant is counted at its launches 1, 4, 16 and so on; or at all, once they have differed. */
+enum { INTERVAL_GROWTH = 4 };
+#define SAME_WORK 0.1
+/* The seconds that may go to variants' first launches, unless the user has asked for counts, and
+ * to their later ones. */
+#define FIRST_SECONDS 6.0
+#define PATIENT_SECONDS 60.0
+#define REPEAT_SECONDS 2.0
+
+typedef struct {
+    LaunchVariant rest;
+    size_t variants;
+} LaunchShape;
+
+static void *tree; /* of LaunchShape, and of LaunchVariant */
+static double spent[2];
+
+/* Linux maps a GPU's memory in the upper part of a process's 47 or 48 bits. */
+static bool is_address(uint64_t word) {
+    return word >> 44 != 0 && word >> 48 == 0;
+}
+
+static uint64_t hash_values(uint64_t hash, const char *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + at, size - at < sizeof word ? size - at : sizeof word);
+        hash = hash_words(hash, &(uint64_t){is_address(word) ? 1 : word}, 1);
+    }
+    return hash;
+}
+
+uint64_t variant_hash_arguments(const char *kernel, void **arguments, void **extra) {
+    const char *packed = NULL;
+    size_t size = 0;
+    for (; extra && extra[0] != CU_LAUNCH_PARAM_END; extra += 2)
+        if ((uintptr_t)extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT)
+            packed = extra[1];
+        else if ((uintptr_t)extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT)
+            size = *(const size_t *)extra[1];
+    uint64_t hash = packed ? hash_values(0, packed, size) : 0;
+    Signature signature;
+    if (arguments && cubin_find(kernel, &signature))
+        for (size_t i = 0; i < signature.count; i++)
+            hash = hash_values(hash, arguments[i], signature.sizes[i]);
+    return hash;
+}
+
+static int by_key(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static void *find(uint64_t key) {
+    void **found = tfind(&key, &tree, by_key);
+    return found ? *found : NULL;
+}
+
+static void *insert(uint64_t key, uint32_t name, size_t size) {
+    LaunchVariant *variant = calloc(1, size);
+    if (!variant)
+        return NULL;
+    *variant = (LaunchVariant){.key = key, .name = name};
+    if (tsearch(variant, &tree, by_key))
+        return variant;
+    free(variant);
+    return NULL;
+}
+
+LaunchVariant *variant_add_launch(const SanitizerLaunch *launch, uint64_t module,
+                                  uint64_t arguments) {
+    const uint32_t *grid = launch->grid, *block = launch->block;
+    const uint64_t words[] = {
+        (uintptr_t)launch->function, grid[0], grid[1], grid[2], block[0], block[1], block[2]};
+    uint64_t key = hash_words(hash_words(0, &module, 1), words, COUNT_OF(words));
+    LaunchShape *shape = find(key);
+    if (!shape && !(shape = insert(key, record_share(shared, launch->name), sizeof *shape)))
+        return NULL;
+    key = hash_words(key, &arguments, 1);
+    LaunchVariant *variant = find(key);
+    if (!variant && shape->variants < MOST_VARIANTS) {
+        variant = insert(key, shape->rest.name, sizeof *variant);
+        shape->variants++;
+    }
+    variant = variant ? variant : &shape->rest;
+    variant->launches++;
+    return variant;
+}
+
+bool variant_is_due(const LaunchVariant *variant) {
+    if (variant->counted == 0)
+        return spent[false] < (shared->patient ? PATIENT_SECONDS : FIRST_SECONDS);
+    return (variant->varies || variant->launches >= variant->due) &&
+           spent[true] + variant->seconds < REPEAT_SECONDS;
+}
+
+void variant_note_count(LaunchVariant *variant, const CountedWork *work, double seconds) {
+    double amount = fmax(work->values[COUNTED_USED_BYTES], 0) + fmax(counted_flops(work), 0);
+    variant->varies |= variant->counted > 0 &&
+                       fabs(amount - variant->work) > SAME_WORK * fmax(amount, variant->work);
+    variant_spend(variant->counted++ > 0, seconds);
+    variant->due = variant->launches * INTERVAL_GROWTH;
+    variant->work = amount;
+    variant->seconds = seconds;
+}
+
+void variant_spend(bool repeated, double seconds) {
+    spent[repeated] += seconds;
+}
