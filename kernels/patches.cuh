@@ -3,6 +3,15 @@
 
 enum { READS = 1, WRITES = 2, PREFETCHES = 8, MOST_PROBES = 256 };
 
+INLINE const LaunchTally *find_tally(const LaunchTally *given) {
+    if (!given || given->number != 0)
+        return given;
+    ulong grid;
+    asm("mov.u64 %0, %%gridid;" : "=l"(grid));
+    const LaunchTally *node = given + 1 + grid % NODE_TALLIES;
+    return node->number != 0 && node->grid == grid ? node : nullptr;
+}
+
 INLINE void add(const LaunchTally *tally, TallyWord word, TallyWord amount) {
     uint unit;
     asm("mov.u32 %0, %%smid;" : "=r"(unit));
@@ -61,7 +70,7 @@ INLINE void add_access(const LaunchTally *tally, uint lanes, ulong address, uint
 }
 
 PATCH on_global(const LaunchTally *tally, ulong at, ulong address, uint size, uint flags) {
-    if (!tally || flags & PREFETCHES)
+    if (!(tally = find_tally(tally)) || flags & PREFETCHES)
         return 0;
     uint lanes = visit(tally, at);
     if (flags & READS)
@@ -73,13 +82,13 @@ PATCH on_global(const LaunchTally *tally, ulong at, ulong address, uint size, ui
 
 /* cp.async, which has no source where it only fills with zeros. */
 PATCH on_copy(const LaunchTally *tally, ulong at, ulong source, uint target, uint size) {
-    if (tally)
+    if ((tally = find_tally(tally)))
         add_access(tally, visit(tally, at), source, size, false);
     return 0;
 }
 
 PATCH on_leave(const LaunchTally *tally, ulong at) {
-    uint lanes = tally ? visit(tally, at) : 0;
+    uint lanes = (tally = find_tally(tally)) ? visit(tally, at) : 0;
     if (leads(lanes))
         add(tally, TALLY_EXITS, __popc(lanes));
     return 0;
@@ -88,13 +97,13 @@ PATCH on_leave(const LaunchTally *tally, ulong at) {
 /* wgmma, which reports also where its predicate is false. */
 PATCH on_product(const LaunchTally *tally, ulong at, uint a, uint a_size, uint b, uint b_size,
                  uint flags, uint lanes) {
-    if (tally && lanes != 0)
+    if (lanes != 0 && (tally = find_tally(tally)))
         visit(tally, at);
     return 0;
 }
 
 PATCH on_other(const LaunchTally *tally, ulong at) {
-    if (tally)
+    if ((tally = find_tally(tally)))
         visit(tally, at);
     return 0;
 }

@@ -11,6 +11,10 @@ enum { TALLY_STRIPES = 16 };
 /* A chunk's key has a launch's number in this many bits. */
 enum { TALLY_NUMBER_BITS = 16 };
 
+/* A graph's nodes are all given one address: that of an empty tally, after which are so many, each
+ * in the place of its grid's number. */
+enum { NODE_TALLIES = 4096 };
+
 /* The words of a stripe. */
 enum {
     TALLY_TOUCHED,   /* sectors, each once if it was read and once if it was written */
@@ -30,6 +34,7 @@ typedef struct {
     TallyWord code, instructions; /* the kernel's first address, and its length */
     TallyWord *stripes;
     TallyWord stripe_words;
+    TallyWord grid; /* of a graph's node */
 } LaunchTally;
 
 #endif

@@ -1,9 +1,10 @@
 /* A stand-in for Compute Sanitizer, and with -DPROGRAM a program that plays the driver's part:
- *   sanitizer_program queued|graphs|sizes|unpatched|lost|refused STEPS
+ *   sanitizer_program queued|graphs|sizes|unpatched|lost|refused|stuck STEPS
  * Each step launches the kernel `scale` of `cuda_program queued 1024`, and the program prints how
  * many launches were patched. Nothing runs: a patched launch is given the tally that `run` tells
  * of. With `sizes`, an argument makes every second launch loop three times as often. A patch has no
- * effect with `unpatched`, and fails with `refused`; and `lost` fills the table of chunks.
+ * effect with `unpatched`, and fails with `refused`; and `lost` fills the table of chunks. With
+ * `stuck` a patched launch never ends, which takes a minute to find.
  *
  * LOOPED and SKIPPED are two of the kernel's instructions, as two words in hexadecimal. */
 #include "capture/sanitizer/api.h"
@@ -16,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // NOLINTBEGIN(readability-*,misc-unused-parameters,performance-no-int-to-ptr): as in its headers
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -28,7 +30,7 @@ long fake_play(const char *wanted, long steps);
 #define SCALE "_ZN4demo5scaleIdEEvPT_"
 enum { GROUPS = 1024, GROUP_SIZE = 256, THREADS = GROUPS * GROUP_SIZE, INSTRUCTIONS = 8 };
 
-static SanitizerCallback subscriber;
+static SanitizerCallback subscribed;
 static const char *mode;
 static bool enabled[16][1024], has_patches, patched, in_launch;
 static const LaunchTally *tally;
@@ -44,15 +46,16 @@ static bool is_mode(const char *name) {
     }
 
 // clang-format off
-RETURNS(sanitizerEnableCallback(uint32_t on, void *handle, int domain, uint32_t point),
+RETURNS(sanitizerEnableCallback(uint32_t on, void *subscriber, int domain, uint32_t point),
         enabled[domain][point] = on, 0)
 RETURNS(sanitizerGetResultString(int result, const char **text), *text = "A_REFUSAL", 0)
-/* The real one would hang. */
+RETURNS(sanitizerGetStreamHandle(CUcontext context, CUstream stream, void **handle), *handle = NULL, 0)
+/* Within a launch, the real ones would hang. */
 RETURNS(sanitizerAddPatches(const void *image, CUcontext context), has_patches = !in_launch, 0)
 RETURNS(sanitizerPatchInstructions(PatchPoint point, CUmodule module, const char *patch), ,
         !has_patches)
-RETURNS(sanitizerPatchModule(CUmodule module), patched = !is_mode("refused"), !patched)
-RETURNS(sanitizerUnpatchModule(CUmodule module), patched = false, 0)
+RETURNS(sanitizerPatchModule(CUmodule module), patched = !in_launch && !is_mode("refused"), !patched)
+RETURNS(sanitizerUnpatchModule(CUmodule module), patched &= in_launch, patched)
 RETURNS(sanitizerGetFunctionPcAndSize(CUmodule module, const char *name, uint64_t *at,
                                       uint64_t *size), *at = *size = 0, 0)
 RETURNS(sanitizerSetLaunchCallbackData(void *launch, CUfunction kernel, void *stream,
@@ -61,7 +64,7 @@ RETURNS(sanitizerAlloc(CUcontext context, void **memory, size_t size), *memory =
 RETURNS(sanitizerAllocHost(CUcontext context, void **memory, size_t size),
         *memory = malloc(size), 0)
 RETURNS(sanitizerMemset(void *memory, int byte, size_t size, void *stream),
-        memset(memory, byte, size), 0)
+        memset(memory, byte, tally && is_mode("stuck") ? 0 : size), 0)
 RETURNS(sanitizerMemcpyHostToDeviceAsync(void *target, void *source, size_t size, void *stream),
         memcpy(target, source, size), 0)
 RETURNS(sanitizerMemcpyDeviceToHost(void *target, void *source, size_t size, void *stream),
@@ -69,17 +72,18 @@ RETURNS(sanitizerMemcpyDeviceToHost(void *target, void *source, size_t size, voi
 RETURNS(sanitizerStreamSynchronize(void *stream), , 0)
 // clang-format on
 
-int sanitizerSubscribe(void **handle, SanitizerCallback callback, void *unused) {
+int sanitizerSubscribe(void **subscriber, SanitizerCallback callback, void *unused) {
     Dl_info own = {0};
-    dladdr(&subscriber, &own);
+    dladdr(&subscribed, &own);
     dlopen(own.dli_fname, RTLD_LAZY | RTLD_GLOBAL); /* for the program to find */
-    subscriber = callback;
+    subscribed = callback;
     return 0;
 }
 
 static void tell(int domain, uint32_t point, const void *facts) {
+    in_launch = domain == DOMAIN_LAUNCH || domain == DOMAIN_GRAPH;
     if (enabled[domain][point])
-        subscriber(NULL, domain, point, facts);
+        subscribed(NULL, domain, point, facts);
 }
 
 static void read_instruction(const char *variable, uint64_t *words) {
@@ -140,13 +144,33 @@ static void run(TallyWord rounds) {
     }
 }
 
+static void instantiate(CUcontext context) {
+    CUgraphExec graph = (void *)&mode;
+    SanitizerCall call = {.name = "cuGraphInstantiateWithFlags",
+                          .parameters =
+                              &(cuGraphInstantiateWithFlags_params){.phGraphExec = &graph},
+                          .result = &(CUresult){CUDA_SUCCESS},
+                          .context = context};
+    tell(DOMAIN_DRIVER, CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags, &call);
+    call.returning = true;
+    tell(DOMAIN_DRIVER, CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags, &call);
+}
+
 static void launch_graph(const SanitizerLaunch *launch) {
     SanitizerGraph graph = {.on = launch->on};
+    SanitizerCall call = {.name = "cuGraphLaunch",
+                          .parameters = &(cuGraphLaunch_params){.hGraph = (void *)&mode},
+                          .context = launch->on.context};
+    tell(DOMAIN_DRIVER, CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, &call);
     tell(DOMAIN_GRAPH, GRAPH_BEGINS, &graph);
     tell(DOMAIN_GRAPH, NODE_BEGINS,
-         &(SanitizerNode){.type = CU_GRAPH_NODE_TYPE_KERNEL, .launch = *launch});
+         &(SanitizerNode){
+             .node = (void *)launch, .type = CU_GRAPH_NODE_TYPE_KERNEL, .launch = *launch});
+    tally = tally ? &tally[1 + launch->number] : NULL;
     run(4);
     tell(DOMAIN_GRAPH, GRAPH_QUEUED, &graph);
+    call.returning = true;
+    tell(DOMAIN_DRIVER, CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, &call);
 }
 
 static void launch_kernel(const SanitizerLaunch *launch, long step) {
@@ -155,7 +179,10 @@ static void launch_kernel(const SanitizerLaunch *launch, long step) {
     size_t size = sizeof arguments;
     void *extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, arguments, CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
                      CU_LAUNCH_PARAM_END};
-    SanitizerCall call = {.parameters = &(cuLaunchKernel_params){.extra = extra}};
+    SanitizerCall call = {.name = "cuLaunchKernel",
+                          .parameters =
+                              &(cuLaunchKernel_params){.f = (void *)launch->module, .extra = extra},
+                          .context = launch->on.context};
     tell(DOMAIN_DRIVER, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &call);
     tell(DOMAIN_LAUNCH, LAUNCH_BEGINS, launch);
     run(rounds);
@@ -165,16 +192,18 @@ static void launch_kernel(const SanitizerLaunch *launch, long step) {
 }
 
 long fake_play(const char *wanted, long steps) {
-    SanitizerModule module = {.context = (void *)&subscriber, .module = (void *)&mode};
+    SanitizerModule module = {.context = (void *)&subscribed, .module = (void *)&mode};
     SanitizerLaunch launch = {.on = {module.context},
                               .module = module.module,
                               .name = SCALE,
+                              .number = 7,
                               .grid = {GROUPS, 1, 1},
                               .block = {GROUP_SIZE, 1, 1}};
     long slowed = 0;
     mode = wanted;
     load_module(&module);
-    in_launch = true;
+    if (is_mode("graphs"))
+        instantiate(module.context);
     for (long step = 0; step < steps; step++, slowed += patched) {
         tally = NULL;
         if (is_mode("graphs"))
@@ -182,6 +211,8 @@ long fake_play(const char *wanted, long steps) {
         else
             launch_kernel(&launch, step);
     }
+    if (is_mode("stuck"))
+        pause();
     tell(DOMAIN_RESOURCE, MODULE_ENDING, &module);
     tell(DOMAIN_RESOURCE, CONTEXT_ENDING, &module);
     return slowed;

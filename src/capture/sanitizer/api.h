@@ -32,7 +32,8 @@ typedef struct {
     int returning;
     const char *name;
     const void *parameters, *result;
-    const char *kernel;
+    const char *symbol; /* not always a kernel's name */
+    CUcontext context;
 } SanitizerCall;
 
 /* Of a context too, which has only the first field. */
@@ -77,7 +78,8 @@ typedef struct {
 
 typedef void (*SanitizerCallback)(void *unused, int domain, uint32_t point, const void *facts);
 
-/* Each returns 0 for success. Unlike the driver's functions, they may be used in a callback. */
+/* Each returns 0 for success. Unlike the driver's functions, they may be used in a callback; but
+ * those that add patches or change a module hang in one of DOMAIN_LAUNCH or DOMAIN_GRAPH. */
 // NOLINTBEGIN(readability-identifier-naming)
 int sanitizerSubscribe(void **subscriber, SanitizerCallback callback, void *unused);
 int sanitizerEnableCallback(uint32_t on, void *subscriber, int domain, uint32_t point);
@@ -93,6 +95,7 @@ int sanitizerAllocHost(CUcontext context, void **memory, size_t size);
 int sanitizerMemset(void *memory, int byte, size_t size, void *stream);
 int sanitizerMemcpyHostToDeviceAsync(void *target, void *source, size_t size, void *stream);
 int sanitizerMemcpyDeviceToHost(void *target, void *source, size_t size, void *stream);
+int sanitizerGetStreamHandle(CUcontext context, CUstream stream, void **handle);
 int sanitizerStreamSynchronize(void *stream);
 // NOLINTEND(readability-identifier-naming)
 
@@ -101,7 +104,7 @@ int sanitizerStreamSynchronize(void *stream);
     X(sanitizerSubscribe) X(sanitizerEnableCallback) X(sanitizerGetResultString) \
     X(sanitizerAddPatches) X(sanitizerPatchInstructions) X(sanitizerPatchModule) \
     X(sanitizerUnpatchModule) X(sanitizerGetFunctionPcAndSize) X(sanitizerSetLaunchCallbackData) \
-    X(sanitizerAlloc) X(sanitizerAllocHost) X(sanitizerMemset) \
+    X(sanitizerGetStreamHandle) X(sanitizerAlloc) X(sanitizerAllocHost) X(sanitizerMemset) \
     X(sanitizerMemcpyHostToDeviceAsync) X(sanitizerMemcpyDeviceToHost) X(sanitizerStreamSynchronize)
 // clang-format on
 

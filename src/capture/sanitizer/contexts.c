@@ -1,7 +1,6 @@
 #include "capture/sanitizer/contexts.h"
 
-#include "analysis/trace/kernel_names.h"
-#include "capture/cuda/cubin.h"
+#include "base/text.h"
 #include "capture/sanitizer/library.h"
 #include "capture/sanitizer/streams.h"
 #include "capture/sanitizer/tallies.h"
@@ -11,42 +10,47 @@
 typedef struct {
     CUmodule handle;
     uint64_t number;
-    char *cubin;
-    size_t size;
-    bool patched, refused;
-    bool wanted, repeated; /* a launch of it is due; and only such as have been counted before */
-    double cost;           /* the seconds that it took to patch */
-    double waste;          /* those of the launches since that were counted without being due */
+    SassCubin cubin;
+    bool refused;
+    uint64_t patched; /* when it was; 0 if it is not */
+    double cost;      /* the seconds that it took to patch */
+    double waste;     /* those of the launches since that were counted without being due */
 } CountedModule;
 
 typedef struct {
+    CUgraphExec handle;
+    uint64_t made;
+} UnlaunchedGraph;
+
+typedef struct CountedContext {
+    struct CountedContext *next;
     CUcontext handle;
     bool met, failed;
     CountedCard card;
     CountedModule *modules;
     size_t module_count, capacity;
+    UnlaunchedGraph *graphs;
+    size_t graph_count, graph_capacity;
     StreamWatch streams;
     TallyStore tallies;
-    bool counting;  /* the launch that is being queued has a tally */
     uint64_t began; /* when the device was last seen idle */
 } CountedContext;
 
-static CountedContext **contexts;
-static size_t context_count, context_capacity;
+static CountedContext *contexts;
 
 static double seconds_since(uint64_t start) {
     return (double)(record_clock() - start) * 1e-9;
 }
 
 static CountedContext *find_context(CUcontext handle, bool create) {
-    for (size_t i = 0; i < context_count; i++)
-        if (contexts[i]->handle == handle)
-            return contexts[i];
+    for (CountedContext *known = contexts; known; known = known->next)
+        if (known->handle == handle)
+            return known;
     CountedContext *context = create ? calloc(1, sizeof *context) : NULL;
-    if (!context || !ARRAY_ADD(contexts, context_count, context_capacity, context)) {
-        free(context);
+    if (!context)
         return NULL;
-    }
+    context->next = contexts;
+    contexts = context;
     context->handle = handle;
     if (streams_start(&context->streams, handle, &(Error){0}) != STATUS_OK)
         record_uncounted(shared, "Compute Sanitizer cannot allocate pinned memory");
@@ -67,7 +71,7 @@ static bool succeeds(CountedContext *context, Status status, const Error *cause)
     return status == STATUS_OK;
 }
 
-/* The driver cannot load the patches from within a launch. */
+/* This is done as a module is loaded, since within a launch it would hang. */
 static Status prepare(CountedContext *context, Error *error) {
     if (!(context->met = sanitizer_find_card(&context->card)))
         return STATUS_OK;
@@ -109,48 +113,48 @@ static Status patch(CountedModule *module, Error *error) {
 }
 
 /* Code is changed only while no kernel runs. */
-static void change_module(CountedContext *context, CountedModule *module, void *stream) {
+static void patch_module(CountedContext *context, CountedModule *module, void *stream, bool again) {
     Error cause;
-    /* As in the ski rental problem, this loses at most twice what the best choice would. */
-    bool restore = module->patched && !module->wanted && module->waste > module->cost;
-    bool change = restore || (module->wanted && !module->patched && !module->refused);
-    module->wanted = false;
-    if (!change || (context->failed && !restore) || !settle(context, stream))
+    if (module->patched || module->refused || context->failed || !settle(context, stream))
         return;
-    if (!context->tallies.memory && !succeeds(context,
-                                              tallies_start(&context->tallies, context->handle,
-                                                            context->card.bytes, stream, &cause),
-                                              &cause))
+    Status status = context->tallies.memory ? STATUS_OK
+                                            : tallies_start(&context->tallies, context->handle,
+                                                            context->card.bytes, stream, &cause);
+    if (!succeeds(context, status, &cause))
         return;
     uint64_t start = record_clock();
-    if (restore) {
-        module->patched = sanitizer.sanitizerUnpatchModule(module->handle) != 0;
-    } else {
-        module->patched = patch(module, &cause) == STATUS_OK;
-        module->refused = !module->patched;
-        module->cost = seconds_since(start);
-        if (module->refused)
-            record_uncounted(shared, cause.message);
-    }
+    module->refused = patch(module, &cause) != STATUS_OK;
+    if (module->refused)
+        record_uncounted(shared, cause.message);
+    module->patched = module->refused ? 0 : start;
+    module->cost = seconds_since(start);
     module->waste = 0;
-    variant_spend(module->repeated, seconds_since(start));
+    variant_spend(again, module->cost);
     context->began = record_clock();
+}
+
+static void restore_module(CountedContext *context, CountedModule *module, void *stream) {
+    if (module->patched && settle(context, stream) &&
+        sanitizer.sanitizerUnpatchModule(module->handle) == 0)
+        module->patched = 0;
 }
 
 void contexts_add_module(const SanitizerModule *loaded) {
     static uint64_t last_number;
     CountedContext *context = find_context(loaded->context, true);
-    CountedModule module = {
-        .handle = loaded->module, .number = ++last_number, .size = loaded->size};
-    if (!context || !loaded->cubin || !(module.cubin = malloc(loaded->size)))
-        return;
-    memcpy(module.cubin, loaded->cubin, loaded->size);
-    cubin_add(loaded->cubin, loaded->size);
-    if (!ARRAY_ADD(context->modules, context->module_count, context->capacity, module))
-        free(module.cubin);
+    CountedModule module = {.handle = loaded->module, .number = ++last_number};
     Error cause;
-    if (!context->met)
+    if (context && !context->met)
         succeeds(context, prepare(context, &cause), &cause);
+    if (!context || !context->met || !loaded->cubin || !(module.cubin.bytes = malloc(loaded->size)))
+        return;
+    module.cubin = (SassCubin){module.cubin.bytes, loaded->size, context->card.capability};
+    memcpy(module.cubin.bytes, loaded->cubin, loaded->size);
+    /* NCCL's kernels wait for other processes, in functions of their own. */
+    module.refused = memmem(loaded->cubin, loaded->size, "ncclDev", strlen("ncclDev")) ||
+                     memmem(loaded->cubin, loaded->size, "ncclKernel", strlen("ncclKernel"));
+    if (!ARRAY_ADD(context->modules, context->module_count, context->capacity, module))
+        free(module.cubin.bytes);
 }
 
 void contexts_drop_module(const SanitizerModule *ending) {
@@ -160,25 +164,91 @@ void contexts_drop_module(const SanitizerModule *ending) {
         return;
     /* A launch that is not yet collected borrows the code. */
     if (context->tallies.count == 0)
-        free(module->cubin);
+        free(module->cubin.bytes);
     *module = context->modules[--context->module_count];
 }
 
-/* A graph's kernels are not known until it is too late to patch them, so those that were due at one
- * launch of a graph are counted at the next. */
-void contexts_begin_graph(const SanitizerStream *on) {
+LaunchVariant *contexts_prepare_kernel(const SanitizerLaunch *launch, uint64_t arguments,
+                                       bool cooperative) {
+    CountedContext *context = find_context(launch->on.context, false);
+    CountedModule *module = find_module(context, launch->module);
+    LaunchVariant *variant = module ? variant_find(launch, module->number, arguments) : NULL;
+    if (!variant)
+        return NULL;
+    void *stream = launch->on.handle;
+    /* Patched threads that spin can keep the one that they wait for from running, and a cooperative
+     * grid may no longer fit on the device. */
+    if (variant->launches == 0)
+        variant->waits = sass_may_spin(&module->cubin, launch->name);
+    variant->waits |= cooperative;
+    /* As in the ski rental problem, restoring so loses at most twice what the best choice would. */
+    if (!variant->waits && variant_is_due(variant))
+        patch_module(context, module, stream, variant->counted > 0);
+    else if (variant->waits || variant->counted == 0 ||
+             (module->waste += variant->seconds) > module->cost)
+        restore_module(context, module, stream);
+    if (module->patched)
+        settle(context, stream);
+    return variant;
+}
+
+/* A graph keeps the number of registers that each kernel had when it was instantiated, and a kernel
+ * that was patched later faults. Which modules it has kernels of is not known yet. */
+void contexts_prepare_instance(const SanitizerStream *on) {
     CountedContext *context = find_context(on->context, false);
-    bool patched = false;
-    for (size_t i = 0; context && i < context->module_count; i++) {
-        change_module(context, &context->modules[i], on->handle);
-        patched |= context->modules[i].patched;
+    for (size_t i = 0; context && i < context->module_count && variant_may_repeat(0); i++) {
+        uint64_t start = record_clock();
+        bool spins = sass_may_spin(&context->modules[i].cubin, NULL);
+        variant_spend(true, seconds_since(start));
+        if (!spins)
+            patch_module(context, &context->modules[i], on->handle, true);
     }
-    if (patched)
+}
+
+static uint64_t take_graph(CountedContext *context, CUgraphExec handle) {
+    for (size_t i = 0; i < context->graph_count; i++)
+        if (context->graphs[i].handle == handle) {
+            uint64_t made = context->graphs[i].made;
+            context->graphs[i] = context->graphs[--context->graph_count];
+            return made;
+        }
+    return 0;
+}
+
+void contexts_add_instance(CUcontext handle, CUgraphExec graph) {
+    CountedContext *context = find_context(handle, false);
+    if (!context)
+        return;
+    take_graph(context, graph); /* one that was destroyed */
+    (void)ARRAY_ADD(context->graphs, context->graph_count, context->graph_capacity,
+                    (UnlaunchedGraph){graph, record_clock()});
+}
+
+/* Only its first launch is counted. */
+void contexts_prepare_graph(const SanitizerStream *on, CUgraphExec graph) {
+    CountedContext *context = find_context(on->context, false);
+    if (!context)
+        return;
+    uint64_t made = take_graph(context, graph);
+    for (size_t i = 0; i < context->module_count; i++) {
+        CountedModule *module = &context->modules[i];
+        if (module->patched > made || (module->patched && sass_may_spin(&module->cubin, NULL)))
+            restore_module(context, module, on->handle);
+    }
+    if (made != 0)
+        settle(context, on->handle);
+}
+
+void contexts_collect(const SanitizerStream *on) {
+    CountedContext *context = find_context(on->context, false);
+    if (context && context->tallies.count > 0)
         settle(context, on->handle);
 }
 
 static RecordEvent tell_launch(const CountedContext *context, const SanitizerLaunch *launch,
-                               const LaunchVariant *variant) {
+                               LaunchVariant *variant) {
+    if (variant->launches++ == 0)
+        variant->name = record_share(shared, launch->name);
     const uint32_t *grid = launch->grid, *block = launch->block;
     RecordEvent event = {RUNTIME_CUDA,
                          EVENT_LAUNCH,
@@ -201,65 +271,56 @@ static RecordEvent tell_launch(const CountedContext *context, const SanitizerLau
     return event;
 }
 
-void contexts_begin_kernel(const SanitizerLaunch *launch, uint64_t arguments, bool in_graph) {
-    CountedContext *context = find_context(launch->on.context, true);
+void contexts_begin_kernel(const SanitizerLaunch *launch, LaunchVariant *variant,
+                           CUgraphNode node) {
+    CountedContext *context = find_context(launch->on.context, false);
     CountedModule *module = find_module(context, launch->module);
-    LaunchVariant *variant = variant_add_launch(launch, module ? module->number : 0, arguments);
+    if (!variant)
+        variant = variant_find(launch, module ? module->number : 0, (uintptr_t)node);
     if (!context || !context->met || !variant)
         return;
     RecordEvent event = tell_launch(context, launch, variant);
-    /* A kernel that waits for another process would hold up both. */
-    if (!module || kernel_name_communicates(launch->name + strspn(launch->name, "_Z0123456789")))
+    if (!module || !module->patched)
         return;
-    void *stream = (in_graph ? launch->graph_on : launch->on).handle, *tally = NULL;
-    bool due = variant_is_due(variant);
-    if (due)
-        module->repeated = variant->counted > 0 && (module->repeated || !module->wanted);
-    module->wanted |= due && !(in_graph && module->patched);
-    module->waste += due ? 0 : variant->seconds;
-    if (!in_graph)
-        change_module(context, module, stream);
-    if (!module->patched)
-        return;
-    if (!context->failed && (in_graph || settle(context, stream))) {
-        SassCode code =
-            sass_find(module->cubin, module->size, launch->name, context->card.capability);
-        tally = tallies_add(
-            &context->tallies, launch,
-            (TalliedLaunch){event.id, variant, code, .threads = (double)event.items}, stream);
-    }
-    context->counting |= tally != NULL;
-    sanitizer.sanitizerSetLaunchCallbackData(launch->handle, launch->function, launch->on.handle,
-                                             tally);
+    SassCode code = sass_find(&module->cubin, launch->name);
+    TalliedLaunch tallied = {event.id, variant, code, .threads = (double)event.items};
+    sanitizer.sanitizerSetLaunchCallbackData(
+        launch->handle, launch->function, launch->on.handle,
+        context->failed ? NULL : tallies_add(&context->tallies, launch, tallied, node != NULL));
 }
 
-void contexts_end_launch(const SanitizerStream *on) {
+void contexts_note_queued(const SanitizerStream *on) {
     CountedContext *context = find_context(on->context, false);
-    if (!context)
-        return;
-    streams_use(&context->streams, on->handle);
-    if (context->counting)
-        settle(context, on->handle);
-    context->counting = false;
+    if (context)
+        streams_use(&context->streams, on->handle);
+}
+
+bool contexts_are_counting(void) {
+    for (const CountedContext *context = contexts; context; context = context->next)
+        if (context->tallies.count > 0 && !streams_passed_marks(&context->streams))
+            return true;
+    return false;
 }
 
 void contexts_mark_streams(void) {
-    for (size_t i = 0; i < context_count; i++)
-        streams_mark(&contexts[i]->streams);
+    for (CountedContext *context = contexts; context; context = context->next)
+        streams_mark(&context->streams);
 }
 
 void contexts_drop(CUcontext ending) {
-    for (size_t i = context_count; i-- > 0;) {
-        CountedContext *context = contexts[i];
-        if (ending && context->handle != ending)
+    for (CountedContext **link = &contexts, *context; (context = *link);) {
+        if (ending && context->handle != ending) {
+            link = &context->next;
             continue;
+        }
         if (context->tallies.count > 0)
             settle(context, NULL);
         for (size_t j = 0; j < context->module_count; j++)
-            free(context->modules[j].cubin);
+            free(context->modules[j].cubin.bytes);
         free(context->modules);
+        free(context->graphs);
         free(context->tallies.launches);
+        *link = context->next;
         free(context);
-        contexts[i] = contexts[--context_count];
     }
 }

@@ -102,12 +102,10 @@ static void narrow_all(FlowNetwork *network) {
 }
 
 bool flow_narrow(FlowEdge *edges, size_t edge_count, size_t node_count) {
-    FlowNetwork network = {.edges = edges,
-                           .nodes = calloc(node_count, sizeof *network.nodes),
-                           .next = calloc(2 * edge_count, sizeof *network.next),
-                           .node_count = node_count,
-                           .changed = true};
-    bool whole = network.nodes && network.next;
+    FlowNode *nodes = calloc(node_count, sizeof *nodes);
+    size_t *next = calloc(2 * edge_count, sizeof *next);
+    FlowNetwork network = {edges, nodes, next, node_count, .changed = true};
+    bool whole = nodes && next;
     for (size_t i = 0; whole && i < node_count; i++)
         network.nodes[i].first = NO_END;
     for (size_t end = 0; whole && end < 2 * edge_count; end++) {
@@ -121,7 +119,7 @@ bool flow_narrow(FlowEdge *edges, size_t edge_count, size_t node_count) {
         network.changed = false;
         narrow_all(&network);
     }
-    free(network.nodes);
-    free(network.next);
+    free(nodes);
+    free(next);
     return whole && !network.contradicted;
 }

@@ -5,12 +5,20 @@
 Sanitizer sanitizer;
 Record *shared;
 
-/* The driver is only asked about its cards, which is safe in a callback. */
+/* The driver is only asked questions, which is safe in a callback. */
 static CudaDriver driver;
+// clang-format off
+#define IDENTIFY_CALLS(X) \
+    X(cuCtxGetDevice) X(cuFuncGetModule) X(cuKernelGetFunction) \
+    X(cuStreamIsCapturing)
+// clang-format on
 static struct {
-    CUresult (*current_device)(CUdevice *device);
+    IDENTIFY_CALLS(LIBRARY_POINTER)
     CUresult (*uuid)(CUuuid *uuid, CUdevice device);
 } identify;
+/* These two are NULL before CUDA 12.3 and 12.4. */
+static CUresult (*function_name)(const char **name, CUfunction kernel);
+static CUresult (*parameter_info)(CUfunction kernel, size_t index, size_t *offset, size_t *size);
 
 Status sanitizer_check(int result, const char *doing, Error *error) {
     const char *reason = "an unknown error";
@@ -35,11 +43,14 @@ static Status subscribe(const ToolkitSearch *search, Error *error) {
 Status sanitizer_attach(SanitizerCallback callback, void **subscriber, Error *error) {
     static const char *const questions[] = {CUDA_CALLS(LIBRARY_NAME) NULL};
     static const char *const names[] = {SANITIZER_CALLS(LIBRARY_NAME) NULL};
+    static const char *const further[] = {IDENTIFY_CALLS(LIBRARY_NAME) "cuDeviceGetUuid_v2", NULL};
     int version = 0;
     TRY(library_load_apart("libcuda.so.1", questions, &driver, error));
-    TRY(library_load_apart("libcuda.so.1",
-                           (const char *[]){"cuCtxGetDevice", "cuDeviceGetUuid_v2", NULL},
-                           &identify, error));
+    TRY(library_load_apart("libcuda.so.1", further, &identify, error));
+    library_load_apart("libcuda.so.1", (const char *[]){"cuFuncGetParamInfo", NULL},
+                       (void *)&parameter_info, &(Error){0});
+    library_load_apart("libcuda.so.1", (const char *[]){"cuFuncGetName", NULL},
+                       (void *)&function_name, &(Error){0});
     driver.cuDriverGetVersion(&version);
     driver.major = version / 1000;
     return toolkit_load(&(ToolkitSearch){.library = TOOLKIT_SANITIZER,
@@ -55,7 +66,7 @@ Status sanitizer_attach(SanitizerCallback callback, void **subscriber, Error *er
 bool sanitizer_find_card(CountedCard *card) {
     CUdevice device = 0;
     char name[RECORD_NAME_SIZE] = "", whole[RECORD_NAME_SIZE];
-    if (identify.current_device(&device) != CUDA_SUCCESS)
+    if (identify.cuCtxGetDevice(&device) != CUDA_SUCCESS)
         return false;
     driver.cuDeviceGetCount(&driver.count);
     for (int i = 0; i < driver.count; i++) {
@@ -71,6 +82,31 @@ bool sanitizer_find_card(CountedCard *card) {
     string_format(whole, sizeof whole, "%.200s (CUDA)", name);
     card->name = record_share(shared, whole);
     return true;
+}
+
+bool sanitizer_find_stream(SanitizerStream *on) {
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_ACTIVE;
+    return on->context && identify.cuStreamIsCapturing(on->stream, &status) == CUDA_SUCCESS &&
+           status == CU_STREAM_CAPTURE_STATUS_NONE &&
+           sanitizer.sanitizerGetStreamHandle(on->context, on->stream, &on->handle) == 0;
+}
+
+/* The runtime launches a CUkernel, which is a function in no context yet. */
+void sanitizer_find_module(SanitizerLaunch *launch) {
+    CUfunction function = NULL;
+    if (identify.cuFuncGetModule(&launch->module, launch->function) != CUDA_SUCCESS &&
+        identify.cuKernelGetFunction(&function, (CUkernel)launch->function) == CUDA_SUCCESS) {
+        launch->function = function;
+        identify.cuFuncGetModule(&launch->module, function);
+    }
+    if (!function_name || function_name(&launch->name, launch->function) != CUDA_SUCCESS)
+        launch->name = NULL;
+}
+
+size_t sanitizer_parameter_size(CUfunction kernel, size_t index) {
+    size_t offset = 0, size = 0;
+    return parameter_info && parameter_info(kernel, index, &offset, &size) == CUDA_SUCCESS ? size
+                                                                                           : 0;
 }
 
 Status sanitizer_add_patches(CUcontext context, int capability, Error *error) {

@@ -19,9 +19,9 @@ enum {
     EXIT = 0x14d, RET = 0x150, BRXU = 0x158, JMXU = 0x159, FIRST_TEXTURE = 0x160,
     LAST_TEXTURE = 0x16d, LD = 0x180, LDG = 0x181, LDL = 0x183, LDS = 0x184, ST = 0x185,
     STG = 0x186, STL = 0x187, STS = 0x188, SHFL = 0x189, ATOM = 0x18a, ATOM_CAS = 0x18b,
-    FIRST_SURFACE = 0x194, LAST_SURFACE = 0x1a0, LDGMC = 0x1a4, UTMALDG = 0x1b4, UTMASTG = 0x1b5,
-    UTMAREDG = 0x1b6, UBLKCP = 0x1ba, UBLKRED = 0x1bb, HGMMA = 0x1f0, IGMMA = 0x1f1, BGMMA = 0x1f2,
-    QGMMA = 0x1f3
+    FIRST_SURFACE = 0x194, LAST_SURFACE = 0x1a0, LDGMC = 0x1a4, ATOMG = 0x1a8, ATOMG_CAS = 0x1a9,
+    UTMALDG = 0x1b4, UTMASTG = 0x1b5, UTMAREDG = 0x1b6, UBLKCP = 0x1ba, UBLKRED = 0x1bb,
+    HGMMA = 0x1f0, IGMMA = 0x1f1, BGMMA = 0x1f2, QGMMA = 0x1f3
 };
 // clang-format on
 enum { ALWAYS = 7, ZERO_REGISTER = 255, WARP = 32, AMPERE = 80, HOPPER = 90 };
@@ -30,33 +30,39 @@ typedef struct {
     uint64_t low, high;
 } SassBits;
 
-static bool read_section(const char *cubin, size_t size, const Elf64_Ehdr *file, size_t index,
+static bool read_section(const SassCubin *cubin, const Elf64_Ehdr *file, size_t index,
                          Elf64_Shdr *section) {
+    size_t size = cubin->size;
     if (file->e_shoff > size || index >= (size - file->e_shoff) / sizeof *section)
         return false;
-    memcpy(section, cubin + file->e_shoff + index * sizeof *section, sizeof *section);
+    memcpy(section, cubin->bytes + file->e_shoff + index * sizeof *section, sizeof *section);
     return section->sh_offset <= size && section->sh_size <= size - section->sh_offset;
 }
 
-SassCode sass_find(const char *cubin, size_t size, const char *name, int capability) {
+/* The first kernel from section *next on that has this name, or any if it is NULL. */
+static SassCode find_next(const SassCubin *cubin, const char *name, size_t *next) {
     Elf64_Ehdr file;
     Elf64_Shdr names, section;
-    if (size < sizeof file || memcmp(cubin, ELFMAG, SELFMAG) != 0)
+    if (cubin->size < sizeof file || memcmp(cubin->bytes, ELFMAG, SELFMAG) != 0)
         return (SassCode){0};
-    memcpy(&file, cubin, sizeof file);
-    if (!read_section(cubin, size, &file, file.e_shstrndx, &names))
+    memcpy(&file, cubin->bytes, sizeof file);
+    if (!read_section(cubin, &file, file.e_shstrndx, &names))
         return (SassCode){0};
-    for (size_t i = 0; i < file.e_shnum; i++) {
-        if (!read_section(cubin, size, &file, i, &section) ||
-            section.sh_name + sizeof SECTION_PREFIX + strlen(name) > names.sh_size)
+    while (*next < file.e_shnum) {
+        if (!read_section(cubin, &file, (*next)++, &section) ||
+            section.sh_name + sizeof SECTION_PREFIX + (name ? strlen(name) : 0) > names.sh_size)
             continue;
-        const char *title = cubin + names.sh_offset + section.sh_name;
+        const char *title = cubin->bytes + names.sh_offset + section.sh_name;
         if (string_starts_with(title, SECTION_PREFIX) &&
-            strcmp(title + strlen(SECTION_PREFIX), name) == 0)
-            return (SassCode){cubin + section.sh_offset, section.sh_size / INSTRUCTION_BYTES,
-                              capability};
+            (!name || strcmp(title + strlen(SECTION_PREFIX), name) == 0))
+            return (SassCode){cubin->bytes + section.sh_offset, section.sh_size / INSTRUCTION_BYTES,
+                              cubin->capability};
     }
     return (SassCode){0};
+}
+
+SassCode sass_find(const SassCubin *cubin, const char *name) {
+    return find_next(cubin, name, &(size_t){0});
 }
 
 /* No field that is read here lies in both words. */
@@ -207,4 +213,40 @@ SassInstruction sass_decode(const SassCode *code, size_t index) {
     if (instruction.target >= code->count)
         instruction.role = opcode == BRA ? SASS_INDIRECT : SASS_HIDDEN_FLOPS;
     return instruction;
+}
+
+/* Whether it can see what another multiprocessor has just written. */
+static bool polls(SassBits bits, int capability) {
+    enum { TURING_STRONG = 2, STRONG_GPU = 7, ADD = 0 };
+    uint64_t opcode = field(bits, 0, 9);
+    if (opcode == LD || opcode == LDG)
+        return capability < AMPERE ? field(bits, 79, 2) >= TURING_STRONG
+                                   : field(bits, 77, 4) >= STRONG_GPU;
+    /* To add something is to draw a ticket, as persistent kernels do for their next tile. */
+    if (opcode == ATOM || opcode == ATOMG)
+        return field(bits, 87, 4) != ADD || field(bits, 32, 8) == ZERO_REGISTER;
+    return opcode == ATOM_CAS || opcode == ATOMG_CAS;
+}
+
+static bool polls_in_loop(const SassCode *code) {
+    size_t after_poll = 0;
+    for (size_t i = 0; i < code->count; i++) {
+        SassBits bits;
+        memcpy(&bits, code->bytes + i * sizeof bits, sizeof bits);
+        if (polls(bits, code->capability))
+            after_poll = i + 1;
+        else if (field(bits, 0, 9) == BRA && find_target(code, bits, i) < after_poll)
+            return true;
+    }
+    return false;
+}
+
+bool sass_may_spin(const SassCubin *cubin, const char *name) {
+    size_t next = 0;
+    if (name && !sass_find(cubin, name).bytes)
+        name = NULL;
+    for (SassCode code; (code = find_next(cubin, name, &next)).bytes;)
+        if (polls_in_loop(&code))
+            return true;
+    return false;
 }

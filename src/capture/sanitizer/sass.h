@@ -11,9 +11,15 @@
 enum { SASS_OLDEST = 75, SASS_NEWEST = 121, SASS_NEWEST_ARITHMETIC = 90 };
 
 typedef struct {
-    const char *bytes;
-    size_t count;   /* of instructions */
+    char *bytes;
+    size_t size;
     int capability; /* of the card; 90 for 9.0 */
+} SassCubin;
+
+typedef struct {
+    const char *bytes;
+    size_t count; /* of instructions */
+    int capability;
 } SassCode;
 
 typedef enum {
@@ -40,7 +46,10 @@ typedef struct {
 } SassInstruction;
 
 /* A kernel's code within a cubin, which it borrows. It is empty if there is no such kernel. */
-SassCode sass_find(const char *cubin, size_t size, const char *name, int capability);
+SassCode sass_find(const SassCubin *cubin, const char *name);
+/* Whether a kernel may wait in a loop for another thread to write. Without a name that the cubin
+ * has, whether any of its kernels may. */
+bool sass_may_spin(const SassCubin *cubin, const char *name);
 SassInstruction sass_decode(const SassCode *code, size_t index);
 
 #endif

@@ -48,6 +48,13 @@ void streams_mark(StreamWatch *watch) {
     }
 }
 
+bool streams_passed_marks(const StreamWatch *watch) {
+    for (size_t i = 0; i < watch->count; i++)
+        if (watch->items[i].marked && !is_idle(watch, i))
+            return false;
+    return true;
+}
+
 bool streams_wait(StreamWatch *watch) {
     streams_mark(watch);
     uint64_t start = record_clock();

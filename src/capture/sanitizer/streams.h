@@ -30,6 +30,8 @@ void streams_use(StreamWatch *watch, void *handle);
 /* Marks each stream that has new work. This must be done before any stream is destroyed or starts
  * to capture a graph, after which it could not be. */
 void streams_mark(StreamWatch *watch);
+/* Whether the work before each mark has ended. It does not wait. */
+bool streams_passed_marks(const StreamWatch *watch);
 /* Whether all the work has ended. */
 bool streams_wait(StreamWatch *watch);
 

@@ -8,8 +8,13 @@
 
 enum { CHUNK_BYTES = CHUNK_SECTORS / 8, TALLIES_BYTES = 64 << 20, LINE_BYTES = 128 };
 
+static LaunchTally *node_tallies(const TallyStore *store) {
+    return (void *)(store->memory + store->chunk_count * (sizeof(TallyWord) + CHUNK_BYTES));
+}
+
 static size_t table_bytes(const TallyStore *store) {
-    return store->chunk_count * (sizeof(TallyWord) + CHUNK_BYTES);
+    return store->chunk_count * (sizeof(TallyWord) + CHUNK_BYTES) +
+           (1 + NODE_TALLIES) * (size_t)LINE_BYTES;
 }
 
 /* Whole lines of the cache. */
@@ -39,14 +44,14 @@ Status tallies_start(TallyStore *store, CUcontext context, size_t card_bytes, vo
     return clear(store, stream, error);
 }
 
-void *tallies_add(TallyStore *store, const SanitizerLaunch *launch, TalliedLaunch tallied,
-                  void *stream) {
+static bool add(TallyStore *store, const SanitizerLaunch *launch, TalliedLaunch tallied,
+                LaunchTally *target, void *stream) {
     uint64_t code = 0, code_bytes = 0;
     size_t words = stripe_words(&tallied.code);
     size_t size = LINE_BYTES + TALLY_STRIPES * words * sizeof(TallyWord);
     if (size > TALLIES_BYTES - store->used || (store->count + 1) >> TALLY_NUMBER_BITS != 0 ||
         sanitizer.sanitizerGetFunctionPcAndSize(launch->module, launch->name, &code, &code_bytes))
-        return NULL;
+        return false;
     char *place = store->memory + table_bytes(store) + store->used;
     tallied.offset = (size_t)(place + LINE_BYTES - store->memory);
     LaunchTally tally = {.keys = (void *)store->memory,
@@ -56,12 +61,23 @@ void *tallies_add(TallyStore *store, const SanitizerLaunch *launch, TalliedLaunc
                          .code = code,
                          .instructions = tallied.code.count,
                          .stripes = (void *)(place + LINE_BYTES),
-                         .stripe_words = words};
-    if (sanitizer.sanitizerMemcpyHostToDeviceAsync(place, &tally, sizeof tally, stream) != 0 ||
+                         .stripe_words = words,
+                         .grid = launch->number};
+    if (sanitizer.sanitizerMemcpyHostToDeviceAsync(target, &tally, sizeof tally, stream) != 0 ||
         !ARRAY_ADD(store->launches, store->count, store->capacity, tallied))
-        return NULL;
+        return false;
     store->used += size;
-    return place;
+    return true;
+}
+
+void *tallies_add(TallyStore *store, const SanitizerLaunch *launch, TalliedLaunch tallied,
+                  bool in_graph) {
+    LaunchTally *nodes = node_tallies(store);
+    LaunchTally *target = in_graph ? &nodes[1 + launch->number % NODE_TALLIES]
+                                   : (void *)(store->memory + table_bytes(store) + store->used);
+    bool added =
+        add(store, launch, tallied, target, (in_graph ? launch->graph_on : launch->on).handle);
+    return in_graph ? nodes : added ? target : NULL;
 }
 
 static CountedWork read_work(const TallyStore *store, const TalliedLaunch *launch, void *stream) {

@@ -25,10 +25,9 @@ typedef struct {
 /* `stream` is idle, here and in tallies_collect. */
 Status tallies_start(TallyStore *store, CUcontext context, size_t card_bytes, void *stream,
                      Error *error);
-/* Returns the device's address of a new tally, which is ready when `stream` gets so far; or NULL if
- * there is no room. */
+/* Adds a tally if there is room. Returns what the launch's patches are to be given, or NULL. */
 void *tallies_add(TallyStore *store, const SanitizerLaunch *launch, TalliedLaunch tallied,
-                  void *stream);
+                  bool in_graph);
 /* Tells of the counts of all the launches, which have ended and took `seconds`, and forgets them.
  */
 Status tallies_collect(TallyStore *store, void *stream, int units, double seconds, Error *error);

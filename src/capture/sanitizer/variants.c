@@ -1,6 +1,5 @@
 #include "capture/sanitizer/variants.h"
 
-#include "capture/cuda/cubin.h"
 #include "capture/sanitizer/library.h"
 
 #include <math.h>
@@ -41,7 +40,7 @@ static uint64_t hash_values(uint64_t hash, const char *bytes, size_t size) {
     return hash;
 }
 
-uint64_t variant_hash_arguments(const char *kernel, void **arguments, void **extra) {
+uint64_t variant_hash_arguments(CUfunction kernel, void **arguments, void **extra) {
     const char *packed = NULL;
     size_t size = 0;
     for (; extra && extra[0] != CU_LAUNCH_PARAM_END; extra += 2)
@@ -50,10 +49,8 @@ uint64_t variant_hash_arguments(const char *kernel, void **arguments, void **ext
         else if ((uintptr_t)extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT)
             size = *(const size_t *)extra[1];
     uint64_t hash = packed ? hash_values(0, packed, size) : 0;
-    Signature signature;
-    if (arguments && cubin_find(kernel, &signature))
-        for (size_t i = 0; i < signature.count; i++)
-            hash = hash_values(hash, arguments[i], signature.sizes[i]);
+    for (size_t i = 0; arguments && (size = sanitizer_parameter_size(kernel, i)) > 0; i++)
+        hash = hash_values(hash, arguments[i], size);
     return hash;
 }
 
@@ -67,42 +64,43 @@ static void *find(uint64_t key) {
     return found ? *found : NULL;
 }
 
-static void *insert(uint64_t key, uint32_t name, size_t size) {
+static void *insert(uint64_t key, size_t size) {
     LaunchVariant *variant = calloc(1, size);
     if (!variant)
         return NULL;
-    *variant = (LaunchVariant){.key = key, .name = name};
+    *variant = (LaunchVariant){.key = key};
     if (tsearch(variant, &tree, by_key))
         return variant;
     free(variant);
     return NULL;
 }
 
-LaunchVariant *variant_add_launch(const SanitizerLaunch *launch, uint64_t module,
-                                  uint64_t arguments) {
+LaunchVariant *variant_find(const SanitizerLaunch *launch, uint64_t module, uint64_t arguments) {
     const uint32_t *grid = launch->grid, *block = launch->block;
     const uint64_t words[] = {
         (uintptr_t)launch->function, grid[0], grid[1], grid[2], block[0], block[1], block[2]};
     uint64_t key = hash_words(hash_words(0, &module, 1), words, COUNT_OF(words));
     LaunchShape *shape = find(key);
-    if (!shape && !(shape = insert(key, record_share(shared, launch->name), sizeof *shape)))
+    if (!shape && !(shape = insert(key, sizeof *shape)))
         return NULL;
     key = hash_words(key, &arguments, 1);
     LaunchVariant *variant = find(key);
     if (!variant && shape->variants < MOST_VARIANTS) {
-        variant = insert(key, shape->rest.name, sizeof *variant);
+        variant = insert(key, sizeof *variant);
         shape->variants++;
     }
-    variant = variant ? variant : &shape->rest;
-    variant->launches++;
-    return variant;
+    return variant ? variant : &shape->rest;
 }
 
 bool variant_is_due(const LaunchVariant *variant) {
     if (variant->counted == 0)
         return spent[false] < (shared->patient ? PATIENT_SECONDS : FIRST_SECONDS);
-    return (variant->varies || variant->launches >= variant->due) &&
-           spent[true] + variant->seconds < REPEAT_SECONDS;
+    return (variant->varies || variant->launches + 1 >= variant->due) &&
+           variant_may_repeat(variant->seconds);
+}
+
+bool variant_may_repeat(double seconds) {
+    return spent[true] + seconds < REPEAT_SECONDS;
 }
 
 void variant_note_count(LaunchVariant *variant, const CountedWork *work, double seconds) {
