@@ -193,7 +193,7 @@ static void launch_kernel(const SanitizerLaunch *launch, long step) {
 
 long fake_play(const char *wanted, long steps) {
     SanitizerModule module = {.context = (void *)&subscribed, .module = (void *)&mode};
-    SanitizerLaunch launch = {.on = {module.context},
+    SanitizerLaunch launch = {.on.context = module.context,
                               .module = module.module,
                               .name = SCALE,
                               .number = 7,
