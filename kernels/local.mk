@@ -12,6 +12,8 @@ KERNELS = \
 	kernels/stream.cl \
 	kernels/delay.cl \
 	kernels/peak.cl \
+	kernels/tally.h \
+	kernels/patches.cuh \
 	kernels/tally_layout.h \
 	kernels/tally.cl
 EXTRA_DIST += $(KERNELS)

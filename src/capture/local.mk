@@ -52,7 +52,7 @@ perfmodel_replay_SOURCES += src/capture/replay/syntax.c src/capture/replay/synta
 perfmodel_replay_SOURCES += src/capture/replay/tally.c src/capture/replay/tally.h
 
 if HAVE_CUPTI
-interposer_PROGRAMS += libperfmodel-trace-cuda.so
+interposer_PROGRAMS += libperfmodel-trace-cuda.so libperfmodel-trace-sanitizer.so
 endif
 libperfmodel_trace_cuda_so_CFLAGS = $(libperfmodel_trace_so_CFLAGS)
 libperfmodel_trace_cuda_so_LDFLAGS = $(libperfmodel_trace_so_LDFLAGS)
@@ -72,3 +72,24 @@ libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/metrics.c src/capture/cud
 libperfmodel_trace_cuda_so_SOURCES += src/capture/cuda/profiler.c src/capture/cuda/profiler.h
 libperfmodel_trace_cuda_so_CFLAGS += -idirafter $(srcdir)/src/capture/cuda/compat
 EXTRA_DIST += src/capture/cuda/compat/string
+
+# It needs only a little of some of these files.
+libperfmodel_trace_sanitizer_so_CFLAGS = $(libperfmodel_trace_so_CFLAGS) -ffunction-sections -fdata-sections
+libperfmodel_trace_sanitizer_so_LDFLAGS = $(libperfmodel_trace_so_LDFLAGS) -Wl,--gc-sections
+libperfmodel_trace_sanitizer_so_LDADD = $(libperfmodel_trace_so_LDADD)
+nodist_libperfmodel_trace_sanitizer_so_SOURCES = embedded_files.c
+libperfmodel_trace_sanitizer_so_SOURCES = src/capture/nvtx.c src/capture/writer.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/base/embedded.c src/base/error.c src/base/text.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/analysis/trace/counted.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/device/library.c src/device/program.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/device/cuda/compile.c src/device/cuda/driver.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/device/cuda/folders.c src/device/cuda/toolkit.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/api.h src/capture/sanitizer/callbacks.c
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/contexts.c src/capture/sanitizer/contexts.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/flow.c src/capture/sanitizer/flow.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/library.c src/capture/sanitizer/library.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/sass.c src/capture/sanitizer/sass.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/streams.c src/capture/sanitizer/streams.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/tallies.c src/capture/sanitizer/tallies.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/variants.c src/capture/sanitizer/variants.h
+libperfmodel_trace_sanitizer_so_SOURCES += src/capture/sanitizer/work.c src/capture/sanitizer/work.h
