@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { OWN_VARIABLES = 7 };
+enum { OWN_VARIABLES = 8 };
 
 typedef struct {
     char interposer[PATH_SIZE], folder[PATH_SIZE], record_path[PATH_SIZE], link[PATH_SIZE];
@@ -120,7 +120,7 @@ static Status build_environment(Session *session, Error *error) {
 #endif
     /* The counters cannot see into a graph, and JAX makes graphs of its own accord. */
     const char *flags = getenv("XLA_FLAGS");
-    if (session->choice.count_only)
+    if (session->choice.count_only && session->choice.count_by == COUNTED_BY_COUNTERS)
         text_printf(&session->variables[session->variable_count++],
                     "XLA_FLAGS=%s --xla_gpu_enable_command_buffer=", flags ? flags : "");
     if (session->choice.mark) /* either tracer takes ranges */

@@ -61,8 +61,8 @@ static void find_shares(const JudgedLaunch *launch, KernelVerdict *verdict) {
         either(bytes / figure(launch, METRIC_BANDWIDTH), counted_value(work, COUNTED_MEMORY_TIME)) /
         seconds;
     verdict->cache = counted_value(work, COUNTED_CACHE_TIME) / seconds;
-    verdict->compute =
-        fmax(counted_value(work, COUNTED_COMPUTE_TIME), flops_time(launch, false)) / seconds;
+    verdict->flops = flops_time(launch, false) / seconds;
+    verdict->compute = fmax(counted_value(work, COUNTED_COMPUTE_TIME) / seconds, verdict->flops);
     verdict->tensor =
         either(flops_time(launch, true), counted_value(work, COUNTED_TENSOR_TIME)) / seconds;
     if (!launch->profile || !counted_is_touched(work) ||
@@ -110,9 +110,8 @@ static void set_roof(const JudgedLaunch *launch, KernelLimiter roof, KernelVerdi
     verdict->roof_share = shares[roof];
     /* The units may be busy with other instructions than flops. */
     verdict->roof_is_arithmetic =
-        roof == LIMITER_TENSOR ||
-        (roof == LIMITER_COMPUTE && counted_flops(work) > 0 &&
-         !(flops_time(launch, false) < verdict->compute * launch->seconds / 2));
+        roof == LIMITER_TENSOR || (roof == LIMITER_COMPUTE && counted_flops(work) > 0 &&
+                                   !(verdict->flops < verdict->compute / 2));
     if (verdict->limiter == LIMITER_SCATTERED) {
         amount = fmin(bytes, counted_value(work, COUNTED_USED_BYTES));
         verdict->roof_share = fmax(either(verdict->memory, verdict->cache) * amount / bytes,

@@ -22,6 +22,7 @@ typedef struct {
     bool shorter_than_launch, too_small;
     KernelLimiter limiter;
     double memory, cache, compute, tensor; /* the share of each roof that it reaches */
+    double flops;                          /* the part of `compute` that its flops account for */
     /* Of the roof that binds it, or else of the nearest. That times its time is what it would take
      * there. With scattered access, only the bytes that it uses count. */
     double roof_share;
