@@ -27,7 +27,7 @@ const char *interval_coverage(IntervalKind kind) {
         [INTERVAL_LIBRARY] =
             "For NVIDIA's libraries on the H100 that was probed, the interval held 95% of 343 "
             "times. With another machine's profile it held 46% to 100%, by routine.",
-        [INTERVAL_LEARNED] = "For learned models, the interval held the time of all 9 programs "
+        [INTERVAL_LEARNED] = "For learned models, the interval held the time of all 7 programs "
                              "tried, on the GPU that they were learned on. No other was checked.",
         [INTERVAL_DATA_SHEET] =
             "For data sheets, the interval held 52% to 74% of published times of vector operations "

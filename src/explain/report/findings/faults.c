@@ -206,7 +206,8 @@ static void add_fused_share(Study *study, const Subject *subject, size_t index) 
         finding_add(
             study,
             " By a fused iteration's count it reaches %g{fused_roof_share:percent} of the roof.",
-            subject_shared_roof(subject, &fused.prediction) / subject->diagnosis.points[index].measured);
+            subject_shared_roof(subject, &fused.prediction) /
+                subject->diagnosis.points[index].measured);
 }
 
 static const char *slow_causes(const Subject *subject, const Point *point) {

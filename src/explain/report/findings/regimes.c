@@ -85,9 +85,9 @@ static void add_passes(Study *study, const Subject *subject, size_t index) {
         return;
     if (experiment->machine && what_if_point(experiment, index, "", &tuned) &&
         tuned.prediction.launches > 1 && tuned.prediction.roofline_seconds > 0)
-        finding_add(study,
-                    " (%g{passes_roof_share:percent} with the model's %g{passes} passes)",
-                    subject_shared_roof(subject, &tuned.prediction) / subject->diagnosis.points[index].measured,
+        finding_add(study, " (%g{passes_roof_share:percent} with the model's %g{passes} passes)",
+                    subject_shared_roof(subject, &tuned.prediction) /
+                        subject->diagnosis.points[index].measured,
                     tuned.prediction.launches);
     else if (!experiment->machine)
         finding_add(study, ", counting one pass");
