@@ -205,7 +205,7 @@ test_bad_usage_is_refused_before_the_program_runs() {
 
 test_without_a_profile() {
     need_tracer
-    expect 0 perfmodel trace -d no-such-device -- "$programs/traced" wait 20
+    expect 0 perfmodel trace -d no-such-device --details -- "$programs/traced" wait 20
     has err "no profile"
     has err "a wait after every launch"
 }

@@ -54,7 +54,8 @@ static size_t count_in(const char *text, const char *part) {
 TEST(every_kernel_compiles_in_both_precisions) {
     need_nvrtc();
     for (const Embedded *file = embedded_kernels; file->name; file++)
-        ck_assert_msg(strstr("prelude cuda_prelude common tally_layout " EVERY_FILE, file->name),
+        ck_assert_msg(strstr("prelude cuda_prelude common tally_layout patches_layout " EVERY_FILE,
+                             file->name),
                       "%s", file->name);
     for (size_t real = 4; real <= 8; real *= 2) {
         ASSERT_OK(

@@ -208,7 +208,7 @@ static Status report_trace(const CommandArguments *arguments, const char *path, 
         const char *name = arguments->given[i].option->name;
         if (strcmp(name, "device") != 0 && strcmp(name, "output") != 0 &&
             strcmp(name, "format") != 0 && strcmp(name, "fail-on") != 0 &&
-            strcmp(name, "plot") != 0 && !is_for_traces(name))
+            strcmp(name, "plot") != 0 && strcmp(name, "details") != 0 && !is_for_traces(name))
             return FAIL(error, STATUS_BAD_INPUT, "%s is a trace, to which --%s does not apply",
                         path, name);
     }
