@@ -153,7 +153,7 @@ static const Option options[] = {
 const Command command_trace = {
     .name = "trace",
     .operands = "-- COMMAND...",
-    .summary = "Watch an unmodified OpenCL or CUDA program, and say where its time goes",
+    .summary = "Say where an unmodified OpenCL or CUDA program spends its time",
     .example = "perfmodel trace -- ./my_solver input.mtx\nperfmodel trace -o solver.csv -- "
                "./my_solver input.mtx",
     .options = options,
