@@ -10,6 +10,7 @@ libperfmodel_a_SOURCES += src/explain/figures/parts.c src/explain/figures/parts.
 libperfmodel_a_SOURCES += src/explain/figures/roofline.c src/explain/figures/roofline.h
 libperfmodel_a_SOURCES += src/explain/figures/shares.c
 libperfmodel_a_SOURCES += src/explain/interval_coverage.c src/explain/interval_coverage.h
+libperfmodel_a_SOURCES += src/explain/limiter.c src/explain/limiter.h
 libperfmodel_a_SOURCES += src/explain/predict/brief.c src/explain/predict/brief.h
 libperfmodel_a_SOURCES += src/explain/predict/caveats.c src/explain/predict/caveats.h
 libperfmodel_a_SOURCES += src/explain/predict/changes.c src/explain/predict/changes.h

@@ -124,4 +124,26 @@ test_the_furthest_within_a_deadline() {
     finds reach-unranked subject=A
 }
 
+test_inferred_counts_name_no_limiter() {
+    printf 'kind learned\nkernel k bytes 16 * n flops n\n' >mine.model
+    printf 'stage a mine.model\nstage b mine.model\n' >job.model
+    for model in mine job; do
+        for question in "-n 100M" "-n 1k:1G" "-n 100M --deadline 1ns" "-n 100M --what-if launch=2us" \
+            "-n 100M -d $gpu,name=B" "-n 1G --ranks 1:4:x2 $link"; do
+            answers $model.model -d "$gpu" $question
+            finds counts-inferred
+            has screen "kernel time"
+            lacks screen "by memory"
+            expect 0 perfmodel predict $model.model -d "$gpu" $question --details
+            equal "$(grep -cE '  (memory|cache|compute)( |$)|by memory' out || true)" 0
+        done
+    done
+    expect 0 perfmodel predict mine.model -d "$gpu" -n 100M --format csv
+    equal "$(field limiter)" memory
+    printf 'n,ms\n100000000,2\n200000000,4\n400000000,8\n' >t.csv
+    fits_screen 0 perfmodel report t.csv -m mine.model -d "$gpu"
+    lacks out memory
+    has out inferred
+}
+
 run_tests

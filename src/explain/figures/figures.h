@@ -53,8 +53,9 @@ typedef struct {
     const char *time_name; /* the y axis; "time per operation" by default */
 } Plot;
 
-/* One operation in the steady state, or the whole job (which has no roof, bytes or flops). */
-PlotPoint plot_point(const Prediction *prediction, bool whole_job);
+/* One operation in the steady state, or the whole job (which has no roof, bytes or flops). Counts
+ * that the model infers give no roof and no regime. */
+PlotPoint plot_point(const Model *model, const Prediction *prediction, bool whole_job);
 
 /* Time against size: curve, band, regimes, roof, runs and flags. */
 void figure_time(const Plot *plot, Chart *chart);

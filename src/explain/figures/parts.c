@@ -4,21 +4,19 @@
 
 #include <string.h>
 
-PlotPoint plot_point(const Prediction *prediction, bool whole_job) {
-    if (whole_job)
-        return (PlotPoint){.n = prediction->n,
-                           .seconds = prediction->total_seconds,
-                           .low = prediction->total_low,
-                           .high = prediction->total_high,
-                           .split = prediction->total_split};
-    return (PlotPoint){prediction->n,
-                       prediction->seconds,
-                       prediction->low,
-                       prediction->high,
-                       prediction->roofline_seconds,
-                       prediction->bytes,
-                       prediction->flops,
-                       prediction->split};
+PlotPoint plot_point(const Model *model, const Prediction *prediction, bool whole_job) {
+    const Duration *time = whole_job ? &prediction->total : &prediction->operation;
+    PlotPoint point = {
+        .n = prediction->n, .seconds = time->seconds, .low = time->low, .high = time->high};
+    if (model_infers_counts(model))
+        return point;
+    point.split = time->split;
+    if (!whole_job) {
+        point.roof_seconds = prediction->roofline_seconds;
+        point.bytes = prediction->bytes;
+        point.flops = prediction->flops;
+    }
+    return point;
 }
 
 size_t plot_drawn_count(const Plot *plot) {

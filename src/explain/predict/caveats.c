@@ -328,6 +328,13 @@ void caveats_add(Answer *answer, const Plan *plan) {
     if (answer->rows.may_scatter)
         findings_add(findings, FINDING_WARNING, "scatter-unknown",
                      "Columns are taken to be unscattered; --matrix or --set scatter settles it.");
+    const Candidate *inferred = plan->candidates, *end = inferred + plan->count;
+    while (inferred < end && !model_infers_counts(inferred->scenario.model))
+        inferred++;
+    if (inferred < end)
+        findings_add(findings, FINDING_WARNING, "counts-inferred", LIMITER_INFERRED,
+                     inferred->scenario.model->stage_count > 0 ? "a stage of " : "",
+                     inferred->scenario.model->name);
     add_profiles(answer, plan);
     fold_repeats(findings);
 }

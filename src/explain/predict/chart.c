@@ -65,7 +65,8 @@ static PlotSeries draw(const Plan *plan, const Candidate *candidate, SizeRange r
         double n = size_to_draw(plan, candidate, range, point);
         if (n > last && candidate_predict(candidate, n, &prediction, &ignored) == STATUS_OK &&
             prediction.fits) {
-            drawn->curve[series.curve_count++] = plot_point(&prediction, whole_job);
+            drawn->curve[series.curve_count++] =
+                plot_point(candidate->scenario.model, &prediction, whole_job);
             series.basis = prediction.basis > series.basis ? prediction.basis : series.basis;
         }
         last = fmax(last, n);
@@ -127,14 +128,17 @@ void plan_chart_start_bar(const char *name, Basis basis, double seconds, Ink ink
     chart_bar(chart, hedged, seconds, ink, part);
 }
 
-void plan_chart_bar(const char *name, const Split *split, Basis basis, Chart *chart) {
+void plan_chart_bar(const char *name, const Model *model, const Split *split, Basis basis,
+                    Chart *chart) {
+    const Split told = limiter_split(model, split);
     Cause first = 0;
-    while (first + 1 < CAUSE_COUNT && split->seconds[first] == 0)
+    while (first + 1 < CAUSE_COUNT && told.seconds[first] == 0)
         first++;
-    plan_chart_start_bar(name, basis, split->seconds[first], (Ink)first, cause_names[first], chart);
+    plan_chart_start_bar(name, basis, told.seconds[first], (Ink)first, limiter_name(model, first),
+                         chart);
     for (Cause cause = first + 1; cause < CAUSE_COUNT; cause++)
-        if (split->seconds[cause] > 0)
-            chart_bar_part(chart, split->seconds[cause], (Ink)cause, cause_names[cause]);
+        if (told.seconds[cause] > 0)
+            chart_bar_part(chart, told.seconds[cause], (Ink)cause, limiter_name(model, cause));
 }
 
 void plan_chart_subtitle(const Plan *plan, Chart *chart) {

@@ -11,7 +11,8 @@ void plan_chart_curves(const Plan *plan, double reach, bool whole_job, Chart *ch
 void plan_chart_start_bar(const char *name, Basis basis, double seconds, Ink ink, const char *part,
                           Chart *chart);
 /* Adds a bar, divided by cause. */
-void plan_chart_bar(const char *name, const Split *split, Basis basis, Chart *chart);
+void plan_chart_bar(const char *name, const Model *model, const Split *split, Basis basis,
+                    Chart *chart);
 /* Names the device and the settings. */
 void plan_chart_subtitle(const Plan *plan, Chart *chart);
 

@@ -22,7 +22,7 @@ static Status say_none(const Plan *plan, const Candidate *candidate, double dead
     else if (status == STATUS_OK)
         string_format(reason, sizeof reason, ": n = %s takes %s, limited by %s%s",
                       count_format(n).text, say_hedged(smallest.total_seconds, smallest.basis).text,
-                      cause_names[smallest.limiter], plan_of_known(&smallest));
+                      limiter_told(&candidate->scenario, &smallest), plan_of_known(&smallest));
     findings_add(&table->findings, FINDING_HEADLINE, "deadline-missed",
                  "No size %sof %s{model} meets %g{deadline:time} on %s{subject}%s.",
                  plan->sizes_given ? "given " : "", model->name, deadline, candidate->device,

@@ -210,22 +210,24 @@ static void add_causes(const Verdict *verdict, Page *page) {
                                                       "the host's own computation"};
     const Plan *plan = verdict->plan;
     Chart chart = {0};
-    Split all = {0};
+    bool drawn[CAUSE_COUNT] = {false};
     for (size_t i = 0; i < plan->count; i++) {
         const Prediction *prediction = &verdict->predictions[i];
         if (!prediction->fits)
             continue;
         const Split *split =
             candidate_is_job(&plan->candidates[i]) ? &prediction->total_split : &prediction->split;
-        plan_chart_bar(plan->candidates[i].name, split, prediction->basis, &chart);
-        split_add(&all, split, 1);
+        const Model *model = plan->candidates[i].scenario.model;
+        plan_chart_bar(plan->candidates[i].name, model, split, prediction->basis, &chart);
+        for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
+            drawn[cause] |= split->seconds[cause] > 0 && limiter_is_known(model, cause);
     }
     page_heading(page, 1, "By cause");
     chart_title(&chart, "What the time is spent on with %s %s", count_format(verdict->n).text,
                 noun_of(plan));
     add_chart(page, plan, "causes", &chart);
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        if (all.seconds[cause] > 0)
+        if (drawn[cause])
             page_fact(page, cause_names[cause], "%s", meanings[cause]);
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/what_if.h"
 #include "explain/interval_coverage.h"
+#include "explain/limiter.h"
 #include "explain/phrases.h"
 #include "explain/predict/rows.h"
 #include "render/chart/chart.h"

@@ -91,7 +91,7 @@ static Status add_size(const Plan *plan, double n, const Prediction *predictions
         else
             results_text(side, "does not fit");
         if (answer->chart && plan->sizes->count == 1 && prediction.fits)
-            plan_chart_bar(candidate->name,
+            plan_chart_bar(candidate->name, candidate->scenario.model,
                            candidate_is_job(candidate) ? &prediction.total_split
                                                        : &prediction.split,
                            prediction.basis, answer->chart);

@@ -54,7 +54,7 @@ static void say_scaling(const RanksJob *job, Results *table) {
         findings_add(&table->findings, FINDING_DETAIL, "efficiency-falls",
                      "On %g{ranks:ranks} the efficiency falls below half, to "
                      "%g{efficiency:percent}, and the limiter is %s{limiter}%s.",
-                     point[1].ranks, point[1].efficiency, job->outcomes[shown + 1].limiter,
+                     point[1].ranks, point[1].efficiency, job->outcomes[shown + 1].told,
                      plan_of_known(whole));
     if (job->fastest != shown && job->unranked == job->count && !job->question->weak)
         findings_add(&table->findings, FINDING_DETAIL, "quickest-ranks",

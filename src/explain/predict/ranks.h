@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     SpreadPrediction result;
-    const char *limiter;
+    const char *limiter, *told; /* for programs, and for people */
 } RanksOutcome;
 
 /* On one number of ranks. Fails if some would have no work. */

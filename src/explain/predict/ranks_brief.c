@@ -58,7 +58,7 @@ void ranks_brief_add(const RanksJob *job, Results *table) {
                    whole->fits ? price->per_second * point->ranks * whole->total_seconds : NAN,
                    whole->basis);
         results_text(table,
-                     whole->fits && !prediction_lacks_much(whole) ? job->outcomes[i].limiter : "-");
+                     whole->fits && !prediction_lacks_much(whole) ? job->outcomes[i].told : "-");
         results_text(table, !whole->fits  ? "too large"
                             : i < chosen  ? "before"
                             : i == chosen ? "chosen"

@@ -46,6 +46,8 @@ Status ranks_job_predict(const RanksJob *job, double ranks, RanksOutcome *outcom
     }
     TRY(spread_predict(&spread, &outcome->result, error));
     outcome->limiter = spread_limiter(&spread, &outcome->result);
+    outcome->told =
+        limiter_told_as(&job->candidate->scenario, &outcome->result.prediction, outcome->limiter);
     return STATUS_OK;
 }
 

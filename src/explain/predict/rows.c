@@ -1,5 +1,6 @@
 #include "explain/predict/rows.h"
 
+#include "explain/limiter.h"
 #include "model/basis.h"
 
 #include <math.h>
@@ -131,7 +132,9 @@ void prediction_rows_add_as(PredictionRows *rows, const Candidate *candidate,
     for (Cause cause = CAUSE_LATENCY; cause <= CAUSE_TRANSFER; cause++)
         add_time(table, prediction, causes[cause]);
     results_text(table, missing_names(rows, prediction->missing));
-    results_text(table, prediction->fits ? limiter : "does not fit");
+    results_text(table, prediction->fits
+                            ? limiter_told_as(&candidate->scenario, prediction, limiter)
+                            : "does not fit");
     if (rows->sparse)
         results_number(table, prediction->nnz);
 }

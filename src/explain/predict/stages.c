@@ -13,8 +13,8 @@ static const ResultColumn columns[] = {
     {"repeat", "repeat", SHOW_COUNT}, {"seconds", "time", SHOW_SECONDS},
     {"low", NULL, SHOW_SECONDS},      {"high", NULL, SHOW_SECONDS},
     {"share", "share", SHOW_PERCENT}, {"footprint", "footprint", SHOW_BYTES},
-    {"fits", NULL, SHOW_COUNT},       {"limiter", "limiter", SHOW_TEXT},
-    {"basis", "basis", SHOW_TEXT}};
+    {"fits", NULL, SHOW_COUNT},       {"limiter", NULL, SHOW_TEXT},
+    {NULL, "limiter", SHOW_TEXT},     {"basis", "basis", SHOW_TEXT}};
 enum { COLUMN_CANDIDATE = 2, COLUMN_LIMITER = COUNT_OF(columns) - 2, COLUMN_BASIS };
 
 typedef struct {
@@ -42,6 +42,9 @@ static void add_row(const Breakdown *job, const Stage *stage, const StageSetup *
     results_number(table, prediction_footprint(own));
     results_number(table, prediction_fits(own));
     results_text(table, own->fits ? cause_names[split_limiter(&own->total_split)] : "does not fit");
+    const Split told = limiter_split(stage->model, &own->total_split);
+    results_text(table,
+                 own->fits ? limiter_name(stage->model, split_limiter(&told)) : "does not fit");
     results_text(table, basis_names[own->basis]);
     if (own->basis >= BASIS_ESTIMATED)
         table->columns[COLUMN_BASIS].heading = "basis";
@@ -52,7 +55,7 @@ static void add_row(const Breakdown *job, const Stage *stage, const StageSetup *
 static void draw(const Breakdown *job, const Stage *stage, const Prediction *own, Chart *chart) {
     Ink ink = INK_SERIES + (Ink)(stage - job->candidate->scenario.model->stages);
     if (job->alone)
-        plan_chart_bar(stage->name, &own->total_split, own->basis, chart);
+        plan_chart_bar(stage->name, stage->model, &own->total_split, own->basis, chart);
     else if (job->shown == 0)
         plan_chart_start_bar(job->candidate->name, job->whole.basis, own->total_seconds, ink,
                              stage->name, chart);

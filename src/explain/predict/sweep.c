@@ -98,8 +98,8 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
         model->name, prediction->n, model->noun, say_hedge(prediction->basis),
         candidate_seconds(candidate, prediction),
         plan_interval(interval_kind(&candidate->scenario, prediction), prediction, job).text, what,
-        candidate->device, cause_names[prediction->limiter], plan_of_known(prediction),
-        limit > 0 ? limit : NAN);
+        candidate->device, limiter_told(&candidate->scenario, prediction),
+        plan_of_known(prediction), limit > 0 ? limit : NAN);
     plan_keep_time(&table->findings, prediction, job);
     say_overhead(overhead, limit, table);
     char room[PHRASE_SIZE] = "; the device's memory is not known";
@@ -113,12 +113,7 @@ static void say_one(const Plan *plan, const Prediction *prediction, Results *tab
                       staged ? "At the peak, its" : "Its", bytes_label(footprint).text, room);
     findings_add(&table->findings, FINDING_COMPARISON, "footprint", "%s%g{footprint:unsaid}",
                  arrays, footprint);
-    if (model_infers_counts(model))
-        findings_add(&table->findings, FINDING_WARNING, "counts-inferred",
-                     "%s bytes and flops are inferred from traced times, not "
-                     "counted.%g{footprint:unsaid}",
-                     staged ? "Some of its" : "Its", footprint);
-    else
+    if (!model_infers_counts(model))
         findings_add(&table->findings, FINDING_DETAIL, "counts",
                      "One %s moves %g{bytes:count} bytes and does %g{flops:count} "
                      "flops.%g{footprint:unsaid}",
@@ -139,9 +134,10 @@ static void say_range(const Plan *plan, const Prediction *first, const Predictio
                  "limited by %s{limiter}%s.%g{overhead_n:unsaid}",
                  model->name, candidate->device, what, say_hedge(first->basis),
                  candidate_seconds(candidate, first), first->n, model->noun,
-                 cause_names[first->limiter], plan_of_known(first), say_hedge(last->basis),
-                 candidate_seconds(candidate, last), last->n, cause_names[last->limiter],
-                 plan_of_known(last), limit > 0 ? limit : NAN);
+                 limiter_told(&candidate->scenario, first), plan_of_known(first),
+                 say_hedge(last->basis), candidate_seconds(candidate, last), last->n,
+                 limiter_told(&candidate->scenario, last), plan_of_known(last),
+                 limit > 0 ? limit : NAN);
     plan_keep_time(&table->findings, last, candidate_is_job(candidate));
     say_overhead(overhead, limit, table);
 }
@@ -153,17 +149,20 @@ static void add_causes(const Candidate *candidate, const Prediction *prediction,
                                            {"share", "share", SHOW_PERCENT}};
     Results *table = answer_add_table(answer, "causes", columns, COUNT_OF(columns));
     bool job = candidate_is_job(candidate);
-    const Split *shared = job ? &prediction->total_split : &prediction->split;
+    const Model *model = candidate->scenario.model;
+    const Split one = limiter_split(model, &prediction->split),
+                whole = limiter_split(model, &prediction->total_split);
+    const Split *shared = job ? &whole : &one;
     if (!job) {
         table->columns[1].heading = "time";
         table->columns[2].heading = NULL;
     }
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++) {
-        if (prediction->split.seconds[cause] + prediction->total_split.seconds[cause] == 0)
+        if (one.seconds[cause] + whole.seconds[cause] == 0)
             continue;
-        results_text(table, cause_names[cause]);
-        results_number(table, prediction->split.seconds[cause]);
-        results_number(table, prediction->total_split.seconds[cause]);
+        results_text(table, limiter_name(model, cause));
+        results_number(table, one.seconds[cause]);
+        results_number(table, whole.seconds[cause]);
         results_number(table, shared->seconds[cause] / split_total(shared));
     }
 }
@@ -174,7 +173,8 @@ typedef struct {
     Split split;
 } SweepPart;
 
-static void add_part(Results *table, const SweepPart *part, double seconds, Chart *chart) {
+static void add_part(Results *table, const Model *model, const SweepPart *part, double seconds,
+                     Chart *chart) {
     results_text(table, part->name);
     results_number(table, part->times);
     results_number(table, part->bytes);
@@ -182,7 +182,7 @@ static void add_part(Results *table, const SweepPart *part, double seconds, Char
     results_number(table, split_total(&part->split) / seconds);
     results_text(table, cause_names[split_limiter(&part->split)]);
     if (chart)
-        plan_chart_bar(part->name, &part->split, BASIS_PROBED, chart);
+        plan_chart_bar(part->name, model, &part->split, BASIS_PROBED, chart);
 }
 
 /* Steps of one name, such as a solver's read-backs, share a row. */
@@ -215,9 +215,12 @@ static Status add_kernels(const Candidate *candidate, double n, Answer *answer, 
     Split steps[MODEL_MAX_STEPS];
     SweepPart parts[MODEL_MAX_STEPS];
     TRY(predict_steps(&candidate->scenario, n, &prediction, &counts, steps, error));
-    size_t count = gather_parts(candidate->scenario.model, &counts, steps, parts);
+    const Model *model = candidate->scenario.model;
+    size_t count = gather_parts(model, &counts, steps, parts);
     Results *table = answer_add_table(answer, "kernels", columns, COUNT_OF(columns));
     table->shown = count > 1;
+    if (model_infers_counts(model))
+        table->columns[COUNT_OF(columns) - 1].heading = NULL;
     double computing = prediction.split.seconds[CAUSE_HOST];
     SweepPart host = {"(host)", NAN, NAN, {.seconds[CAUSE_HOST] = computing}};
     SweepPart idle = {"(launches and waits)",
@@ -225,14 +228,14 @@ static Status add_kernels(const Candidate *candidate, double n, Answer *answer, 
                       NAN,
                       {.seconds[CAUSE_OVERHEAD] = prediction.seconds - computing}};
     for (size_t i = 0; i < count; i++) {
-        add_part(table, &parts[i], prediction.seconds, answer->chart);
+        add_part(table, model, &parts[i], prediction.seconds, answer->chart);
         idle.split.seconds[CAUSE_OVERHEAD] -= split_total(&parts[i].split);
     }
     if (computing > 0)
-        add_part(table, &host, prediction.seconds, answer->chart);
+        add_part(table, model, &host, prediction.seconds, answer->chart);
     const double rounding = 1e-9;
     if (split_total(&idle.split) > rounding * prediction.seconds)
-        add_part(table, &idle, prediction.seconds, answer->chart);
+        add_part(table, model, &idle, prediction.seconds, answer->chart);
     return STATUS_OK;
 }
 
@@ -299,7 +302,7 @@ static Status brief_sizes(const Plan *plan, Answer *answer, Error *error) {
         brief_cost(brief, price, each.fits ? price->per_second * each.total_seconds : NAN,
                    each.basis);
         results_number(brief, prediction_footprint(&each));
-        results_text(brief, each.fits ? cause_names[each.limiter] : "-");
+        results_text(brief, each.fits ? limiter_told(&candidate->scenario, &each) : "-");
     }
     return STATUS_OK;
 }

@@ -180,7 +180,7 @@ static void add_option(const Verdict *verdict, size_t index, Results *table) {
     brief_cost(table, price, SECONDS_IN_HOUR * price->per_second, BASIS_PROBED);
     results_number(table, slowdown(verdict, index));
     results_text(table, prediction->fits && !prediction_lacks_much(prediction)
-                            ? cause_names[prediction->limiter]
+                            ? limiter_told(&candidate->scenario, prediction)
                             : "-");
 }
 

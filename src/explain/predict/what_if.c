@@ -15,7 +15,7 @@
 typedef struct {
     const Candidate *candidate;
     Prediction prediction;
-    const char *limiter;
+    const char *limiter, *told; /* for programs, and for people */
     double network, efficiency; /* on several ranks */
     double speedup;
     bool unranked; /* it or the baseline is a bound, so that they cannot be compared */
@@ -40,6 +40,7 @@ static Status add_outcome(Outcomes *tried, const Candidate *candidate, const cha
                         : candidate_predict(candidate, n, &spread.result.prediction, error));
     outcome->prediction = spread.result.prediction;
     outcome->limiter = tried->question ? spread.limiter : cause_names[outcome->prediction.limiter];
+    outcome->told = limiter_told_as(&candidate->scenario, &outcome->prediction, outcome->limiter);
     outcome->network = outcome->prediction.fits ? spread.result.network.seconds : NAN;
     if (strcmp(name, WHAT_IF_PADDING) == 0)
         string_format(outcome->name, sizeof outcome->name, "n=%.0f", n);
@@ -140,7 +141,7 @@ static void say_best(const Candidate *baseline, const Outcomes *ranked, Results 
                          ? "No change that can be predicted"
                          : "None of these changes",
                      ranked->count > 2 ? "helps" : "does not help", subject, known, from.text,
-                     before->limiter, plan_of_known(&before->prediction));
+                     before->told, plan_of_known(&before->prediction));
     plan_keep_time(&table->findings, &best->prediction, job);
     findings_more(&table->findings, "%s{subject:unsaid}%g{n:unsaid}%g{baseline_seconds:unsaid}",
                   baseline->device, before->prediction.n,
@@ -210,7 +211,7 @@ static void add_list(const Outcomes *tried, bool ranked, Answer *answer) {
         results_number(table, outcome->speedup);
         results_text(table, !prediction->fits ? "does not fit"
                             : lacks_more      ? "a missing figure"
-                                              : outcome->limiter);
+                                              : outcome->told);
     }
     size_t rows = results_row_count(table);
     brief_copy(answer, table,
@@ -223,7 +224,8 @@ static void draw_bars(const Plan *plan, const Outcomes *tried, Chart *chart) {
         const Duration *time =
             any_job(tried) ? &each->prediction.total : &each->prediction.operation;
         if (each->prediction.fits)
-            plan_chart_bar(each->name, &time->split, each->prediction.basis, chart);
+            plan_chart_bar(each->name, each->candidate->scenario.model, &time->split,
+                           each->prediction.basis, chart);
         if (each->network > 0)
             chart_bar_part(chart, time->seconds - split_total(&time->split), INK_MUTED, "network");
     }

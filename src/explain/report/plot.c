@@ -44,7 +44,8 @@ static PlotPoint fitted_point(const Subject *subject, const Point *at) {
     if (subject->experiment.counted) {
         point.bytes = at->bytes;
         point.flops = at->flops;
-        point.split = causes_split(diagnosis, &subject->experiment, at);
+        if (!model_infers_counts(subject->experiment.model))
+            point.split = causes_split(diagnosis, &subject->experiment, at);
     }
     return point;
 }
@@ -60,7 +61,7 @@ static bool predicted_point(const Subject *subject, size_t index, const Point *a
                 &ignored) != STATUS_OK)
         return false;
     experiment_share_job(&settings, &prediction);
-    *point = plot_point(&prediction, false);
+    *point = plot_point(experiment->model, &prediction, false);
     point->bytes = at->bytes;
     point->flops = at->flops;
     /* The headline's roof. An FFT's stays that of the model's passes, which it names too. */

@@ -1,5 +1,6 @@
 #include "explain/report/study.h"
 
+#include "explain/limiter.h"
 #include "model/compute_roof.h"
 
 #include <math.h>
@@ -126,6 +127,8 @@ double subject_roof_seconds(const Subject *subject, size_t index, const Point *p
 const char *subject_limiter(const Subject *subject, const Point *point) {
     bool known = point->limiter <= CAUSE_LATENCY ||
                  (point->limiter != CAUSE_UNKNOWN && subject->diagnosis.blind);
+    known &=
+        !subject->experiment.counted || limiter_is_known(subject->experiment.model, point->limiter);
     return known && !point_has(point, FLAG_TOO_FAST) ? cause_names[point->limiter] : "";
 }
 

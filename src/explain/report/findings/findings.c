@@ -1,5 +1,6 @@
 #include "explain/report/findings/findings.h"
 
+#include "explain/limiter.h"
 #include "explain/phrases.h"
 #include "explain/report/findings/stages.h"
 
@@ -16,6 +17,10 @@ Status study_explain(Study *study, Error *error) {
                           "them out, have it print its own time, and give sweep --match.");
         if (subject->origin && subject->experiment.model->kernel_file)
             finding_start(study, subject, FINDING_WARNING, "values-unchecked", SAY_UNCHECKED);
+        const Model *model = subject->experiment.model;
+        if (subject->experiment.counted && model_infers_counts(model))
+            finding_start(study, subject, FINDING_WARNING, "counts-inferred", LIMITER_INFERRED,
+                          model->stage_count > 0 ? "a stage of " : "", model->name);
         findings_faults(study, subject, shaped);
         findings_accuracy(study, subject);
         findings_advice(study, subject);
