@@ -124,6 +124,18 @@ test_the_fastest_series() {
     finds fastest faster=a slower=b factor=1.5
 }
 
+test_the_page_of_several_series_starts_with_their_ranking() {
+    setup_without_charts
+    many_series 6 >many.csv
+    expect 0 perfmodel report many.csv -o page --format json
+    awk '/^## / { part++ } part == 1 && /^[-|]/' page/index.md >top
+    [[ $(head -n 1 top) = *"Variant_AG&gt; is "*fastest* ]] || fail "another sentence leads"
+    [[ $(sed -n 4p top) = "| "*Variant_AG* ]] || fail "another row leads"
+    equal "$(grep -c '^| void' top)" 6
+    lacks top overhead-bound
+    has page/index.md overhead-bound
+}
+
 test_a_lead_within_the_noise_is_still_named() {
     setup_without_charts
     echo kind,n,us >t.csv

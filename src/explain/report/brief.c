@@ -193,7 +193,7 @@ static void add_series(Results *brief, const Subject *subject) {
     results_text(brief, flags_format(subject->diagnosis.flags & FLAGS_FAULT).text);
 }
 
-static void list_series(const Study *study, Results *brief) {
+void study_list_series(const Study *study, Results *brief) {
     SeriesRow *rows = calloc(study->count, sizeof *rows);
     start_series(study, brief);
     if (!rows) {
@@ -215,7 +215,7 @@ void study_brief(const Study *study, bool every_size, const Screen *screen, Resu
                  Results *brief) {
     first->brief = brief;
     if (study->count > 1) {
-        list_series(study, brief);
+        study_list_series(study, brief);
         return;
     }
     list_sizes(study->subjects, every_size ? 0 : MOST_SIZES, brief);

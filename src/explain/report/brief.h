@@ -5,6 +5,8 @@
 #include "explain/report/study.h"
 #include "render/results.h"
 
+/* A row for each of several series, from the fastest. The caller frees `brief`. */
+void study_list_series(const Study *study, Results *brief);
 /* Gives `first`, which has the study's findings, its `brief`: a row for each of several series, or
  * the most telling sizes of a lone one that the screen has room for. The caller frees `brief`. */
 void study_brief(const Study *study, bool every_size, const Screen *screen, Results *first,

@@ -1,10 +1,12 @@
 #include "explain/report/page.h"
 
+#include "explain/report/brief.h"
 #include "explain/report/plot.h"
 #include "explain/report/tables.h"
 #include "model/typical.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* With more series than this, each gets only its chart of time. */
 enum { MOST_IN_FULL = 4, MOST_TABLE_ROWS = PAGE_MAX_ROWS / 2 - 1 };
@@ -21,23 +23,45 @@ static void add_finding(const Study *study, const Finding *finding, bool named, 
                  findings_sentence(&study->findings, (size_t)(finding - study->findings.items)));
 }
 
-/* A lone series has all its findings here. Of several, the details wait for their sections. */
+/* A lone series has all its findings at the top. Several have their comparisons, warnings and
+ * faults there, and many only the first of each kind; the rest waits for its section. */
 static bool is_leading(const Study *study, const Finding *finding) {
-    return study->count == 1 || finding->rank == FINDING_HEADLINE ||
-           finding->rank == FINDING_COMPARISON ||
-           (finding->rank == FINDING_FAULT && study->count <= MOST_IN_FULL);
+    if (study->count == 1 || finding->rank == FINDING_COMPARISON)
+        return true;
+    if (finding->rank != FINDING_WARNING && finding->rank != FINDING_FAULT)
+        return false;
+    const Finding *first = study->findings.items;
+    while (first->rank != finding->rank || strcmp(first->id, finding->id) != 0)
+        first++;
+    return first == finding || study->count <= MOST_IN_FULL;
+}
+
+/* Returns the finding that says which is fastest, or why none is. */
+static const Finding *add_ranking(const Study *study, Page *page) {
+    const Finding *lead = NULL;
+    for (size_t i = 0; i < study->findings.count && !lead; i++)
+        if (study->findings.items[i].rank == FINDING_COMPARISON)
+            lead = &study->findings.items[i];
+    if (lead)
+        add_finding(study, lead, false, page);
+    Results table;
+    study_list_series(study, &table);
+    page_table(page, &table);
+    results_free(&table);
+    return lead;
 }
 
 static void add_findings(const Study *study, Page *page) {
     page_heading(page, 1, "Findings");
+    const Finding *lead = study->count > 1 ? add_ranking(study, page) : NULL;
     for (size_t i = 0; i < study->findings.count; i++) {
         const Finding *finding = &study->findings.items[i];
         bool compares = finding->rank == FINDING_COMPARISON;
-        if (is_leading(study, finding) && (compares || finding->section < STUDY_MOST_SHOWN))
+        if (finding != lead && is_leading(study, finding))
             add_finding(study, finding, !compares && (study->count > 1 || i == 0), page);
     }
     if (study->count > STUDY_MOST_SHOWN)
-        page_paragraph(page, "These are the first %d of %zu series; --where chooses others.",
+        page_paragraph(page, "The first %d of %zu series follow; --where chooses others.",
                        STUDY_MOST_SHOWN, study->count);
 }
 
