@@ -51,6 +51,7 @@ libperfmodel_a_SOURCES += src/explain/trace/patterns.c
 libperfmodel_a_SOURCES += src/explain/trace/roofline.c
 libperfmodel_a_SOURCES += src/explain/trace/timeline.c
 libperfmodel_a_SOURCES += src/explain/trace/summary.c src/explain/trace/summary.h
+libperfmodel_a_SOURCES += src/explain/row_choice.c src/explain/row_choice.h
 libperfmodel_a_SOURCES += src/explain/scaling_chart.c src/explain/scaling_chart.h
 libperfmodel_a_SOURCES += src/explain/predict/ranks.c src/explain/predict/ranks.h
 libperfmodel_a_SOURCES += src/explain/predict/ranks_brief.c src/explain/predict/ranks_brief.h

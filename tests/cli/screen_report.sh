@@ -164,6 +164,15 @@ test_ranks_fit() {
     finds best-scaling "subject=t at n = 40,000,000" ranks=256
 }
 
+test_a_long_scaling_table_keeps_the_ranks_that_the_headline_names() {
+    setup_without_charts
+    awk 'BEGIN { print "n,ranks,ms"; for (r = 1; r <= 4096; r *= 2) print 1e8 "," r "," 10 / r + 0.06 }' >t.csv
+    expect 0 perfmodel report t.csv --format json
+    finds scaling paying_ranks=128
+    fits_screen 0 perfmodel report t.csv
+    equal "$(awk '$1 ~ /^(1|128|256|4,096)$/ && /%$/ { print $1 }' out | xargs)" "1 128 256 4,096"
+}
+
 test_compare_fits() {
     local before
     for before in "$samples"/faults/gate_{long_names,template,total,wall,round}_before.csv; do

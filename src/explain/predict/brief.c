@@ -3,42 +3,21 @@
 #include <math.h>
 #include <string.h>
 
-static void pick(BriefRows *picked, size_t row, size_t most) {
-    size_t place = 0;
-    while (place < picked->count && picked->rows[place] < row)
-        place++;
-    if (picked->count == most || (place < picked->count && picked->rows[place] == row))
-        return;
-    memmove(picked->rows + place + 1, picked->rows + place, (picked->count++ - place) * sizeof row);
-    picked->rows[place] = row;
-}
-
 static bool changes_at(const Results *table, size_t key, size_t row) {
     const char *before = results_string(table, row - 1, key),
                *here = results_string(table, row, key);
     return strcmp(before ? before : "", here ? here : "") != 0;
 }
 
-BriefRows brief_pick(const Results *table, size_t key, bool named, size_t most) {
+RowChoice brief_pick(const Results *table, size_t key, bool named, size_t most) {
     size_t rows = results_row_count(table);
-    if (named || rows <= most)
-        return (BriefRows){.count = rows, .all = true};
-    BriefRows picked = {.count = 2, .rows = {0, rows - 1}};
+    RowChoice picked = row_choice_start(rows, named ? rows : most);
     for (size_t before = 0; before < 2; before++)
-        for (size_t row = rows - 1; row > 0 && picked.count < most; row--)
+        for (size_t row = rows - 1; picked.count < picked.most && row > 0; row--)
             if (changes_at(table, key, row))
-                pick(&picked, row - before, most);
-    while (picked.count < most) {
-        const size_t *widest = picked.rows;
-        for (const size_t *at = widest; at + 1 < picked.rows + picked.count; at++)
-            widest = at[1] - at[0] > widest[1] - widest[0] ? at : widest;
-        pick(&picked, (widest[0] + widest[1]) / 2, most);
-    }
+                row_choice_offer(&picked, row - before);
+    row_choice_fill(&picked);
     return picked;
-}
-
-size_t brief_row(const BriefRows *picked, size_t place) {
-    return picked->all ? place : picked->rows[place];
 }
 
 static double number_at(const Results *table, size_t row, size_t column) {
@@ -56,11 +35,11 @@ void brief_copy_cells(Results *brief, const Results *table, size_t row, size_t c
     }
 }
 
-Results *brief_copy(Answer *answer, const Results *table, const BriefRows *picked) {
+Results *brief_copy(Answer *answer, const Results *table, const RowChoice *picked) {
     Results *brief = &answer->brief;
     results_init_brief(brief, table->columns, table->column_count);
     for (size_t place = 0; place < picked->count; place++)
-        brief_copy_cells(brief, table, brief_row(picked, place), table->column_count);
+        brief_copy_cells(brief, table, row_choice_at(picked, place), table->column_count);
     return brief;
 }
 
@@ -89,7 +68,7 @@ static void add_others(const Results *table, Results *brief) {
 }
 
 Results *brief_copy_greatest(Answer *answer, const Results *table, size_t key) {
-    BriefRows picked = {0};
+    RowChoice picked = {0};
     for (size_t row = 0; row < results_row_count(table); row++) {
         size_t place = picked.count;
         for (; place > 0 &&

@@ -3,24 +3,17 @@
 #define PERFMODEL_EXPLAIN_PREDICT_BRIEF_H
 
 #include "explain/predict/plan.h"
+#include "explain/row_choice.h"
 
 enum { BRIEF_ROWS = 6 };
 
-/* Rows of a longer table, ascending. */
-typedef struct {
-    size_t count;
-    bool all;
-    size_t rows[BRIEF_ROWS];
-} BriefRows;
-
 /* Every row if they were `named` one by one. Otherwise at most `most`, up to BRIEF_ROWS: the ends,
  * those around a change of the text in column `key`, and others evenly between. */
-BriefRows brief_pick(const Results *table, size_t key, bool named, size_t most);
-size_t brief_row(const BriefRows *picked, size_t place);
+RowChoice brief_pick(const Results *table, size_t key, bool named, size_t most);
 /* Adds the first cells of a row. */
 void brief_copy_cells(Results *brief, const Results *table, size_t row, size_t count);
 /* Makes those rows the answer's small table, whose headings the caller may then change. */
-Results *brief_copy(Answer *answer, const Results *table, const BriefRows *picked);
+Results *brief_copy(Answer *answer, const Results *table, const RowChoice *picked);
 /* The same for the rows with the most in column `key`, from the greatest, and one for the rest. */
 Results *brief_copy_greatest(Answer *answer, const Results *table, size_t key);
 

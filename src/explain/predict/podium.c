@@ -209,7 +209,7 @@ static Results *add_side_by_side(const Plan *plan, Answer *answer) {
 }
 
 /* A row for each size. Two have a column each; of more, the fastest has one. */
-static Status brief_by_size(const Plan *plan, const BriefRows *picked, Answer *answer,
+static Status brief_by_size(const Plan *plan, const RowChoice *picked, Answer *answer,
                             Error *error) {
     bool pair = plan->count == 2;
     const ResultColumn columns[] = {{NULL, "n", SHOW_COUNT},
@@ -223,7 +223,7 @@ static Status brief_by_size(const Plan *plan, const BriefRows *picked, Answer *a
     brief->whole = plan->sizes_named;
     for (size_t place = 0; place < picked->count; place++) {
         Verdict here;
-        TRY(verdict_reach(plan, plan->sizes->values[brief_row(picked, place)], &here, error));
+        TRY(verdict_reach(plan, plan->sizes->values[row_choice_at(picked, place)], &here, error));
         Podium podium = podium_of(plan, here.predictions);
         results_number(brief, here.n);
         for (size_t i = 0; i < 2; i++)
@@ -245,14 +245,14 @@ static Status brief_by_size(const Plan *plan, const BriefRows *picked, Answer *a
 }
 
 /* A row for each of many, from the fastest in `last`, and a column for each size. */
-static Status brief_by_option(const Verdict *last, const BriefRows *picked, Answer *answer,
+static Status brief_by_option(const Verdict *last, const RowChoice *picked, Answer *answer,
                               Error *error) {
     const Plan *plan = last->plan;
     ResultColumn columns[1 + COUNT_OF(answer->headings)] = {{NULL, "", SHOW_TEXT}};
     for (size_t place = 0; place < picked->count; place++) {
         Label *heading = &answer->headings[place];
         string_format(heading->text, sizeof heading->text, "n = %s",
-                      say_about(plan->sizes->values[brief_row(picked, place)]).text);
+                      say_about(plan->sizes->values[row_choice_at(picked, place)]).text);
         columns[1 + place] = (ResultColumn){NULL, heading->text, SHOW_SECONDS};
     }
     results_init_brief(&answer->brief, columns, 1 + picked->count);
@@ -261,8 +261,8 @@ static Status brief_by_option(const Verdict *last, const BriefRows *picked, Answ
         results_text(&answer->brief, candidate->name);
         for (size_t place = 0; place < picked->count; place++) {
             Prediction each;
-            TRY(candidate_predict(candidate, plan->sizes->values[brief_row(picked, place)], &each,
-                                  error));
+            TRY(candidate_predict(candidate, plan->sizes->values[row_choice_at(picked, place)],
+                                  &each, error));
             brief_time(&answer->brief, candidate_seconds(candidate, &each), each.basis);
         }
     }
@@ -291,7 +291,7 @@ Status podium_add(const Plan *plan, Answer *answer, bool *any_winner, Error *err
                      "From %g{n:count} on, none fits in memory.", plan->sizes->values[count]);
     if (!plan->sizes_named && !side->strings.failed)
         fitting.cell_count = count * side->column_count;
-    BriefRows picked =
+    RowChoice picked =
         brief_pick(&fitting, 1 + plan->count, plan->sizes_named, by_size ? BRIEF_ROWS : columns);
     return by_size ? brief_by_size(plan, &picked, answer, error)
                    : brief_by_option(&last, &picked, answer, error);

@@ -89,7 +89,7 @@ void ranks_brief_of_several(const Verdict *verdict, double ranks, const Results 
 void ranks_brief_of_one(const Plan *plan, const RanksJob *job, const Results *rows,
                         Answer *answer) {
     bool named = job->alone ? job->question->named : plan->sizes_named;
-    BriefRows picked = brief_pick(rows, rows->column_count - 1, named, BRIEF_ROWS);
+    RowChoice picked = brief_pick(rows, rows->column_count - 1, named, BRIEF_ROWS);
     Results *brief = brief_copy(answer, rows, &picked);
     brief->whole = named;
     if (!answer->rows.has_interval)

@@ -290,12 +290,12 @@ static Status brief_sizes(const Plan *plan, Answer *answer, Error *error) {
     Results *brief = &answer->brief;
     results_init_brief(brief, columns, COUNT_OF(columns));
     brief->whole = plan->sizes_named;
-    BriefRows picked =
+    RowChoice picked =
         brief_pick(&rows->table, PREDICTION_LIMITER_COLUMN, plan->sizes_named, BRIEF_ROWS);
     for (size_t place = 0; place < picked.count; place++) {
         const Price *price = candidate_price(candidate);
         Prediction each;
-        TRY(candidate_predict(candidate, plan->sizes->values[brief_row(&picked, place)], &each,
+        TRY(candidate_predict(candidate, plan->sizes->values[row_choice_at(&picked, place)], &each,
                               error));
         results_number(brief, each.n);
         brief_prediction(brief, candidate, &each);

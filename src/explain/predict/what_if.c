@@ -215,7 +215,7 @@ static void add_list(const Outcomes *tried, bool ranked, Answer *answer) {
     }
     size_t rows = results_row_count(table);
     brief_copy(answer, table,
-               &(BriefRows){.count = ranked && rows > 1 + BRIEF_ROWS ? 1 + BRIEF_ROWS : rows,
+               &(RowChoice){.count = ranked && rows > 1 + BRIEF_ROWS ? 1 + BRIEF_ROWS : rows,
                             .all = true});
 }
 
@@ -249,7 +249,7 @@ static void brief_grid(const Plan *plan, const Changes *changes, const RanksQues
                        const Results *grid, Answer *answer) {
     size_t best = 3 + changes->count, few = ranks ? 2 : 3;
     bool named = plan->sizes_named && (!ranks || ranks->named);
-    BriefRows picked = brief_pick(grid, best, named, BRIEF_ROWS);
+    RowChoice picked = brief_pick(grid, best, named, BRIEF_ROWS);
     Results *brief = brief_copy(answer, grid, &picked);
     brief->whole = named;
     if (ranks && !ranks->weak && plan->sizes->count == 1)

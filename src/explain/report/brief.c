@@ -1,62 +1,32 @@
 #include "explain/report/brief.h"
 
 #include "explain/report/findings/writer.h"
+#include "explain/row_choice.h"
 #include "render/answer.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_SIZES = 4, MOST_SIZES = 8 };
-
-/* Indices of a series' points, the most telling first. */
-typedef struct {
-    size_t indices[MOST_SIZES], count;
-} SizeChoice;
-
-static void choose(SizeChoice *choice, const Diagnosis *diagnosis, size_t index) {
-    for (size_t i = 0; i < choice->count; i++)
-        if (choice->indices[i] == index)
-            return;
-    if (choice->count < MOST_SIZES && index < diagnosis->count)
-        choice->indices[choice->count++] = index;
-}
-
-/* The index in the middle of the longest run of sizes that have no row. */
-static size_t widest_gap(const SizeChoice *choice, size_t count) {
-    size_t middle = 0, widest = 0;
-    for (size_t i = 0; i < choice->count; i++) {
-        size_t from = choice->indices[i], to = count - 1;
-        for (size_t k = 0; k < choice->count; k++)
-            to = choice->indices[k] > from && choice->indices[k] < to ? choice->indices[k] : to;
-        if (to - from > widest) {
-            widest = to - from;
-            middle = from + widest / 2;
-        }
-    }
-    return middle;
-}
+enum { FEWEST_SIZES = 4, MOST_SIZES = ROW_CHOICE_MOST };
 
 /* The two ends, where each fault starts, the end of the floor, a few jumps with the size before
  * each, and then sizes between those. */
-static SizeChoice telling_sizes(const Diagnosis *diagnosis) {
-    SizeChoice choice = {0};
+static RowChoice telling_sizes(const Diagnosis *diagnosis, size_t most) {
+    RowChoice choice = row_choice_start(diagnosis->count, most);
     size_t after_floor = 0;
-    choose(&choice, diagnosis, diagnosis->count - 1);
-    choose(&choice, diagnosis, 0);
     for (Flag flag = FLAG_JUMP; flag < FLAG_COUNT; flag++)
         if (diagnosis->flags & FLAG_BIT(flag))
-            choose(&choice, diagnosis, diagnosis_flagged(diagnosis, flag).first);
+            row_choice_offer(&choice, diagnosis_flagged(diagnosis, flag).first);
     diagnosis_floor_end(diagnosis, &after_floor);
-    choose(&choice, diagnosis, after_floor > 0 ? after_floor - 1 : 0);
-    for (size_t i = 1; i < diagnosis->count && choice.count < MOST_SIZES; i++)
+    row_choice_offer(&choice, after_floor > 0 ? after_floor - 1 : 0);
+    for (size_t i = 1; i < diagnosis->count && choice.count < choice.most; i++)
         if (point_has(&diagnosis->points[i], FLAG_JUMP)) {
-            choose(&choice, diagnosis, i);
-            choose(&choice, diagnosis, i - 1);
+            row_choice_offer(&choice, i);
+            row_choice_offer(&choice, i - 1);
         }
-    choose(&choice, diagnosis, after_floor);
-    for (size_t i = choice.count; i < MOST_SIZES; i++)
-        choose(&choice, diagnosis, widest_gap(&choice, diagnosis->count));
+    row_choice_offer(&choice, after_floor);
+    row_choice_fill(&choice);
     return choice;
 }
 
@@ -104,11 +74,6 @@ static void hide_blank_columns(Results *brief) {
     }
 }
 
-static int compare_indices(const void *left, const void *right) {
-    size_t a = *(const size_t *)left, b = *(const size_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* With `most` 0, it takes them all. */
 static void list_sizes(const Subject *subject, size_t most, Results *brief) {
     const ResultColumn columns[] = {{NULL, "n", SHOW_COUNT},
@@ -119,14 +84,10 @@ static void list_sizes(const Subject *subject, size_t most, Results *brief) {
                                     {NULL, "faults", SHOW_TEXT}};
     results_init_brief(brief, columns, COUNT_OF(columns));
     brief->whole = most == 0;
-    SizeChoice choice = telling_sizes(&subject->diagnosis);
-    size_t count = brief->whole          ? subject->diagnosis.count
-                   : most < choice.count ? most
-                                         : choice.count;
-    if (!brief->whole)
-        qsort(choice.indices, count, sizeof *choice.indices, compare_indices);
-    for (size_t i = 0; i < count; i++)
-        add_size(brief, subject, brief->whole ? i : choice.indices[i]);
+    RowChoice choice =
+        telling_sizes(&subject->diagnosis, brief->whole ? subject->diagnosis.count : most);
+    for (size_t i = 0; i < choice.count; i++)
+        add_size(brief, subject, row_choice_at(&choice, i));
     hide_blank_columns(brief);
 }
 

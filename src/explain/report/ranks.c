@@ -2,6 +2,7 @@
 
 #include "analysis/diagnosis/ranks.h"
 #include "explain/phrases.h"
+#include "explain/row_choice.h"
 #include "explain/scaling_chart.h"
 
 #include <math.h>
@@ -263,14 +264,17 @@ static void start_brief(Scaling *scaling) {
     scaling->table->brief = scaling->brief;
 }
 
-/* A lone job has rows from its first run to its last; one of several has only its last. */
+/* A lone job has rows from its first run to its last, with those around the end of its scaling.
+ * One of several has only its last. */
 static void add_to_brief(Scaling *scaling, const char *name, size_t count) {
-    enum { MOST_ROWS = 8 };
-    size_t rows = scaling->several ? 1 : count < MOST_ROWS ? count : MOST_ROWS;
-    double paying = scaling->runs[scaling_last_paying(scaling->points, count)].ranks;
-    for (size_t row = 0; row < rows; row++) {
-        const RankedRun *run =
-            &scaling->runs[rows > 1 ? row * (count - 1) / (rows - 1) : count - 1];
+    size_t last_paying = scaling_last_paying(scaling->points, count);
+    double paying = scaling->runs[last_paying].ranks;
+    RowChoice choice = row_choice_start(count, ROW_CHOICE_MOST);
+    row_choice_offer(&choice, last_paying);
+    row_choice_offer(&choice, last_paying + 1);
+    row_choice_fill(&choice);
+    for (size_t row = scaling->several ? choice.count - 1 : 0; row < choice.count; row++) {
+        const RankedRun *run = &scaling->runs[row_choice_at(&choice, row)];
         const double numbers[] = {run->ranks,
                                   run->n,
                                   run->measured,
