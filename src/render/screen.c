@@ -142,6 +142,21 @@ static size_t shared_folders(const char *const *names, size_t count, const char 
     return length == SIZE_MAX ? 0 : length;
 }
 
+/* As much of a path's end as fits, from a slash on; NULL if it is no path, or that does not tell
+ * it from the others. */
+static const char *path_end(const char *const *names, size_t count, const char *name,
+                            size_t width) {
+    const char *end = strchr(name, '/'), *dot = strrchr(name, '.');
+    if (end != name && !(dot && !strchr(dot, '/') && isalpha((unsigned char)dot[1])))
+        return NULL;
+    while (end && string_width(end) > width)
+        end = strchr(end + 1, '/');
+    for (size_t i = 0; i < count && end; i++)
+        if (strcmp(names[i], name) != 0 && string_ends_with(names[i], end))
+            return NULL;
+    return end;
+}
+
 static void add_shortened(const char *const *names, size_t count, size_t index, size_t width,
                           Text *text) {
     const char *name = names[index];
@@ -149,6 +164,11 @@ static void add_shortened(const char *const *names, size_t count, size_t index, 
     if (*name == '/' && string_width(name) > width && folders > 0 &&
         string_width(name + folders) + 2 <= width) {
         text_printf(text, "…/%s", name + folders);
+        return;
+    }
+    const char *end = string_width(name) > width ? path_end(names, count, name, width - 1) : NULL;
+    if (end) {
+        text_printf(text, "…%s", end);
         return;
     }
     for (size_t i = 0; i < count; i++)

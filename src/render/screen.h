@@ -36,7 +36,7 @@ void screen_add_line(const Screen *screen, const char *style, const char *line, 
 size_t screen_add_prose(const Screen *screen, const char *style, const char *lead, size_t indent,
                         const char *prose, Text *text);
 /* Adds name number `index` in at most `width` characters. One that must be shortened keeps its
- * start, and the place where it parts from the most like of the others. */
+ * start, and the place where it parts from the most like of the others. A path keeps its end. */
 void screen_add_name(const char *const *names, size_t count, size_t index, size_t width,
                      Text *text);
 

@@ -40,6 +40,18 @@ TEST(shortened_names_still_differ) {
     }
 }
 
+TEST(a_shortened_path_keeps_its_file_name) {
+    const char *const names[] = {"/home/someone/project/results/after.csv",
+                                 "project/results/of/last/week/before.csv", "mine.csv"};
+    const char *const wanted[] = {"…/results/after.csv", "…/week/before.csv", "mine.csv"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Text shown = {0};
+        screen_add_name(names, COUNT_OF(names), i, 20, &shown);
+        ck_assert_str_eq(text_string(&shown), wanted[i]);
+        text_free(&shown);
+    }
+}
+
 TEST(a_short_answer_gives_up_rows_and_advice_but_no_warning) {
     static const ResultColumn columns[] = {{"n", "n", SHOW_COUNT}};
     Results all, brief;
