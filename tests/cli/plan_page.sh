@@ -37,6 +37,23 @@ test_overlapping_intervals_name_the_likely_winner() {
     for claim in "is fastest" "is cheapest"; do lacks plan/index.md "$claim"; done
 }
 
+test_the_page_and_the_terminal_rank_alike() {
+    need jq
+    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A" -d "$gpu,name=B,bandwidth=1.01x" -o plan --format json
+    finds tie
+    has plan/index.md "Choose B or A"
+    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A" -d "$gpu,name=B,bandwidth=1.08x" -o plan
+    has plan/index.md "| likely B |"
+    # The third has the widest interval.
+    expect 0 perfmodel predict add -n 100M -d h100,name=A -d h100,name=B,bandwidth=0.88x \
+        -d a100,name=C,bandwidth=1.42x -o plan --format json
+    finds fastest subject=A other=B overlap=1
+    has plan/index.md "A is likely fastest"
+    expect 0 perfmodel predict add -n 100M -d "$gpu,name=A" -d bandwidth=1GB/s,name=B --format json
+    finds fastest subject=A
+    equal "$(jq '.findings[] | select(.id == "fastest") | .figures.speedup' out)" null
+}
+
 test_a_bound_never_wins_and_an_estimate_says_so() {
     expect 0 perfmodel predict add -n 100M -d a100 -d bandwidth=90TB/s,name=B -o plan
     has plan/index.md "none can be ranked on time, since the lowest, that of B, is only a bound"
@@ -49,7 +66,7 @@ test_a_bound_never_wins_and_an_estimate_says_so() {
 test_crossovers_and_the_sizes_between() {
     expect 0 perfmodel predict add -d "$gpu,name=GPU" -d "$gpu,name=CPU,bandwidth=0.01x,cache_bandwidth=0.01x,launch=0.01x" -o plan
     has plan/index.md "| GPU | CPU | probed |"
-    equal "$(sed -n '/^| from n/,/^$/p' plan/index.md | cut -d '|' -f 4 | grep PU | xargs)" "CPU GPU"
+    equal "$(sed -n '/^| from n/,/^$/p' plan/index.md | cut -d '|' -f 4 | grep -o '[CG]PU' | uniq | xargs)" "CPU GPU"
     has plan/index.md "a default range"
 }
 

@@ -54,12 +54,11 @@ static Status start(const Plan *plan, const char *subject, const char *folder, P
     return status;
 }
 
-/* The one to choose, unless a bound or an unknown cache leaves that open. */
-static const char *leader_of(const Verdict *verdict, const Standing *standing) {
-    size_t best = standing->order[0];
-    return standing->count > 1 && !standing->cached &&
-                   verdict->predictions[best].basis != BASIS_BOUND
-               ? verdict->plan->candidates[best].name
+/* The one to choose; NULL if they tie or cannot be ranked. */
+static const char *leader_of(const Verdict *verdict, Goal goal) {
+    const Standing *standing = goal == GOAL_TIME ? &verdict->time : &verdict->cost;
+    return verdict_is_ranked(verdict, goal) && !verdict_is_tie(verdict, goal)
+               ? verdict->plan->candidates[standing->order[0]].name
                : NULL;
 }
 
@@ -78,8 +77,7 @@ static void add_verdict(const Verdict *verdict, Goal goal, Page *page) {
 
 static void add_recommendation(const Verdict *verdict, Page *page) {
     const Plan *plan = verdict->plan;
-    const char *fastest = leader_of(verdict, &verdict->time),
-               *cheapest = leader_of(verdict, &verdict->cost);
+    const char *fastest = leader_of(verdict, GOAL_TIME), *cheapest = leader_of(verdict, GOAL_COST);
     const char *doubt =
         (fastest && verdict->time.contenders > 1) || (cheapest && verdict->cost.contenders > 1)
             ? " The lead is likely, but not certain."
@@ -99,6 +97,10 @@ static void add_recommendation(const Verdict *verdict, Page *page) {
                      : fastest           ? "speed"
                                          : "cost",
                      among, doubt);
+    else if (verdict_is_ranked(verdict, GOAL_TIME))
+        page_finding(page, TONE_ADVICE, NULL, "Choose %s or %s: they tie on speed.",
+                     plan->candidates[verdict->time.order[0]].name,
+                     plan->candidates[verdict->time.order[1]].name);
     if (verdict->time.count > 0)
         add_verdict(verdict, GOAL_TIME, page);
     if (verdict->cost.count > 0)
@@ -116,7 +118,7 @@ static void add_scores(const Verdict *verdict, Goal goal, Page *page) {
     if (standing->count < 2)
         return;
     const Candidate *candidates = verdict->plan->candidates;
-    const char *leader = leader_of(verdict, standing);
+    const char *leader = leader_of(verdict, goal);
     double times = goal == GOAL_TIME ? 1 : verdict->lot;
     Chart chart = {0};
     for (size_t place = 0; place < standing->count; place++) {
@@ -136,6 +138,9 @@ static void add_scores(const Verdict *verdict, Goal goal, Page *page) {
         chart_title(&chart, "%s is %s%s%s", leader, standing->contenders > 1 ? "likely " : "",
                     goal == GOAL_TIME ? "fastest" : "cheapest",
                     goal == GOAL_TIME ? "" : among_priced(verdict));
+    else if (verdict_is_ranked(verdict, goal))
+        chart_title(&chart, "%s and %s tie", candidates[standing->order[0]].name,
+                    candidates[standing->order[1]].name);
     else
         chart_title(&chart, "These cannot be ranked");
     chart_subtitle(&chart, "With %s %s; the error bars are the intervals",
@@ -239,15 +244,17 @@ static void add_leaders(const Plan *plan, bool priced, Page *page) {
                                     {NULL, priced ? "cheapest with a price" : NULL, SHOW_TEXT}};
     Results table;
     results_init(&table, columns, COUNT_OF(columns));
-    const char *fastest = "", *cheapest = "";
+    char fastest[CHART_NAME_SIZE] = "", cheapest[CHART_NAME_SIZE] = "";
     size_t stride = 1 + plan->sizes->count / PAGE_MAX_ROWS, end_cell = 0;
     for (size_t i = 0; i < plan->sizes->count; i += stride) {
         Verdict here;
         Error ignored;
         if (verdict_reach(plan, plan->sizes->values[i], &here, &ignored) != STATUS_OK)
             continue;
-        const char *by_time = verdict_winner(&here, GOAL_TIME),
-                   *by_cost = priced ? verdict_winner(&here, GOAL_COST) : "";
+        char by_time[CHART_NAME_SIZE], by_cost[CHART_NAME_SIZE] = "";
+        verdict_winner(&here, GOAL_TIME, by_time);
+        if (priced)
+            verdict_winner(&here, GOAL_COST, by_cost);
         if (strcmp(by_time, fastest) == 0 && strcmp(by_cost, cheapest) == 0 &&
             !table.strings.failed) {
             table.cells[end_cell].number = here.n;
@@ -256,8 +263,10 @@ static void add_leaders(const Plan *plan, bool priced, Page *page) {
         results_number(&table, here.n);
         end_cell = table.cell_count;
         results_number(&table, here.n);
-        results_text(&table, fastest = by_time);
-        results_text(&table, cheapest = by_cost);
+        results_text(&table, by_time);
+        results_text(&table, by_cost);
+        string_copy(fastest, sizeof fastest, by_time);
+        string_copy(cheapest, sizeof cheapest, by_cost);
     }
     add_table(page, &table);
 }

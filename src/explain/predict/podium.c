@@ -17,7 +17,7 @@ typedef struct {
     const Candidate *unranked; /* whose costs the fastest lacks, or NULL */
     bool by_cache;             /* or whose unknown cache could undo the lead */
     bool unsure;               /* the lead is within an estimate's doubt */
-    bool overlap;              /* the intervals of the first two do */
+    bool overlap;              /* the fastest's interval and any other's do */
 } Podium;
 
 static void podium_offer(Podium *podium, const Candidate *candidate, double seconds, Basis basis) {
@@ -57,7 +57,7 @@ static Podium podium_of(const Plan *plan, const Prediction *predictions) {
         }
         podium.unsure |= lead.slower == podium.second && lead_is_unsure(&lead);
         bool job = candidate_is_job(lead.faster);
-        podium.overlap |= lead.slower == podium.second && lead.ahead->basis != BASIS_BOUND &&
+        podium.overlap |= lead.ahead->basis != BASIS_BOUND &&
                           (job ? lead.behind->total_low <= lead.ahead->total_high
                                : lead.behind->low <= lead.ahead->high);
     }
@@ -102,7 +102,9 @@ static Status add_size(const Plan *plan, double n, const Prediction *predictions
                        : is_tie(&podium) ? "a tie"
                        : podium.unsure   ? "too close to call"
                                          : podium.fastest->name);
-    results_number(side, podium.unranked ? NAN : podium.second_seconds / podium.seconds);
+    results_number(side, podium.unranked || podium.second_basis == BASIS_BOUND
+                             ? NAN
+                             : podium.second_seconds / podium.seconds);
     *any_winner |= podium.second && !podium.unranked && !podium.unsure && !is_tie(&podium);
     return STATUS_OK;
 }
@@ -168,14 +170,13 @@ static void say_podium(const Plan *plan, double n, const Podium *podium, Results
     else if (weaker == BASIS_BOUND)
         findings_add(&table->findings, FINDING_HEADLINE, "fastest",
                      "With %g{n:count} %s, %s{subject} is fastest%s, at %s; %s{other} takes "
-                     "%s.%g{speedup:unsaid}",
+                     "%s.",
                      n, noun, podium->fastest->name,
                      podium->basis == BASIS_BOUND ? " by the costs that are known"
                      : podium->overlap            ? ", though its interval reaches the next"
                                                   : "",
                      time.text, podium->second->name,
-                     say_hedged(podium->second_seconds, podium->second_basis).text,
-                     podium->second_seconds / podium->seconds);
+                     say_hedged(podium->second_seconds, podium->second_basis).text);
     else if (podium->unsure)
         findings_add(
             &table->findings, FINDING_HEADLINE, "too-close",

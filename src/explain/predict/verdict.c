@@ -65,13 +65,20 @@ static void add_score(const Verdict *verdict, Goal goal, size_t index, bool inte
         text_printf(text, " for %s", verdict_lot(verdict).text);
 }
 
+bool verdict_is_tie(const Verdict *verdict, Goal goal) {
+    const Standing *standing = standing_of(verdict, goal);
+    size_t best = standing->order[0], next = standing->order[1];
+    return standing->count > 1 && verdict->predictions[next].basis != BASIS_BOUND &&
+           standing->scores[next].value <= SEARCH_TIE * standing->scores[best].value;
+}
+
 /* A bound gives no ratio. */
 static void add_margin(const Verdict *verdict, Goal goal, Text *text) {
     const Standing *standing = standing_of(verdict, goal);
     size_t best = standing->order[0], next = standing->order[1];
     const char *other = verdict->plan->candidates[next].name;
     double ratio = standing->scores[next].value / standing->scores[best].value;
-    if (ratio <= SEARCH_TIE && verdict->predictions[next].basis != BASIS_BOUND) {
+    if (verdict_is_tie(verdict, goal)) {
         text_printf(text, ", as is %s to within %.0f%%", other, 100 * (SEARCH_TIE - 1));
         return;
     }
@@ -138,13 +145,23 @@ void verdict_end_cost(const Verdict *verdict, Findings *findings) {
                   candidate_price(&verdict->plan->candidates[best])->currency);
 }
 
-const char *verdict_winner(const Verdict *verdict, Goal goal) {
+bool verdict_is_ranked(const Verdict *verdict, Goal goal) {
     const Standing *standing = standing_of(verdict, goal);
-    size_t best = standing->order[0];
-    return standing->count == 0                              ? "none fits"
-           : standing->contenders == 1                       ? verdict->plan->candidates[best].name
-           : verdict->predictions[best].basis == BASIS_BOUND ? "not known"
-                                                             : "too close to call";
+    return standing->count > 1 && !standing->cached &&
+           verdict->predictions[standing->order[0]].basis != BASIS_BOUND;
+}
+
+void verdict_winner(const Verdict *verdict, Goal goal, char winner[CHART_NAME_SIZE]) {
+    const Standing *standing = standing_of(verdict, goal);
+    if (standing->count == 0)
+        string_copy(winner, CHART_NAME_SIZE, "none fits");
+    else if (standing->contenders > 1 && !verdict_is_ranked(verdict, goal))
+        string_copy(winner, CHART_NAME_SIZE, "not known");
+    else if (verdict_is_tie(verdict, goal))
+        string_copy(winner, CHART_NAME_SIZE, "a tie");
+    else
+        string_format(winner, CHART_NAME_SIZE, "%s%s", standing->contenders > 1 ? "likely " : "",
+                      verdict->plan->candidates[standing->order[0]].name);
 }
 
 size_t verdict_placed(const Verdict *verdict, size_t place) {

@@ -27,8 +27,11 @@ const char *verdict_cost_id(const Verdict *verdict);
 void verdict_end_cost(const Verdict *verdict, Findings *findings);
 /* The candidate in that place, from the fastest; those that do not fit come last. */
 size_t verdict_placed(const Verdict *verdict, size_t place);
-/* For a cell: the winner's name, or why there is none. */
-const char *verdict_winner(const Verdict *verdict, Goal goal);
+/* Whether there are several, and no bound or unknown cache leaves their order open. */
+bool verdict_is_ranked(const Verdict *verdict, Goal goal);
+bool verdict_is_tie(const Verdict *verdict, Goal goal);
+/* For a table: "A", "likely A", "a tie", or why there is none. */
+void verdict_winner(const Verdict *verdict, Goal goal, char winner[CHART_NAME_SIZE]);
 /* Starts `table`, and gives it a row for each candidate, from the fastest. `in_full` adds the price
  * and the cost's interval. It borrows `heading`, which it fills. */
 void verdict_tabulate(const Verdict *verdict, bool in_full, Label *heading, Results *table);
