@@ -1,10 +1,14 @@
 #include "explain/interval_coverage.h"
 
+#include <string.h>
+
 IntervalKind interval_kind(const Scenario *scenario, const Prediction *prediction) {
     const Model *model = scenario->model;
-    return prediction->basis == BASIS_BOUND                    ? INTERVAL_NONE
-           : prediction->basis == BASIS_CALIBRATED             ? INTERVAL_CALIBRATED
-           : prediction->typical                               ? INTERVAL_DATA_SHEET
+    const char *source = header_get(&scenario->machine->profile->header, "source");
+    bool is_sheet = strcmp(source, PROFILE_DATA_SHEET) == 0;
+    return prediction->basis == BASIS_BOUND        ? INTERVAL_NONE
+           : prediction->basis == BASIS_CALIBRATED ? INTERVAL_CALIBRATED
+           : prediction->typical ? (is_sheet ? INTERVAL_DATA_SHEET : INTERVAL_TYPICAL)
            : model->traits.learned || model->has_learned_stage ? INTERVAL_LEARNED
            : settings_call_vendor(scenario->settings, model)   ? INTERVAL_LIBRARY
            : scenario->machine->processor                      ? INTERVAL_PROCESSOR
@@ -32,6 +36,8 @@ const char *interval_coverage(IntervalKind kind) {
         [INTERVAL_DATA_SHEET] =
             "For data sheets, the interval held 52% to 74% of published times of vector operations "
             "and sparse products, and 23 of 24 of solvers. The estimates were mostly too short.",
+        [INTERVAL_TYPICAL] = "Where typical figures fill gaps in a profile, how often the interval "
+                             "holds the true time has not been measured.",
         [INTERVAL_CALIBRATED] = "For a fit to your own runs, how often the interval holds the true "
                                 "time has not been measured.",
         [INTERVAL_RANKS] = "On the cores of one machine, the interval held 69% to 100% of the "

@@ -11,6 +11,7 @@ typedef enum {
     INTERVAL_LIBRARY,
     INTERVAL_LEARNED,
     INTERVAL_DATA_SHEET,
+    INTERVAL_TYPICAL, /* of any other profile whose gaps were filled */
     INTERVAL_CALIBRATED,
     INTERVAL_RANKS,
     INTERVAL_NONE, /* of a bound */
