@@ -83,6 +83,13 @@ test_a_page_claims_the_coverage_of_its_own_kind() {
     lacks plan/index.md "90%:"
 }
 
+test_the_deadline_chart_marks_the_size_in_its_title() {
+    need gnuplot
+    expect 0 perfmodel predict cg -d h100 -d a100 -d mi300x --deadline 5ms -o plan --format csv
+    equal "$(grep -oE "label[^'\"]*['\"][0-9,]{9,}['\"]" plan/answer.gp | grep -oE '[0-9,]{9,}' | tr -d , | sort -u)" \
+        "$(field n | sort -n | tail -n 1)"
+}
+
 test_a_job_that_fits_nowhere() {
     expect 0 perfmodel predict "$job" -n 4096 -d "$gpu" -d a100 -o plan
     has plan/index.md "none has the memory"

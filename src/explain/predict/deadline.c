@@ -146,19 +146,16 @@ static void compare(DeadlineReach *reaches, size_t count, double deadline, Answe
     say_furthest(reaches, reaches + 1, deadline, &answer->rows.table.findings);
 }
 
-static void draw(const Plan *plan, double deadline, const double *sizes, const bool *bounds,
-                 Chart *chart) {
-    double largest = 0;
-    for (size_t i = 0; i < plan->count; i++)
-        largest = fmax(largest, sizes[i]);
+/* Only the size that the title names is marked, since several would lie too close to be named. */
+static void draw(const Plan *plan, double deadline, const Prediction *furthest, Chart *chart) {
+    double largest = furthest->n;
     plan_chart_curves(plan, largest, true, chart);
     chart_layer(chart, LAYER_GUIDE, INK_FAULT, "deadline");
     chart_point(chart, fmin(plan->sizes->values[0], fmax(largest, 1)), deadline);
     chart_point(chart, fmax(plan->sizes->values[plan->sizes->count - 1], largest), deadline);
-    for (size_t i = 0; i < plan->count; i++)
-        if (sizes[i] > 0)
-            chart_rule(chart, sizes[i], "%s%s", bounds[i] ? "at most " : "",
-                       count_format(sizes[i]).text);
+    if (largest > 0)
+        chart_rule(chart, largest, "%s%s", furthest->basis == BASIS_BOUND ? "at most " : "",
+                   count_format(largest).text);
 }
 
 Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *error) {
@@ -166,8 +163,6 @@ Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *er
                                          {"limit", "limit set by", SHOW_TEXT}};
     const Sizes every_size = {0};
     Results *table = &answer->rows.table;
-    double sizes[PLAN_MAX_CANDIDATES] = {0};
-    bool bounds[PLAN_MAX_CANDIDATES] = {false};
     DeadlineReach reaches[PLAN_MAX_CANDIDATES] = {0};
     prediction_rows_init(&answer->rows, plan->candidates, plan->count, extra, COUNT_OF(extra));
     for (size_t i = 0; i < plan->count; i++) {
@@ -176,7 +171,6 @@ Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *er
         Prediction prediction;
         TRY(best_size_within(candidate, seconds, plan->sizes_given ? plan->sizes : &every_size,
                              &largest, error));
-        sizes[i] = largest.n;
         reaches[i] = (DeadlineReach){.candidate = candidate, .bound = largest.bound};
         if (largest.n == 0) {
             TRY(say_none(plan, candidate, seconds, largest.bound, table, error));
@@ -184,7 +178,6 @@ Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *er
         }
         TRY(candidate_predict(candidate, largest.n, &prediction, error));
         reaches[i].prediction = prediction;
-        bounds[i] = prediction.basis == BASIS_BOUND;
         prediction_rows_add(&answer->rows, candidate, &prediction);
         results_number(table, seconds);
         results_text(table, bound_names[largest.bound]);
@@ -201,6 +194,6 @@ Status plan_deadline(const Plan *plan, double seconds, Answer *answer, Error *er
                      "A run costs %s%s.%g{cost:unsaid}%s{currency:unsaid}", say_hedge(alone->basis),
                      price_format(price, cost).text, cost, price->currency);
     if (answer->chart)
-        draw(plan, seconds, sizes, bounds, answer->chart);
+        draw(plan, seconds, &reaches->prediction, answer->chart);
     return STATUS_OK;
 }
