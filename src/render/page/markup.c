@@ -55,7 +55,7 @@ const char html_style[] =
     "@media print{html{font-size:13px}body{font-size:1rem;print-color-adjust:exact;"
     "-webkit-print-color-adjust:exact}main{padding:0;max-width:none}"
     "figure{margin:1rem 0 1rem -14px}svg{max-width:16cm;max-height:23cm}"
-    "figure,li,tr{break-inside:avoid}"
+    "figure,li,tr,dl{break-inside:avoid}tbody tr:nth-child(-n+6){break-before:avoid}"
     "h2,h3,summary{break-after:avoid}.table{overflow:visible}"
     "th,td{padding:.1rem .4rem}"
     "details::details-content{content-visibility:visible}}\n";
