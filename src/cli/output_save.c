@@ -102,7 +102,8 @@ Completeness output_completeness(Status status) {
 
 void outputs_close(Outputs *outputs) {
     if (outputs->backups > 1 && !console_wants_details())
-        console_note("so are %zu more, under names that end in ~", outputs->backups - 1);
+        console_note("%zu earlier files are kept in all, under names that end in ~",
+                     outputs->backups);
     for (Output *output; (output = outputs->first); free(output)) {
         outputs->first = output->next;
         if (*output->spare)
