@@ -118,6 +118,8 @@ test_the_fastest_series() {
     # Another batch is other work, and times that cannot be true win nothing.
     expect 0 perfmodel report "$samples/h100/cufft.csv" --format json
     equal "$(finding fastest faster | cut -d' ' -f1)" "$(finding fastest slower | cut -d' ' -f1)"
+    lacks perfmodel-report/fft-together-time.gp "as fast as"
+    lacks perfmodel-report/fft-together-time.gp "batch=1 "
     printf 'kind,n,us\n' >t.csv
     for n in 1 2 4; do printf '%s,%d00000000,%d\n' a $n $((n * 2000)) b $n $((n * 3000)) c $n 5; done >>t.csv
     expect 0 perfmodel report t.csv -m add -d h100 --format json

@@ -114,9 +114,10 @@ static void describe(StudyPlot *plot, const Subject *first, bool alike, bool mix
     const char *model = first->experiment.counted ? first->experiment.model->name : "";
     if (alike)
         string_format(plot->subtitle, sizeof plot->subtitle, "%s%s%s; %s", model, *model ? " " : "",
-                      !*model ? "work taken as proportional to n"
-                      : mixed ? "in several precisions"
-                              : subject_settings(first).text,
+                      !*model              ? "work taken as proportional to n"
+                      : plot->unequal_work ? "with several settings"
+                      : mixed              ? "in several precisions"
+                                           : subject_settings(first).text,
                       profile ? profile_name(profile) : "fitted to the runs");
     plot->plot.subtitle = plot->subtitle;
     plot->plot.subject = plot->plot.count == 1 ? first->name : alike && *model ? model : NULL;
@@ -149,6 +150,7 @@ StudyPlot *study_plot(const Study *study, size_t first, SubjectChoice choice) {
                                            diagnosis_floor_end(&subject->diagnosis, &(size_t){0}),
                                            subject_memory_roof(subject)};
         alike &= subject_same_model(lead, subject) && lead->roofs == subject->roofs;
+        plot->unequal_work |= subject->place.job != lead->place.job;
         mixed |= precision_of(lead) != precision_of(subject);
     }
     describe(plot, lead, alike, mixed);
@@ -192,6 +194,9 @@ void study_figure_time(const Study *study, const StudyPlot *plot, Chart *chart) 
     figure_time(&plot->plot, chart);
     if (plot->plot.count == 1)
         title_by_fault(plot->first, chart);
+    if (plot->unequal_work)
+        chart_title(chart, "Times of %zu series, which do not all do the same work",
+                    plot->plot.count);
     for (size_t i = 0; plot->plot.count == 2 && i < study->comparison_count; i++) {
         const Pairing *pair = &study->comparisons[i];
         const char *winner = study->subjects[pair->faster].name,

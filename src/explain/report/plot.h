@@ -20,6 +20,7 @@ typedef struct {
     PlotSeries series[CHART_SERIES_INKS];
     SeriesPoints points[CHART_SERIES_INKS];
     char subtitle[CHART_TITLE_SIZE];
+    bool unequal_work; /* so that no title may rank them all */
 } StudyPlot;
 
 /* Whether `series` belongs on one picture with `first`. */
