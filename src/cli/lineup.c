@@ -225,7 +225,7 @@ static Status choose_sizes(const CommandArguments *arguments, Lineup *lineup, Er
     plan->sizes = &first->sizes;
     plan->sizes_given = first->sizes.count > 0;
     const char *sizes = arguments_value(arguments, "sizes");
-    plan->sizes_named = plan->sizes_given && !(sizes && strchr(sizes, ':'));
+    plan->sizes_named = plan->sizes_given && (!sizes || sizes_are_listed(sizes));
     plan->size_fixed = !isnan(settings_given(&first->settings, first->model, "nnz"));
     for (size_t i = 0; i < plan->count && !plan->sizes_given; i++) {
         const Calibration *fit = plan->candidates[i].calibration;

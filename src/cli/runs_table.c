@@ -1,11 +1,12 @@
 #include "cli/runs_table.h"
 
 #include "cli/console.h"
+#include "explain/row_choice.h"
 #include "model/counts.h"
 
 #include <math.h>
 
-enum { COLUMN_LOW = 4, COLUMN_SAMPLES = 6, MOST_BRIEF_ROWS = 8 };
+enum { COLUMN_LOW = 4, COLUMN_SAMPLES = 6 };
 
 static Status count_work(const Problem *problem, const Runs *runs, const Run *run, Counts *counts,
                          Error *error) {
@@ -17,15 +18,17 @@ static Status count_work(const Problem *problem, const Runs *runs, const Run *ru
     return counts_evaluate(problem->model, &settings, &runs->profile, run->n, counts, error);
 }
 
-/* The two ends, and rows at even steps between them; with `most` 0, all. */
+/* The two ends, and rows spread between them; with `most` 0, all. */
 static void copy_some_rows(const Results *results, size_t most, Results *brief) {
-    size_t count = results_row_count(results), rows = most > 0 && most < count ? most : count;
+    size_t count = results_row_count(results);
+    RowChoice choice = row_choice_start(count, most > 0 ? most : count);
+    row_choice_fill(&choice);
     results_init_brief(brief, results->columns, results->column_count);
     brief->whole = most == 0;
     for (size_t column = COLUMN_LOW; column <= COLUMN_SAMPLES; column++)
         brief->columns[column].heading = NULL;
-    for (size_t i = 0; i < rows; i++) {
-        size_t row = rows > 1 ? i * (count - 1) / (rows - 1) : 0;
+    for (size_t i = 0; i < choice.count; i++) {
+        size_t row = row_choice_at(&choice, i);
         for (size_t column = 0; column < results->column_count; column++)
             if (results_string(results, row, column))
                 results_text(brief, results_string(results, row, column));
@@ -96,7 +99,7 @@ Status runs_print_short(const CommandArguments *arguments, const Problem *proble
     Results results, brief = {0};
     Status status = fill_table(problem, runs, device, findings, &results, error);
     copy_some_rows(&results,
-                   sizes_are_listed(arguments_value(arguments, "sizes")) ? 0 : MOST_BRIEF_ROWS,
+                   sizes_are_listed(arguments_value(arguments, "sizes")) ? 0 : ROW_CHOICE_MOST,
                    &brief);
     results.brief = &brief;
     if (status == STATUS_OK)

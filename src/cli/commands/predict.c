@@ -9,7 +9,6 @@
 #include "explain/predict/ranks.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static Status check_rows(const Plan *plan, size_t per_size, Error *error) {
     if (plan->sizes->count * per_size > PLAN_MAX_ROWS)
@@ -63,7 +62,7 @@ static Status answer_ranks(const CommandArguments *arguments, const Lineup *line
     const RanksQuestion question = {.ranks = &ranks,
                                     .network = &network,
                                     .network_name = name,
-                                    .named = !strchr(arguments_value(arguments, "ranks"), ':'),
+                                    .named = sizes_are_listed(arguments_value(arguments, "ranks")),
                                     .matrix = lineup->problems->matrix,
                                     .weak = arguments_value(arguments, "weak") != NULL,
                                     .blocks = arguments_value(arguments, "blocks") != NULL,
