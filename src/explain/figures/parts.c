@@ -32,7 +32,7 @@ const char *plot_series_name(const Plot *plot, size_t series) {
     return name && *name ? name : plot_subject(plot);
 }
 
-void plot_subtitle(const Plot *plot, Chart *chart) {
+static void plot_subtitle(const Plot *plot, Chart *chart) {
     const char *given = plot->subtitle ? plot->subtitle : "";
     if (plot->count > CHART_SERIES_INKS)
         chart_subtitle(chart, "The first %d of %zu series. %s", CHART_SERIES_INKS, plot->count,

@@ -8,9 +8,7 @@ size_t plot_drawn_count(const Plot *plot);
 /* These two are never empty. */
 const char *plot_subject(const Plot *plot);
 const char *plot_series_name(const Plot *plot, size_t series);
-/* Gives the chart the plot's subtitle, and owns up to any series left out. */
-void plot_subtitle(const Plot *plot, Chart *chart);
-/* That, and axes with the size along x. */
+/* The subtitle, which owns up to any series left out, and axes with the size along x. */
 void plot_start(const Plot *plot, Chart *chart, const char *y_title, Unit unit);
 
 /* A series' samples are its runs, or the points of its curve if it has no runs. */
