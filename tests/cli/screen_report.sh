@@ -118,10 +118,24 @@ test_the_fastest_series() {
     # Another batch is other work, and times that cannot be true win nothing.
     expect 0 perfmodel report "$samples/h100/cufft.csv" --format json
     equal "$(finding fastest faster | cut -d' ' -f1)" "$(finding fastest slower | cut -d' ' -f1)"
+    lacks perfmodel-report/fft-together-time.gp "as fast as"
+    lacks perfmodel-report/fft-together-time.gp "batch=1 "
     printf 'kind,n,us\n' >t.csv
     for n in 1 2 4; do printf '%s,%d00000000,%d\n' a $n $((n * 2000)) b $n $((n * 3000)) c $n 5; done >>t.csv
     expect 0 perfmodel report t.csv -m add -d h100 --format json
     finds fastest faster=a slower=b factor=1.5
+}
+
+test_the_page_of_several_series_starts_with_their_ranking() {
+    setup_without_charts
+    many_series 6 >many.csv
+    expect 0 perfmodel report many.csv -o page --format json
+    awk '/^## / { part++ } part == 1 && /^[-|]/' page/index.md >top
+    [[ $(head -n 1 top) = *"Variant_AG&gt; is "*fastest* ]] || fail "another sentence leads"
+    [[ $(sed -n 4p top) = "| "*Variant_AG* ]] || fail "another row leads"
+    equal "$(grep -c '^| void' top)" 6
+    lacks top overhead-bound
+    has page/index.md overhead-bound
 }
 
 test_a_lead_within_the_noise_is_still_named() {
@@ -150,6 +164,15 @@ test_ranks_fit() {
     has out --network
     expect 0 perfmodel report t.csv --format json
     finds best-scaling "subject=t at n = 40,000,000" ranks=256
+}
+
+test_a_long_scaling_table_keeps_the_ranks_that_the_headline_names() {
+    setup_without_charts
+    awk 'BEGIN { print "n,ranks,ms"; for (r = 1; r <= 4096; r *= 2) print 1e8 "," r "," 10 / r + 0.06 }' >t.csv
+    expect 0 perfmodel report t.csv --format json
+    finds scaling paying_ranks=128
+    fits_screen 0 perfmodel report t.csv
+    equal "$(awk '$1 ~ /^(1|128|256|4,096)$/ && /%$/ { print $1 }' out | xargs)" "1 128 256 4,096"
 }
 
 test_compare_fits() {
@@ -195,6 +218,7 @@ test_run_and_the_standard_job_fit() {
 
 test_lists_fit_the_width() {
     fits_screen 0 perfmodel --help
+    equal "$(grep -c '^   ' out || true)" 0
     fits_width 0 perfmodel devices
     has out h100-cuda
     fits_width 0 perfmodel models

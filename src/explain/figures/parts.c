@@ -4,21 +4,19 @@
 
 #include <string.h>
 
-PlotPoint plot_point(const Prediction *prediction, bool whole_job) {
-    if (whole_job)
-        return (PlotPoint){.n = prediction->n,
-                           .seconds = prediction->total_seconds,
-                           .low = prediction->total_low,
-                           .high = prediction->total_high,
-                           .split = prediction->total_split};
-    return (PlotPoint){prediction->n,
-                       prediction->seconds,
-                       prediction->low,
-                       prediction->high,
-                       prediction->roofline_seconds,
-                       prediction->bytes,
-                       prediction->flops,
-                       prediction->split};
+PlotPoint plot_point(const Model *model, const Prediction *prediction, bool whole_job) {
+    const Duration *time = whole_job ? &prediction->total : &prediction->operation;
+    PlotPoint point = {
+        .n = prediction->n, .seconds = time->seconds, .low = time->low, .high = time->high};
+    if (model_infers_counts(model))
+        return point;
+    point.split = time->split;
+    if (!whole_job) {
+        point.roof_seconds = prediction->roofline_seconds;
+        point.bytes = prediction->bytes;
+        point.flops = prediction->flops;
+    }
+    return point;
 }
 
 size_t plot_drawn_count(const Plot *plot) {
@@ -34,7 +32,7 @@ const char *plot_series_name(const Plot *plot, size_t series) {
     return name && *name ? name : plot_subject(plot);
 }
 
-void plot_subtitle(const Plot *plot, Chart *chart) {
+static void plot_subtitle(const Plot *plot, Chart *chart) {
     const char *given = plot->subtitle ? plot->subtitle : "";
     if (plot->count > CHART_SERIES_INKS)
         chart_subtitle(chart, "The first %d of %zu series. %s", CHART_SERIES_INKS, plot->count,

@@ -17,7 +17,7 @@ typedef struct {
     const Candidate *unranked; /* whose costs the fastest lacks, or NULL */
     bool by_cache;             /* or whose unknown cache could undo the lead */
     bool unsure;               /* the lead is within an estimate's doubt */
-    bool overlap;              /* the intervals of the first two do */
+    bool overlap;              /* the fastest's interval and any other's do */
 } Podium;
 
 static void podium_offer(Podium *podium, const Candidate *candidate, double seconds, Basis basis) {
@@ -57,7 +57,7 @@ static Podium podium_of(const Plan *plan, const Prediction *predictions) {
         }
         podium.unsure |= lead.slower == podium.second && lead_is_unsure(&lead);
         bool job = candidate_is_job(lead.faster);
-        podium.overlap |= lead.slower == podium.second && lead.ahead->basis != BASIS_BOUND &&
+        podium.overlap |= lead.ahead->basis != BASIS_BOUND &&
                           (job ? lead.behind->total_low <= lead.ahead->total_high
                                : lead.behind->low <= lead.ahead->high);
     }
@@ -91,7 +91,7 @@ static Status add_size(const Plan *plan, double n, const Prediction *predictions
         else
             results_text(side, "does not fit");
         if (answer->chart && plan->sizes->count == 1 && prediction.fits)
-            plan_chart_bar(candidate->name,
+            plan_chart_bar(candidate->name, candidate->scenario.model,
                            candidate_is_job(candidate) ? &prediction.total_split
                                                        : &prediction.split,
                            prediction.basis, answer->chart);
@@ -102,7 +102,9 @@ static Status add_size(const Plan *plan, double n, const Prediction *predictions
                        : is_tie(&podium) ? "a tie"
                        : podium.unsure   ? "too close to call"
                                          : podium.fastest->name);
-    results_number(side, podium.unranked ? NAN : podium.second_seconds / podium.seconds);
+    results_number(side, podium.unranked || podium.second_basis == BASIS_BOUND
+                             ? NAN
+                             : podium.second_seconds / podium.seconds);
     *any_winner |= podium.second && !podium.unranked && !podium.unsure && !is_tie(&podium);
     return STATUS_OK;
 }
@@ -168,14 +170,13 @@ static void say_podium(const Plan *plan, double n, const Podium *podium, Results
     else if (weaker == BASIS_BOUND)
         findings_add(&table->findings, FINDING_HEADLINE, "fastest",
                      "With %g{n:count} %s, %s{subject} is fastest%s, at %s; %s{other} takes "
-                     "%s.%g{speedup:unsaid}",
+                     "%s.",
                      n, noun, podium->fastest->name,
                      podium->basis == BASIS_BOUND ? " by the costs that are known"
                      : podium->overlap            ? ", though its interval reaches the next"
                                                   : "",
                      time.text, podium->second->name,
-                     say_hedged(podium->second_seconds, podium->second_basis).text,
-                     podium->second_seconds / podium->seconds);
+                     say_hedged(podium->second_seconds, podium->second_basis).text);
     else if (podium->unsure)
         findings_add(
             &table->findings, FINDING_HEADLINE, "too-close",
@@ -209,7 +210,7 @@ static Results *add_side_by_side(const Plan *plan, Answer *answer) {
 }
 
 /* A row for each size. Two have a column each; of more, the fastest has one. */
-static Status brief_by_size(const Plan *plan, const BriefRows *picked, Answer *answer,
+static Status brief_by_size(const Plan *plan, const RowChoice *picked, Answer *answer,
                             Error *error) {
     bool pair = plan->count == 2;
     const ResultColumn columns[] = {{NULL, "n", SHOW_COUNT},
@@ -223,7 +224,7 @@ static Status brief_by_size(const Plan *plan, const BriefRows *picked, Answer *a
     brief->whole = plan->sizes_named;
     for (size_t place = 0; place < picked->count; place++) {
         Verdict here;
-        TRY(verdict_reach(plan, plan->sizes->values[brief_row(picked, place)], &here, error));
+        TRY(verdict_reach(plan, plan->sizes->values[row_choice_at(picked, place)], &here, error));
         Podium podium = podium_of(plan, here.predictions);
         results_number(brief, here.n);
         for (size_t i = 0; i < 2; i++)
@@ -245,14 +246,14 @@ static Status brief_by_size(const Plan *plan, const BriefRows *picked, Answer *a
 }
 
 /* A row for each of many, from the fastest in `last`, and a column for each size. */
-static Status brief_by_option(const Verdict *last, const BriefRows *picked, Answer *answer,
+static Status brief_by_option(const Verdict *last, const RowChoice *picked, Answer *answer,
                               Error *error) {
     const Plan *plan = last->plan;
     ResultColumn columns[1 + COUNT_OF(answer->headings)] = {{NULL, "", SHOW_TEXT}};
     for (size_t place = 0; place < picked->count; place++) {
         Label *heading = &answer->headings[place];
         string_format(heading->text, sizeof heading->text, "n = %s",
-                      say_about(plan->sizes->values[brief_row(picked, place)]).text);
+                      say_about(plan->sizes->values[row_choice_at(picked, place)]).text);
         columns[1 + place] = (ResultColumn){NULL, heading->text, SHOW_SECONDS};
     }
     results_init_brief(&answer->brief, columns, 1 + picked->count);
@@ -261,8 +262,8 @@ static Status brief_by_option(const Verdict *last, const BriefRows *picked, Answ
         results_text(&answer->brief, candidate->name);
         for (size_t place = 0; place < picked->count; place++) {
             Prediction each;
-            TRY(candidate_predict(candidate, plan->sizes->values[brief_row(picked, place)], &each,
-                                  error));
+            TRY(candidate_predict(candidate, plan->sizes->values[row_choice_at(picked, place)],
+                                  &each, error));
             brief_time(&answer->brief, candidate_seconds(candidate, &each), each.basis);
         }
     }
@@ -291,7 +292,7 @@ Status podium_add(const Plan *plan, Answer *answer, bool *any_winner, Error *err
                      "From %g{n:count} on, none fits in memory.", plan->sizes->values[count]);
     if (!plan->sizes_named && !side->strings.failed)
         fitting.cell_count = count * side->column_count;
-    BriefRows picked =
+    RowChoice picked =
         brief_pick(&fitting, 1 + plan->count, plan->sizes_named, by_size ? BRIEF_ROWS : columns);
     return by_size ? brief_by_size(plan, &picked, answer, error)
                    : brief_by_option(&last, &picked, answer, error);

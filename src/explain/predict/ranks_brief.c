@@ -58,7 +58,7 @@ void ranks_brief_add(const RanksJob *job, Results *table) {
                    whole->fits ? price->per_second * point->ranks * whole->total_seconds : NAN,
                    whole->basis);
         results_text(table,
-                     whole->fits && !prediction_lacks_much(whole) ? job->outcomes[i].limiter : "-");
+                     whole->fits && !prediction_lacks_much(whole) ? job->outcomes[i].told : "-");
         results_text(table, !whole->fits  ? "too large"
                             : i < chosen  ? "before"
                             : i == chosen ? "chosen"
@@ -89,7 +89,7 @@ void ranks_brief_of_several(const Verdict *verdict, double ranks, const Results 
 void ranks_brief_of_one(const Plan *plan, const RanksJob *job, const Results *rows,
                         Answer *answer) {
     bool named = job->alone ? job->question->named : plan->sizes_named;
-    BriefRows picked = brief_pick(rows, rows->column_count - 1, named, BRIEF_ROWS);
+    RowChoice picked = brief_pick(rows, rows->column_count - 1, named, BRIEF_ROWS);
     Results *brief = brief_copy(answer, rows, &picked);
     brief->whole = named;
     if (!answer->rows.has_interval)
