@@ -178,7 +178,6 @@ CUresult cuMemAlloc(CUdeviceptr *memory, size_t bytes) {
 }
 
 #if CUDA_VERSION >= 12050
-SUCCEEDS(cuCtxGetDevice(CUdevice *device), *device = 0)
 SUCCEEDS(cuEventCreate(CUevent *event, unsigned flags), *event = NULL)
 SUCCEEDS(cuCtxRecordEvent(CUcontext context, CUevent event), (void)0)
 SUCCEEDS(cuEventDestroy(CUevent event), (void)0)
