@@ -1,11 +1,11 @@
 /* A stand-in for CUPTI, and with -DPROGRAM a program that plays the driver's part:
- *   cuda_program queued|readback|graph|graphs|taken|peer|leak|listed|unlisted|runtime13 N STEPS
- * Each step launches `scale`, in place on N x N doubles, and `sum`. Nothing runs: a kernel is said
- * to take 2 us, and 1 ns for each 1000 bytes. With `taken`, CUPTI has a subscriber already. With
- * `peer` each step copies the array to another GPU, and with `leak` it allocates one. `graph` is
- * one graph of all steps, and `graphs` one for each. `listed` passes the arguments one by one, and
- * `unlisted` does so from a module that is not seen. `runtime13` waits by a call that is seen only
- * in the runtime's API.
+ *   cuda_program queued|readback|graph|graphs|taken|peer|leak|fork|listed|unlisted|runtime13 N K
+ * Each of K steps launches `scale`, in place on N x N doubles, and `sum`. Nothing runs: a kernel is
+ * said to take 2 us, and 1 ns for each 1000 bytes. With `taken`, CUPTI has a subscriber already.
+ * With `peer` each step copies the array to another GPU, and with `leak` it allocates one. `graph`
+ * is one graph of all steps, and `graphs` one for each. `listed` passes the arguments one by one,
+ * and `unlisted` does so from a module that is not seen. `runtime13` waits by a call that is seen
+ * only in the runtime's API. With `fork`, a child tries to allocate in each step.
  *
  * A copy of CUPTI is of the release that ends its file's name, and heeds the stand-in driver's
  * VERSION. The program first opens the file BRINGS, by default libcupti.so.12, and if that was set,
@@ -18,6 +18,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 // NOLINTBEGIN(readability-*,misc-unused-parameters,performance-no-int-to-ptr): as in cupti.h
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -237,6 +239,14 @@ static void copy_to_peer(size_t bytes) {
      5000);
 }
 
+static void allocate_in_child(CUdeviceptr array) {
+    if (fork() == 0) {
+        CALL(ALLOCATE, &(cuMemAlloc_v2_params){&array, 8});
+        _exit(0);
+    }
+    wait(NULL);
+}
+
 static void run(size_t items, long steps) {
     CUdeviceptr array = 1ULL << 44, leaked = array;
     CALL(ALLOCATE, &(cuMemAlloc_v2_params){&array, 8 * items});
@@ -256,6 +266,8 @@ static void run(size_t items, long steps) {
             read_back();
         if (is_mode("peer"))
             copy_to_peer(8 * items);
+        if (is_mode("fork"))
+            allocate_in_child(leaked);
     }
     CALL(is_mode("runtime13") ? DEVICE_WAIT : WAIT, NULL);
 }

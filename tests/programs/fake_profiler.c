@@ -1,7 +1,8 @@
 /* A stand-in for CUPTI's range profiler, beside fake_cupti.c. A kernel's counts follow from its
  * bytes: it does an f64 addition for each 8 of them, and `sum` also 100 operations in f16 on the
  * tensor cores. As the real one does, it counts no instructions while activity records are on, and
- * keeps the metrics that it was first started with. COUNTERS=refused denies the right to it. */
+ * keeps the metrics that it was first started with. COUNTERS=refused denies the right to it, and
+ * COUNTERS=exit ends the program in a counted launch, as a signal's handler might. */
 #include <cupti.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -35,6 +36,9 @@ static bool started;
 static const char *first_metric;
 
 bool fake_profile(const char *kernel, double bytes, double nanoseconds, bool recorded) {
+    const char *counters = getenv("COUNTERS");
+    if (started && counters && strcmp(counters, "exit") == 0)
+        exit(0);
     if (started)
         ranges[range_count++] =
             (__typeof__(*ranges)){bytes, nanoseconds, strcmp(kernel, "sum") == 0, recorded};

@@ -83,6 +83,7 @@ static const Hook *hook_of[MOST_CALLBACKS];
 static struct { Counter correlation, id; } remembered[REMEMBERED];
 static Counter lowest_address = UINT64_MAX, highest_address; /* ever allocated */
 static Counter builds;
+static bool forked;
 static Counter device_names[RECORD_DEVICES], gpus[RECORD_DEVICES], launches_of[FUNCTIONS];
 /* NULL before that version. A launch names either a function or a kernel. */
 static CUresult (*parameter_info[2])(void *function, size_t index, size_t *offset, size_t *size);
@@ -105,11 +106,18 @@ void calls_name_device(uint32_t device, RecordEvent *event) {
     event->device = (uint32_t)device_names[device % RECORD_DEVICES];
 }
 
+/* A child cannot use the driver that its parent has started, but its destructors may try. It has
+ * the tracer's lock as another thread left it, and none of the profiler's threads. */
+static void note_fork(void) {
+    forked = true;
+}
+
 /* The driver cannot be asked while it is starting, which is when this library is loaded. Processes
  * may number the cards differently, so a card is known by its UUID. */
 static void meet_driver(void) {
     __typeof__(cuDeviceGetName) *get_name = NULL;
     CUresult (*get_uuid)(CUuuid *, CUdevice) = NULL;
+    pthread_atfork(NULL, NULL, note_fork);
     driver_function("cuDeviceGetName", (void *)&get_name);
     driver_function("cuDeviceGetUuid_v2", (void *)&get_uuid);
     char name[200] = "", whole[RECORD_NAME_SIZE], driver[32] = "";
@@ -307,7 +315,7 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
             ((const CUpti_ResourceData *)payload)->resourceDescriptor;
         cubin_add(module->pCubin, module->cubinSize);
     }
-    if (!hook)
+    if (!hook || forked)
         return;
     if (call->callbackSite == CUPTI_API_ENTER) {
         if (depth++ == 0)

@@ -28,7 +28,7 @@ typedef struct {
     bool communicates; /* it waits for other ranks, and so must not be run alone */
 } SeenCall;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static struct {
     SeenCall seen[SIGNATURES];
     _Atomic WatchLevel present;
@@ -194,8 +194,10 @@ void watch_leave(RecordEvent *event, bool failed) {
     pthread_mutex_unlock(&lock);
 }
 
+/* A signal's handler may call exit while its thread has the lock. */
 void watch_pause(bool release) {
-    pthread_mutex_lock(&lock);
+    if (pthread_mutex_lock(&lock) != 0)
+        return;
     stop_counting();
     if (release)
         counters_release();
