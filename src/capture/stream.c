@@ -171,7 +171,7 @@ Status stream_finish(Stream *stream, Trace *trace, Error *error) {
     Runtime runtime = is_cuda ? RUNTIME_CUDA : RUNTIME_OPENCL;
     TRY(take_runtime(stream, runtime, trace, error));
     uint64_t gpus = builder_gpus_seen(stream->builders[runtime]);
-    if (gpus != 0)
+    if (gpus != 0 && !stream->choice.count_only)
         TRY(choice_check(stream->choice, trace, gpus, text_string(&stream->other_marks), error));
     if (is_cuda && *fault)
         missed = fault;

@@ -29,6 +29,13 @@ static Status count_apart(Child child, TraceChoice choice, Trace *counted, Error
     return header_set(&counted->header, "uncounted", cause, error);
 }
 
+/* Without a cause, the summary would advise what has just been tried. */
+static Status give_cause(Trace *trace, const char *cause, Error *error) {
+    return *header_get(&trace->header, "uncounted") || trace_uncounted_share(trace) <= WORTH_A_RUN
+               ? STATUS_OK
+               : header_set(&trace->header, "uncounted", cause, error);
+}
+
 static Status join(Trace *trace, const Trace *counted, Error *error) {
     trace_join_counts(trace, counted);
     const char *cause = header_get(&counted->header, "uncounted");
@@ -41,7 +48,7 @@ static Status join(Trace *trace, const Trace *counted, Error *error) {
 static bool had_input(Child child) {
     struct stat input;
     return !child.output && fstat(STDIN_FILENO, &input) == 0 &&
-           (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
+           (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode) || S_ISSOCK(input.st_mode));
 }
 
 static Status count_after(Child child, TraceChoice choice, Trace *trace, Error *error) {
@@ -52,9 +59,10 @@ static Status count_after(Child child, TraceChoice choice, Trace *trace, Error *
     console_note("running it again, to count its kernels by %s",
                  count_source_names[choice.count_by]);
     Trace counted = {0};
-    Status status = count_apart(child, choice, &counted, error);
-    if (status == STATUS_OK)
-        status = join(trace, &counted, error);
+    Error cause; /* which must not cost the run that was timed */
+    Status status = count_apart(child, choice, &counted, &cause) == STATUS_OK
+                        ? join(trace, &counted, error)
+                        : header_set(&trace->header, "uncounted", cause.message, error);
     trace_free(&counted);
     return status;
 }
@@ -72,7 +80,8 @@ static Status count_before(Child child, TraceChoice choice, Trace *trace, Ending
     if (status == STATUS_OK)
         status = join(trace, &counted, error);
     trace_free(&counted);
-    return status;
+    TRY(status);
+    return give_cause(trace, "the run that counts by code had no counts for them", error);
 }
 
 Status counting_trace(Child child, TraceChoice choice, bool falls_back, Trace *trace,
@@ -88,8 +97,15 @@ Status counting_trace(Child child, TraceChoice choice, bool falls_back, Trace *t
     if (choice.count_asked && !cuda && trace->kernel_count > 0)
         return header_set(&trace->header, "uncounted",
                           "OpenCL has no counters; '--count code' needs none", error);
+    if (choice.count_asked && cuda && !refused)
+        TRY(count_after(child, choice, trace, error));
     if (choice.count_asked)
-        return cuda && !refused ? count_after(child, choice, trace, error) : STATUS_OK;
+        return give_cause(
+            trace,
+            had_input(child)
+                ? "a program that had input is run only once; '--count code' counts first"
+                : "the counters miss graphs, NCCL and further GPUs; try '--count code'",
+            error);
     choice.count_by = COUNTED_BY_CODE;
     return falls_back ? count_after(child, choice, trace, error) : STATUS_OK;
 }

@@ -86,10 +86,41 @@ test_a_kernel_that_does_not_end_by_itself_is_never_run_alone() {
     [ -n "$(total uncounted)" ]
 }
 
+test_a_program_may_exit_or_fork_while_it_is_counted() {
+    stand_in
+    COUNTERS="exit" trace queued 50
+    equal "$(total loop_turns)" 3
+    trace fork 50
+    is_counted
+    equal "$(total buffers_created)" 1
+}
+
 test_graphs_are_traced_but_not_counted() {
     stand_in
     trace graphs 50
     equal "$(field counted_by | xargs) $(field launches | xargs)" " 50 50"
+    lacks err "count counters"
+}
+
+test_what_was_just_tried_is_not_advised() {
+    stand_in
+    echo 1 >input
+    for input in /dev/null input; do
+        trace graphs 50 --count counters <$input
+        expect 0 perfmodel report trace.csv --format json
+        [[ $(finding uncounted cause) == *"--count code"* ]]
+    done
+}
+
+# The second run has fewer steps, or the program is gone.
+test_a_second_run_that_fails_leaves_the_first() {
+    stand_in
+    for change in "sed -i s/50/5/ script" "rm script"; do
+        printf '#!/bin/sh\n%s\nexec "%s" graphs 4096 50\n' "$change" "$program" >script
+        chmod +x script
+        program=./script trace - - --count counters --steps 50
+        equal "$(total launches)" 100
+    done
 }
 
 run_tests

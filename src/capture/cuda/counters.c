@@ -134,8 +134,10 @@ void counters_release(void) {
 
 static bool has_time(void) {
     if (budget_left() <= 0)
-        record_uncounted(shared,
-                         "counting has had its few seconds; '--count counters' gives it longer");
+        record_uncounted(
+            shared, shared->patient
+                        ? "the counters have had their time; try '--count code'"
+                        : "counting has had its few seconds; '--count counters' gives it longer");
     return budget_left() > 0;
 }
 
@@ -173,7 +175,10 @@ static bool drain(void) {
         return true;
     state.delay += record_clock() - began;
     counters_stop();
-    give_up("kernels run for seconds or wait for the host; '--count counters' is more patient");
+    give_up(
+        shared->patient
+            ? "kernels run for a minute or wait for the host"
+            : "kernels run for seconds or wait for the host; '--count counters' is more patient");
     return false;
 }
 

@@ -255,7 +255,9 @@ static const char *how_to_count(const Trace *trace) {
     if (*header_get(&trace->header, "profiler"))
         return "'perfmodel trace' counts them; so do Nsight Compute, and PyTorch with "
                "record_shapes=True.";
-    return trace_is_cuda(trace)
+    /* The counters cannot see into a graph. */
+    bool in_graphs = 2 * trace->totals[TOTAL_REPLAYED_LAUNCHES] > trace->totals[TOTAL_LAUNCHES];
+    return trace_is_cuda(trace) && !in_graphs
                ? "'trace --count counters' counts them, in a second run if need be."
                : "'trace --count code' counts them.";
 }
