@@ -3,6 +3,7 @@
 #include "analysis/trace/analysis.h"
 #include "analysis/trace/builder.h"
 #include "analysis/trace/event_cost.h"
+#include "analysis/trace/join.h"
 #include "analysis/trace/kernel_gains.h"
 #include "analysis/trace/verdict.h"
 
@@ -132,6 +133,62 @@ TEST(a_limiter_follows_from_counts_alone) {
         else
             ASSERT_NEAR(verdict.roof_share, cases[i].share, 1e-9);
     }
+}
+
+TEST(a_kernel_that_asks_nothing_of_global_memory_is_not_scattered) {
+    start();
+    finish();
+    TraceKernel kernel = {.values = {[FIELD_LAUNCHES] = 1, [FIELD_DEVICE_TIME] = 1e-3},
+                          .counted = {COUNTED_BY_COUNTERS, {[COUNTED_CACHE_TIME] = 9e-4}}};
+    ck_assert_int_eq(kernel_verdict(&trace, &kernel).limiter, LIMITER_CACHE);
+}
+
+TEST(a_quiet_copy_keeps_all_its_pieces) {
+    start();
+    for (id = 1; id <= 2; id++) {
+        Event event = {.kind = EVENT_TRANSFER,
+                       .watch = id == 1 ? WATCH_RECORDED : WATCH_QUIET,
+                       .id = id,
+                       .address = 7};
+        ASSERT_OK(builder_add(builder, &event, &error));
+        for (Direction way = DIRECTION_READ; way <= DIRECTION_WRITE && id == 1; way++) {
+            event = (Event){.kind = EVENT_COPY, .direction = way, .id = id, .bytes = 1e6, .end = 1};
+            ASSERT_OK(builder_add(builder, &event, &error));
+        }
+    }
+    finish();
+    ASSERT_NEAR(trace.totals[TOTAL_READ_BYTES + DIRECTION_READ], 2e6, 0);
+    ASSERT_NEAR(trace.totals[TOTAL_READ_BYTES + DIRECTION_WRITE], 2e6, 0);
+}
+
+static LoopStep loop_kernel(const char *name, double bytes) {
+    LoopStep step = {.action = ACTION_KERNEL,
+                     .counted = {bytes > 0 ? COUNTED_BY_CODE : COUNTED_BY_NONE, {bytes}}};
+    string_copy(step.name, sizeof step.name, name);
+    return step;
+}
+
+TEST(a_run_that_counts_may_cut_its_steps_elsewhere) {
+    LoopStep timed[] = {loop_kernel("a", 0), loop_kernel("product", 0), loop_kernel("b", 0),
+                        loop_kernel("product", 0)};
+    LoopStep turned[] = {loop_kernel("b", 3), loop_kernel("product", 4), loop_kernel("a", 1),
+                         loop_kernel("product", 2)};
+    static Trace counted;
+    trace.loop = (Loop){.steps = timed, .length = 4, .step_count = 4};
+    counted.loop = (Loop){.steps = turned, .length = 4, .step_count = 4};
+    trace_join_counts(&trace, &counted);
+    for (size_t i = 0; i < COUNT_OF(timed); i++)
+        ASSERT_NEAR(timed[i].counted.values[COUNTED_BYTES], (double)i + 1, 0);
+    /* Without the waits, two launches of one kernel look like two steps. */
+    TraceKernel mean = {.name = "product", .counted = {COUNTED_BY_CODE, {3}}};
+    counted = (Trace){.kernels = &mean,
+                      .kernel_count = 1,
+                      .loop = {.steps = &turned[1], .length = 1, .step_count = 1}};
+    timed[0] = timed[1] = loop_kernel("product", 0);
+    trace.loop.length = trace.loop.step_count = 2;
+    trace_join_counts(&trace, &counted);
+    ASSERT_NEAR(timed[0].counted.values[COUNTED_BYTES] + timed[1].counted.values[COUNTED_BYTES], 6,
+                0);
 }
 
 TEST(one_kernel_and_grid_keeps_the_work_of_each_place_in_a_step) {

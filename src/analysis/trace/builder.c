@@ -132,7 +132,7 @@ static Status take_work(Builder *builder, const Held *held, Error *error) {
     take_facts(held, command);
     command->work_start = event->start;
     command->work_end = event->end;
-    if (joins || alone.replayed)
+    if (alone.replayed || (same_id && builder->call.kind == kind))
         TRY(recall_keep(&builder->recall, &builder->call, builder->pieces++, command, error));
     TRY(close_call(builder, error));
     return joins ? STATUS_OK : pass_on(builder, &alone, error);

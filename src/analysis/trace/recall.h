@@ -11,7 +11,7 @@ typedef struct {
 } Recall;
 
 /* Keeps piece number `place` of the work of a call with a signature, in place of any earlier one.
- * Only a graph has more than one piece. */
+ * A graph has several, and so has a copy that the driver makes through the host. */
 Status recall_keep(Recall *recall, const TraceCommand *call, size_t place, const TraceCommand *work,
                    Error *error);
 /* NULL past the last piece. */

@@ -94,7 +94,7 @@ static KernelLimiter nearest_roof(const KernelVerdict *verdict, double nearest) 
 /* The waste may be met by a cache, and then does not hold up a kernel at the memory's roof. */
 static bool is_scattered(const CountedWork *work, KernelLimiter roof, double share) {
     double used = counted_value(work, COUNTED_USED_BYTES);
-    bool wastes = used <= SCATTERED * counted_value(work, COUNTED_SECTOR_BYTES);
+    bool wastes = used > 0 && used <= SCATTERED * counted_value(work, COUNTED_SECTOR_BYTES);
     if (roof == LIMITER_MEMORY && share >= NEAR_ROOF)
         return wastes && used <= SCATTERED * counted_value(work, COUNTED_BYTES);
     return wastes && roof < LIMITER_COMPUTE;
