@@ -49,7 +49,7 @@ captures_nothing() {
 test_calls_in_quiet_stretches_keep_their_work() {
     bare_machine
     cupti toolkits/cuda/lib64/libcupti.so.12
-    for mode in queued readback graphs; do
+    for mode in queued readback exchange graphs; do
         expect 0 perfmodel trace -d "$fixtures/example-gpu.profile" -o trace.csv -- "$program" $mode 1000 3000
         mv trace.csv out
         [ "$(total quiet_calls)" -gt 500 ]
@@ -57,6 +57,7 @@ test_calls_in_quiet_stretches_keep_their_work() {
         equal "$(field launches | xargs)" "3000 3000"
         near "$(field device_seconds kernel=sum)" 0.03 1e-6
         [ $mode != readback ] || equal "$(total reads) $(total read_bytes)" "3000 24000"
+        [ $mode != exchange ] || equal "$(total reads) $(total writes)" "6000 3000"
     done
 }
 

@@ -1,11 +1,13 @@
 /* A stand-in for CUPTI, and with -DPROGRAM a program that plays the driver's part:
- *   cuda_program queued|readback|graph|graphs|taken|peer|leak|fork|listed|unlisted|runtime13 N K
+ *   cuda_program MODE N K
  * Each of K steps launches `scale`, in place on N x N doubles, and `sum`. Nothing runs: a kernel is
  * said to take 2 us, and 1 ns for each 1000 bytes. With `taken`, CUPTI has a subscriber already.
  * With `peer` each step copies the array to another GPU, and with `leak` it allocates one. `graph`
  * is one graph of all steps, and `graphs` one for each. `listed` passes the arguments one by one,
  * and `unlisted` does so from a module that is not seen. `runtime13` waits by a call that is seen
- * only in the runtime's API. With `fork`, a child tries to allocate in each step.
+ * only in the runtime's API. With `fork`, a child tries to allocate in each step. `readback` ends
+ * each with a read, and `exchange` with two reads and a write, all by one call; `queued` adds
+ * nothing.
  *
  * A copy of CUPTI is of the release that ends its file's name, and heeds the stand-in driver's
  * VERSION. The program first opens the file BRINGS, by default libcupti.so.12, and if that was set,
@@ -218,10 +220,10 @@ static void launch(const char *name, CUdeviceptr array, size_t items, int passes
      2000 + (uint64_t)passes * 8 * items / 1000);
 }
 
-static void read_back(void) {
+static void copy_word(uint8_t kind) {
     FOUND(fake_work)
     ((Activity){.copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
-                         .copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_DTOH,
+                         .copyKind = kind,
                          .dstKind = CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE,
                          .flags = CUPTI_ACTIVITY_FLAG_MEMCPY_ASYNC,
                          .bytes = 8,
@@ -263,7 +265,9 @@ static void run(size_t items, long steps) {
         launch(SCALE, array, items, 2, graph);
         launch("sum", array, items, 1, graph);
         if (is_mode("readback"))
-            read_back();
+            copy_word(CUPTI_ACTIVITY_MEMCPY_KIND_DTOH);
+        for (int i = 0; i < 3 && is_mode("exchange"); i++)
+            copy_word(i < 2 ? CUPTI_ACTIVITY_MEMCPY_KIND_DTOH : CUPTI_ACTIVITY_MEMCPY_KIND_HTOD);
         if (is_mode("peer"))
             copy_to_peer(8 * items);
         if (is_mode("fork"))

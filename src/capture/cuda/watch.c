@@ -141,11 +141,13 @@ static SeenCall *admit(uint64_t key, bool is_graph) {
 }
 
 /* One kernel and grid may do different work at two places in a step, which the call before tells
- * apart. */
+ * apart. One call may copy in either direction, so copies in a row are also told by their place. */
 void watch_enter(RecordEvent *event, const CUpti_CallbackData *launch) {
-    static _Thread_local uint64_t before;
+    enum { MOST_PLACES = 16 };
+    static _Thread_local uint64_t before, place;
+    place = event->kind == EVENT_TRANSFER ? place + (place < MOST_PLACES) : 0;
     uint64_t key =
-        event->address ? hash_words(0, (const uint64_t[]){before, event->address}, 2) : 0;
+        event->address ? hash_words(0, (const uint64_t[]){before, event->address, place}, 3) : 0;
     bool is_graph = event->kind == EVENT_GRAPH;
     before = event->address;
     pthread_mutex_lock(&lock);
