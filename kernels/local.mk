@@ -12,7 +12,7 @@ KERNELS = \
 	kernels/stream.cl \
 	kernels/delay.cl \
 	kernels/peak.cl \
-	kernels/tally.h \
+	kernels/patches_layout.h \
 	kernels/patches.cuh \
 	kernels/tally_layout.h \
 	kernels/tally.cl

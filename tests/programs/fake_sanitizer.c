@@ -8,7 +8,7 @@
  *
  * LOOPED and SKIPPED are two of the kernel's instructions, as two words in hexadecimal. */
 #include "capture/sanitizer/api.h"
-#include "kernels/tally.h"
+#include "kernels/patches_layout.h"
 
 #include <cupti.h>
 #include <dlfcn.h>

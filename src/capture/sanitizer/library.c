@@ -116,7 +116,7 @@ Status sanitizer_add_patches(CUcontext context, int capability, Error *error) {
     driver.capability = capability;
     TRY(cuda_compiler_load(&driver, &nvrtc, error));
     Status status =
-        cuda_compile(&nvrtc, &builder, capability, "tally patches",
+        cuda_compile(&nvrtc, &builder, capability, "patches_layout patches",
                      "-w -DWIDTH=1 -DWORDS=1 -Xptxas=--compile-as-tools-patch", &image, error);
     if (status == STATUS_OK)
         status = sanitizer_check(sanitizer.sanitizerAddPatches(image.data, context),

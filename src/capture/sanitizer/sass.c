@@ -3,7 +3,7 @@
 #include "capture/sanitizer/sass.h"
 
 #include "base/text.h"
-#include "kernels/tally.h"
+#include "kernels/patches_layout.h"
 
 #include <elf.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* What the host and the patches of kernels/patches.cuh share, for one counted launch. */
-#ifndef PERFMODEL_KERNELS_TALLY_H
-#define PERFMODEL_KERNELS_TALLY_H
+#ifndef PERFMODEL_KERNELS_PATCHES_LAYOUT_H
+#define PERFMODEL_KERNELS_PATCHES_LAYOUT_H
 
 typedef unsigned long long TallyWord;
 
