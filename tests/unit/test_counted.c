@@ -216,6 +216,15 @@ TEST(a_counted_launch_that_is_not_typical_gives_only_its_rates) {
     ck_assert(isnan(counted_flops(&trace.kernels->counted)));
 }
 
+TEST(a_launch_that_another_stream_slows_keeps_its_counts) {
+    start();
+    for (int i = 0; i < 10; i++)
+        step(i, "shared", 1, 2e-3, COUNTS([COUNTED_BYTES] = 9e8, [COUNTED_F64] = 1e9, [COUNTED_TIME] = 1e-3));
+    finish();
+    ASSERT_NEAR(trace.kernels->counted.values[COUNTED_BYTES], 9e8, 1e-9);
+    ASSERT_NEAR(counted_flops(&trace.kernels->counted), 1e9, 1e-9);
+}
+
 TEST(tensor_cores_of_unknown_work_leave_the_flops_unknown_and_plain_halves_are_none) {
     start();
     for (int i = 0; i < 10; i++) {

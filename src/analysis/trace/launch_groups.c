@@ -14,7 +14,7 @@ enum { MOST_GROUPS = 1 << 15 };
 typedef struct LaunchGroup {
     uint64_t key[3]; /* the kernel, its work-items, and the signature */
     uint32_t number; /* from 1 */
-    double launches, timed_seconds, timed_weight;
+    double launches, timed_seconds, timed_squares, timed_weight;
     CountedSum counted;
 } LaunchGroup;
 
@@ -52,6 +52,7 @@ Status groups_add(LaunchGroups *groups, TraceCommand *launch, const CountedWork 
     group->launches++;
     if (!isnan(launch->work_start)) {
         group->timed_seconds += command_device_seconds(launch);
+        group->timed_squares += command_device_seconds(launch) * (launch->work_end - launch->work_start);
         group->timed_weight += fmax(launch->weight, 1);
     }
     if (work->source != COUNTED_BY_NONE)
@@ -62,6 +63,11 @@ Status groups_add(LaunchGroups *groups, TraceCommand *launch, const CountedWork 
 /* NaN if none of its launches was timed. */
 static double mean_time(const LaunchGroup *group) {
     return group->timed_seconds / group->timed_weight;
+}
+
+static bool is_steady(const LaunchGroup *group) {
+    const double spread = 0.2, mean = mean_time(group);
+    return group->timed_squares / group->timed_weight <= (1 + spread * spread) * mean * mean;
 }
 
 static bool differ(double a, double b) {
@@ -91,6 +97,9 @@ static CountedWork usual_work(const LaunchGroup *counted, double seconds) {
     settle_tensor_cores(&work);
     bool timed = !isnan(work.values[COUNTED_TIME]);
     double taken = timed ? work.values[COUNTED_TIME] : mean_time(counted);
+    /* The profiler runs a launch alone, which is faster than beside another stream's. */
+    if (taken < mean_time(counted) && is_steady(counted))
+        taken = mean_time(counted);
     for (Counted each = 0; each < COUNTED_UNITS && differ(taken, seconds); each++)
         work.values[each] *= timed && each >= COUNTED_USED_BYTES && each <= COUNTED_F64 &&
                                      differ(taken, mean_time(counted))
