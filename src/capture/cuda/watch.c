@@ -15,9 +15,6 @@ enum { PART_OF_ALL = 5, LEAST_QUIET = 48, MOST_QUIET = 1 << 14, RECORDED_PER_QUI
 /* A graph's first launch has no signature, since it may be its only one; its last may be spoiled.
  */
 enum { GRAPH_KNOWN_AFTER = 3 };
-/* A program has settled once it has made this many times as many calls as it has kinds of them, and
- * none of a new kind. */
-enum { SETTLED = 2 };
 /* Calls that are further apart than this lose next to nothing to their records. */
 enum { SLOW_CALL_NANOSECONDS = 500000 };
 
@@ -133,6 +130,14 @@ static CountStep count(const CountedCall *call, bool is_known_copy) {
     return step;
 }
 
+/* No new kind of call has come for long. The more kinds a program has, the longer may be a loop
+ * that is only a part of its first step, as a network's layers are. */
+static bool has_settled(void) {
+    enum { FEW_KINDS = 8, LONGEST_WAIT = 1024 };
+    uint64_t calls = state.calls - state.last_new;
+    return calls > state.kinds * state.kinds / FEW_KINDS || calls > LONGEST_WAIT;
+}
+
 static SeenCall *admit(uint64_t key, bool is_graph) {
     SeenCall *seen = state.captures == 0 ? find_seen(key) : NULL;
     if (!seen || !is_graph || seen->recorded != 1)
@@ -157,9 +162,9 @@ void watch_enter(RecordEvent *event, const CUpti_CallbackData *launch) {
         seen->communicates =
             strstr(launch->symbolName, "nccl") || strstr(launch->symbolName, "nvshmem");
     uint64_t delay = counters_delay(), began = record_clock();
-    own.call = (CountedCall){seen && launch && !seen->communicates ? &seen->counted : NULL,
-                             launch ? launch->context : NULL, event->id, state.calls,
-                             state.calls - state.last_new > SETTLED * state.kinds};
+    own.call =
+        (CountedCall){seen && launch && !seen->communicates ? &seen->counted : NULL,
+                      launch ? launch->context : NULL, event->id, state.calls, has_settled()};
     own.step = count(&own.call, known && event->kind == EVENT_TRANSFER);
     if (!state.fixed && own.step == COUNT_NOTHING)
         take_turns(known);
