@@ -34,6 +34,7 @@ static Status find_group(LaunchGroups *groups, const TraceCommand *launch, Launc
     if (found || groups->count == MOST_GROUPS)
         return STATUS_OK;
     *group = malloc(sizeof wanted);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     if (!*group || !ARRAY_ADD(groups->items, groups->count, groups->capacity, *group)) {
         free(*group);
         return FAIL_MEMORY(error);
