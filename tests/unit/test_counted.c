@@ -219,7 +219,8 @@ TEST(a_counted_launch_that_is_not_typical_gives_only_its_rates) {
 TEST(a_launch_that_another_stream_slows_keeps_its_counts) {
     start();
     for (int i = 0; i < 10; i++)
-        step(i, "shared", 1, 2e-3, COUNTS([COUNTED_BYTES] = 9e8, [COUNTED_F64] = 1e9, [COUNTED_TIME] = 1e-3));
+        step(i, "shared", 1, 2e-3,
+             COUNTS([COUNTED_BYTES] = 9e8, [COUNTED_F64] = 1e9, [COUNTED_TIME] = 1e-3));
     finish();
     ASSERT_NEAR(trace.kernels->counted.values[COUNTED_BYTES], 9e8, 1e-9);
     ASSERT_NEAR(counted_flops(&trace.kernels->counted), 1e9, 1e-9);

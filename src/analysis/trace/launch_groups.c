@@ -53,7 +53,8 @@ Status groups_add(LaunchGroups *groups, TraceCommand *launch, const CountedWork 
     group->launches++;
     if (!isnan(launch->work_start)) {
         group->timed_seconds += command_device_seconds(launch);
-        group->timed_squares += command_device_seconds(launch) * (launch->work_end - launch->work_start);
+        group->timed_squares +=
+            command_device_seconds(launch) * (launch->work_end - launch->work_start);
         group->timed_weight += fmax(launch->weight, 1);
     }
     if (work->source != COUNTED_BY_NONE)
