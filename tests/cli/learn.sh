@@ -331,7 +331,7 @@ test_a_footprint_that_is_not_declared_is_unknown() {
         expect 0 perfmodel predict $model.model -d h100 -n 1G --format csv
         equal "$(field footprint),$(field fits)" ,
         expect 0 perfmodel predict $model.model -d h100 -n 1G --format json
-        equal "$(finding 'counts*' footprint)" null
+        equal "$(finding footprint footprint)" null
         expect 0 perfmodel predict $model.model -d h100 -n 1G,2G
         lacks out " 0 B"
     done
