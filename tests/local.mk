@@ -44,7 +44,7 @@ tests_unit_run_SOURCES += tests/unit/test_typical.c
 tests_unit_run_SOURCES += tests/unit/test_units.c
 tests_unit_run_SOURCES += tests/unit/unit.c tests/unit/unit.h
 if HAVE_CUDA
-tests_unit_run_SOURCES += tests/unit/test_cuda.c src/capture/cuda/cubin.c
+tests_unit_run_SOURCES += tests/unit/test_cuda.c src/capture/cuda/cubin.c src/capture/cuda/sections.c
 endif
 
 TESTS += $(CLI_TESTS)

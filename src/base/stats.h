@@ -2,6 +2,7 @@
 #ifndef PERFMODEL_BASE_STATS_H
 #define PERFMODEL_BASE_STATS_H
 
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,11 @@ typedef struct {
     double low, high; /* the 5th and 95th percentiles */
     double spread;    /* half the width of a 90% interval over the median, ignoring outliers */
 } Summary;
+
+/* A figure, or another if it is NaN. */
+static inline double either(double figure, double otherwise) {
+    return isnan(figure) ? otherwise : figure;
+}
 
 void stats_sort(double *values, size_t count);
 /* Interpolates in ascending values; `fraction` is from 0 to 1. NaN if there are none. */

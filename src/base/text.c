@@ -132,7 +132,7 @@ uint32_t string_hash(const char *bytes, size_t length) {
     return hash ^ hash >> 16;
 }
 
-static bool continues_character(char byte) {
+bool continues_character(char byte) {
     return ((unsigned char)byte & 0xc0) == 0x80;
 }
 
@@ -192,9 +192,13 @@ bool string_contains(const char *string, const char *part) {
 }
 
 size_t string_width(const char *string) {
+    return string_width_of(string, strlen(string));
+}
+
+size_t string_width_of(const char *bytes, size_t length) {
     size_t width = 0;
-    for (; *string; string++)
-        width += !continues_character(*string);
+    for (size_t i = 0; i < length; i++)
+        width += !continues_character(bytes[i]);
     return width;
 }
 

@@ -50,8 +50,11 @@ bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 /* Ignores ASCII case. */
 bool string_contains(const char *string, const char *part);
+/* Whether a byte of UTF-8 is a character's second or later. */
+bool continues_character(char byte);
 /* Characters, not bytes, of UTF-8. */
 size_t string_width(const char *string);
+size_t string_width_of(const char *bytes, size_t length);
 
 /* Finds the known name nearest to a mistyped one: start as {.wanted = typo}, offer each known
  * name, then let nearest_hint append "; did you mean 'x'?" to the error if one came close. */

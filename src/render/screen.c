@@ -41,17 +41,6 @@ void screen_add_line(const Screen *screen, const char *style, const char *line, 
     text_add(text, styled ? "\033[0m\n" : "\n");
 }
 
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-static size_t width_of(const char *bytes, size_t length) {
-    size_t width = 0;
-    for (size_t i = 0; i < length; i++)
-        width += !continues_character(bytes[i]);
-    return width;
-}
-
 /* The bytes of a string's first characters. */
 static size_t length_of(const char *string, size_t width) {
     size_t length = 0;
@@ -80,7 +69,7 @@ static size_t phrase_length(const char *at, size_t room) {
     else if (length > 0 && at[length] && isdigit((unsigned char)at[length - 1]) &&
              strcspn(at + length + 1, " ,.;:)") <= LONGEST_UNIT)
         longer = length + 1 + strcspn(at + length + 1, " ");
-    return width_of(at, longer) <= room ? longer : length;
+    return string_width_of(at, longer) <= room ? longer : length;
 }
 
 size_t screen_add_prose(const Screen *screen, const char *style, const char *lead, size_t indent,
@@ -93,7 +82,7 @@ size_t screen_add_prose(const Screen *screen, const char *style, const char *lea
     for (const char *at = text_string(&printable); *at;) {
         size_t gap = strspn(at, " ");
         size_t length = phrase_length(at + gap, screen->width - indent);
-        size_t width = width_of(at + gap, length);
+        size_t width = string_width_of(at + gap, length);
         if (!empty && length > 0 && used + gap + width > screen->width) {
             screen_add_line(screen, style, text_string(&line), line.length, text);
             text_cut(&line, 0);
@@ -175,7 +164,7 @@ static void add_shortened(const char *const *names, size_t count, size_t index, 
         if (strcmp(names[i], name) != 0 && common_length(name, names[i]) > parting)
             parting = common_length(name, names[i]);
     size_t head = width / 3, tail = width - head - 1;
-    if (string_width(name) <= width || width_of(name, parting) + head / 2 + 1 < width) {
+    if (string_width(name) <= width || string_width_of(name, parting) + head / 2 + 1 < width) {
         add_cut(name, width, text);
         return;
     }

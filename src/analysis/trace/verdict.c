@@ -1,5 +1,7 @@
 #include "analysis/trace/verdict.h"
 
+#include "base/stats.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -35,10 +37,6 @@ static double figure(const JudgedLaunch *launch, Metric metric) {
     double value =
         launch->profile && metric < METRIC_COUNT ? profile_value(launch->profile, metric) : 0;
     return value > 0 ? value : NAN;
-}
-
-static double either(double first, double otherwise) {
-    return isnan(first) ? otherwise : first;
 }
 
 static double flops_time(const JudgedLaunch *launch, bool tensor) {

@@ -2,9 +2,8 @@
  * them, under the names used here. */
 #include "capture/cuda/cubin.h"
 
-#include "base/text.h"
+#include "capture/cuda/sections.h"
 
-#include <elf.h>
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
@@ -84,29 +83,9 @@ static void read_attributes(const char *name, const char *bytes, size_t size) {
     add_kernel(name, sizes, count);
 }
 
-static bool read_section(const char *image, size_t size, const Elf64_Ehdr *file, size_t index,
-                         Elf64_Shdr *section) {
-    return copy_part(section, sizeof *section, image, size,
-                     file->e_shoff + index * sizeof *section) &&
-           section->sh_offset <= size && section->sh_size <= size - section->sh_offset;
-}
-
 void cubin_add(const char *image, size_t size) {
-    Elf64_Ehdr file;
-    Elf64_Shdr names, section;
-    if (!copy_part(&file, sizeof file, image, size, 0) ||
-        memcmp(file.e_ident, ELFMAG, SELFMAG) != 0 || file.e_ident[EI_CLASS] != ELFCLASS64 ||
-        !read_section(image, size, &file, file.e_shstrndx, &names))
-        return;
-    for (size_t i = 0; i < file.e_shnum; i++) {
-        if (!read_section(image, size, &file, i, &section) || section.sh_name >= names.sh_size)
-            continue;
-        const char *name = image + names.sh_offset + section.sh_name;
-        if (memchr(name, '\0', names.sh_size - section.sh_name) &&
-            string_starts_with(name, SECTION_PREFIX))
-            read_attributes(name + strlen(SECTION_PREFIX), image + section.sh_offset,
-                            section.sh_size);
-    }
+    for (CubinSection section = {0}; sections_next(image, size, SECTION_PREFIX, &section);)
+        read_attributes(section.name, section.bytes, section.size);
 }
 
 bool cubin_find(const char *name, Signature *signature) {

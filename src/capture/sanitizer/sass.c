@@ -2,10 +2,10 @@
  * are those that `nvdisasm -hex` shows. */
 #include "capture/sanitizer/sass.h"
 
-#include "base/text.h"
+#include "base/error.h"
+#include "capture/cuda/sections.h"
 #include "kernels/patches_layout.h"
 
-#include <elf.h>
 #include <string.h>
 
 #define SECTION_PREFIX ".text."
@@ -30,39 +30,16 @@ typedef struct {
     uint64_t low, high;
 } SassBits;
 
-static bool read_section(const SassCubin *cubin, const Elf64_Ehdr *file, size_t index,
-                         Elf64_Shdr *section) {
-    size_t size = cubin->size;
-    if (file->e_shoff > size || index >= (size - file->e_shoff) / sizeof *section)
-        return false;
-    memcpy(section, cubin->bytes + file->e_shoff + index * sizeof *section, sizeof *section);
-    return section->sh_offset <= size && section->sh_size <= size - section->sh_offset;
-}
-
-/* The first kernel from section *next on that has this name, or any if it is NULL. */
-static SassCode find_next(const SassCubin *cubin, const char *name, size_t *next) {
-    Elf64_Ehdr file;
-    Elf64_Shdr names, section;
-    if (cubin->size < sizeof file || memcmp(cubin->bytes, ELFMAG, SELFMAG) != 0)
-        return (SassCode){0};
-    memcpy(&file, cubin->bytes, sizeof file);
-    if (!read_section(cubin, &file, file.e_shstrndx, &names))
-        return (SassCode){0};
-    while (*next < file.e_shnum) {
-        if (!read_section(cubin, &file, (*next)++, &section) ||
-            section.sh_name + sizeof SECTION_PREFIX + (name ? strlen(name) : 0) > names.sh_size)
-            continue;
-        const char *title = cubin->bytes + names.sh_offset + section.sh_name;
-        if (string_starts_with(title, SECTION_PREFIX) &&
-            (!name || strcmp(title + strlen(SECTION_PREFIX), name) == 0))
-            return (SassCode){cubin->bytes + section.sh_offset, section.sh_size / INSTRUCTION_BYTES,
-                              cubin->capability};
-    }
+/* The first kernel after `section` that has this name, or any if it is NULL. */
+static SassCode find_next(const SassCubin *cubin, const char *name, CubinSection *section) {
+    while (sections_next(cubin->bytes, cubin->size, SECTION_PREFIX, section))
+        if (!name || strcmp(section->name, name) == 0)
+            return (SassCode){section->bytes, section->size / INSTRUCTION_BYTES, cubin->capability};
     return (SassCode){0};
 }
 
 SassCode sass_find(const SassCubin *cubin, const char *name) {
-    return find_next(cubin, name, &(size_t){0});
+    return find_next(cubin, name, &(CubinSection){0});
 }
 
 /* No field that is read here lies in both words. */
@@ -242,10 +219,10 @@ static bool polls_in_loop(const SassCode *code) {
 }
 
 bool sass_may_spin(const SassCubin *cubin, const char *name) {
-    size_t next = 0;
+    CubinSection section = {0};
     if (name && !sass_find(cubin, name).bytes)
         name = NULL;
-    for (SassCode code; (code = find_next(cubin, name, &next)).bytes;)
+    for (SassCode code; (code = find_next(cubin, name, &section)).bytes;)
         if (polls_in_loop(&code))
             return true;
     return false;

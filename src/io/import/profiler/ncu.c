@@ -2,6 +2,7 @@
  * row for each metric of each launch. */
 #include "io/import/profiler/records.h"
 
+#include "base/stats.h"
 #include "io/import/profiler/ncu_tensor.h"
 #include "io/table/cell.h"
 
@@ -173,10 +174,6 @@ static void start_launch(CountedLaunch *launch, const char *const *cells) {
         launch->figures[i] = NAN;
     launch->figures[BLOCK] = shape_volume(cells[BLOCK_SHAPE]);
     launch->figures[GRID] = shape_volume(cells[GRID_SHAPE]);
-}
-
-static double either(double figure, double otherwise) {
-    return isnan(figure) ? otherwise : figure;
 }
 
 static double count_operations(const double *figures, size_t kind) {
