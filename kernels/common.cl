@@ -154,12 +154,17 @@ INLINE real sum_over(Span span, ulong gap, const GLOBAL realv *x, const GLOBAL r
     return total;
 }
 
-/* Matches device_random in src/device/pattern.c. */
-INLINE real random_real(ulong seed, ulong index) {
-    ulong bits = ((seed << 48) + index + 1) * 0x9e3779b97f4a7c15UL;
+/* Matches random_hash in src/base/stats.c. */
+INLINE ulong random_bits(ulong value) {
+    ulong bits = value * 0x9e3779b97f4a7c15UL;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9UL;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebUL;
-    bits ^= bits >> 31;
+    return bits ^ (bits >> 31);
+}
+
+/* Matches device_random in src/device/pattern.c. */
+INLINE real random_real(ulong seed, ulong index) {
+    ulong bits = random_bits((seed << 48) + index + 1);
 #if REAL_BYTES == 8
     return (real)(long)(bits >> 12) * 0x1p-52;
 #else
@@ -175,3 +180,15 @@ KERNEL1(fill, x) {
             i < args.n ? (real)(args.beta + args.alpha * random_real(args.extra, i)) : 0;
     }
 }
+
+#if !NATIVE && REAL_BYTES == 4
+/* For cuBLAS's 16-bit types. Sets n of them to `entries`, with random bits where `stride` has ones.
+ */
+KERNEL1(fill_shorts, x) {
+    Span span = span_of(args, args.n);
+    FOR_EACH (i, span) {
+        ((GLOBAL unsigned short *)x)[i] =
+            (unsigned short)((random_bits(2 * i + args.extra) & args.stride) | args.entries);
+    }
+}
+#endif

@@ -41,6 +41,7 @@ tests_unit_run_SOURCES += tests/unit/test_shapes.c
 tests_unit_run_SOURCES += tests/unit/test_solve_cost.c
 tests_unit_run_SOURCES += tests/unit/test_solvers.c
 tests_unit_run_SOURCES += tests/unit/test_sparse.c
+tests_unit_run_SOURCES += tests/unit/test_timing_loop.c
 tests_unit_run_SOURCES += tests/unit/test_timings.c
 tests_unit_run_SOURCES += tests/unit/test_trace.c
 tests_unit_run_SOURCES += tests/unit/test_trace_builder.c

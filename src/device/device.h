@@ -139,7 +139,7 @@ Status buffer_sum(const Buffer *buffer, size_t real, size_t first, size_t count,
 
 /* Files of kernels/, built for one precision. */
 typedef struct {
-    const char *files; /* names, separated by spaces */
+    const char *files; /* names, separated by spaces; "" for the kernels of common.cl alone */
     size_t real;
     char options[96]; /* for a GPU's compiler */
     size_t resident;  /* work-items in a group of its RESIDENT kernels; 0 if it has none */

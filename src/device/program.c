@@ -26,6 +26,16 @@ Status program_refuse(const Device *device, const char *files, char *log, Error 
                 files, cause);
 }
 
+/* A key with no files starts at its options, and any program with those options will do. */
+static void *find_built(const ProgramCache *cache, const char *key) {
+    for (size_t i = 0; i < cache->count; i++) {
+        const char *have = cache->programs[i].key;
+        if (*key == ':' ? string_ends_with(have, key) : strcmp(have, key) == 0)
+            return cache->programs[i].built;
+    }
+    return NULL;
+}
+
 Status program_find(ProgramCache *cache, Device *device, const Program *program,
                     ProgramBuilder build, void **built, Error *error) {
     size_t bytes = device->info.vector_bytes;
@@ -44,21 +54,22 @@ Status program_find(ProgramCache *cache, Device *device, const Program *program,
                   nvidia, HOST_HAS_NEON && device_is_processor(device),
                   program->resident ? program->resident : device->reduce.group_size,
                   device_is_processor(device) ? "" : program->options, registers);
-    string_format(wanted.key, sizeof wanted.key, "%s %s", program->files, options);
-    for (size_t i = 0; i < cache->count; i++)
-        if (strcmp(cache->programs[i].key, wanted.key) == 0) {
-            *built = cache->programs[i].built;
-            return STATUS_OK;
-        }
-    if (!ARRAY_ADD(cache->programs, cache->count, cache->capacity, wanted))
-        return FAIL_MEMORY(error);
+    string_format(wanted.key, sizeof wanted.key, "%s:%s", program->files, options);
+    bool kept = false;
+#ifdef _OPENMP
+#pragma omp critical(program_cache)
+#endif
+    *built = find_built(cache, wanted.key);
+    if (*built)
+        return STATUS_OK;
     string_format(files, sizeof files, "common %s", program->files);
-    Status status = build(device, files, string_trim(options), built, error);
-    if (status == STATUS_OK)
-        cache->programs[cache->count - 1].built = *built;
-    else
-        cache->count--;
-    return status;
+    TRY(build(device, string_trim(files), string_trim(options), built, error));
+    wanted.built = *built;
+#ifdef _OPENMP
+#pragma omp critical(program_cache)
+#endif
+    kept = ARRAY_ADD(cache->programs, cache->count, cache->capacity, wanted);
+    return kept ? STATUS_OK : FAIL_MEMORY(error);
 }
 
 NarrowArguments program_narrow_arguments(const KernelArguments *wide) {

@@ -25,7 +25,8 @@ typedef struct {
     size_t count, capacity;
 } ProgramCache;
 
-/* Builds a program only the first time that it is wanted with the device's present shapes. */
+/* Builds a program only the first time that it is wanted with the device's present shapes.
+ * OpenMP's threads may build different programs at once. */
 Status program_find(ProgramCache *cache, Device *device, const Program *program,
                     ProgramBuilder build, void **built, Error *error);
 

@@ -15,9 +15,10 @@ typedef Status (*TrialBody)(void *context, size_t count, double *seconds, Error 
 typedef struct {
     TrialBody body;
     void *context;
-    size_t most;                        /* the longest batch; 0 for no limit */
-    size_t multiple;                    /* a batch is a multiple of this, if it is not 0 */
-    size_t count;                       /* the batch; 0 to have it chosen */
+    size_t most;     /* the longest batch; 0 for no limit */
+    size_t multiple; /* a batch is a multiple of this, if it is not 0 */
+    size_t count;    /* the batch; 0 to have it chosen */
+    bool brief;      /* it ends at three samples if they agree, and repeats few batches untimed */
     double samples[TIMING_MAX_SAMPLES]; /* seconds for one */
     size_t taken;
     double last, spent; /* seconds: of the latest batch, and of all */

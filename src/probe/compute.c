@@ -143,9 +143,8 @@ static Status record_variant(const Peaks *peaks, Metric metric, size_t variant, 
 
 static Status measure_precision(Prober *prober, const Arithmetic *precision, Error *error) {
     const Device *device = prober->device;
-    Program program = precision->real == prober_program.real
-                          ? prober_program
-                          : (Program){.files = "peak", .real = precision->real};
+    Program program = precision->real == prober_program.real ? prober_program : prober_wide_program;
+    program.real = precision->real;
     Peaks peaks = {.prober = prober,
                    .precision = precision,
                    .items = device->reduce.groups * device->reduce.group_size};

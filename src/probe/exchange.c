@@ -20,8 +20,7 @@ static Status check_energy(const Buffer *results, const Kernel *kernel, size_t r
 static Status measure_precision(Prober *prober, size_t real, Metric metric, Error *error) {
     const Device *device = prober->device;
     const size_t groups_per_unit = device_is_processor(device) ? 16 : 64;
-    Program program =
-        real == prober_program.real ? prober_program : (Program){.files = "peak", .real = real};
+    Program program = real == prober_program.real ? prober_program : prober_wide_program;
     Shape shape = {groups_per_unit * device->info.units, GROUP_SIZE};
     while (shape.group_size > device->info.most_group_size)
         shape.group_size /= 2;

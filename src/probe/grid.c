@@ -7,7 +7,7 @@ Status probe_grid(Prober *prober, Error *error) {
     const Device *device = prober->device;
     if (device->info.vendor != VENDOR_NVIDIA)
         return STATUS_OK;
-    const Program program = {.files = "grid", .real = sizeof(float)};
+    const Program program = prober_grid_program;
     const uint32_t none = 0;
     size_t groups = device->info.units;
     Buffer arrivals, marks, seen;

@@ -247,6 +247,17 @@ static Status measure_costs(Case *test, Routine routine, Error *error) {
     return STATUS_OK;
 }
 
+/* Few rounds, since the best rate comes before the card reaches its power limit. */
+static Status time_roof(Case *test, Error *error) {
+    const size_t rounds = 5, most_queued = 12;
+    TRY(start_case(test, error));
+    Trial trial = {.body = time_on_device, .context = test, .most = most_queued, .brief = true};
+    TRY(prober_run(test->prober, &trial, 1, rounds, error));
+    TRY(workload_check(&test->stopwatch.workload, error));
+    record_roof(test, trial_summary(&trial));
+    return STATUS_OK;
+}
+
 /* One product, the largest that the vector units would finish in a short while. */
 static Status measure_roof(Case *test, Routine routine, Error *error) {
     const double longest = 0.02, doubled = 8;
@@ -254,7 +265,6 @@ static Status measure_roof(Case *test, Routine routine, Error *error) {
     Metric vector = test->settings.precision == PRECISION_F64 ? METRIC_FLOPS_F64 : METRIC_FLOPS_F32;
     double most_flops = longest * profile_value(profile, vector),
            most_bytes = device_budget(&test->prober->device->info);
-    Summary times[COST_CACHED] = {0};
     if (most_flops == 0)
         return STATUS_OK;
     double n = subjects[routine].least;
@@ -263,10 +273,8 @@ static Status measure_roof(Case *test, Routine routine, Error *error) {
         n *= 2;
     } while (doubled * test->counts.flops <= most_flops &&
              doubled * test->counts.bytes <= most_bytes);
-    Status status = time_case(test, SIZE_LARGE, times, error);
+    Status status = time_roof(test, error);
     stopwatch_destroy(&test->stopwatch);
-    if (status == STATUS_OK)
-        record_roof(test, times[clock_of(test)]);
     return status;
 }
 
@@ -297,7 +305,7 @@ Status probe_routine(Prober *prober, Routine routine, Error *error) {
 
 Status probe_matrix_roofs(Prober *prober, Error *error) {
     Error absent;
-    if (!prober->device->info.is_cuda || routines_check(&absent) != STATUS_OK)
+    if (!prober->device->info.is_cuda || routines_check_dense(&absent) != STATUS_OK)
         return STATUS_OK;
     return each_precision(prober, ROUTINE_GEMM, measure_roof, error);
 }

@@ -9,6 +9,7 @@ libperfmodel_a_SOURCES += src/probe/libraries.c
 libperfmodel_a_SOURCES += src/probe/near_results.c
 libperfmodel_a_SOURCES += src/probe/overhead.c
 libperfmodel_a_SOURCES += src/probe/parallelism.c
+libperfmodel_a_SOURCES += src/probe/prepare.c
 libperfmodel_a_SOURCES += src/probe/probe.c src/probe/probe.h
 libperfmodel_a_SOURCES += src/probe/prober.c src/probe/prober.h
 libperfmodel_a_SOURCES += src/probe/recheck.c src/probe/recheck.h

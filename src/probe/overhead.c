@@ -32,6 +32,8 @@ struct Overheads {
 
 #define MARK 0.75
 
+enum { ROUNDS = 4 };
+
 static Status time_loop(void *context, size_t count, double *seconds, Error *error) {
     const OverheadLoop *loop = context;
     Prober *prober = loop->prober;
@@ -109,6 +111,7 @@ static Status prepare_trial(Prober *prober, Kind kind, Error *error) {
     } else {
         overheads->timed[kind] = (Timed){.prober = prober, .kernel = kernel};
         overheads->trials[kind] = timed_trial(&overheads->timed[kind]);
+        overheads->trials[kind].brief = false; /* their samples are compared round by round */
     }
     return STATUS_OK;
 }
@@ -142,11 +145,11 @@ static void record_submit(Prober *prober) {
         prober_record(prober, METRIC_SUBMIT, fmax(left, 0), 0, "launch less kernel_floor");
 }
 
-Status probe_overheads_sample(Prober *prober, Error *error) {
+static Status sample(Prober *prober, size_t rounds, Error *error) {
     /* A driver's threads take a while to settle into a rhythm of sleeping and waking. */
     bool threads = prober->device->info.type == DEVICE_CPU;
     const Schedule schedule = {
-        .rounds = 4, .batch_seconds = threads ? 4e-3 : 1e-3, .trial_seconds = INFINITY};
+        .rounds = rounds, .batch_seconds = threads ? 4e-3 : 1e-3, .trial_seconds = INFINITY};
     Overheads *overheads = prober->overheads;
     TRY(timing_run(prober->device, overheads->trials, threads ? HOST_SIDE_COUNT : ONE_GROUP,
                    schedule, error));
@@ -168,6 +171,18 @@ Status probe_overheads_sample(Prober *prober, Error *error) {
     record_difference(prober, METRIC_GROUP, MANY_GROUPS, FLOOR,
                       (double)overheads->timed[MANY_GROUPS].kernel.shape.groups);
     return STATUS_OK;
+}
+
+Status probe_overheads_sample(Prober *prober, Error *error) {
+    return sample(prober, ROUNDS, error);
+}
+
+Status probe_overheads_revisit(Prober *prober, Error *error) {
+    bool quiet = prober_is_brief(prober);
+    for (Kind kind = 0; kind < TRIAL_COUNT; kind++)
+        quiet &=
+            !prober_is_noisy(METRIC_LAUNCH, trial_summary(&prober->overheads->trials[kind]).spread);
+    return sample(prober, quiet ? ROUNDS / 2 : ROUNDS, error);
 }
 
 Status probe_overheads_start(Prober *prober, Error *error) {

@@ -28,7 +28,7 @@ static const struct {
     {"local memory", probe_exchange, false},
     {"transfers", probe_transfers, false},
     {"matrix roofs", probe_matrix_roofs, false},
-    {"launch costs", probe_overheads_sample, true},
+    {"launch costs", probe_overheads_revisit, true},
     {"near gather", probe_gather_near_sample, true},
 };
 
@@ -108,6 +108,7 @@ static Status take(Prober *prober, size_t index, bool failed[MEASUREMENT_COUNT],
 static Status measure_all(Prober *prober, const char *task, Error *error) {
     bool failed[MEASUREMENT_COUNT] = {0};
     TRY(describe(prober->device, prober->profile, error));
+    prober_prepare(prober);
     TRY(probe_overheads_start(prober, error));
     for (size_t i = 0; !measurements[i].drifts; i++) {
         device_progress(prober->device, task, (double)(i + 1) / (MEASUREMENT_COUNT - 1));

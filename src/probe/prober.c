@@ -5,7 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const Program prober_program = {.files = "stream delay peak", .real = sizeof(float)};
+const Program prober_program = {.files = "stream delay peak", .real = sizeof(float)},
+              prober_wide_program = {.files = "peak", .real = sizeof(double)},
+              prober_grid_program = {.files = "grid", .real = sizeof(float)};
 
 /* Launches behind one spin: few enough for any driver to queue without blocking. */
 enum { MOST_BEHIND_SPIN = 48 };
@@ -62,9 +64,14 @@ static Status time_on_device(void *context, size_t count, double *seconds, Error
     return STATUS_OK;
 }
 
+bool prober_is_brief(const Prober *prober) {
+    return prober->device->info.type == DEVICE_GPU;
+}
+
 Trial timed_trial(Timed *timed) {
     return (Trial){.body = time_on_device,
                    .context = timed,
+                   .brief = prober_is_brief(timed->prober),
                    .most = timed->prober->device->info.type == DEVICE_HOST ? 0 : MOST_BEHIND_SPIN};
 }
 

@@ -35,8 +35,15 @@ struct Prober {
 
 void prober_free(Prober *prober);
 
-/* The probe's single-precision program. */
-extern const Program prober_program;
+/* The probe's programs: in single precision, in double, and for NVIDIA's grid barrier. */
+extern const Program prober_program, prober_wide_program, prober_grid_program;
+
+/* Builds those and loads the libraries that the probe needs, side by side, before anything is
+ * timed. What fails is left for the measurement that needs it to report. */
+void prober_prepare(Prober *prober);
+
+/* Whether trials may be brief. A processor shares its time, so a few samples prove little there. */
+bool prober_is_brief(const Prober *prober);
 
 /* A kernel that keeps the device busy for so long, or for as long as its driver allows. */
 Kernel prober_spin(const Prober *prober, double seconds);
@@ -64,6 +71,8 @@ Status prober_check(const Kernel *kernel, double actual, double expected, double
  * measurements. */
 Status probe_overheads_start(Prober *prober, Error *error);
 Status probe_overheads_sample(Prober *prober, Error *error);
+/* The same, for a probe that comes back many times: a quiet GPU gets half the rounds. */
+Status probe_overheads_revisit(Prober *prober, Error *error);
 Status probe_gather_near_sample(Prober *prober, Error *error);
 /* The triad alone, over the whole slab, as the one point of the profile's curve. */
 Status probe_stream_start(Prober *prober, Error *error);

@@ -53,9 +53,9 @@ static Status measure_direction(Prober *prober, TimedTransfer largest, bool pinn
         transfers[count].alternates = true;
     }
     for (size_t i = 0; i < count; i++)
-        trials[i] = (Trial){.body = time_transfer, .context = &transfers[i]};
-    /* The whole array goes first, so that no shorter transfer brings back what was there before. */
-    TRY(move(&largest, largest.upload, error));
+        trials[i] = (Trial){
+            .body = time_transfer, .context = &transfers[i], .brief = prober_is_brief(prober)};
+    /* The whole array goes before any that alternates, which would bring back what was there. */
     TRY(prober_run(prober, trials, count, 3, error));
     Summary latency = trial_summary(&trials[0]);
     prober_record(prober, latencies[pinned][largest.upload], latency.median, latency.spread,

@@ -4,7 +4,6 @@
 #include "base/stats.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* As in kernels/gemm.cl. */
 enum { TILE = 64, TILE_ITEMS = 64 };
@@ -25,11 +24,17 @@ static double short_value(Precision precision, uint16_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-/* From 0.5 to 1 in size, with a random sign and fraction. */
-static uint16_t short_at(Precision precision, size_t matrix, size_t index) {
+/* For the kernel fill_shorts: from 0.5 to 1 in size, with a random sign and fraction. */
+static KernelArguments short_pattern(Precision precision, size_t matrix) {
     int width = precision_info[precision].fraction_bits;
-    uint64_t drawn = random_hash(2 * index + matrix) & (0x8000U | ((1U << width) - 1));
-    return (uint16_t)(drawn | (unsigned)(bias_of(precision) - 1) << width);
+    return (KernelArguments){.stride = 0x8000U | ((1U << width) - 1),
+                             .entries = (unsigned)(bias_of(precision) - 1) << width,
+                             .extra = matrix};
+}
+
+static uint16_t short_at(Precision precision, size_t matrix, size_t index) {
+    KernelArguments pattern = short_pattern(precision, matrix);
+    return (uint16_t)((random_hash(2 * index + pattern.extra) & pattern.stride) | pattern.entries);
 }
 
 static double input_at(const Task *task, size_t matrix, size_t index) {
@@ -40,19 +45,21 @@ static double input_at(const Task *task, size_t matrix, size_t index) {
 
 static Status create_input(Workload *workload, size_t matrix, size_t count, Buffer *buffer,
                            Error *error) {
-    if (workload->task.real > sizeof(uint16_t))
-        return workload_input(workload, count, patterns[matrix], buffer, error);
-    TRY(buffer_create(&workload->scope, count * sizeof(uint16_t), buffer, error));
-    workload_add_input(workload, buffer, 0, count * sizeof(uint16_t));
-    uint16_t *values = malloc(count * sizeof *values);
-    if (!values)
-        return FAIL_MEMORY(error);
-#pragma omp parallel for if (count > 1000000)
-    for (size_t i = 0; i < count; i++)
-        values[i] = short_at(workload->task.precision, matrix, i);
-    Status status = buffer_write(buffer, 0, count * sizeof *values, values, error);
-    free(values);
-    return status;
+    const size_t real = workload->task.real;
+    const Device *device = workload->device;
+    bool shorts = real == sizeof(uint16_t);
+    Kernel fill;
+    TRY(buffer_create(&workload->scope, count * real, buffer, error));
+    workload_add_input(workload, buffer, 0, count * real);
+    TRY(kernel_create(&workload->scope,
+                      &(Program){.files = "", .real = shorts ? sizeof(float) : real},
+                      shorts ? "fill_shorts" : "fill", BUFFERS(buffer), &fill, error));
+    if (!shorts)
+        return kernel_fill(&fill, real, 0, count, patterns[matrix], error);
+    fill.arguments = short_pattern(workload->task.precision, matrix);
+    fill.arguments.n = count;
+    fill.shape = device_shape(device, device->stream, device_vectors(device, count * real));
+    return kernel_launch(&fill, error);
 }
 
 static size_t pitch_of(const Workload *workload) {

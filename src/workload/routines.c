@@ -113,12 +113,18 @@ static Status check_sparse(const Routines *routines, cusparseStatus_t code, cons
 #define SOLVING(routines, call, error)                                                             \
     check_sparse(routines, (routines)->sparse.call, "solve with ILU's factors", error)
 
-Status routines_check(Error *error) {
+Status routines_check_dense(Error *error) {
     CudaDriver driver;
     Cublas blas;
-    Cusparse sparse;
     TRY(cuda_driver_load(&driver, error));
-    TRY(load_blas(&driver, &blas, error));
+    return load_blas(&driver, &blas, error);
+}
+
+Status routines_check(Error *error) {
+    CudaDriver driver;
+    Cusparse sparse;
+    TRY(routines_check_dense(error));
+    TRY(cuda_driver_load(&driver, error));
     return load_sparse(&driver, &sparse, error);
 }
 

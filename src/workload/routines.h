@@ -28,6 +28,8 @@ typedef struct Routines Routines;
 
 /* Fails, saying what is missing, unless both libraries can be loaded. */
 Status routines_check(Error *error);
+/* The same for cuBLAS alone. */
+Status routines_check_dense(Error *error);
 /* Close *routines whatever the status. */
 Status routines_open(Device *device, Precision precision, Routines **routines, Error *error);
 void routines_close(Routines *routines);

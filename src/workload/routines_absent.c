@@ -8,6 +8,10 @@ Status routines_check(Error *error) {
     return FAIL(error, STATUS_NO_DEVICE, "this perfmodel was built without CUDA");
 }
 
+Status routines_check_dense(Error *error) {
+    return routines_check(error);
+}
+
 Status routines_open(Device *device, Precision precision, Routines **routines, Error *error) {
     return routines_check(error);
 }

@@ -107,7 +107,10 @@ static Status check_library(const Model *model, const Settings *settings, const 
     if (!device->is_cuda)
         return FAIL(error, STATUS_BAD_INPUT,
                     "library=vendor runs only on a CUDA device (-d cuda), not on %s", device->name);
-    return model->traits.fft || routines_check(error) == STATUS_OK ? STATUS_OK : STATUS_BAD_INPUT;
+    if (model->traits.fft)
+        return STATUS_OK;
+    Status status = model->traits.sparse ? routines_check(error) : routines_check_dense(error);
+    return status == STATUS_OK ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 Status workload_find(const Model *model, const Settings *settings, const DeviceInfo *device,

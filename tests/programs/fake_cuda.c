@@ -10,6 +10,7 @@
  *   FAULTY      one that faults, which the next wait reports
  *   BROKEN      one that is skipped, without an error
  *   NO_REPLAY   if set, a graph's launch fails */
+#include "base/stats.h"
 #include "device/host/kernels.h"
 #include "device/program.h"
 
@@ -42,7 +43,7 @@ typedef struct {
 static struct {
     Recording *recording;
     Function functions[1024];
-    size_t function_count;
+    _Atomic size_t function_count; /* the probe builds in several threads */
     CUresult fault;
 } fake;
 
@@ -192,7 +193,17 @@ CUresult cuStreamSynchronize(CUstream stream) {
     return fake.fault;
 }
 
+/* The host has no 16-bit types, and so lacks this kernel. */
+static void fill_shorts(void *const *buffers, const KernelArguments *arguments, size_t group,
+                        size_t groups) {
+    for (size_t i = group; i < arguments->n; i += groups)
+        ((uint16_t *)buffers[0])[i] =
+            (uint16_t)((random_hash(2 * i + arguments->extra) & arguments->stride) |
+                       arguments->entries);
+}
+
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+    static const HostKernel shorts = {"fill_shorts", fill_shorts};
     char entry[128];
     snprintf(entry, sizeof entry, ".entry %s(", name);
     const char *at = strstr((const char *)module, entry);
@@ -207,6 +218,8 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     /* The host has no arguments to pass, and so lacks the kernel that times them. */
     if (strcmp(name, "touch_many") == 0)
         name = "touch";
+    if (strcmp(name, shorts.name) == 0)
+        found->kernel = &shorts;
     while (found->kernel->name && strcmp(found->kernel->name, name) != 0)
         found->kernel++;
     *function = (CUfunction)found;

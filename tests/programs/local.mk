@@ -30,7 +30,7 @@ check_PROGRAMS += tests/programs/libcuda.so.1 tests/programs/fake_libraries.so
 endif
 tests_programs_libcuda_so_1_SOURCES = tests/programs/fake_cuda.c
 tests_programs_libcuda_so_1_LDFLAGS = -shared -Wl,--exclude-libs,ALL
-tests_programs_libcuda_so_1_LDADD = libhost_portable.a
+tests_programs_libcuda_so_1_LDADD = libhost_portable.a libperfmodel.a
 tests_programs_fake_libraries_so_SOURCES = tests/programs/fake_libraries.c
 tests_programs_fake_libraries_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC
 tests_programs_fake_libraries_so_LDFLAGS = -shared

@@ -428,6 +428,28 @@ TEST(the_probes_kernels) {
     for_each_device(probe_kernels);
 }
 
+static void random_shorts(Device *device) {
+    uint16_t values[301];
+    Scope scope = {.device = device};
+    Buffer buffer;
+    Kernel fill;
+    ASSERT_OK(buffer_create(&scope, sizeof values, &buffer, &error));
+    ASSERT_OK(kernel_create(&scope, &(Program){.files = "", .real = sizeof(float)}, "fill_shorts",
+                            BUFFERS(&buffer), &fill, &error));
+    fill.arguments =
+        (KernelArguments){.n = COUNT_OF(values), .stride = 0x83ff, .entries = 0x3800, .extra = 1};
+    fill.shape = device_shape(device, device->stream, COUNT_OF(values) / 8);
+    ASSERT_OK(kernel_launch(&fill, &error));
+    ASSERT_OK(buffer_read(&buffer, 0, sizeof values, values, &error));
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        ck_assert_uint_eq(values[i], (random_hash(2 * i + 1) & 0x83ff) | 0x3800);
+    scope_release(&scope);
+}
+
+TEST(the_device_draws_the_same_16_bit_values_as_the_host) {
+    for_opencl_device(random_shorts);
+}
+
 TEST(a_device_without_double_precision_says_so) {
     DeviceInfo info = device_host(false);
     Device device;

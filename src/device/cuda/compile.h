@@ -13,7 +13,7 @@
     X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) X(nvrtcGetErrorString)
 // clang-format on
 
-typedef struct {
+typedef struct Nvrtc {
     NVRTC_CALLS(LIBRARY_POINTER)
 } Nvrtc;
 

@@ -52,6 +52,7 @@ static void cuda_close(Device *device) {
     for (size_t i = 0; i < state->cache.count; i++)
         state->driver.cuModuleUnload(state->cache.programs[i].built);
     free(state->cache.programs);
+    free(state->compiler);
     if (state->stream)
         state->driver.cuStreamDestroy(state->stream);
     if (state->context)
@@ -119,15 +120,32 @@ static Status cuda_read(const Buffer *buffer, size_t offset, size_t bytes, void 
     return cuda_wait(buffer->device, error);
 }
 
+/* Only once, since even finding a loaded library waits while another thread loads one. */
+static Status load_compiler(CudaState *state, Error *error) {
+    if (state->compiler)
+        return STATUS_OK;
+    Nvrtc nvrtc;
+    TRY(cuda_compiler_load(&state->driver, &nvrtc, error));
+    if (!(state->compiler = malloc(sizeof nvrtc)))
+        return FAIL_MEMORY(error);
+    *state->compiler = nvrtc;
+    return STATUS_OK;
+}
+
 static Status build(Device *device, const char *files, const char *options, void **built,
                     Error *error) {
-    const CudaState *state = device->state;
+    CudaState *state = device->state;
     const CudaDriver *driver = &state->driver;
-    Nvrtc nvrtc;
     Text image = {0};
     CUmodule module = NULL;
-    TRY(cuda_compiler_load(driver, &nvrtc, error));
-    Status status = cuda_compile(&nvrtc, device, driver->capability, files, options, &image, error);
+    Status status = STATUS_OK;
+#pragma omp critical(cuda_compiler)
+    status = load_compiler(state, error);
+    TRY(status);
+    /* This may not be the thread that opened the device. */
+    TRY(CALL(state, cuCtxSetCurrent(state->context), "load the kernels", error));
+    status =
+        cuda_compile(state->compiler, device, driver->capability, files, options, &image, error);
     if (status == STATUS_OK)
         status = CALL(state, cuModuleLoadData(&module, image.data), "load the kernels", error);
     text_free(&image);

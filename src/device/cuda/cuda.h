@@ -44,6 +44,7 @@ typedef struct {
     CUdevice id;
     CUcontext context;
     CUstream stream;
+    struct Nvrtc *compiler; /* NULL until the first build */
     ProgramCache cache;
 } CudaState;
 
