@@ -213,9 +213,9 @@ Status live_store_profile(const char *path, const Profile *profile, Error *error
 
 /* No measured figure depends on VkFFT, and what runs here is this build's. */
 static Status follow_this_build(const DeviceInfo *info, Profile *profile, Error *error) {
-    FftPlanner probed = fft_planner(profile);
+    FftPlanner probed = fft_planner(profile, false);
     TRY(workload_describe(info, profile, error));
-    if (fft_planner(profile) != probed)
+    if (fft_planner(profile, false) != probed)
         console_note("the profile of %s is from another VkFFT; FFTs are counted for this build's "
                      "%s, which 'perfmodel probe' will record",
                      info->name, header_get(&profile->header, "vkfft"));

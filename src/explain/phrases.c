@@ -47,8 +47,8 @@ const char *say_assumption(Assumption assumption) {
         [ASSUMES_TUNED_CALLS] =
             "NVIDIA's libraries were not probed there in this precision, so the time is a bound; "
             "'perfmodel probe -d cuda --libraries' measures them.",
-        [ASSUMES_PLAN] = "cuFFT's plan is not published: the model counts the fewest passes that "
-                         "the chip allows.",
+        [ASSUMES_PLAN] = "cuFFT's plan is not published: the model infers it from the length's "
+                         "prime factors.",
         [ASSUMES_VECTOR_ROOF] = "The profile has no flops_matrix_f64, so the product is counted at "
                                 "the vector roof; tensor cores may be twice as fast.",
         [ASSUMES_PAGEABLE_RATE] = "The profile lacks upload_pinned or download_pinned, so pinned "

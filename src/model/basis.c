@@ -23,7 +23,7 @@ Assumption predict_assumption(const Scenario *scenario) {
         return ASSUMES_FIT;
     if (traits->untimed && !scenario->machine->processor)
         return ASSUMES_COUNTS;
-    if (traits->fft && fft_planner(profile) == FFT_PLANNER_CUFFT)
+    if (traits->fft && fft_planner(profile, scenario->settings->vendor) == FFT_PLANNER_CUFFT)
         return ASSUMES_PLAN;
     for (const Step *step = steps.first; step < steps.end; step++)
         if (step->is_call && scenario->settings->graph)

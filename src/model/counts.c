@@ -32,9 +32,10 @@ static Status evaluate_variables(const Model *model, const Settings *settings,
     _Static_assert(VARIABLE_UNITS + COUNT_OF(facts) == VARIABLE_FFT_PLANNER, "a fact for each");
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         values[VARIABLE_UNITS + i] = profile ? profile_value(profile, facts[i]) : 0;
-    values[VARIABLE_FFT_PLANNER] = profile && model->pads ? fft_planner(profile) : FFT_PLANNER_1_2;
-    if (settings->plain_plan)
-        values[VARIABLE_FFT_PLANNER] = FFT_PLANNER_CUFFT_PLAIN;
+    values[VARIABLE_FFT_PLANNER] =
+        profile && model->pads ? fft_planner(profile, settings->vendor) : FFT_PLANNER_1_2;
+    if (settings->other_plan)
+        values[VARIABLE_FFT_PLANNER] = FFT_PLANNER_CUFFT_OTHER;
     values[VARIABLE_GRID_BARRIER] = profile && profile->figures[METRIC_GRID_BARRIER].known;
     values[VARIABLE_NEAR_RESULTS] = profile && profile_has_near_results(profile);
     for (size_t i = VARIABLE_BUILT_IN_COUNT; i < model->variable_count; i++)

@@ -1,6 +1,7 @@
 #include "model/fft_plan.h"
 
 #include "base/sizes.h"
+#include "model/cufft_plan.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -39,7 +40,7 @@ static double power_of_two_from(double value) {
     return frexp(value, &exponent) == 0.5 ? value : ldexp(1, exponent);
 }
 
-double fft_smooth_length(double length) {
+double fft_smooth_length_of(double length, int most_primes) {
     if (!is_length(length))
         return NAN;
     uint64_t wanted = (uint64_t)ceil(length), best = (uint64_t)power_of_two_from(length);
@@ -50,10 +51,15 @@ double fft_smooth_length(double length) {
                     doublings--;
                 while (odd << doublings < wanted)
                     doublings++;
-                if (odd << doublings < best)
+                int primes = (sevens > 1) + (fives > sevens) + (odd > fives) + (doublings > 0);
+                if (odd << doublings < best && primes <= most_primes)
                     best = odd << doublings;
             }
     return (double)best;
+}
+
+double fft_smooth_length(double length) {
+    return fft_smooth_length_of(length, 4);
 }
 
 double fft_padded_length(double length) {
@@ -92,35 +98,16 @@ double fft_passes(double length, FftChip chip, bool strided) {
     return passes_when_padded(length, fft_padded_length(length), chip, strided);
 }
 
-/* cuFFT's manual gives it butterflies for primes up to 127, and Bluestein's method beyond. */
-static void plan_cufft(FftChip chip, bool strided, FftAxis *axis) {
-    const double largest_radix = 127;
-    double length = axis->length;
-    bool bluestein = fft_largest_factor(length) > largest_radix;
-    /* Its times show that Bluestein's method stays on the chip only in half of the room there.
-     * Beyond that the plain plan is the likely one, and the fewest passes the other reading. */
-    double room = power_of_two_from(chip.local_memory + 1) / 2 * fmax(chip.register_boost, 1) / 2;
-    bool leaves = bluestein && room > 1 && power_of_two_from(2 * length - 1) * chip.element > room;
-    if ((chip.planner == FFT_PLANNER_CUFFT_PLAIN) != leaves &&
-        power_of_two_from(length) != length) {
-        /* With the shared memory that any kernel has, and padded to a power of two. Off the chip,
-         * the factors split unevenly, or the two transforms and their product are not fused. */
-        axis->length = bluestein ? power_of_two_from(2 * length - 1) : length;
-        chip.register_boost = 1;
-        double one = passes_when_padded(axis->length, axis->length, chip, strided);
-        axis->passes = one <= 1 ? one : (1 + bluestein) * one + 1;
-        return;
-    }
-    if (bluestein)
-        axis->length = fft_smooth_length(2 * length - 1);
-    /* Here the boost is shared memory, which serves every kind of pass. */
+/* A power of two takes cuFFT the fewest passes that fit. Here the boost is shared memory, which
+ * serves every kind of pass. In a large batch, one kernel may hold a row of twice that room. */
+static double cufft_power_passes(double length, FftChip chip, bool strided) {
     chip.local_memory *= fmax(chip.register_boost, 1);
-    chip.register_boost = 1;
-    axis->passes = passes_when_padded(length, axis->length, chip, strided);
+    chip.register_boost = chip.planner == FFT_PLANNER_CUFFT_OTHER && !strided ? 2 : 1;
+    return passes_when_padded(length, length, chip, strided);
 }
 
-FftPlanner fft_planner(const Profile *profile) {
-    if (strcmp(header_get(&profile->header, "runtime"), PROFILE_CUDA) == 0)
+FftPlanner fft_planner(const Profile *profile, bool vendor_library) {
+    if (vendor_library || strcmp(header_get(&profile->header, "runtime"), PROFILE_CUDA) == 0)
         return FFT_PLANNER_CUFFT;
     char *rest = NULL;
     long major = strtol(header_get(&profile->header, "vkfft"), &rest, 10);
@@ -268,9 +255,13 @@ static double vkfft_trades(double length, FftAxis axis) {
 
 FftAxis fft_plan_axis(double length, FftChip chip, bool strided) {
     FftAxis axis = {.length = length, .flops = 5 * length * log2(length)};
-    bool cufft = chip.planner == FFT_PLANNER_CUFFT || chip.planner == FFT_PLANNER_CUFFT_PLAIN;
+    bool cufft = chip.planner == FFT_PLANNER_CUFFT || chip.planner == FFT_PLANNER_CUFFT_OTHER;
     if (cufft && is_length(length)) {
-        plan_cufft(chip, strided, &axis);
+        if (length < 3 || power_of_two_from(length) == length)
+            axis.passes = cufft_power_passes(length, chip, strided);
+        else
+            axis = cufft_plan_axis(length, chip, strided);
+        axis.flops = 5 * length * log2(length);
     } else if (chip.planner == FFT_PLANNER_1_2 || !is_length(length) || length < 2 ||
                !(chip.local_memory > 0)) {
         axis.length = fft_padded_length(length);

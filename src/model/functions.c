@@ -69,6 +69,12 @@ static double call_axis_flops(const double *x) {
 static double call_axis_trades(const double *x) {
     return plan_axis(x).trades;
 }
+static double call_axis_factor_passes(const double *x) {
+    return plan_axis(x).factor_passes;
+}
+static double call_axis_waits(const double *x) {
+    return plan_axis(x).waits;
+}
 
 static const char *const solver_facts[] = {"processor",         "units",           "reduce_groups",
                                            "reduce_group_size", GRID_BARRIER_NAME, NULL};
@@ -124,6 +130,8 @@ const Function functions[] = {
     {"fft_axis_passes", 2, call_axis_passes, true, fft_facts},
     {"fft_axis_flops", 2, call_axis_flops, true, fft_facts},
     {"fft_axis_trades", 2, call_axis_trades, true, fft_facts},
+    {"fft_axis_factor_passes", 2, call_axis_factor_passes, true, fft_facts},
+    {"fft_axis_waits", 2, call_axis_waits, true, fft_facts},
     {"vkfft_length", 2, call_axis_length, true, fft_facts},
     {"vkfft_passes", 2, call_axis_passes, true, fft_facts},
     {"vkfft_flops", 2, call_axis_flops, true, fft_facts},

@@ -2,6 +2,7 @@ libperfmodel_a_SOURCES += src/model/basis.c src/model/basis.h
 libperfmodel_a_SOURCES += src/model/call_time.c src/model/call_time.h
 libperfmodel_a_SOURCES += src/model/compute_roof.c src/model/compute_roof.h
 libperfmodel_a_SOURCES += src/model/counts.c src/model/counts.h
+libperfmodel_a_SOURCES += src/model/cufft_plan.c src/model/cufft_plan.h
 libperfmodel_a_SOURCES += src/model/curve.c
 libperfmodel_a_SOURCES += src/model/expr.c src/model/expr.h
 libperfmodel_a_SOURCES += src/model/fft_plan.c src/model/fft_plan.h

@@ -233,10 +233,10 @@ Status predict_steps(const Scenario *any_size, double n, Prediction *prediction,
     for (size_t i = 0; i < scenario->model->alternatives.count; i++)
         span_alternative(scenario, scenario->model->alternatives.items[i].text, prediction);
     if (scenario->model->pads && scenario->model->stage_count == 0 &&
-        fft_planner(scenario->machine->profile) == FFT_PLANNER_CUFFT) {
-        Settings plain = *scenario->settings;
-        plain.plain_plan = true;
-        span_settings(scenario, &plain, prediction);
+        fft_planner(scenario->machine->profile, settings.vendor) == FFT_PLANNER_CUFFT) {
+        Settings other = *scenario->settings;
+        other.other_plan = true;
+        span_settings(scenario, &other, prediction);
     }
     double slowest = typical_most_unit_start(scenario->machine->profile);
     if (slowest > scenario->machine->unit_start) {

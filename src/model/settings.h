@@ -26,7 +26,7 @@ typedef struct {
     double wait_every;          /* operations between waits; 0 waits only at the end */
     bool transfers;             /* the job uploads its inputs and downloads its outputs */
     bool graph;                 /* the launches between two waits are replayed as one graph */
-    bool plain_plan;            /* for the far end of an FFT's interval on CUDA; no user sets it */
+    bool other_plan;            /* for the far end of an FFT's interval on CUDA; no user sets it */
     bool chosen[SETTING_COUNT]; /* not left to its default: a job hands only these to its stages */
     bool given[MODEL_MAX_VARIABLES]; /* by the index of the model's variable */
     double values[MODEL_MAX_VARIABLES];

@@ -245,13 +245,16 @@ test_an_fft_on_cuda_is_an_estimate_with_a_plan_of_its_own() {
     equal "$(field launches),$(field basis)" 3,probed
     expect 0 perfmodel predict fft -d cuda.profile -n 127,131 --format csv
     near "$(field flops n=127)" 4438 0.001 # 5 n log2 n
-    near "$(field flops n=131)" 21807 0.001 # twice that of 270
-    # Bluestein's 20,160 points would fit on the chip, but cuFFT makes five passes over 32,768.
-    expect 0 perfmodel predict fft -d cuda.profile -n 32768 --set batch=4096 --format csv
-    two_passes=$(field seconds)
-    expect 0 perfmodel predict fft -d cuda.profile -n 10007,16384 --set batch=4096 --format csv
-    equal "$(field launches | xargs)" "5 1"
-    equal "$(awk -v two="$two_passes" "BEGIN { print ($(field low n=10007) < two), ($(field high n=16384) < two) }")" "1 1"
+    near "$(field flops n=131)" 28888 0.001 # twice that of 343
+    # One kernel; 2 x 3 x 5 x 7's four; and Bluestein's three each way, over 2 x 81 x 125 points.
+    expect 0 perfmodel predict fft -d cuda.profile -n 5040,50400,10007 --format csv
+    equal "$(field launches n=5040) $(field launches n=50400) $(field launches n=10007)" "1 4 6"
+    expect 0 perfmodel predict fft -d opencl.profile -n 50400 --set library=vendor --format csv
+    equal "$(field launches)" 4
+    # Only where cuFFT may lack the one kernel does the interval reach the three passes.
+    expect 0 perfmodel predict fft -d cuda.profile -n 15000,18000 --set batch=4096 --format csv
+    equal "$(awk "BEGIN { print ($(field high n=15000) < 2 * $(field seconds n=15000)),
+        ($(field high n=18000) > 3 * $(field seconds n=18000)) }" | xargs)" "1 1"
     expect 0 perfmodel predict fft -d cuda.profile -n 1024
     has out "cuFFT's plan is not published"
 }

@@ -39,14 +39,61 @@ TEST(trades_are_near_those_counted_in_vkffts_kernels) {
     ck_assert_double_eq(fft_plan_axis(3000, chip, false).trades, 0);
 }
 
+static const FftChip cufft_chip = {.element = 8,
+                                   .local_memory = 49152,
+                                   .register_boost = 4,
+                                   .coalesce = 32,
+                                   .planner = FFT_PLANNER_CUFFT};
+
+TEST(cufft_takes_one_kernel_or_one_for_each_prime) {
+    /* The length, its likely passes, and those of the other plan. */
+    static const double plans[][3] = {
+        {127, 1, 1},   {82, 2, 2},    {1369, 2, 2},  {713, 1, 1},   {2666, 3, 1},  {4394, 1, 3},
+        {5148, 4, 1},  {11760, 1, 1}, {18000, 1, 3}, {17640, 4, 1}, {32000, 2, 1}, {32768, 2, 1},
+        {46656, 2, 2}, {50000, 3, 3}, {50400, 4, 4}, {65536, 2, 2}, {1e6, 3, 3}};
+    FftChip other = cufft_chip, doubles = cufft_chip;
+    other.planner = FFT_PLANNER_CUFFT_OTHER;
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        FftAxis axis = fft_plan_axis(plans[i][0], cufft_chip, false);
+        ck_assert_double_eq(axis.length, plans[i][0]);
+        ck_assert_double_eq(axis.passes, plans[i][1]);
+        ck_assert_double_eq(fft_plan_axis(plans[i][0], other, false).passes, plans[i][2]);
+    }
+    doubles.element = 16;
+    ck_assert_double_eq(fft_plan_axis(14000, doubles, false).passes, 3);
+    ck_assert_double_eq(fft_plan_axis(14000, cufft_chip, true).passes, 3);
+    ck_assert_double_eq(fft_plan_axis(50400, cufft_chip, false).factor_passes, 4);
+    ck_assert_double_eq(fft_plan_axis(65536, cufft_chip, false).factor_passes, 0);
+}
+
+TEST(cufft_pays_for_large_primes) {
+    ck_assert_double_eq(fft_plan_axis(23 * 31, cufft_chip, false).waits, 23 + 31);
+    ck_assert_double_eq(fft_plan_axis(840, cufft_chip, false).waits, 0);
+    ASSERT_NEAR(fft_plan_axis(61 * 101, cufft_chip, false).trades, 0.45 * (61 + 101), 1e-9);
+    ASSERT_NEAR(fft_plan_axis(4093, cufft_chip, false).trades, 4.0 * 13 / 3, 1e-9);
+}
+
+TEST(cufft_pads_to_a_length_of_few_primes) {
+    /* The length, the padded one, and the passes. */
+    static const double plans[][3] = {{1009, 2048, 1},   {2495, 5832, 1},   {4093, 8192, 1},
+                                      {8191, 16384, 4},  {10007, 20250, 6}, {10442, 21168, 6},
+                                      {10882, 21870, 8}, {97781, 196000, 6}};
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        FftAxis axis = fft_plan_axis(plans[i][0], cufft_chip, false);
+        ck_assert_double_eq(axis.length, plans[i][1]);
+        ck_assert_double_eq(axis.passes, plans[i][2]);
+    }
+}
+
 TEST(the_planner_is_the_one_that_the_profile_names) {
     Profile profile = {0};
-    ck_assert_int_eq(fft_planner(&profile), FFT_PLANNER_1_2);
+    ck_assert_int_eq(fft_planner(&profile, false), FFT_PLANNER_1_2);
+    ck_assert_int_eq(fft_planner(&profile, true), FFT_PLANNER_CUFFT);
     ASSERT_OK(header_set(&profile.header, "vkfft", "1.2.26", &error));
     ASSERT_OK(header_set(&profile.header, "vendor", "amd", &error));
-    ck_assert_int_eq(fft_planner(&profile), FFT_PLANNER_1_2);
+    ck_assert_int_eq(fft_planner(&profile, false), FFT_PLANNER_1_2);
     ASSERT_OK(header_set(&profile.header, "vkfft", "1.3.4", &error));
-    ck_assert_int_eq(fft_planner(&profile), FFT_PLANNER_1_3_AMD);
+    ck_assert_int_eq(fft_planner(&profile, false), FFT_PLANNER_1_3_AMD);
     profile_free(&profile);
 }
 
