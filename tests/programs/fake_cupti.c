@@ -27,7 +27,7 @@
 // NOLINTBEGIN(readability-*,misc-unused-parameters,performance-no-int-to-ptr): as in cupti.h
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-enum { ALLOCATE = 1, LAUNCH, GRAPH, READ, PEER, WAIT, UNHOOKED, DEVICE_WAIT, CALL_COUNT };
+enum { ALLOCATE = 1, LAUNCH, GRAPH, READ, PEER, WAIT, UNHOOKED, TOO_NEW, DEVICE_WAIT, CALL_COUNT };
 
 typedef union {
     CUpti_Activity any;
@@ -61,11 +61,6 @@ static uint64_t device_clock = 1000000000;
     }
 
 // clang-format off
-SUCCEEDS(cuptiEnableCallback(uint32_t on, CUpti_SubscriberHandle handle,
-                             CUpti_CallbackDomain domain, CUpti_CallbackId call),
-         *(domain == CUPTI_CB_DOMAIN_RESOURCE      ? &sees_modules
-           : domain == CUPTI_CB_DOMAIN_RUNTIME_API ? &enabled[DEVICE_WAIT]
-                                                   : &enabled[call]) = 1)
 SUCCEEDS(cuptiGetResultString(CUptiResult result, const char **text), *text = "A_REFUSAL")
 SUCCEEDS(cuptiGetTimestamp(uint64_t *now), *now = device_clock)
 SUCCEEDS(cuptiActivityEnable(CUpti_ActivityKind kind), recorded[kind] = 1)
@@ -92,6 +87,17 @@ CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc ca
     return CUPTI_SUCCESS;
 }
 
+/* It is newer than the driver, and so names a call that cannot be followed. */
+CUptiResult cuptiEnableCallback(uint32_t on, CUpti_SubscriberHandle handle,
+                                CUpti_CallbackDomain domain, CUpti_CallbackId call) {
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API && call == TOO_NEW)
+        return CUPTI_ERROR_INVALID_PARAMETER;
+    *(domain == CUPTI_CB_DOMAIN_RESOURCE      ? &sees_modules
+      : domain == CUPTI_CB_DOMAIN_RUNTIME_API ? &enabled[DEVICE_WAIT]
+                                              : &enabled[call]) = 1;
+    return CUPTI_SUCCESS;
+}
+
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t call, const char **name) {
     static const char *const names[CALL_COUNT] = {NULL,
                                                   "cuMemAlloc_v2",
@@ -100,7 +106,8 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t call, con
                                                   "cuMemcpyDtoHAsync_v2",
                                                   "cuMemcpyPeerAsync",
                                                   "cuStreamSynchronize",
-                                                  "cuCtxGetDevice"};
+                                                  "cuCtxGetDevice",
+                                                  "cuMemcpyWithAttributesAsync"};
     *name = call < CALL_COUNT ? names[call] : NULL;
     return *name ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
 }

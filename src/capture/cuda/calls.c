@@ -354,6 +354,9 @@ CUptiResult calls_start(void) {
         misses_waits &= !name || strcmp(name, "cuCtxSynchronize_v2") != 0;
         if (hook_of[callback])
             result = cupti.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, callback);
+        /* CUPTI names calls that an older driver lacks, and which no program can make there. */
+        if (result == CUPTI_ERROR_INVALID_PARAMETER)
+            result = CUPTI_SUCCESS;
     }
     /* CUDA 13's runtime, which a program may hold unseen, waits by a call that CUPTI 12 lacks. */
     if (result == CUPTI_SUCCESS && misses_waits)
