@@ -20,10 +20,10 @@ typedef struct {
     } of[MOST_PRIMES]; /* rising */
     int count;
     bool whole; /* no prime above LARGEST_PRIME is left over */
-} Factors;
+} PrimeFactors;
 
-static Factors factors_of(double length) {
-    Factors factors = {0};
+static PrimeFactors factors_of(double length) {
+    PrimeFactors factors = {0};
     uint64_t rest = (uint64_t)length;
     for (uint64_t prime = 2; prime <= LARGEST_PRIME && rest > 1; prime += prime > 2 ? 2 : 1) {
         if (rest % prime != 0)
@@ -48,7 +48,8 @@ typedef enum { ODDS_NO, ODDS_UNLIKELY, ODDS_LIKELY, ODDS_YES } Odds;
 
 /* Whether there is a kernel for the whole length. There is one for nearly every short length of
  * small primes, and they thin out as the length, its primes and the number of them grow. */
-static Odds odds_of_one_kernel(double length, const Factors *factors, FftChip chip, bool strided) {
+static Odds odds_of_one_kernel(double length, const PrimeFactors *factors, FftChip chip,
+                               bool strided) {
     const double largest_common = 13, largest_rare = 61;
     double largest = factors->of[factors->count - 1].prime, room = room_in_points(chip),
            second = factors->count > 1 ? factors->of[factors->count - 2].prime : 1;
@@ -84,7 +85,7 @@ static double direct_trades(double prime) {
     return prime * trades_a_term;
 }
 
-static FftAxis plan_one_kernel(double length, const Factors *factors) {
+static FftAxis plan_one_kernel(double length, const PrimeFactors *factors) {
     FftAxis axis = {.length = length, .passes = 1};
     for (int i = 0; i < factors->count; i++) {
         double prime = factors->of[i].prime;
@@ -100,7 +101,7 @@ static FftAxis plan_one_kernel(double length, const Factors *factors) {
  * memory with enough neighbours to read strided memory efficiently. */
 static FftAxis plan_by_factors(double length, FftChip chip) {
     const double least_direct = 13;
-    Factors factors = factors_of(length);
+    PrimeFactors factors = factors_of(length);
     double column = chip.local_memory / fmax(chip.coalesce, chip.element);
     FftAxis axis = {.length = length};
     for (int i = 0; i < factors.count; i++) {
@@ -147,7 +148,7 @@ static FftAxis plan_bluestein(double length, FftChip chip) {
 }
 
 FftAxis cufft_plan_axis(double length, FftChip chip, bool strided) {
-    Factors factors = factors_of(length);
+    PrimeFactors factors = factors_of(length);
     if (!factors.whole)
         return plan_bluestein(length, chip);
     Odds odds = odds_of_one_kernel(length, &factors, chip, strided);
