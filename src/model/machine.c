@@ -10,7 +10,8 @@
 /* A processor's cores, caches and memory serve other work too, more in one minute than the next. */
 #define DOUBT_SHARED 0.25
 /* A hypervisor may put two cores under one cache for minutes, and then far apart. Starting and
- * joining their threads changes severalfold, and a probe sees only one placing. */
+ * joining their threads changes severalfold, and a probe sees only one placing. Over many cores
+ * that averages out. */
 #define DOUBT_PLACING 2.0
 #define DOUBT_QUOTED 0.20
 /* A cache keeps more or less of the same bytes when they are laid out differently. */
@@ -68,7 +69,8 @@ static void prepare_overheads(Machine *machine) {
         if (!profile->figures[metric].typical)
             machine->overhead_doubt = fmax(machine->overhead_doubt, machine_doubt(machine, metric));
     if (strcmp(header_get(&profile->header, PROFILE_VIRTUAL_CORES), "yes") == 0)
-        machine->overhead_doubt += DOUBT_PLACING;
+        machine->overhead_doubt +=
+            DOUBT_PLACING / sqrt(fmax(profile_value(profile, METRIC_UNITS) - 1, 1));
 }
 
 /* Where the cache's size is a range, the step may lie that much to either side. */
