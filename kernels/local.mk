@@ -8,6 +8,7 @@ KERNELS = \
 	kernels/tile_layout.h \
 	kernels/sparse.cl \
 	kernels/triangular.cl \
+	kernels/flow.cl \
 	kernels/cycle.cl \
 	kernels/fused_layout.h \
 	kernels/fused.cl \

@@ -3,7 +3,7 @@
  * One buffer holds the matrix, since every buffer argument slows a launch: `entries` values, as
  * many columns, n + 1 row starts, and a table of `extra` tiles. With no tiles, the work is shared
  * out by rows. On a GPU the build sets ROW_LANES (items that share a row), ROUND (entries that an
- * item loads at once), and STAGED or TILED (see multiply_rows). */
+ * item loads at once), TILED, and STREAMED if the matrix does not fit the cache. */
 
 typedef enum {
     SUMS_NONE,
@@ -87,9 +87,6 @@ INLINE void finish_row(Product product, uint row, RowOperands operands, real y, 
 /* The reals of `scratch` for a product alone, and for one with its sums. */
 #if !PROCESSOR && TILED
 #define PRODUCT_SCRATCH (ROUND * SUM_GROUP * (TILE_FAN + 2) / TILE_FAN)
-#define SPARSE_SCRATCH PRODUCT_SCRATCH
-#elif !PROCESSOR && STAGED && ROUND > 4
-#define PRODUCT_SCRATCH (ROUND * SUM_GROUP)
 #define SPARSE_SCRATCH PRODUCT_SCRATCH
 #else
 #define PRODUCT_SCRATCH (2 * SUM_GROUP)
@@ -224,41 +221,53 @@ INLINE void multiply_rows(Arguments args, Csr csr, Product product, real *sums,
     }
 }
 
-#elif STAGED || TILED
+#elif TILED
 
-/* CSR-Stream. Items that shared a row would each load a few bytes from many lines, so the group
- * loads a round of entries in order, and leaves their products in `scratch` for one item a row. */
-INLINE void stage_products(Csr csr, Product product, uint from, uint last, LOCAL real *scratch) {
-    const uint item = ITEM_ID;
+typedef struct {
     uint columns[ROUND];
     real values[ROUND];
+} Round;
+
+/* CSR-Stream. Items that shared a row would each load a few bytes from many lines, so the group
+ * loads a round of entries in order. Each line is then used once. Telling NVIDIA's caches so keeps
+ * the vectors in them, but loses a matrix that would have fitted. */
+INLINE Round load_round(Csr csr, uint from, uint to) {
+    Round round;
     UNROLLED
     for (uint k = 0; k < ROUND; k++) {
-        uint at = min(from + k * SUM_GROUP + item, last);
-        columns[k] = csr.columns[at];
-        values[k] = csr.values[at];
+        uint at = min(from + k * SUM_GROUP + (uint)ITEM_ID, max(to, 1u) - 1);
+#if STREAMED && (defined(__CUDACC__) || defined(__NV_CL_C_VERSION))
+        asm("ld.global.cs.u32 %0, [%1];" : "=r"(round.columns[k]) : "l"(csr.columns + at));
+#if REAL_BYTES == 8
+        asm("ld.global.cs.f64 %0, [%1];" : "=d"(round.values[k]) : "l"(csr.values + at));
+#else
+        asm("ld.global.cs.f32 %0, [%1];" : "=f"(round.values[k]) : "l"(csr.values + at));
+#endif
+#else
+        round.columns[k] = csr.columns[at];
+        round.values[k] = csr.values[at];
+#endif
     }
-    UNROLLED
-    for (uint k = 0; k < ROUND; k++)
-        scratch[k * SUM_GROUP + item] = values[k] * operand_at(product, columns[k]);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    return round;
 }
 
-/* Adds the terms from `at` up to `stop` to y, where `terms` starts with the one numbered `from`. */
-INLINE real add_terms(real y, LOCAL real *terms, uint from, uint at, uint stop) {
+/* Adds the terms from `at` up to `stop` to y. */
+INLINE real add_terms(real y, LOCAL real *terms, uint at, uint stop) {
     for (; at < stop; at += ROUND) {
         real values[ROUND];
         UNROLLED
         for (uint k = 0; k < ROUND; k++)
-            values[k] = at + k < stop ? terms[at + k - from] : 0;
+            values[k] = at + k < stop ? terms[at + k] : 0;
         UNROLLED
-        for (uint k = 0; k < ROUND; k++)
-            y += values[k];
+        for (uint gap = 1; gap < ROUND; gap *= 2) {
+            UNROLLED
+            for (uint k = 0; k + gap < ROUND; k += 2 * gap)
+                values[k] += values[k + gap];
+        }
+        y += values[0];
     }
     return y;
 }
-
-#if TILED
 
 /* After the products come levels of partial sums, each of TILE_FAN terms of the level before. The
  * items start on different terms, and so in different banks. */
@@ -283,67 +292,69 @@ INLINE real sum_run(uint levels, LOCAL real *terms, uint first, uint end) {
     for (uint count = ROUND * SUM_GROUP; levels > 0 && end - first > TILE_FEW;
          levels--, count /= TILE_FAN) {
         uint inner_first = (first + TILE_FAN - 1) / TILE_FAN, inner_end = end / TILE_FAN;
-        y = add_terms(y, terms, 0, first, inner_first * TILE_FAN);
-        y = add_terms(y, terms, 0, inner_end * TILE_FAN, end);
+        y = add_terms(y, terms, first, inner_first * TILE_FAN);
+        y = add_terms(y, terms, inner_end * TILE_FAN, end);
         first = inner_first;
         end = inner_end;
         terms += count;
     }
-    return add_terms(y, terms, 0, first, end);
+    return add_terms(y, terms, first, end);
 }
 
-/* A tile has at most one round of entries, and a row for each item. */
+/* An item's part in a tile, which has at most one round of entries, and a row for each item. */
+typedef struct {
+    uint from, to, levels; /* the tile's */
+    bool whole;            /* it is not a piece of a row */
+    bool has_row;
+    uint row, first, end;
+} Share;
+
+INLINE Share share_of(Csr csr, const GLOBAL uint *tile) {
+    Share share = {.from = tile[TILE_ENTRY],
+                   .to = tile[TILE_ENTRY] + tile[TILE_ENTRY_COUNT],
+                   .levels = tile[TILE_LEVELS],
+                   .whole = tile[TILE_PIECE_COUNT] == 1,
+                   .has_row = ITEM_ID < tile[TILE_ROW_COUNT],
+                   .row = tile[TILE_ROW] + (uint)ITEM_ID};
+    if (share.has_row) {
+        share.first = csr.starts[share.row];
+        share.end = csr.starts[share.row + 1];
+    }
+    return share;
+}
+
+/* Of the products that the group has just put in `scratch`. */
+INLINE real sum_share(Share share, LOCAL real *scratch) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sum_levels(share.levels, scratch);
+    return share.has_row ? sum_run(share.levels, scratch, max(share.first, share.from) - share.from,
+                                   min(share.end, share.to) - share.from)
+                         : 0;
+}
+
+/* The first barrier waits for the previous tile's sums. It also keeps a compiler that is short of
+ * registers from putting off some of the round's loads. */
 INLINE void multiply_rows(Arguments args, Csr csr, Product product, real *sums,
                           LOCAL real *scratch) {
     for (uint index = GROUP_ID; index < args.extra; index += GROUP_COUNT) {
         GLOBAL uint *tile = csr.tiles + (ulong)index * TILE_WORDS;
-        uint row = tile[TILE_ROW] + ITEM_ID, levels = tile[TILE_LEVELS], first = 0, end = 0;
-        uint from = tile[TILE_ENTRY], to = from + tile[TILE_ENTRY_COUNT];
-        bool mine = ITEM_ID < tile[TILE_ROW_COUNT], whole = tile[TILE_PIECE_COUNT] == 1;
+        Share share = share_of(csr, tile);
+        Round round = load_round(csr, share.from, share.to);
         RowOperands operands = {0, 0};
-        if (mine) {
-            first = csr.starts[row];
-            end = csr.starts[row + 1];
-            if (whole)
-                operands = row_operands(product, row);
-        }
-        stage_products(csr, product, from, max(to, 1u) - 1, scratch);
-        sum_levels(levels, scratch);
-        real y = mine ? sum_run(levels, scratch, max(first, from) - from, min(end, to) - from) : 0;
+        if (share.has_row && share.whole)
+            operands = row_operands(product, share.row);
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (mine && (whole || join_pieces(tile, &y)))
-            finish_row(product, row, whole ? operands : row_operands(product, row), y, sums);
+        UNROLLED
+        for (uint k = 0; k < ROUND; k++)
+            scratch[k * SUM_GROUP + ITEM_ID] =
+                round.values[k] * operand_at(product, round.columns[k]);
+        real y = sum_share(share, scratch);
+        if (share.has_row && (share.whole || join_pieces(tile, &y)))
+            finish_row(product, share.row,
+                       share.whole ? operands : row_operands(product, share.row), y, sums);
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
 }
-
-#else
-
-/* A group has a fixed number of rows, and as many rounds as they need. */
-INLINE void multiply_rows(Arguments args, Csr csr, Product product, real *sums,
-                          LOCAL real *scratch) {
-    const uint item = ITEM_ID, rows = args.n, group_rows = SUM_GROUP / ROW_LANES;
-    for (uint base = GROUP_ID * group_rows; base < rows; base += GROUP_COUNT * group_rows) {
-        uint row = base + item, first = 0, end = 0;
-        uint from = csr.starts[base], to = csr.starts[min(base + group_rows, rows)];
-        bool mine = item < group_rows && row < rows;
-        RowOperands operands = {0, 0};
-        real y = 0;
-        if (mine) {
-            first = csr.starts[row];
-            end = csr.starts[row + 1];
-            operands = row_operands(product, row);
-        }
-        for (; from < to; from += ROUND * SUM_GROUP) {
-            stage_products(csr, product, from, to - 1, scratch);
-            y = add_terms(y, scratch, from, max(first, from), min(end, from + ROUND * SUM_GROUP));
-            barrier(CLK_LOCAL_MEM_FENCE);
-        }
-        if (mine)
-            finish_row(product, row, operands, y, sums);
-    }
-}
-
-#endif
 
 #else
 

@@ -98,6 +98,7 @@ void device_adopt(Device *device, const Profile *profile) {
     double size = profile_value(profile, METRIC_GROUP_SIZE),
            sum_size = profile_value(profile, METRIC_REDUCE_GROUP_SIZE);
     bool processor = device_is_processor(device);
+    device->cache = profile_value(profile, METRIC_CACHE_SIZE);
     device->has_grid_barrier =
         device->info.vendor == VENDOR_NVIDIA && profile->figures[METRIC_GRID_BARRIER].known;
     device->has_near_results =
@@ -110,6 +111,12 @@ void device_adopt(Device *device, const Profile *profile) {
         device->stream.group_size = (size_t)size;
         adopt_groups(&device->stream, profile_value(profile, METRIC_GROUPS), processor);
     }
+}
+
+/* The probe's size is where the hits begin to fall off. */
+bool device_outgrows_cache(const Device *device, size_t bytes) {
+    const double few_hits = 1.5;
+    return (double)bytes > few_hits * device->cache;
 }
 
 void device_record_shapes(const Device *device, Profile *profile) {

@@ -68,6 +68,7 @@ typedef struct {
     Watch watch;            /* either function may be NULL */
     Shape stream;           /* for kernels that only load and store */
     Shape reduce;           /* for those that also sum: as many groups as fill the device once */
+    double cache;           /* bytes that its probe found the last cache to keep */
     bool has_grid_barrier;  /* its probe found that kernels/grid.cl works */
     bool has_near_results;  /* what kernels write to host memory is there after a wait */
     size_t launches, syncs; /* since it was opened */
@@ -76,6 +77,8 @@ typedef struct {
 Status device_open(const DeviceInfo *info, Device *device, Error *error);
 /* Takes the launch shapes of the device's probe. */
 void device_adopt(Device *device, const Profile *profile);
+/* Whether little of so much data would still be in the cache on a second pass. */
+bool device_outgrows_cache(const Device *device, size_t bytes);
 void device_record_shapes(const Device *device, Profile *profile);
 /* Keeps groups to `most` work-items from here on. A launch that is refused for its group's size
  * calls this and fails; work that fails while `info.most_group_size` falls should start again. */

@@ -32,7 +32,6 @@ const char *assumption_id(Assumption assumption) {
                                       [ASSUMES_VECTOR_ROOF] = "vector-roof-assumed",
                                       [ASSUMES_PAGEABLE_RATE] = "pinned-rate-unknown",
                                       [ASSUMES_CAPTURE] = "library-graph-assumed",
-                                      [ASSUMES_COUNTS] = "counts-untimed",
                                       [ASSUMES_LIKE_DEVICE] = "other-kind",
                                       [ASSUMES_FIT] = "model-misfit"};
     return ids[assumption];
@@ -53,8 +52,6 @@ const char *say_assumption(Assumption assumption) {
                                 "the vector roof; tensor cores may be twice as fast.",
         [ASSUMES_PAGEABLE_RATE] = "The profile lacks upload_pinned or download_pinned, so pinned "
                                   "copies are counted at the pageable rate; they may be faster.",
-        [ASSUMES_COUNTS] = "This model has not been checked against runs on a GPU, so its time is "
-                           "an estimate, with a wider interval.",
         [ASSUMES_CAPTURE] = "The libraries were probed as plain calls, so in a graph each keeps "
                             "its time on the device, less one launch's gap."};
     return sentences[assumption];

@@ -24,8 +24,10 @@ static const struct {
                {"wide_levels", offsetof(SolveWork, shape.wide_levels)},
                {"wide_rows", offsetof(SolveWork, shape.wide_rows)},
                {"narrow_runs", offsetof(SolveWork, shape.narrow_runs)},
+               {"level_row", offsetof(SolveWork, shape.level_row)},
                {"uneven", offsetof(SolveWork, shape.uneven)},
-               {"setup_seconds", offsetof(SolveWork, host_setup.seconds)}};
+               {"setup_seconds", offsetof(SolveWork, host_setup.seconds)},
+               {"layout_seconds", offsetof(SolveWork, gpu_layout.seconds)}};
 
 static unsigned long checksum(const void *items, size_t count, size_t size) {
     return crc32_z(0, items, count * size);

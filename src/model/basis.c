@@ -21,8 +21,6 @@ Assumption predict_assumption(const Scenario *scenario) {
         return ASSUMES_LIKE_DEVICE;
     if (traits->misfit)
         return ASSUMES_FIT;
-    if (traits->untimed && !scenario->machine->processor)
-        return ASSUMES_COUNTS;
     if (traits->fft && fft_planner(profile, scenario->settings->vendor) == FFT_PLANNER_CUFFT)
         return ASSUMES_PLAN;
     for (const Step *step = steps.first; step < steps.end; step++)

@@ -35,7 +35,6 @@ typedef enum {
     ASSUMES_VECTOR_ROOF,   /* a matrix product, on a device whose matrix units are not known */
     ASSUMES_PAGEABLE_RATE, /* a pinned transfer, on a device whose pinned rate is not known */
     ASSUMES_CAPTURE,       /* library calls in a graph, which were probed as plain calls */
-    ASSUMES_COUNTS,        /* a model that has not been held against runs on a GPU is on one */
     ASSUMES_LIKE_DEVICE,   /* a model that was learned on a processor is on a GPU, or the reverse */
     ASSUMES_FIT,           /* a learned model that does not reproduce its traces */
     ASSUMPTION_COUNT

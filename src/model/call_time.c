@@ -48,6 +48,8 @@ CallTime call_time(const Machine *machine, const RoutineCost *costs, const Split
     time.device.seconds[CAUSE_OVERHEAD] = 0;
     time.device.doubt += doubt * split_total(&time.device);
     time.device.seconds[CAUSE_OVERHEAD] = floor;
+    if (costs[COST_WAITED].spread > NOISY_COST_SPREAD)
+        time.device.doubt += pace * costs[COST_WAITED].value * costs[COST_WAITED].spread;
     /* A call that outlasts the device has read a result back, which the driver polls for. */
     if (rest > floor + machine->wait / 2)
         time.device.doubt += profile_value(machine->profile, METRIC_READBACK_PERIOD) / 4;

@@ -129,7 +129,9 @@ static double gathered_bytes(const Model *model, const Counts *counts, size_t in
     return bytes > 0 ? bytes : fmax(counts->footprint, step->traffic);
 }
 
-/* Loads that land far apart each fetch a line of their own from the table. */
+/* Loads that land far apart each fetch a line of their own from the table. On a GPU, those that the
+ * cache serves overlap the memory's traffic, but take turns in the cache with the streamed bytes,
+ * which pass it once, or twice if they come from memory. */
 static void add_scattered(Traffic *traffic, double table, const StepCounts *step,
                           const Machine *machine) {
     const Curve *curve = &machine->profile->curves[CURVE_GATHER];
@@ -141,7 +143,12 @@ static void add_scattered(Traffic *traffic, double table, const StepCounts *step
     if (curve->count > 0)
         seconds =
             loads / curve_at(curve, table).value * curve->points[curve->count - 1].value / gather;
-    traffic->seconds += seconds;
+    double rate = profile_value(machine->profile, METRIC_CACHE_BANDWIDTH), hidden = 0;
+    if (!machine->processor && rate > 0)
+        hidden = fmax(fmin(seconds * (1 - missed),
+                           traffic->seconds - (traffic->bytes + traffic->missed_bytes) / rate),
+                      0);
+    traffic->seconds += seconds - hidden;
     traffic->from_memory += seconds * missed;
     traffic->doubt += seconds * machine_widen(machine, METRIC_BIT(METRIC_GATHER), 0.5);
 }

@@ -105,7 +105,7 @@ typedef struct {
     double only_size;             /* the one n that it holds for; 0 if it holds for any */
     bool sparse;                  /* it takes a matrix's facts, as the parameter nnz and others */
     bool batchable;               /* one call could do many independent problems */
-    bool untimed;                 /* its counts have not been held against runs on a GPU */
+    bool preconditioner;          /* it is one application of that */
     bool solver;                  /* an iteration towards the solution of a square system */
     char method[MODEL_LINE_SIZE]; /* equal for solvers that converge alike */
     struct Model *fused;          /* the same work in fewer kernels, or NULL; owned */

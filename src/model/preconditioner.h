@@ -30,7 +30,8 @@ typedef struct {
     /* Of both solves together: the levels that are not narrow, their rows, and the runs of narrow
      * ones. They hold only for the size at which they were counted; all 0 if they were not. */
     double wide_levels, wide_rows, narrow_runs;
-    double uneven; /* the share of the factors' rows that differ in length from the one before */
+    double level_row; /* the longest row of a level, in the mean; 0 if that was not counted */
+    double uneven;    /* the share of the factors' rows that differ in length from the one before */
     size_t level_count; /* of the multigrid hierarchy, from the matrix itself down */
     MultigridCounts levels[MULTIGRID_MAX_LEVELS];
 } PrecondShape;

@@ -45,13 +45,6 @@ static void allow_for_matrix_units(Duration *time) {
         time->low *= 1 - time->split.seconds[CAUSE_COMPUTE] / time->seconds / 2;
 }
 
-/* Counts that no run has checked may lack a cost, or have one that the device hides. */
-static void allow_for_untimed(Duration *time) {
-    const double either_way = 1.5;
-    time->low /= either_way;
-    time->high *= either_way;
-}
-
 /* No choice of code outruns the roofs. */
 static void allow_for_other_kind(Prediction *prediction) {
     double faster =
@@ -132,10 +125,6 @@ static Status predict_as_set(const Scenario *scenario, double n, Prediction *pre
         allow_for_matrix_units(&prediction->operation);
         allow_for_matrix_units(&prediction->total);
     }
-    if (model->traits.untimed && !scenario->machine->processor) {
-        allow_for_untimed(&prediction->operation);
-        allow_for_untimed(&prediction->total);
-    }
     if (model->traits.learned && predict_assumption(scenario) == ASSUMES_LIKE_DEVICE)
         allow_for_other_kind(prediction);
     prediction_add_setup(prediction, counts->setup);
@@ -164,6 +153,24 @@ static double middle_share(const Prediction *best, const Prediction *worse) {
     return 1 / (1 + sqrt(fmax(worse->seconds / best->seconds, 1)));
 }
 
+/* Raises *scatter until it adds that share of what `scattered` adds to `best`. The first scattered
+ * loads can hide behind the traffic, so each step along the chord falls short. */
+static Status find_scatter(const Scenario *scenario, const Prediction *best,
+                           const Prediction *scattered, double *scatter, Counts *counts,
+                           Split steps[MODEL_MAX_STEPS], Error *error) {
+    const int most_steps = 4;
+    double wanted = best->seconds + *scatter * (scattered->seconds - best->seconds);
+    for (int step = 0; step < most_steps; step++) {
+        Prediction tried;
+        TRY(predict_with(scenario, "scatter", *scatter, best->n, &tried, counts, steps, error));
+        if (tried.seconds >= wanted || scattered->seconds <= wanted)
+            break;
+        *scatter +=
+            (1 - *scatter) * (wanted - tried.seconds) / (scattered->seconds - tried.seconds);
+    }
+    return STATUS_OK;
+}
+
 static Status predict_any_structure(const Scenario *scenario, double n, Prediction *prediction,
                                     Counts *counts, Split steps[MODEL_MAX_STEPS], Error *error) {
     if (!is_structure_unknown(scenario, n))
@@ -183,9 +190,10 @@ static Status predict_any_structure(const Scenario *scenario, double n, Predicti
             TRY(settings_set(&between, model, MODEL_WARP_PER_ROW,
                              unevenness * middle_share(&best, &unbalanced), error));
         }
-        TRY(predict_with(&(Scenario){model, &between, scenario->machine}, "scatter",
-                         unevenness * middle_share(&best, &scattered), n, prediction, counts, steps,
-                         error));
+        double scatter = unevenness * middle_share(&best, &scattered);
+        TRY(find_scatter(scenario, &best, &scattered, &scatter, counts, steps, error));
+        TRY(predict_with(&(Scenario){model, &between, scenario->machine}, "scatter", scatter, n,
+                         prediction, counts, steps, error));
         prediction->low = best.low;
         prediction->high = best.high;
         prediction->total_low = best.total_low;

@@ -20,6 +20,9 @@ typedef enum {
 
 extern const char *const routine_names[ROUTINE_COUNT];
 
+/* Launch costs move by a fifth on the quietest machine. A larger spread than this is noise. */
+#define NOISY_COST_SPREAD 0.4
+
 enum { COST_MOST_BETWEEN = 11 };
 
 /* Three times at the least size, and an efficiency at each of two others. A routine whose speed

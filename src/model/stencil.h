@@ -26,7 +26,7 @@ double stencil_entries(double rows, double entries_per_row);
 double sparse_row_lanes(double mean_row);
 /* Rounds of loads that a row takes on a GPU. A work-item loads up to SPARSE_ROUND_ENTRIES in one,
  * and a matrix with a row that would take more than SPARSE_MOST_ROUNDS is cut into tiles. */
-enum { SPARSE_ROUND_ENTRIES = 8, SPARSE_MOST_ROUNDS = 4 };
+enum { SPARSE_ROUND_ENTRIES = 8, SPARSE_MOST_ROUNDS = 1 };
 double sparse_row_rounds(double row, double lanes);
 /* Whether a GPU's product goes by tiles of equal entries. So does a matrix whose columns are mostly
  * scattered, since the x that it gathers would push a row's entries out of the cache. */

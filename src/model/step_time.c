@@ -127,6 +127,25 @@ static void enter_graph(StepWalk *walk, Timeline *timeline) {
     timeline_start_graph(timeline, machine->graph_start);
 }
 
+/* A routine's efficiency was probed on a stream. Scattered loads hold it up no longer than they do
+ * a `tuned` kernel, and meanwhile hide what it loses elsewhere. */
+static CallTime price_call(StepWalk *walk, size_t index, const RoutineCost *costs,
+                           const Split *tuned) {
+    const Machine *machine = walk->scenario->machine;
+    if (walk->counts->steps[index].clauses[CLAUSE_SCATTERED] == 0)
+        return call_time(machine, costs, tuned);
+    Counts streamed = *walk->counts;
+    streamed.steps[index].clauses[CLAUSE_SCATTERED] = 0;
+    Split held = *tuned,
+          stream = kernel_time(walk->scenario->model, &streamed, index, machine, &walk->used);
+    CallTime time = call_time(machine, costs, &stream);
+    held.seconds[CAUSE_OVERHEAD] = time.device.seconds[CAUSE_OVERHEAD];
+    held.doubt = fmax(held.doubt, time.device.doubt);
+    if (split_total(&held) > split_total(&time.device))
+        time.device = held;
+    return time;
+}
+
 static Split add_kernel(StepWalk *walk, size_t index, Timeline *timeline) {
     const Scenario *scenario = walk->scenario;
     const Counts *counts = walk->counts;
@@ -139,10 +158,10 @@ static Split add_kernel(StepWalk *walk, size_t index, Timeline *timeline) {
     double submit = machine->submit, times = clauses[CLAUSE_TIMES];
     const RoutineCost *costs = step_call_costs(scenario, &scenario->model->steps[index]);
     if (costs && !scenario->settings->graph)
-        return add_call(call_time(machine, costs, &once), occupied, times, timeline);
+        return add_call(price_call(walk, index, costs, &once), occupied, times, timeline);
     if (costs) {
         /* A graph holds the call's kernels, and none of its work on the host. */
-        once = call_time(machine, costs, &once).device;
+        once = price_call(walk, index, costs, &once).device;
         once.seconds[CAUSE_OVERHEAD] = fmax(once.seconds[CAUSE_OVERHEAD], machine->floor);
     }
     if (!costs && clauses[CLAUSE_CONTINUES] > 0) {

@@ -22,6 +22,13 @@ static const struct {
                              [ROUTINE_GEMM] = {"gemm", 96},    [ROUTINE_SPMV] = {"spmv", 6144},
                              [ROUTINE_FFT] = {"fft", 3}};
 
+/* Routines whose efficiency changes too much with the size are also timed at `first`, and at each
+ * multiple of the size before by `step`. cuBLAS has several kernels for gemv, of which multiples of
+ * a large power of two get the best, so these sizes are not such. */
+static const struct {
+    double first, step;
+} ladders[ROUTINE_COUNT] = {[ROUTINE_GEMV] = {228, M_SQRT2}, [ROUTINE_SPMV] = {30000, 3}};
+
 /* An FFT's size is its batch. The last length takes two passes. */
 static const double fft_lengths[SIZE_COUNT] = {32, 512, 131072};
 
@@ -196,13 +203,20 @@ static Status measure_routine(Case *test, Routine routine, RoutineCost *costs, E
     return STATUS_OK;
 }
 
-/* It takes turns with the least size, so that a drift in the host's speed cancels. */
+/* It takes turns with the least size, so that a drift in the host's speed cancels. First other data
+ * fill the cache, as in a real program: these routines' loads do not displace what is there, so a
+ * matrix that has just been written would be found in it, and no other. */
 static Status measure_between(Case *test, Case *least, RoutineCost *cost, Error *error) {
     const size_t rounds = 7;
     double work = 0, least_work = 0;
     TRY(tuned_work(test, &work, error));
     TRY(tuned_work(least, &least_work, error));
     TRY(start_case(test, error));
+    Workload *workload = &test->stopwatch.workload;
+    Buffer other;
+    double bytes = 2 * profile_value(test->prober->profile, METRIC_CACHE_SIZE);
+    TRY(workload_vector(workload, (size_t)bytes / workload->task.real + 1, (FillPattern){0}, &other,
+                        error));
     Trial trials[] = {{.body = time_waited, .context = test},
                       {.body = time_waited, .context = least}};
     TRY(prober_run(test->prober, trials, COUNT_OF(trials), rounds, error));
@@ -212,15 +226,15 @@ static Status measure_between(Case *test, Case *least, RoutineCost *cost, Error 
     return workload_check(&test->stopwatch.workload, error);
 }
 
-/* cuBLAS has several kernels for gemv, and a rule that picks one by the size. Multiples of a large
- * power of two get the best of them, so these sizes are not such. Each doubles the bytes. */
-static Status measure_ladder(Case *least, RoutineCost *costs, Error *error) {
-    const double first = 228, round_to = 10;
+static Status measure_ladder(Case *least, Routine routine, RoutineCost *costs, Error *error) {
+    const double round_to = 10;
     const Profile *profile = least->prober->profile;
     TRY(start_case(least, error));
     for (int i = 0; i < COST_MOST_BETWEEN; i++) {
         Case test = {.prober = least->prober, .model = least->model, .settings = least->settings};
-        double n = round_to * round(first * exp2(i / 2.0) / round_to), work = 0;
+        double n = round_to *
+                   round(ladders[routine].first * pow(ladders[routine].step, i) / round_to),
+               work = 0;
         TRY(counts_evaluate(test.model, &test.settings, profile, n, &test.counts, error));
         TRY(tuned_work(&test, &work, error));
         if (work >= costs[COST_LARGE].work)
@@ -235,10 +249,10 @@ static Status measure_ladder(Case *least, RoutineCost *costs, Error *error) {
 static Status measure_costs(Case *test, Routine routine, Error *error) {
     RoutineCost costs[COST_COUNT] = {0};
     TRY(measure_routine(test, routine, costs, error));
-    if (routine == ROUTINE_GEMV) {
+    if (ladders[routine].first > 0) {
         /* The case is left at its least size. */
         test->stopwatch = (Stopwatch){0};
-        Status status = measure_ladder(test, costs, error);
+        Status status = measure_ladder(test, routine, costs, error);
         stopwatch_destroy(&test->stopwatch);
         TRY(status);
     }

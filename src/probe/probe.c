@@ -142,13 +142,25 @@ Status probe_device(Device *device, Profile *profile, Error *error) {
     return status;
 }
 
-/* The launch is timed between the routines, since their fixed costs are kept in step with it. */
+static bool was_disturbed(const Profile *profile, Routine routine) {
+    for (Precision precision = 0; precision < PRECISION_COUNT; precision++)
+        if (profile->routines[routine][precision][COST_WAITED].spread > NOISY_COST_SPREAD)
+            return true;
+    return false;
+}
+
+/* The launch is timed between the routines, since their fixed costs are kept in step with it. A
+ * routine that a burst of other work disturbed has a second turn. */
 static Status measure_routines(Prober *prober, Profile *profile, Error *error) {
     const char *task = "probing NVIDIA's libraries";
     Profile *now = prober->profile;
     TRY(probe_overheads_start(prober, error));
-    for (Routine routine = 0; routine < ROUTINE_COUNT; routine++) {
-        device_progress(prober->device, task, (double)routine / ROUTINE_COUNT);
+    for (int turn = 0; turn < 2 * ROUTINE_COUNT; turn++) {
+        Routine routine = (Routine)(turn % ROUTINE_COUNT);
+        if (turn < ROUTINE_COUNT)
+            device_progress(prober->device, task, (double)turn / ROUTINE_COUNT);
+        else if (!was_disturbed(now, routine))
+            continue;
         Status status = probe_routine(prober, routine, error);
         if (device_interrupted(prober->device))
             return FAIL(error, STATUS_FAILED, "interrupted");

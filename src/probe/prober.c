@@ -83,8 +83,7 @@ double prober_net_seconds(const Prober *prober, const Trial *trial) {
 }
 
 bool prober_is_noisy(Metric metric, double spread) {
-    /* Launch costs move by a fifth on the quietest machine. */
-    return spread > (metric_info[metric].unit == UNIT_SECONDS ? 0.4 : 0.15);
+    return spread > (metric_info[metric].unit == UNIT_SECONDS ? NOISY_COST_SPREAD : 0.15);
 }
 
 Status prober_run(Prober *prober, Trial *trials, size_t count, size_t rounds, Error *error) {

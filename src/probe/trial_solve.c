@@ -1,10 +1,12 @@
 #include "probe/trial_solve.h"
 
+#include "base/clock.h"
 #include "base/units.h"
 #include "device/clock.h"
 #include "device/pattern.h"
 #include "sparse/krylov.h"
 #include "sparse/pieces.h"
+#include "sparse/sweeps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -72,6 +74,15 @@ static Status iterate(const SolveGrowth *growth, const Matrix *matrix,
     return status;
 }
 
+static Status time_layout(const Ilu *ilu, SolveWork *work, Error *error) {
+    Sweeps sweeps;
+    double start = clock_of_thread();
+    Status status = sweeps_create(ilu, SWEEP_BY_SLOT, &sweeps, error);
+    sweeps_free(&sweeps);
+    work->gpu_layout.seconds = clock_of_thread() - start;
+    return status;
+}
+
 /* *lasting is whether another try would end the same way. */
 static Status solve(const SolveGrowth *growth, const Matrix *matrix, size_t blocks,
                     double most_effort, StopCheck check, SolveWork *work, bool *lasting,
@@ -91,6 +102,9 @@ static Status solve(const SolveGrowth *growth, const Matrix *matrix, size_t bloc
         else
             take_outcome(work, SOLVE_UNFINISHED, "a trial solve would take too long");
     }
+    if (status == STATUS_OK && growth->kind == PRECOND_ILU0 &&
+        preconditioner.outcome == SOLVE_CONVERGED)
+        status = time_layout(&preconditioner.ilu, work, error);
     preconditioner_free(&preconditioner);
     return status;
 }
@@ -141,5 +155,7 @@ Status trial_solve(const SolveGrowth *growth, const Matrix *matrix, size_t block
     work->iterations.low = work->iterations.high = work->iterations.value;
     work->host_setup =
         duration_doubted(work->host_setup.seconds, GROWTH_SETUP_DOUBT * work->host_setup.seconds);
+    work->gpu_layout =
+        duration_doubted(work->gpu_layout.seconds, GROWTH_SETUP_DOUBT * work->gpu_layout.seconds);
     return STATUS_OK;
 }

@@ -2,6 +2,7 @@ libperfmodel_a_SOURCES += src/sparse/generate.c
 libperfmodel_a_SOURCES += src/sparse/matrix.c src/sparse/matrix.h
 libperfmodel_a_SOURCES += src/sparse/pieces.c src/sparse/pieces.h
 libperfmodel_a_SOURCES += src/sparse/split.c src/sparse/split.h
+libperfmodel_a_SOURCES += src/sparse/sweeps.c src/sparse/sweeps.h
 libperfmodel_a_SOURCES += src/sparse/ilu.c src/sparse/ilu.h
 libperfmodel_a_SOURCES += src/sparse/krylov.c src/sparse/krylov.h
 libperfmodel_a_SOURCES += src/sparse/multigrid.c src/sparse/multigrid.h

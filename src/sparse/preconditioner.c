@@ -65,6 +65,19 @@ static void count_widths(const Ilu *ilu, PrecondShape *shape) {
     }
 }
 
+/* The sum over the levels of each one's longest row. */
+static double longest_rows(const Matrix *factor, const LevelSchedule *levels) {
+    size_t sum = 0;
+    for (size_t level = 0; level < levels->count; level++) {
+        size_t longest = 0;
+        for (size_t at = levels->starts[level]; at < levels->starts[level + 1]; at++)
+            if (matrix_row_length(factor, levels->rows[at]) > longest)
+                longest = matrix_row_length(factor, levels->rows[at]);
+        sum += longest;
+    }
+    return (double)sum;
+}
+
 PrecondShape preconditioner_shape(const Preconditioner *preconditioner) {
     PrecondShape shape = {.kind = preconditioner->kind,
                           .lower_levels = (double)preconditioner->ilu.lower_levels.count,
@@ -76,6 +89,10 @@ PrecondShape preconditioner_shape(const Preconditioner *preconditioner) {
         shape.uneven =
             (double)(matrix_length_changes(&ilu->lower) + matrix_length_changes(&ilu->upper)) /
             (double)(2 * ilu->lower.rows);
+    if (shape.lower_levels > 0)
+        shape.level_row = (longest_rows(&ilu->lower, &ilu->lower_levels) +
+                           longest_rows(&ilu->upper, &ilu->upper_levels)) /
+                          (shape.lower_levels + shape.upper_levels);
     for (size_t i = 0; i < shape.level_count; i++) {
         const MultigridLevel *level = &preconditioner->multigrid.levels[i];
         shape.levels[i] =

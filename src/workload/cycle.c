@@ -5,8 +5,6 @@
 
 #include "kernels/cycle_layout.h"
 
-#include "model/stencil.h"
-
 #include <stdlib.h>
 
 #define CYCLE_FILES SPARSE_FILES " cycle"
@@ -140,8 +138,7 @@ static Status plan_launches(const CyclePlan *plan, size_t first_small, DevicePre
     size_t n = plan->workload->task.n, down = 2 * first_small, up = plan->step_count - down;
     Program program = {CYCLE_FILES, plan->workload->task.real, "", 0};
     Shape alone = {1, device->reduce.group_size};
-    device_matrix_options(&program, alone.group_size < small_lanes ? 1 : small_lanes,
-                          SPARSE_ROUND_ENTRIES, PRODUCT_BY_ROWS);
+    device_matrix_by_rows(&program, alone.group_size < small_lanes ? 1 : small_lanes, SIZE_MAX);
     TRY(device_precond_add(
         precond, (PrecondKernel){"cycle_start", program, TAKES_R_WORK},
         device_matrix_shape(device, n),

@@ -35,12 +35,10 @@ size_t device_matrix_bytes(const DeviceMatrix *planned);
 Status device_matrix_write(const DeviceMatrix *planned, const Matrix *matrix, size_t offset,
                            Error *error);
 RoutineMatrix device_matrix_for_routines(const DeviceMatrix *uploaded, const Matrix *matrix);
-/* How a GPU shares out the work: the forms of multiply_rows in kernels/sparse.cl. */
-typedef enum { PRODUCT_BY_ROWS, PRODUCT_STAGED, PRODUCT_TILED } ProductMethod;
-/* Sets what kernels/sparse.cl asks of its build. */
-void device_matrix_options(Program *program, size_t lanes, size_t round, ProductMethod method);
-/* The entries that a work-item loads at once. */
-size_t device_matrix_round(const Matrix *matrix, size_t lanes);
+/* These set what kernels/sparse.cl asks of its build, for each way in which a GPU shares out the
+ * work. The second gives the limits of a tile for groups of that size. */
+void device_matrix_by_rows(Program *program, size_t lanes, size_t longest_row);
+TileLimits device_matrix_by_tiles(Program *program, size_t group, bool streamed);
 /* For a kernel with so many work-items on rows. */
 Shape device_matrix_shape(const Device *device, size_t items);
 KernelArguments device_matrix_arguments(const DeviceMatrix *matrix);

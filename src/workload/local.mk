@@ -1,6 +1,7 @@
 libperfmodel_a_SOURCES += src/workload/advance.c
 libperfmodel_a_SOURCES += src/workload/cycle.c
 libperfmodel_a_SOURCES += src/workload/device_matrix.c src/workload/device_matrix.h
+libperfmodel_a_SOURCES += src/workload/device_matrix_write.c
 libperfmodel_a_SOURCES += src/workload/device_precond.c src/workload/device_precond.h
 libperfmodel_a_SOURCES += src/workload/elementwise.c
 libperfmodel_a_SOURCES += src/workload/expected.c src/workload/expected.h

@@ -137,10 +137,11 @@ static Status time_solves(DeviceSolve *solve, Error *error) {
     enum { MOST_SAMPLES = 9 };
     const double enough_seconds = 0.4;
     SolveTiming *timing = solve->timing;
-    double samples[MOST_SAMPLES], spent = 0, start = clock_now();
+    double samples[MOST_SAMPLES], spent = 0;
     solve->task.unchecked = true;
     TRY(workload_create(solve->type, solve->device, solve->task, &solve->workload, error));
-    timing->upload = device_is_processor(solve->device) ? 0 : clock_now() - start;
+    const Solver *solver = solve->workload.state;
+    timing->upload = device_is_processor(solve->device) ? 0 : solver->upload;
     do {
         TRY(solve_once(solve, error));
         spent += samples[timing->samples++] = solve->seconds;

@@ -1,5 +1,6 @@
 #include "workload/solver.h"
 
+#include "device/clock.h"
 #include "model/partition.h"
 #include "sparse/krylov.h"
 
@@ -102,20 +103,26 @@ Status solver_prepare(Workload *workload, const Matrix *matrix, Method method, b
                     workload->type->name);
     if (!task->unchecked)
         TRY(check_matrix(workload, matrix, method, error));
+    double start = clock_now();
     TRY(device_matrix_upload(workload, matrix, fused ? MATRIX_FOR_FUSED : MATRIX_FOR_PRODUCT,
                              &solver->matrix, error));
+    solver->upload = clock_now() - start;
     double *vectors = calloc(3 * n, sizeof *vectors);
     if (!vectors)
         return FAIL_MEMORY(error);
     Status status = work_out_reference(workload, matrix, method, vectors, error);
     if (status == STATUS_OK && !task->unchecked)
         status = expected_create(&workload->expected, n, expected_from_array, vectors + n, error);
+    start = clock_now();
     if (status == STATUS_OK && task->jacobi) {
         workload_add_input(workload, diagonal, first * real, n * real);
         status = buffer_write_reals(diagonal, real, first, n, vectors + 2 * n, error);
     }
+    if (status == STATUS_OK && !fused)
+        status = upload_precond(workload, diagonal, error);
+    solver->upload += clock_now() - start;
     free(vectors);
-    return status != STATUS_OK || fused ? status : upload_precond(workload, diagonal, error);
+    return status;
 }
 
 static Status solve_whole(Workload *workload, Method method, double *vectors, Error *error) {

@@ -13,6 +13,7 @@ typedef struct {
     double rhs_squared;   /* b.b */
     double rhs_weighted;  /* b.Db, with D Jacobi's preconditioner or none */
     size_t checked_steps; /* after which x is the workload's `expected` */
+    double upload;        /* seconds to lay out and upload the matrix and the preconditioner */
     double residual;      /* the method's own, relative to b, as of the last wait */
     bool stuck;           /* a divisor has been zero */
 } Solver;

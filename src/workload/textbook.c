@@ -186,6 +186,10 @@ static double ratio(TextbookState *state, double top, double bottom) {
 static Status step_cg(Workload *workload, Error *error) {
     TextbookState *state = workload->state;
     double curvature = 0, squared = 0;
+    if (is_preconditioned(workload)) {
+        TRY(precondition(workload, Z, error));
+        TRY(reduce(workload, &state->rho_dot, &state->rho, error));
+    }
     TRY(launch(&state->update_p, ratio(state, state->rho, state->previous_rho), 0, error));
     TRY(halo_exchange(workload, &state->halo, &state->operand_p, error));
     TRY(kernel_launch(&state->multiply_p, error));
@@ -194,10 +198,6 @@ static Status step_cg(Workload *workload, Error *error) {
     TRY(launch(&state->update_x, alpha, 0, error));
     TRY(launch(&state->update_r, -alpha, 0, error));
     state->previous_rho = state->rho;
-    if (is_preconditioned(workload)) {
-        TRY(precondition(workload, Z, error));
-        TRY(reduce(workload, &state->rho_dot, &state->rho, error));
-    }
     TRY(reduce(workload, &state->residual_norm, &squared, error));
     if (!is_preconditioned(workload))
         state->rho = squared;
@@ -255,6 +255,10 @@ static Status call_sum(Workload *workload, Routine routine, Vector x, Vector y, 
 static Status vendor_step_cg(Workload *workload, Error *error) {
     TextbookState *state = workload->state;
     double curvature = 0, norm = 0;
+    if (is_preconditioned(workload)) {
+        TRY(precondition(workload, Z, error));
+        TRY(call_sum(workload, ROUTINE_DOT, R, Z, &state->rho, error));
+    }
     TRY(call(workload, ROUTINE_SCAL, ratio(state, state->rho, state->previous_rho), P, P, error));
     TRY(call(workload, ROUTINE_AXPY, 1, Z, P, error));
     TRY(call(workload, ROUTINE_SPMV, 1, P, V, error));
@@ -263,10 +267,6 @@ static Status vendor_step_cg(Workload *workload, Error *error) {
     TRY(call(workload, ROUTINE_AXPY, alpha, P, X, error));
     TRY(call(workload, ROUTINE_AXPY, -alpha, V, R, error));
     state->previous_rho = state->rho;
-    if (is_preconditioned(workload)) {
-        TRY(precondition(workload, Z, error));
-        TRY(call_sum(workload, ROUTINE_DOT, R, Z, &state->rho, error));
-    }
     TRY(call_sum(workload, ROUTINE_NRM2, R, R, &norm, error));
     if (!is_preconditioned(workload))
         state->rho = norm * norm;
@@ -312,11 +312,7 @@ static Status reset(Workload *workload, Error *error) {
     state->previous_rho = state->alpha = state->omega = 1;
     state->rho = state->solver.rhs_squared;
     state->stuck = false;
-    if (method_of(workload) != METHOD_CG || !is_preconditioned(workload))
-        return STATUS_OK;
-    TRY(precondition(workload, Z, error));
-    return workload->routines ? call_sum(workload, ROUTINE_DOT, R, Z, &state->rho, error)
-                              : reduce(workload, &state->rho_dot, &state->rho, error);
+    return STATUS_OK;
 }
 
 #define TEXTBOOK(title, method_step)                                                               \

@@ -30,9 +30,9 @@ static size_t cut_row(const Matrix *matrix, size_t row, TileLimits limits, Tile 
 }
 
 /* As many rows from `first` on as fit; none if the first does not. */
-static Tile gather_rows(const Matrix *matrix, size_t first, TileLimits limits) {
+static Tile gather_rows(const Matrix *matrix, size_t first, size_t stop, TileLimits limits) {
     size_t end = first, longest = 0;
-    for (; end < matrix->rows && end - first < limits.most_rows &&
+    for (; end < stop && end - first < limits.most_rows &&
            work_of(matrix, first, end + 1, limits.row_work) <= limits.most_work;
          end++)
         if (matrix_row_length(matrix, end) > longest)
@@ -45,10 +45,10 @@ static Tile gather_rows(const Matrix *matrix, size_t first, TileLimits limits) {
                    [TILE_PIECE_COUNT] = 1}};
 }
 
-size_t tiles_cut(const Matrix *matrix, TileLimits limits, Tile *tiles) {
+size_t tiles_cut(const Matrix *matrix, size_t first, size_t end, TileLimits limits, Tile *tiles) {
     size_t count = 0;
-    for (size_t row = 0; row < matrix->rows;) {
-        Tile tile = gather_rows(matrix, row, limits);
+    for (size_t row = first; row < end;) {
+        Tile tile = gather_rows(matrix, row, end, limits);
         if (tile.words[TILE_ROW_COUNT] == 0) {
             count += cut_row(matrix, row++, limits, tiles ? tiles + count : NULL);
             continue;

@@ -16,8 +16,9 @@ typedef struct {
     uint32_t words[TILE_WORDS];
 } Tile;
 
-/* Returns the number of tiles, and fills `tiles` unless it is NULL. */
-size_t tiles_cut(const Matrix *matrix, TileLimits limits, Tile *tiles);
+/* Cuts the rows from `first` up to `end`. Returns the number of tiles, and fills `tiles` unless it
+ * is NULL. */
+size_t tiles_cut(const Matrix *matrix, size_t first, size_t end, TileLimits limits, Tile *tiles);
 /* The most work of a part over the mean, if each of so many parts has the same number of rows. */
 double tiles_row_imbalance(const Matrix *matrix, size_t parts, size_t row_work);
 /* Copies a tile's whole rows to `sorted`, which has room for them, so that rows of one length

@@ -1,16 +1,15 @@
-/* Lays ILU's factors out for kernels/triangular.cl, or for cuSPARSE, and plans their launches. */
+/* Lays ILU's factors out for kernels/triangular.cl, kernels/flow.cl or cuSPARSE, and plans their
+ * launches. */
 #include "workload/device_precond.h"
 
+#include "sparse/sweeps.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The rows of both factors, in the order in which they are solved. */
-typedef struct {
-    Matrix rows;
-    double *pivots;
-    uint32_t *places; /* each row's in z, and then the levels' starts */
-    size_t levels;    /* 0 if the rows are in the matrix's own order */
-} Sweeps;
+/* One warp takes a tile of flow.cl, since a level waits for the slowest item of each. */
+enum { FLOW_GROUP = 32 };
 
 /* A row by level costs a core about twice one in order, and a launch costs thousands of them. */
 static bool goes_by_level(const Device *device, size_t rows, size_t levels) {
@@ -19,56 +18,21 @@ static bool goes_by_level(const Device *device, size_t rows, size_t levels) {
            (device->info.units >= least_units && 2 * rows >= least_width * levels);
 }
 
-static void order_rows(const Ilu *ilu, Sweeps *sweeps) {
-    const LevelSchedule *lower = &ilu->lower_levels, *upper = &ilu->upper_levels;
-    size_t n = ilu->lower.rows;
-    uint32_t *starts = sweeps->places + 2 * n;
-    for (size_t at = 0; at < n; at++) {
-        sweeps->places[at] = sweeps->levels > 0 ? lower->rows[at] : (uint32_t)at;
-        sweeps->places[n + at] = sweeps->levels > 0 ? upper->rows[at] : (uint32_t)(n - 1 - at);
-    }
-    for (size_t level = 0; level <= sweeps->levels && sweeps->levels > 0; level++)
-        starts[level] = level < lower->count ? lower->starts[level]
-                                             : (uint32_t)n + upper->starts[level - lower->count];
-}
-
-static void copy_rows(const Ilu *ilu, Sweeps *sweeps) {
-    const Matrix *lower = &ilu->lower, *upper = &ilu->upper;
-    Matrix *rows = &sweeps->rows;
-    size_t n = lower->rows;
-    uint32_t next = 0;
-    for (size_t at = 0; at < n; at++) {
-        uint32_t row = sweeps->places[at];
-        rows->starts[at] = next;
-        for (size_t k = lower->starts[row]; k < lower->starts[row + 1]; k++, next++) {
-            rows->column[next] = lower->column[k];
-            rows->value[next] = lower->value[k];
-        }
-    }
-    for (size_t at = 0; at < n; at++) {
-        uint32_t row = sweeps->places[n + at];
-        rows->starts[n + at] = next;
-        sweeps->pivots[at] = ilu->inverse_pivot[row];
-        for (size_t k = upper->starts[row + 1]; k-- > upper->starts[row]; next++) {
-            rows->column[next] = upper->column[k];
-            rows->value[next] = upper->value[k] * ilu->inverse_pivot[row];
-        }
-    }
-    rows->starts[2 * n] = next;
-}
-
-static Status upload(Workload *workload, const Sweeps *sweeps, Buffer *buffer, Error *error) {
+/* Both kernels' buffers are alike, but for flow.cl's `slots` and the `table` that comes last. */
+static Status upload(Workload *workload, const Sweeps *sweeps, size_t slots, const void *table,
+                     size_t table_bytes, Buffer *buffer, Error *error) {
     const size_t index = sizeof(uint32_t), real = workload->task.real;
     size_t n = sweeps->rows.columns, entries = sweeps->rows.entries;
-    size_t columns_at = (entries + n) * real, starts_at = columns_at + entries * index,
+    size_t columns_at = (entries + n + slots) * real, starts_at = columns_at + entries * index,
            places_at = starts_at + (2 * n + 1) * index,
-           places = sweeps->levels > 0 ? 2 * n + sweeps->levels + 1 : 0;
-    TRY(buffer_create(&workload->scope, places_at + places * index, buffer, error));
+           table_at = places_at + (sweeps->levels > 0 ? 2 * n * index : 0);
+    TRY(buffer_create(&workload->scope, table_at + table_bytes, buffer, error));
     TRY(buffer_write_reals(buffer, real, 0, entries, sweeps->rows.value, error));
     TRY(buffer_write_reals(buffer, real, entries, n, sweeps->pivots, error));
     TRY(buffer_write(buffer, columns_at, entries * index, sweeps->rows.column, error));
     TRY(buffer_write(buffer, starts_at, (2 * n + 1) * index, sweeps->rows.starts, error));
-    return buffer_write(buffer, places_at, places * index, sweeps->places, error);
+    TRY(buffer_write(buffer, places_at, table_at - places_at, sweeps->places, error));
+    return buffer_write(buffer, table_at, table_bytes, table, error);
 }
 
 static Status plan_launches(const Workload *workload, const Sweeps *sweeps, DevicePrecond *precond,
@@ -80,8 +44,8 @@ static Status plan_launches(const Workload *workload, const Sweeps *sweeps, Devi
                             {SPARSE_FILES " triangular", workload->task.real, "", 0},
                             TAKES_STORED_R_Z};
     KernelArguments arguments = {.n = sweeps->rows.columns, .entries = sweeps->rows.entries};
-    device_matrix_options(&kernel.program, 1, device_matrix_round(&sweeps->rows, 1),
-                          PRODUCT_BY_ROWS);
+    device_matrix_by_rows(&kernel.program, 1,
+                          matrix_row_length(&sweeps->rows, matrix_longest_row(&sweeps->rows)));
     if (sweeps->levels == 0)
         return device_precond_add(precond, kernel, (Shape){1, 1}, arguments, error);
     for (size_t level = 0, end = 0; level < sweeps->levels; level = end) {
@@ -101,18 +65,76 @@ static Status plan_launches(const Workload *workload, const Sweeps *sweeps, Devi
     return STATUS_OK;
 }
 
+/* As tiles_cut, for the levels from `first` up to `end`. */
+static size_t cut_levels(const Sweeps *sweeps, size_t first, size_t end, TileLimits limits,
+                         Tile *tiles) {
+    const uint32_t *starts = sweeps->places + sweeps->rows.rows;
+    size_t count = 0;
+    for (size_t level = first; level < end; level++)
+        count += tiles_cut(&sweeps->rows, starts[level], starts[level + 1], limits,
+                           tiles ? tiles + count : NULL);
+    return count;
+}
+
+/* Enough groups to load the next levels' entries while they wait. More would slow the solve, by
+ * all looking at empty slots. */
+static Shape flow_shape(const Device *device, size_t tiles, size_t levels, size_t group) {
+    const size_t levels_in_flight = 2, spare_per_unit = 4;
+    size_t groups = levels_in_flight * tiles / levels + spare_per_unit * device->info.units,
+           most = device->reduce.groups * device->reduce.group_size / 2 / group;
+    return (Shape){(size_t)fmax(fmin(fmin((double)groups, (double)most), (double)tiles), 1), group};
+}
+
+/* `room` has space for n reals and the table. */
+static Status upload_flow(Workload *workload, const Sweeps *sweeps, TileLimits limits, size_t tiles,
+                          uint32_t *room, Buffer *buffer, Error *error) {
+    size_t n = sweeps->rows.columns, real = workload->task.real;
+    room[0] = 0;
+    cut_levels(sweeps, 0, sweeps->levels, limits, (Tile *)(room + 1));
+    TRY(upload(workload, sweeps, 2 * n, room, sizeof *room + tiles * sizeof(Tile), buffer, error));
+    memset(room, 0xff, n * real);
+    return buffer_write(buffer, (sweeps->rows.entries + n) * real, n * real, room, error);
+}
+
+static Status plan_flow(Workload *workload, const Sweeps *sweeps, size_t lower_levels,
+                        DevicePrecond *precond, Error *error) {
+    const Device *device = workload->device;
+    const size_t n = sweeps->rows.columns, real = workload->task.real,
+                 group = (size_t)fmin(FLOW_GROUP, (double)device->reduce.group_size);
+    const size_t levels[] = {0, lower_levels, sweeps->levels};
+    PrecondKernel kernel = {
+        "triangular_flow", {SPARSE_FILES " flow", real, "", 0}, TAKES_STORED_R_Z};
+    KernelArguments arguments = {.n = n, .entries = sweeps->rows.entries};
+    TileLimits limits = device_matrix_by_tiles(
+        &kernel.program, group,
+        device_outgrows_cache(device, sweeps->rows.entries * (real + sizeof(uint32_t))));
+    for (size_t solve = 0; solve < 2; solve++) {
+        size_t tiles = cut_levels(sweeps, levels[solve], levels[solve + 1], limits, NULL);
+        arguments.stride = arguments.extra;
+        arguments.extra += tiles;
+        TRY(device_precond_add(precond, kernel,
+                               flow_shape(device, tiles, levels[solve + 1] - levels[solve], group),
+                               arguments, error));
+    }
+    uint32_t *room = malloc(n * real + sizeof *room + arguments.extra * sizeof(Tile));
+    Status status =
+        room ? upload_flow(workload, sweeps, limits, arguments.extra, room, &precond->stored, error)
+             : FAIL_MEMORY(error);
+    free(room);
+    return status;
+}
+
 static Status lay_out(Workload *workload, const Ilu *ilu, Sweeps *sweeps, DevicePrecond *precond,
                       Error *error) {
     size_t n = ilu->lower.rows, levels = ilu->lower_levels.count + ilu->upper_levels.count;
-    sweeps->levels = goes_by_level(workload->device, n, levels) ? levels : 0;
-    TRY(matrix_allocate(&sweeps->rows, 2 * n, n, ilu->lower.entries + ilu->upper.entries, error));
-    sweeps->pivots = calloc(n, sizeof *sweeps->pivots);
-    sweeps->places = calloc(2 * n + levels + 1, sizeof *sweeps->places);
-    if (!sweeps->pivots || !sweeps->places)
-        return FAIL_MEMORY(error);
-    order_rows(ilu, sweeps);
-    copy_rows(ilu, sweeps);
-    TRY(upload(workload, sweeps, &precond->stored, error));
+    if (workload->device->has_grid_barrier) {
+        TRY(sweeps_create(ilu, SWEEP_BY_SLOT, sweeps, error));
+        return plan_flow(workload, sweeps, ilu->lower_levels.count, precond, error);
+    }
+    bool by_level = goes_by_level(workload->device, n, levels);
+    TRY(sweeps_create(ilu, by_level ? SWEEP_BY_LEVEL : SWEEP_IN_ORDER, sweeps, error));
+    TRY(upload(workload, sweeps, 0, sweeps->places + 2 * n,
+               by_level ? (levels + 1) * sizeof *sweeps->places : 0, &precond->stored, error));
     return plan_launches(workload, sweeps, precond, error);
 }
 
@@ -147,8 +169,6 @@ Status device_precond_ilu(Workload *workload, const Ilu *ilu, DevicePrecond *pre
     Sweeps sweeps = {0};
     Status status = workload->routines ? hand_to_vendor(workload, ilu, &sweeps.rows, precond, error)
                                        : lay_out(workload, ilu, &sweeps, precond, error);
-    matrix_free(&sweeps.rows);
-    free(sweeps.pivots);
-    free(sweeps.places);
+    sweeps_free(&sweeps);
     return status;
 }

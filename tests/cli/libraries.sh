@@ -53,6 +53,27 @@ test_further_sizes_take_the_place_of_the_cached_one() {
     near "$(field seconds n=7500000)" 230e-6 0.001 # halfway from 120 to 300 us
 }
 
+test_a_disturbed_probe_widens_the_interval() {
+    worked_profile
+    predict axpy -d card.profile -n 1 --set library=vendor
+    quiet=$(field high)
+    sed -i 's/^metric,.*/&,spread/; s/^axpy_f64_waited.*/&,,1/' card.profile
+    predict axpy -d card.profile -n 1 --set library=vendor
+    near "$(field seconds)" 20e-6 0.001
+    near "$(field high)" "$(calculate "$quiet + 20e-6")" 0.001
+}
+
+# The stream takes 24 us in a tuned kernel and 48 in the routine; a million scattered loads take 10.
+test_scattered_loads_hide_what_a_routine_loses() {
+    worked_profile
+    printf '%s\n' 'param far = 0' 'array x y = 8 * n' 'kernel k reads x' 'library vendor' \
+        'call axpy reads x y writes y scattered far' >far.model
+    for case in 0:68e-6 1M:68e-6 10M:144e-6; do
+        predict far.model -d card.profile,gather=400GB/s -n 1M --set library=vendor --set far=${case%:*}
+        near "$(field seconds)" "${case#*:}" 0.001
+    done
+}
+
 test_a_graph_keeps_a_calls_time_on_the_device() {
     worked_profile
     local card=card.profile,launch_graph=1us,replay=7us

@@ -91,13 +91,26 @@ test_the_answer_fits_a_screen_and_has_a_chart() {
     equal "$(field n | xargs)" "1600 3600"
 }
 
-test_no_vendors_preconditioner_is_called_predicted() {
-    grid 20 >a.mtx
-    solve cg --matrix a.mtx -d h100 --precond jacobi,ilu0 --set library=vendor --format csv
-    equal "$(field basis | xargs)" "probed estimated"
+test_cusparse_follows_the_levels_more_slowly() {
+    grid 60 >a.mtx
+    solve cg --matrix a.mtx -d h100-cuda --precond ilu0 --format csv
+    ours=$(field precond_seconds)
+    solve cg --matrix a.mtx -d h100-cuda --precond ilu0 --set library=vendor --format csv
+    # 238 levels, each of twelve loads from the cache against four and a quarter of an exchange
+    near "$(calculate "$(field precond_seconds) / $ours")" 2.8 0.1
     solve cg --matrix a.mtx -d h100 --precond jacobi,ilu0 --set library=vendor --format json
-    finds vendor-ilu-untimed
     finds_no cycle-not-vendor
+}
+
+# kept NAME: that figure of the trial of 3600 rows.
+kept() { grep -l '3600 rows' "$XDG_CACHE_HOME"/perfmodel/solves/*.csv | xargs sed -n "s/^# $1: //p"; }
+
+test_only_a_gpus_set_up_puts_the_factors_in_order() {
+    grid 60 >a.mtx
+    solve cg --matrix a.mtx -d epyc-9654 --precond ilu0 --format csv
+    near "$(field setup_seconds)" "$(kept setup_seconds)" 0.001
+    solve cg --matrix a.mtx -d bandwidth=1TB/s,upload=1e9TB/s,upload_latency=0,launch=0 --precond ilu0 --format csv
+    near "$(calculate "$(field setup_seconds) - $(kept setup_seconds)")" "$(kept layout_seconds)" 0.001
 }
 
 # iterations ARGUMENT...

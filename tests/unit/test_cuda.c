@@ -21,9 +21,12 @@ static Status compile(Device *device, const char *files, const char *options, vo
 }
 
 static Status build(Program program, int wanted) {
-    Device device = {
-        .info = {.name = "a GPU", .type = DEVICE_GPU, .vector_bytes = 16, .vendor = VENDOR_NVIDIA},
-        .reduce = {1, 1024}};
+    Device device = {.info = {.name = "a GPU",
+                              .type = DEVICE_GPU,
+                              .vector_bytes = 16,
+                              .vendor = VENDOR_NVIDIA,
+                              .is_cuda = true},
+                     .reduce = {1, 1024}};
     ProgramCache cache = {0};
     void *built = NULL;
     capability = wanted;
@@ -58,20 +61,18 @@ static size_t count_in(const char *text, const char *part) {
 TEST(every_kernel_compiles_in_both_precisions) {
     need_nvrtc();
     for (const Embedded *file = embedded_kernels; file->name; file++)
-        ck_assert_msg(strstr("prelude cuda_prelude common tally_layout patches_layout " EVERY_FILE,
-                             file->name),
-                      "%s", file->name);
+        ck_assert_msg(
+            strstr("prelude cuda_prelude common tally_layout patches_layout flow " EVERY_FILE,
+                   file->name),
+            "%s", file->name);
     for (size_t real = 4; real <= 8; real *= 2) {
-        ASSERT_OK(build((Program){EVERY_FILE, real, "-DROW_LANES=4 -DROUND=8 -DSTAGED=0 -DTILED=0"},
-                        HOPPER));
+        ASSERT_OK(build((Program){EVERY_FILE, real, "-DTILED=0 -DROW_LANES=4 -DROUND=8"}, HOPPER));
         ck_assert_mem_eq(image.data, "\177ELF", 4);
         ck_assert(memmem(image.data, image.length, ".text.bicgstab_update", 21));
+        ASSERT_OK(build((Program){PRODUCT_FILES " flow cycle fused_layout fused grid whole", real,
+                                  "-DTILED=1 -DROUND=8 -DSTREAMED=1", 256},
+                        HOPPER));
     }
-    ASSERT_OK(
-        build((Program){PRODUCT_FILES, 8, "-DROW_LANES=2 -DROUND=5 -DSTAGED=1 -DTILED=0"}, HOPPER));
-    ASSERT_OK(build((Program){PRODUCT_FILES " cycle fused_layout fused grid whole", 4,
-                              "-DROW_LANES=1 -DROUND=8 -DSTAGED=0 -DTILED=1"},
-                    HOPPER));
 }
 
 TEST(a_newer_device_gets_ptx_whose_vectors_are_whole_loads) {

@@ -87,6 +87,8 @@ static Prediction priced(const Device *device, const Job *job, const SolveWork *
     SolveCost cost;
     ASSERT_OK(header_set(&profile.header, "type", device_type_names[device->info.type], &error));
     profile_set(&profile, METRIC_UNITS, (double)device->info.units, 0, "");
+    device_record_shapes(device, &profile);
+    profile.figures[METRIC_GRID_BARRIER].known = device->has_grid_barrier;
     machine_prepare(&machine, &profile);
     ASSERT_OK(solve_models_load(&models, &error));
     Candidate candidate = {.scenario = {job->model, &job->settings, &machine}};
@@ -221,20 +223,25 @@ TEST(a_small_solver_does_an_iteration_in_one_kernel) {
     for_opencl_device(whole_iterations);
 }
 
-/* An arrow: its first and last rows and columns are full, so a GPU goes by tiles. */
-static void long_rows(Device *device) {
+/* Its first and last rows and columns are full, so a GPU goes by tiles. */
+static void arrow_matrix(Matrix *matrix) {
     enum { N = 1300 };
     Text text = {0};
     text_printf(&text, "%%%%MatrixMarket matrix coordinate pattern symmetric\n%d %d %d\n", N, N,
                 3 * N);
     for (int row = 1; row <= N; row++)
         text_printf(&text, "%d %d\n%d 1\n%d %d\n", row, row, row, N, row);
+    ASSERT_OK(matrix_from_text(text.data, matrix));
+    text_free(&text);
+}
+
+static void long_rows(Device *device) {
     Matrix matrix;
-    ASSERT_OK(matrix_from_text(text.data, &matrix));
+    arrow_matrix(&matrix);
     const char *const models[] = {"spmv", "bicgstab-fused", "cg-fused"};
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         Job job;
-        ASSERT_OK(job_start(&job, device, models[i], "", N, &matrix));
+        ASSERT_OK(job_start(&job, device, models[i], "", (double)matrix.rows, &matrix));
         ASSERT_OK(workload_advance(&job.workload, 1, 1, &error));
         ASSERT_OK(workload_check(&job.workload, &error));
         job_end(&job);
@@ -242,11 +249,30 @@ static void long_rows(Device *device) {
     if (multigrid_check_available(&error) == STATUS_OK)
         precondition_and_count(device, "cg", "", &matrix, PRECOND_AMG);
     matrix_free(&matrix);
-    text_free(&text);
 }
 
 TEST(rows_of_very_different_lengths) {
     for_each_device(long_rows);
+}
+
+/* The arrow's factors have rows of several pieces. Each solve is one launch, whatever its levels.
+ */
+static void flowing(Device *device) {
+    if (device_is_processor(device))
+        return;
+    device->has_grid_barrier = true;
+    Matrix matrix;
+    arrow_matrix(&matrix);
+    ck_assert_double_eq(precondition_and_count(device, "cg", "", &matrix, PRECOND_ILU0), 9);
+    matrix_free(&matrix);
+    precondition_generated(device, "cg", "", 1, 5, PRECOND_ILU0);
+    precondition_generated(device, "cg", "precision=f32", 333, 5, PRECOND_ILU0);
+    precondition_generated(device, "bicgstab", "", 301, 27, PRECOND_ILU0);
+    ck_assert_double_eq(precondition_generated(device, "cg", "", 2203, 2, PRECOND_ILU0), 9);
+}
+
+TEST(ilu_without_barriers_between_levels) {
+    for_opencl_device(flowing);
 }
 
 static void matrix_with_lengths(const size_t *lengths, size_t rows, size_t columns,
@@ -340,8 +366,8 @@ TEST(tiles_hold_equal_work) {
     Matrix matrix = {0};
     matrix_with_lengths(lengths, COUNT_OF(lengths), 25, &matrix);
     const TileLimits limits = {.most_work = 10, .most_rows = 4};
-    ck_assert_uint_eq(tiles_cut(&matrix, limits, NULL), COUNT_OF(wanted));
-    tiles_cut(&matrix, limits, tiles);
+    ck_assert_uint_eq(tiles_cut(&matrix, 0, matrix.rows, limits, NULL), COUNT_OF(wanted));
+    tiles_cut(&matrix, 0, matrix.rows, limits, tiles);
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         ck_assert_mem_eq(tiles[i].words, wanted[i], sizeof wanted[i]);
     Matrix sorted = {0};

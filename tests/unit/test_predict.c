@@ -61,6 +61,23 @@ TEST(virtual_cores_widen_only_the_launchs_interval) {
     ck_assert_double_eq(at(1).seconds, small.seconds);
     ASSERT_NEAR(at(1).high - small.high, 2e-6, 1e-6);
     ASSERT_NEAR(at(1e9).high, large.high, 1e-5);
+    profile_set(&profile, METRIC_UNITS, 17, 0, "");
+    machine_prepare(&machine, &profile);
+    ASSERT_NEAR(at(1).high - small.high, 0.5e-6, 1e-2);
+}
+
+/* The matrix and vectors stream for 1 ms, and so spend 0.5 ms in the cache. */
+TEST(a_gpus_scattered_loads_from_the_cache_overlap_the_memorys_traffic) {
+    prepare("spmv", "bandwidth=1TB/s,cache_bandwidth=4TB/s,cache_size=40MB,gather=40GB/s");
+    curve_add(&profile.curves[CURVE_GATHER], (CurvePoint){1e7, 1e11, 0});
+    curve_add(&profile.curves[CURVE_GATHER], (CurvePoint){1e9, 1e10, 0});
+    machine_prepare(&machine, &profile);
+    ASSERT_OK(settings_parse(&settings, model, "nnz=83M", &error));
+    const double scatters[] = {0, 0.5, 1}, wanted[] = {1e-3, 1e-3, 0.5e-3 + 0.83e-3};
+    for (size_t i = 0; i < COUNT_OF(scatters); i++) {
+        ASSERT_OK(settings_set(&settings, model, "scatter", scatters[i], &error));
+        ASSERT_NEAR(at(2e5).seconds, wanted[i], 1e-2);
+    }
 }
 
 TEST(a_polled_read_back_costs_whole_periods) {

@@ -91,8 +91,8 @@ TEST(on_a_gpu_triangular_solves_cost_their_levels) {
     const Prediction *whole = &large.iteration.prediction;
     ck_assert_int_eq(whole->limiter, CAUSE_LATENCY);
     ASSERT_NEAR(large.precond_seconds / small.precond_seconds, 2, 0.25);
-    ck_assert_int_eq(large.basis, BASIS_ESTIMATED);
-    ck_assert_double_gt(whole->high / whole->low, 2.25);
+    ck_assert_int_eq(large.basis, BASIS_PROBED);
+    ck_assert_double_gt(whole->high / whole->low, 1.5);
     ck_assert_int_eq(iteration("cg", NULL, 128, PRECOND_AMG).limiter, CAUSE_OVERHEAD);
     ck_assert_ptr_nonnull(price("cg-fused", NULL, "", grid_work(256, PRECOND_ILU0)).plain);
     ck_assert_double_eq(iteration("cg-fused", NULL, 256, PRECOND_ILU0).seconds, whole->seconds);

@@ -200,6 +200,8 @@ static Status set_levels(SolvePart *part, const SolveWork *work, Error *error) {
     /* A schedule of several blocks has all their rows side by side. */
     if (work->solved && part->spread.ranks == 1 && shape->wide_levels + shape->narrow_runs > 0)
         TRY(set_values(part, widths, COUNT_OF(widths), error));
+    if (shape->level_row > 0)
+        TRY(set_values(part, &(NamedValue){"level_row", shape->level_row}, 1, error));
     return set_values(part, levels, COUNT_OF(levels), error);
 }
 

@@ -156,11 +156,13 @@ static void extend_structure(const SolveGrowth *growth, const SolveWork *like, S
         work->shape.lower_levels = fmax(round(like->shape.lower_levels * more), 1);
         work->shape.upper_levels = fmax(round(like->shape.upper_levels * more), 1);
         work->shape.uneven = like->shape.uneven;
+        work->shape.level_row = like->shape.level_row;
     }
     /* Set-up is linear in the entries, but slows a little as they leave the caches. */
-    double seconds = like->host_setup.seconds * work->nnz / like->nnz;
-    work->host_setup =
-        duration_doubted(seconds, seconds * (GROWTH_SETUP_DOUBT + 0.04 * fabs(log(factor))));
+    double more = work->nnz / like->nnz, doubt = GROWTH_SETUP_DOUBT + 0.04 * fabs(log(factor));
+    double setup = more * like->host_setup.seconds, layout = more * like->gpu_layout.seconds;
+    work->host_setup = duration_doubted(setup, doubt * setup);
+    work->gpu_layout = duration_doubted(layout, doubt * layout);
 }
 
 static SolveWork failure_at(const SolveGrowth *growth, const SolveWork *trial, double n) {

@@ -43,6 +43,7 @@ typedef struct {
     double rounding_floor; /* the relative residual that rounding the solution alone leaves */
     PrecondShape shape;
     Duration host_setup; /* building the preconditioner, on this machine's processor */
+    Duration gpu_layout; /* putting ILU's factors in a GPU's order, on the same */
 } SolveWork;
 
 #endif

@@ -30,6 +30,8 @@ Status solve_predict(const Candidate *candidate, double n, SolvePrediction *resu
     result->limiter = spread_limiter(&spread, &result->cost.iteration);
     result->setup = result->cost.upload;
     duration_add(&result->setup, &result->work.host_setup, 1 / spread.ranks);
+    if (!candidate->scenario.machine->processor)
+        duration_add(&result->setup, &result->work.gpu_layout, 1 / spread.ranks);
 
     Prediction *whole = &result->prediction;
     *whole = result->cost.iteration.prediction;

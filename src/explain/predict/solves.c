@@ -294,18 +294,12 @@ static void say_sources(const Choice *choice, bool searched, Findings *findings)
 
 /* No vendor's preconditioner has been timed, and only ILU's model has a version for one. */
 static void say_vendor(const Choice *choice, Findings *findings) {
-    bool ilu = false, cycle = false;
+    bool cycle = false;
     for (size_t i = 0; i < choice->ranked.count; i++) {
         const Candidate *candidate = &choice->candidates[i];
-        ilu |=
-            candidate->scenario.settings->vendor && candidate->solve->growth->kind == PRECOND_ILU0;
         cycle |=
             candidate->scenario.settings->vendor && candidate->solve->growth->kind == PRECOND_AMG;
     }
-    if (ilu)
-        findings_add(
-            findings, FINDING_WARNING, "vendor-ilu-untimed",
-            "cuSPARSE's triangular solves were never timed, and their analysis is left out.");
     if (cycle)
         findings_add(findings, FINDING_WARNING, "cycle-not-vendor",
                      "Multigrid is priced with perfmodel's kernels, not with a vendor's library.");

@@ -84,12 +84,12 @@ static Status read_precision(Reader *reader) {
 }
 
 static Status read_kind(Reader *reader) {
-    static const char *const kinds[] = {"fft",    "learned",    "counted",   "batchable",
-                                        "solver", "untimed",    "processor", "gpu",
+    static const char *const kinds[] = {"fft",    "learned",        "counted",   "batchable",
+                                        "solver", "preconditioner", "processor", "gpu",
                                         "misfit", "unexplained"};
     Traits *traits = &reader->model->traits;
     bool *const fields[] = {&traits->fft,          &traits->learned, &traits->counted,
-                            &traits->batchable,    &traits->solver,  &traits->untimed,
+                            &traits->batchable,    &traits->solver,  &traits->preconditioner,
                             &traits->of_processor, &traits->of_gpu,  &traits->misfit,
                             &traits->unexplained};
     size_t choice = 0;

@@ -179,7 +179,7 @@ Status parameters_choose(const Source *source, const Columns *columns,
         Model *model = NULL;
         TRY(model_load(shipped->name, &model, error));
         /* The preconditioners have parameters with everyday names, and no tables of timings. */
-        if (!model->traits.untimed)
+        if (!model->traits.preconditioner)
             take_parameters(table, columns, options->set, model, parameters, notes);
         model_free(model);
     }
