@@ -22,6 +22,7 @@ tests_unit_run_SOURCES += tests/unit/test_charts.c
 tests_unit_run_SOURCES += tests/unit/test_counted.c
 tests_unit_run_SOURCES += tests/unit/test_diagnose.c
 tests_unit_run_SOURCES += tests/unit/test_fft.c
+tests_unit_run_SOURCES += tests/unit/test_flow.c
 tests_unit_run_SOURCES += tests/unit/test_fit.c
 tests_unit_run_SOURCES += tests/unit/test_gate.c
 tests_unit_run_SOURCES += tests/unit/test_growth.c

@@ -2,6 +2,7 @@
 
 #include "io/import/matrix_market.h"
 #include "io/model_reader.h"
+#include "io/solve_models.h"
 
 #include <stdlib.h>
 
@@ -90,4 +91,65 @@ Status matrix_from_text(const char *text, Matrix *matrix) {
     if (status != STATUS_OK)
         matrix_free(matrix);
     return status;
+}
+
+static Prediction priced(const Device *device, const Job *job, const SolveWork *work) {
+    Profile profile = {0};
+    Machine machine;
+    SolveModels models = {0};
+    SolveCost cost;
+    ASSERT_OK(header_set(&profile.header, "type", device_type_names[device->info.type], &error));
+    profile_set(&profile, METRIC_UNITS, (double)device->info.units, 0, "");
+    device_record_shapes(device, &profile);
+    profile.figures[METRIC_GRID_BARRIER].known = device->has_grid_barrier;
+    machine_prepare(&machine, &profile);
+    ASSERT_OK(solve_models_load(&models, &error));
+    Candidate candidate = {.scenario = {job->model, &job->settings, &machine}};
+    ASSERT_OK(solve_cost(&models, &(Spread){&candidate, .ranks = 1}, work, &cost, &error));
+    solve_models_free(&models);
+    profile_free(&profile);
+    return cost.iteration.prediction;
+}
+
+double precondition_and_count(Device *device, const char *model, const char *settings,
+                              const Matrix *matrix, Precond kind) {
+    enum { STEPS = 2 };
+    Preconditioner preconditioner;
+    Job job;
+    ASSERT_OK(preconditioner_build(matrix, kind, 1, (StopCheck){0}, &preconditioner, &error));
+    ck_assert_msg(preconditioner.outcome == SOLVE_CONVERGED, "%s", preconditioner.why);
+    SolveWork work = {.solved = true,
+                      .n = (double)matrix->rows,
+                      .nnz = (double)matrix->entries,
+                      .shape = preconditioner_shape(&preconditioner)};
+    ASSERT_OK(job_start_with(&job, device, model, settings, work.n, matrix, &preconditioner));
+    size_t launches = device->launches, syncs = device->syncs;
+    ASSERT_OK(workload_advance(&job.workload, STEPS, 1, &error));
+    Prediction counted = priced(device, &job, &work);
+    ASSERT_NEAR((double)(device->launches - launches), STEPS * counted.launches, 1e-9);
+    ASSERT_NEAR((double)(device->syncs - syncs), STEPS * counted.syncs, 1e-9);
+    ASSERT_OK(workload_check(&job.workload, &error));
+    job_end(&job);
+    preconditioner_free(&preconditioner);
+    return counted.launches;
+}
+
+double precondition_generated(Device *device, const char *model, const char *settings, size_t n,
+                              size_t per_row, Precond kind) {
+    Matrix matrix = {0};
+    ASSERT_OK(matrix_generate(&matrix, n, per_row, &error));
+    double launches = precondition_and_count(device, model, settings, &matrix, kind);
+    matrix_free(&matrix);
+    return launches;
+}
+
+void arrow_matrix(Matrix *matrix) {
+    enum { N = 1300 };
+    Text text = {0};
+    text_printf(&text, "%%%%MatrixMarket matrix coordinate pattern symmetric\n%d %d %d\n", N, N,
+                3 * N);
+    for (int row = 1; row <= N; row++)
+        text_printf(&text, "%d %d\n%d 1\n%d %d\n", row, row, row, N, row);
+    ASSERT_OK(matrix_from_text(text.data, matrix));
+    text_free(&text);
 }

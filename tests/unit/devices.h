@@ -29,5 +29,13 @@ Status job_start_with(Job *job, Device *device, const char *model, const char *s
 void job_end(Job *job);
 /* Parses Matrix Market text. */
 Status matrix_from_text(const char *text, Matrix *matrix);
+/* Its first and last rows and columns are full, so a GPU goes by tiles. */
+void arrow_matrix(Matrix *matrix);
+
+/* Checks a preconditioned solver's result and counts, and returns the launches of an iteration. */
+double precondition_and_count(Device *device, const char *model, const char *settings,
+                              const Matrix *matrix, Precond kind);
+double precondition_generated(Device *device, const char *model, const char *settings, size_t n,
+                              size_t per_row, Precond kind);
 
 #endif

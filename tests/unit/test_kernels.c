@@ -2,7 +2,6 @@
 #include "devices.h"
 
 #include "base/stats.h"
-#include "io/solve_models.h"
 #include "workload/tiles.h"
 
 #include <math.h>
@@ -78,57 +77,6 @@ static void restarted(Device *device) {
 
 TEST(gmres_over_whole_cycles) {
     for_each_device(restarted);
-}
-
-static Prediction priced(const Device *device, const Job *job, const SolveWork *work) {
-    Profile profile = {0};
-    Machine machine;
-    SolveModels models = {0};
-    SolveCost cost;
-    ASSERT_OK(header_set(&profile.header, "type", device_type_names[device->info.type], &error));
-    profile_set(&profile, METRIC_UNITS, (double)device->info.units, 0, "");
-    device_record_shapes(device, &profile);
-    profile.figures[METRIC_GRID_BARRIER].known = device->has_grid_barrier;
-    machine_prepare(&machine, &profile);
-    ASSERT_OK(solve_models_load(&models, &error));
-    Candidate candidate = {.scenario = {job->model, &job->settings, &machine}};
-    ASSERT_OK(solve_cost(&models, &(Spread){&candidate, .ranks = 1}, work, &cost, &error));
-    solve_models_free(&models);
-    profile_free(&profile);
-    return cost.iteration.prediction;
-}
-
-/* Returns the launches of an iteration. */
-static double precondition_and_count(Device *device, const char *model, const char *settings,
-                                     const Matrix *matrix, Precond kind) {
-    enum { STEPS = 2 };
-    Preconditioner preconditioner;
-    Job job;
-    ASSERT_OK(preconditioner_build(matrix, kind, 1, (StopCheck){0}, &preconditioner, &error));
-    ck_assert_msg(preconditioner.outcome == SOLVE_CONVERGED, "%s", preconditioner.why);
-    SolveWork work = {.solved = true,
-                      .n = (double)matrix->rows,
-                      .nnz = (double)matrix->entries,
-                      .shape = preconditioner_shape(&preconditioner)};
-    ASSERT_OK(job_start_with(&job, device, model, settings, work.n, matrix, &preconditioner));
-    size_t launches = device->launches, syncs = device->syncs;
-    ASSERT_OK(workload_advance(&job.workload, STEPS, 1, &error));
-    Prediction counted = priced(device, &job, &work);
-    ASSERT_NEAR((double)(device->launches - launches), STEPS * counted.launches, 1e-9);
-    ASSERT_NEAR((double)(device->syncs - syncs), STEPS * counted.syncs, 1e-9);
-    ASSERT_OK(workload_check(&job.workload, &error));
-    job_end(&job);
-    preconditioner_free(&preconditioner);
-    return counted.launches;
-}
-
-static double precondition_generated(Device *device, const char *model, const char *settings,
-                                     size_t n, size_t per_row, Precond kind) {
-    Matrix matrix = {0};
-    ASSERT_OK(matrix_generate(&matrix, n, per_row, &error));
-    double launches = precondition_and_count(device, model, settings, &matrix, kind);
-    matrix_free(&matrix);
-    return launches;
 }
 
 /* In the last, half the rows need only the other half, so that all four levels are wide. */
@@ -223,18 +171,6 @@ TEST(a_small_solver_does_an_iteration_in_one_kernel) {
     for_opencl_device(whole_iterations);
 }
 
-/* Its first and last rows and columns are full, so a GPU goes by tiles. */
-static void arrow_matrix(Matrix *matrix) {
-    enum { N = 1300 };
-    Text text = {0};
-    text_printf(&text, "%%%%MatrixMarket matrix coordinate pattern symmetric\n%d %d %d\n", N, N,
-                3 * N);
-    for (int row = 1; row <= N; row++)
-        text_printf(&text, "%d %d\n%d 1\n%d %d\n", row, row, row, N, row);
-    ASSERT_OK(matrix_from_text(text.data, matrix));
-    text_free(&text);
-}
-
 static void long_rows(Device *device) {
     Matrix matrix;
     arrow_matrix(&matrix);
@@ -253,26 +189,6 @@ static void long_rows(Device *device) {
 
 TEST(rows_of_very_different_lengths) {
     for_each_device(long_rows);
-}
-
-/* The arrow's factors have rows of several pieces. Each solve is one launch, whatever its levels.
- */
-static void flowing(Device *device) {
-    if (device_is_processor(device))
-        return;
-    device->has_grid_barrier = true;
-    Matrix matrix;
-    arrow_matrix(&matrix);
-    ck_assert_double_eq(precondition_and_count(device, "cg", "", &matrix, PRECOND_ILU0), 9);
-    matrix_free(&matrix);
-    precondition_generated(device, "cg", "", 1, 5, PRECOND_ILU0);
-    precondition_generated(device, "cg", "precision=f32", 333, 5, PRECOND_ILU0);
-    precondition_generated(device, "bicgstab", "", 301, 27, PRECOND_ILU0);
-    ck_assert_double_eq(precondition_generated(device, "cg", "", 2203, 2, PRECOND_ILU0), 9);
-}
-
-TEST(ilu_without_barriers_between_levels) {
-    for_opencl_device(flowing);
 }
 
 static void matrix_with_lengths(const size_t *lengths, size_t rows, size_t columns,
