@@ -2,6 +2,7 @@
 
 #include "io/import/matrix_market.h"
 #include "io/model_reader.h"
+#include "sparse/preconditioner.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,22 +35,34 @@ static Status load_model(const CommandArguments *arguments, const char *name, Mo
     return model_from_formulas(formulas, model, error);
 }
 
+/* By default, ILU's model has the levels of a grid with as many rows. */
+static Status describe_levels(Problem *problem, Error *error) {
+    Preconditioner pattern = {.kind = PRECOND_ILU0};
+    Status status = ilu_schedule(problem->matrix, &pattern.ilu, error);
+    if (status == STATUS_OK) {
+        PrecondShape shape = preconditioner_shape(&pattern);
+        const NamedValue facts[] = {{"lower_levels", shape.lower_levels},
+                                    {"upper_levels", shape.upper_levels},
+                                    {"level_row", shape.level_row},
+                                    {"uneven", shape.uneven}};
+        status = settings_offer(&problem->settings, problem->model, facts, COUNT_OF(facts), error);
+    }
+    ilu_free(&pattern.ilu);
+    return status;
+}
+
 static Status describe_matrix(Problem *problem, Error *error) {
     const Matrix *matrix = problem->matrix;
     MatrixStructure structure;
     TRY(matrix_structure(matrix, &structure, error));
-    const struct {
-        const char *name;
-        double value;
-    } facts[] = {{"nnz", (double)matrix->entries},
-                 {"longest_row", (double)structure.longest_row},
-                 {"scatter", number_round(structure.scatter, 3)},
-                 {"columns", (double)matrix->columns},
-                 {"complex", matrix->complex_valued}};
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        if (model_parameter(problem->model, facts[i].name))
-            TRY(settings_set(&problem->settings, problem->model, facts[i].name, facts[i].value,
-                             error));
+    const NamedValue facts[] = {{"nnz", (double)matrix->entries},
+                                {"longest_row", (double)structure.longest_row},
+                                {"scatter", number_round(structure.scatter, 3)},
+                                {"columns", (double)matrix->columns},
+                                {"complex", matrix->complex_valued}};
+    TRY(settings_offer(&problem->settings, problem->model, facts, COUNT_OF(facts), error));
+    if (model_parameter(problem->model, "lower_levels") && matrix->rows == matrix->columns)
+        TRY(describe_levels(problem, error));
     return sizes_geometric((double)matrix->rows, (double)matrix->rows, 2, &problem->sizes, error);
 }
 

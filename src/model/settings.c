@@ -129,6 +129,14 @@ Status settings_set(Settings *settings, const Model *model, const char *name, do
     return STATUS_OK;
 }
 
+Status settings_offer(Settings *settings, const Model *model, const NamedValue *values,
+                      size_t count, Error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (model_parameter(model, values[i].name))
+            TRY(settings_set(settings, model, values[i].name, values[i].value, error));
+    return STATUS_OK;
+}
+
 static Status parse_formula(const char *text, Expr *formula, Error *error) {
     Status status = expr_parse(text, (const char *const[]){"n"}, 1, formula, error);
     return BLAME(status, error, "repeat");

@@ -39,6 +39,15 @@ bool settings_knows(const Model *model, const char *name);
  * unknown name fails with the nearest known one. */
 Status settings_set(Settings *settings, const Model *model, const char *name, double value,
                     Error *error);
+
+typedef struct {
+    const char *name;
+    double value;
+} NamedValue;
+
+/* Sets those that are parameters of the model. */
+Status settings_offer(Settings *settings, const Model *model, const NamedValue *values,
+                      size_t count, Error *error);
 /* Applies "NAME=VALUE", such as "precision=f32", "repeat=1e5" or "repeat=3*sqrt(n)". */
 Status settings_parse(Settings *settings, const Model *model, const char *assignment, Error *error);
 /* Fills `at`, which may be `settings`, with those for one size. A formula's repeat is rounded. */

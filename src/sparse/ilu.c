@@ -139,14 +139,21 @@ static Status schedule_levels(const Matrix *triangle, bool downwards, LevelSched
     return allocated ? STATUS_OK : FAIL_MEMORY(error);
 }
 
+static Status schedule_both(Ilu *ilu, Error *error) {
+    TRY(schedule_levels(&ilu->lower, true, &ilu->lower_levels, error));
+    return schedule_levels(&ilu->upper, false, &ilu->upper_levels, error);
+}
+
+Status ilu_schedule(const Matrix *matrix, Ilu *ilu, Error *error) {
+    TRY(split_triangles(matrix, 1, ilu, error));
+    return schedule_both(ilu, error);
+}
+
 Status ilu_factor(const Matrix *matrix, size_t blocks, Ilu *ilu, Error *error) {
     blocks = blocks < matrix->rows ? blocks : matrix->rows;
     TRY(split_triangles(matrix, blocks > 1 ? blocks : 1, ilu, error));
     TRY(eliminate(matrix, ilu, error));
-    if (ilu->zero_pivot)
-        return STATUS_OK;
-    TRY(schedule_levels(&ilu->lower, true, &ilu->lower_levels, error));
-    return schedule_levels(&ilu->upper, false, &ilu->upper_levels, error);
+    return ilu->zero_pivot ? STATUS_OK : schedule_both(ilu, error);
 }
 
 void ilu_solve(const Ilu *ilu, const double *r, double *z) {

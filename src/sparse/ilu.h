@@ -24,6 +24,8 @@ typedef struct {
 /* Of a square matrix. With `blocks` above 1 it is block Jacobi: entries that join the runs of rows
  * of model/partition.h are left out. Free it whatever the status. */
 Status ilu_factor(const Matrix *matrix, size_t blocks, Ilu *ilu, Error *error);
+/* Only the factors' pattern and levels, which need no arithmetic. Free it whatever the status. */
+Status ilu_schedule(const Matrix *matrix, Ilu *ilu, Error *error);
 /* Solves L U z = r. */
 void ilu_solve(const Ilu *ilu, const double *r, double *z);
 void ilu_free(Ilu *ilu);

@@ -102,6 +102,21 @@ test_cusparse_follows_the_levels_more_slowly() {
     finds_no cycle-not-vendor
 }
 
+# Each row of a tridiagonal matrix is a level, where a grid of as many rows has 119.
+test_ilu_alone_has_the_levels_of_its_matrix() {
+    {
+        echo '%%MatrixMarket matrix coordinate pattern symmetric'
+        echo 3600 3600 3599
+        paste -d ' ' <(seq 2 3600) <(seq 3599)
+    } >a.mtx
+    expect 0 perfmodel predict ilu0 -n 3600 --set nnz_per_row=3 -d h100-cuda --format csv
+    band=$(field latency_seconds)
+    expect 0 perfmodel predict ilu0 --matrix a.mtx -d h100-cuda --format csv
+    near "$(field latency_seconds)" "$band" 0.02
+    expect 0 perfmodel predict ilu0 --matrix a.mtx -d h100-cuda --ranks 4 --network nvlink3 --format csv
+    near "$(field latency_seconds | tail -n 1)" "$(calculate "$band / 4")" 0.02
+}
+
 # kept NAME: that figure of the trial of 3600 rows.
 kept() { grep -l '3600 rows' "$XDG_CACHE_HOME"/perfmodel/solves/*.csv | xargs sed -n "s/^# $1: //p"; }
 

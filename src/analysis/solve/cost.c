@@ -65,18 +65,8 @@ Status solve_cost_check(const SolveModels *models, const Model *solver, Precond 
     return solve_cost_solver(models, solver, kind, &chosen, error);
 }
 
-typedef struct {
-    const char *name;
-    double value;
-} NamedValue;
-
-/* Those that the part's model has. */
 static Status set_values(SolvePart *part, const NamedValue *values, size_t count, Error *error) {
-    const Model *model = part->candidate.scenario.model;
-    for (size_t i = 0; i < count; i++)
-        if (model_parameter(model, values[i].name))
-            TRY(settings_set(&part->settings, model, values[i].name, values[i].value, error));
-    return STATUS_OK;
+    return settings_offer(&part->settings, part->candidate.scenario.model, values, count, error);
 }
 
 static Status count_at(const SolvePart *part, const Settings *settings, double n, Counts *counts,
