@@ -107,14 +107,17 @@ static double cufft_power_passes(double length, FftChip chip, bool strided) {
 }
 
 FftPlanner fft_planner(const Profile *profile, bool vendor_library) {
-    if (vendor_library || strcmp(header_get(&profile->header, "runtime"), PROFILE_CUDA) == 0)
+    const char *vendor = header_get(&profile->header, "vendor");
+    bool may_be_nvidia =
+        *vendor ? strcmp(vendor, vendor_names[VENDOR_NVIDIA]) == 0 : !profile_is_processor(profile);
+    if ((vendor_library && may_be_nvidia) ||
+        strcmp(header_get(&profile->header, "runtime"), PROFILE_CUDA) == 0)
         return FFT_PLANNER_CUFFT;
     char *rest = NULL;
     long major = strtol(header_get(&profile->header, "vkfft"), &rest, 10);
     long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
     if (major < 1 || (major == 1 && minor < 3))
         return FFT_PLANNER_1_2;
-    const char *vendor = header_get(&profile->header, "vendor");
     return strcmp(vendor, vendor_names[VENDOR_NVIDIA]) == 0 ? FFT_PLANNER_1_3_NVIDIA
            : strcmp(vendor, vendor_names[VENDOR_AMD]) == 0  ? FFT_PLANNER_1_3_AMD
                                                             : FFT_PLANNER_1_3;

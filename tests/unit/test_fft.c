@@ -89,6 +89,10 @@ TEST(the_planner_is_the_one_that_the_profile_names) {
     Profile profile = {0};
     ck_assert_int_eq(fft_planner(&profile, false), FFT_PLANNER_1_2);
     ck_assert_int_eq(fft_planner(&profile, true), FFT_PLANNER_CUFFT);
+    Profile other = {0};
+    ASSERT_OK(header_set(&other.header, "vendor", "amd", &error));
+    ck_assert_int_eq(fft_planner(&other, true), FFT_PLANNER_1_2);
+    profile_free(&other);
     ASSERT_OK(header_set(&profile.header, "vkfft", "1.2.26", &error));
     ASSERT_OK(header_set(&profile.header, "vendor", "amd", &error));
     ck_assert_int_eq(fft_planner(&profile, false), FFT_PLANNER_1_2);
