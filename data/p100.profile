@@ -17,6 +17,7 @@ cache_size,4,MiB,,,L2
 flops_f32,9.52,TFLOP/s,,,without tensor cores
 flops_f64,4.76,TFLOP/s,,,without tensor cores
 flops_f16,19.05,TFLOP/s,,,without tensor cores
+grid_barrier,,s,,,unsupported
 flops_matrix_f64,,FLOP/s,,,unsupported
 flops_matrix_f32,,FLOP/s,,,unsupported
 flops_matrix_tf32,,FLOP/s,,,unsupported

@@ -14,6 +14,7 @@ cache_size,2,MiB,,,L2
 flops_f32,5.44,TFLOP/s,,,without tensor cores
 flops_f64,0.17,TFLOP/s,,,without tensor cores
 flops_f16,0.085,TFLOP/s,,,1/64 of f32: libraries compute in f32 instead
+grid_barrier,,s,,,unsupported
 flops_matrix_f64,,FLOP/s,,,unsupported
 flops_matrix_f32,,FLOP/s,,,unsupported
 flops_matrix_tf32,,FLOP/s,,,unsupported

@@ -77,10 +77,11 @@ static size_t cut_levels(const Sweeps *sweeps, size_t first, size_t end, TileLim
 }
 
 /* Enough groups to load the next levels' entries while they wait. More would slow the solve, by
- * all looking at empty slots. */
+ * all looking at empty slots, but levels that fill the device need more to keep it busy. */
 static Shape flow_shape(const Device *device, size_t tiles, size_t levels, size_t group) {
-    const size_t levels_in_flight = 2, spare_per_unit = 4;
-    size_t groups = levels_in_flight * tiles / levels + spare_per_unit * device->info.units,
+    size_t units = device->info.units;
+    bool wide = 2 * tiles >= units * levels;
+    size_t groups = wide ? 2 * tiles / levels + 4 * units : 3 * tiles / levels + units,
            most = device->reduce.groups * device->reduce.group_size / 2 / group;
     return (Shape){(size_t)fmax(fmin(fmin((double)groups, (double)most), (double)tiles), 1), group};
 }

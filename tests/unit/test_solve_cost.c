@@ -85,6 +85,14 @@ TEST(a_preconditioner_takes_the_place_of_each_scaling) {
     ck_assert_double_eq(ilu.syncs, plain.syncs);
 }
 
+TEST(cusparses_analysis_takes_a_launch_for_each_level) {
+    const char *device = "bandwidth=1TB/s,upload=10GB/s,launch=10us,launch_queued=4us";
+    SolveWork work = grid_work(128, PRECOND_ILU0);
+    ASSERT_NEAR(price("cg", device, "library=vendor", work).upload.seconds -
+                    price("cg", device, "", work).upload.seconds,
+                2 * 255 * 4e-6, 1e-6);
+}
+
 TEST(on_a_gpu_triangular_solves_cost_their_levels) {
     SolveCost small = price("cg", NULL, "", grid_work(128, PRECOND_ILU0)),
               large = price("cg", NULL, "", grid_work(256, PRECOND_ILU0));

@@ -341,5 +341,11 @@ Status solve_cost(const SolveModels *models, const Spread *spread, const SolveWo
                             counts_array_bytes(&counts, array_named(model, "r")), stored};
     if (!asked->machine->processor)
         price_upload(asked->machine, parts, COUNT_OF(parts), cost);
+    /* cuSPARSE's analysis of the factors takes a launch for each level. */
+    if (!asked->machine->processor && asked->settings->vendor) {
+        Split analysis = {.seconds[CAUSE_OVERHEAD] = asked->machine->submit};
+        Duration level = duration_of(&analysis, asked->machine->submit / 2);
+        duration_add(&cost->upload, &level, work->shape.lower_levels + work->shape.upper_levels);
+    }
     return STATUS_OK;
 }

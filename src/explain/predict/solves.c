@@ -292,7 +292,7 @@ static void say_sources(const Choice *choice, bool searched, Findings *findings)
                      plain->name);
 }
 
-/* No vendor's preconditioner has been timed, and only ILU's model has a version for one. */
+/* Only ILU's model has a version for a vendor's library. */
 static void say_vendor(const Choice *choice, Findings *findings) {
     bool cycle = false;
     for (size_t i = 0; i < choice->ranked.count; i++) {
