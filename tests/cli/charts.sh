@@ -73,7 +73,7 @@ test_any_profile_gives_a_roofline_with_no_measuring() {
         has sheet.svg "$figure"
     done
     expect 0 perfmodel probe -d h100-cuda --plot shipped.svg
-    has shipped.svg '8.07 TB/s'
+    has shipped.svg '8.22 TB/s'
     lacks shipped.svg 'data sheet'
     expect 0 perfmodel probe -d "$gpu" -d a100 --plot two.pdf
     equal "$(head -c 4 two.pdf)" %PDF

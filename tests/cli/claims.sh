@@ -159,7 +159,7 @@ test_a_what_if_takes_the_profile_that_the_setting_would() {
     own=$(field seconds)
     predict bicgstab -d h100 -n 1k --what-if library=vendor --what-if launch=2x,library=vendor --format csv
     equal "$(field seconds | head -n 2 | xargs)" "$own $vendor"
-    near "$(field speedup what_if=library=vendor)" 0.53 0.02
+    near "$(field speedup what_if=library=vendor)" "$(calculate "$own / $vendor")" 0.001
     near "$(field seconds | tail -n 1)" "$(awk "BEGIN { print 2 * $vendor }")" 0.1
 }
 
@@ -262,7 +262,7 @@ test_a_fit_that_misses_its_runs_is_refused() {
 test_runs_of_whole_solves_are_pointed_to_per() {
     table '0.012 + 2e-8 * n' 4096 16384 65536 262144 1048576 4194304 >solve.csv
     predict cg -d h100 --calibrate solve.csv -n 16M --format json
-    near "$(finding calibration efficiency)" 0.0029 0.017
+    near "$(finding calibration efficiency)" 0.00284 0.017
     finds runs-far-slower
     predict cg -d h100 --calibrate solve.csv --per 200 -n 16M --format json
     finds_no runs-far-slower

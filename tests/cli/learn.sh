@@ -2,6 +2,7 @@
 . "$(dirname "$0")/harness.bash"
 
 h100=$fixtures/samples/h100
+card=$fixtures/simulated-h100.profile # the GPU of the simulated traces
 faults=$fixtures/samples/faults
 programs=$build_dir/tests/programs
 
@@ -204,7 +205,7 @@ sample() {
 
 # takes N SECONDS TOLERANCE [OPTION]...
 takes() {
-    expect 0 perfmodel predict my.model -d h100-cuda -n "$1" --format csv "${@:4}"
+    expect 0 perfmodel predict my.model -d "$card" -n "$1" --format csv "${@:4}"
     near "$(field seconds)" "$2" "$3"
 }
 
@@ -213,7 +214,7 @@ simulated() {
     for n in 1 2; do
         python3 "$source_dir/tests/programs/simulate_trace.py" $((n << 20)) "m = n / 2**20; $1" >$n.json
     done
-    expect 0 perfmodel learn -n 1Mi,2Mi -o my.model --format json "${@:2}" 1.json 2.json
+    expect 0 perfmodel learn -n 1Mi,2Mi -d "$card" -o my.model --format json "${@:2}" 1.json 2.json
     finds_no misses-trace
 }
 
@@ -247,7 +248,7 @@ test_a_pinned_copy_keeps_its_bytes_and_stays_hidden() {
     simulated 'copy("HtoD", 20 * n, 40, 8); kernel("k", 600 * m); wait()'
     takes 16Mi 9.6e-3 0.02
     equal "$(field transfer_seconds) $(field footprint)" "0 "
-    expect 0 perfmodel predict my.model -d h100-cuda,upload_pinned=10GB/s -n 16Mi --format csv
+    expect 0 perfmodel predict my.model -d "$card,upload_pinned=10GB/s" -n 16Mi --format csv
     equal "$(field limiter)" transfer
 }
 
@@ -320,10 +321,10 @@ test_a_model_that_misses_its_traces_is_not_good() {
     done
     expect 1 perfmodel learn -n 1Mi,2Mi,4Mi -o my.model --format json {1,2,4}.json
     near "$(finding misses-trace factor n=1048576)" 4.7 0.05
-    expect 0 perfmodel predict my.model -d h100-cuda -n 1Mi --format csv
+    expect 0 perfmodel predict my.model -d "$card" -n 1Mi --format csv
     awk "BEGIN { exit !($(field low) < 114e-6) }"
     equal "$(field basis)" estimated
-    expect 0 perfmodel predict my.model -d h100-cuda -n 1Mi --format json
+    expect 0 perfmodel predict my.model -d "$card" -n 1Mi --format json
     finds model-misfit
 }
 
@@ -396,13 +397,13 @@ counted() {
         traces+=("$n.csv")
     done
     rm -f my.model
-    expect "${4:-0}" perfmodel learn -n "$2" -d h100-cuda -o my.model --format json "${traces[@]}"
+    expect "${4:-0}" perfmodel learn -n "$2" -d "$card" -o my.model --format json "${traces[@]}"
 }
 
 # spans N: that step's true time is inside the model's interval.
 spans() {
     python3 "$source_dir/tests/programs/simulate_counts.py" "$1" none "$step" >/dev/null 2>truth
-    expect 0 perfmodel predict my.model -d h100-cuda -n "$1" --format csv
+    expect 0 perfmodel predict my.model -d "$card" -n "$1" --format csv
     awk "BEGIN { exit !($(field low) < $(cat truth) && $(cat truth) < $(field high)) }"
 }
 
@@ -423,7 +424,7 @@ test_repeated_loads_are_no_traffic() {
         equal "$(field limiter)" memory
     done
     lacks my.model "either traffic"
-    expect 0 perfmodel predict my.model -d h100-cuda -n 4096 --format json
+    expect 0 perfmodel predict my.model -d "$card" -n 4096 --format json
     finds_no counts-inferred
 }
 
@@ -438,7 +439,7 @@ kernel("iterate", 8, 4 * n * n, 400 * n * n, "flops_f64")'
     holds 8192 0.05
     equal "$(field limiter)" compute
     takes 8192 2.735e-3 0.05
-    expect 0 perfmodel predict my.model -d h100-cuda,flops_f64=3.3TFLOP/s -n 8192 --format csv
+    expect 0 perfmodel predict my.model -d "$card,flops_f64=3.3TFLOP/s" -n 8192 --format csv
     near "$(field seconds)" 11.9e-3 0.06
 }
 
@@ -496,7 +497,7 @@ test_a_table_in_the_cache_is_no_traffic() {
 test_tensor_cores_whose_flops_are_missing() {
     counted counters 1024,2048,4096 'kernel("attention", 4096 * n, 2048 * n, 2000 * n * n, "tensor_bf16", 0.5)'
     sed -i -E 's/ tensor_bf16=[^ ]+//; s/compute_seconds/tensor_seconds/' {1024,4096}.csv
-    expect 0 perfmodel learn -n 1024,2048,4096 -d h100-cuda -o my.model {1024,2048,4096}.csv
+    expect 0 perfmodel learn -n 1024,2048,4096 -d "$card" -o my.model {1024,2048,4096}.csv
     holds 65536 0.05
 }
 
@@ -544,14 +545,14 @@ test_inferred_counts_give_no_limiter_and_no_roof() {
     learn stencil
     takes 4096 558e-6 0.1
     equal "$(field limiter)" ""
-    expect 0 perfmodel predict my.model -d h100-cuda -n 64 --format csv
+    expect 0 perfmodel predict my.model -d "$card" -n 64 --format csv
     equal "$(field limiter)" host
     echo 'stage a my.model' >job.model
     printf 'n,seconds\n2048,1.6e-4\n4096,5.6e-4\n8192,2.2e-3\n16384,1e-4\n' >runs.csv
     for question in 'predict my.model -n 4096' 'predict job.model -n 4096' 'report runs.csv -m my.model' \
         'predict my.model -n 4096 --what-if bandwidth=2x' 'predict my.model --deadline 1s'; do
         # shellcheck disable=SC2086
-        expect 0 perfmodel $question -d h100-cuda --format json
+        expect 0 perfmodel $question -d "$card" --format json
         equal "$(grep -cE '"limiter": "(memory|cache|compute|latency)"|roof_share": [0-9]|too-fast' out || true)" 0
     done
 }
@@ -559,7 +560,7 @@ test_inferred_counts_give_no_limiter_and_no_roof() {
 test_a_constant_kernel_without_counts_is_not_outgrown() {
     counted counters 512,1024 'kernel("k", 4 * n * n, 4 * n * n, 4 * n**3); kernel("u", 8, 8, chain=80, items=1)'
     sed -i -E '/name=u$/s/counted_by.* times=/times=/' 512.csv 1024.csv
-    expect 0 perfmodel learn -n 512,1024 -d h100-cuda -o my.model --format json 512.csv 1024.csv
+    expect 0 perfmodel learn -n 512,1024 -d "$card" -o my.model --format json 512.csv 1024.csv
     near "$(finding operation counted_share)" 0.5 0.05
 }
 
@@ -570,22 +571,22 @@ test_one_size_holds_for_that_size_alone() {
         finds_no data-growth
         lacks my.model "let x"
         holds 3000 0.03
-        for n in 2999 6000 3000,6000; do expect 2 perfmodel predict my.model -d h100-cuda -n $n; done
+        for n in 2999 6000 3000,6000; do expect 2 perfmodel predict my.model -d "$card" -n $n; done
         expect 0 perfmodel predict my.model -d a100 -d h100 --deadline 1s --format csv
         equal "$(cut -d, -f3 out | sort -u | xargs)" "3000 n"
         # Only the first kernel gains from faster memory.
-        expect 0 perfmodel predict my.model -d h100-cuda --what-if bandwidth=1.25x --format csv
+        expect 0 perfmodel predict my.model -d "$card" --what-if bandwidth=1.25x --format csv
         near "$(tail -n 1 out | cut -d, -f4)" 280e-6 0.04
     done
-    expect 0 perfmodel predict my.model -d h100-cuda -d a100 -o page --format json
+    expect 0 perfmodel predict my.model -d "$card" -d a100 -o page --format json
     finds_no never-overtakes
 }
 
 test_a_lone_trace_needs_no_size() {
     expect 0 perfmodel learn -d "$h100/cuda.profile" -o my.model "$h100/stencil-1024.trace.csv"
     printf 'stage a my.model n=1\n' >job.model
-    expect 0 perfmodel predict job.model -d h100-cuda -n 7
-    expect 0 perfmodel predict my.model -d h100-cuda --format csv
+    expect 0 perfmodel predict job.model -d "$card" -n 7
+    expect 0 perfmodel predict my.model -d "$card" --format csv
     equal "$(field n)" 1
     counted counters 65536 'pool = 6e10; kernel("axpy", 8 * n, 4 * n, 2 * n)'
     finds footprint-unknown
@@ -599,25 +600,25 @@ test_a_lone_trace_needs_no_size() {
 # Memory sets its time at every size, so those times say nothing of the chip.
 test_a_kernel_that_streams_gains_from_faster_memory() {
     counted counters 16777216,33554432,67108864 'kernel("axpy", 8 * n, 4 * n, 2 * n, items=n // 4)'
-    expect 0 perfmodel predict my.model -d h100-cuda -n 64Mi --what-if bandwidth=1.4x --format csv
+    expect 0 perfmodel predict my.model -d "$card" -n 64Mi --what-if bandwidth=1.4x --format csv
     near "$(tail -n 1 out | cut -d, -f4)" 190e-6 0.04
     # The device starts a group in 0.6 ns, so a thread for each element gains nothing.
     counted counters 16777216,33554432,67108864 'kernel("axpy", 8 * n, 4 * n, 2 * n)'
-    expect 0 perfmodel predict my.model -d h100-cuda -n 64Mi --what-if bandwidth=1.4x --format csv
+    expect 0 perfmodel predict my.model -d "$card" -n 64Mi --what-if bandwidth=1.4x --format csv
     near "$(tail -n 1 out | cut -d, -f4)" 265e-6 0.04
 }
 
 test_one_group_is_no_slower_on_a_smaller_device() {
     counted counters 512,1024 'kernel("a", 4 * n * n, 4 * n * n); kernel("scan", 8, 8, 1e3, chain=500, items=128)'
     holds 1024 0.03
-    expect 0 perfmodel predict my.model -d h100-cuda,flops_f32=8TFLOP/s,cache_bandwidth=4TB/s -n 1024 --format csv
+    expect 0 perfmodel predict my.model -d "$card,flops_f32=8TFLOP/s,cache_bandwidth=4TB/s" -n 1024 --format csv
     near "$(field seconds)" "$(cat truth)" 0.05
 }
 
 test_two_slices_of_one_array_are_read_once() {
     counted counters 4096 'kernel("add", 8 * n * n, 8 * n * n, n * n, loads=16 * n * n)'
     sed -i -E 's/ bytes=[0-9]+/ bytes=402653184/; s/(peak_bytes:).*/\1 5e8/; s/cache_bytes=[^ ]+/cache_bytes=5.7e8/' 4096.csv
-    expect 0 perfmodel learn -n 4096 -d h100-cuda -o my.model 4096.csv
+    expect 0 perfmodel learn -n 4096 -d "$card" -o my.model 4096.csv
     holds 4096 0.03
     near "$(field bytes)" 268.4e6 0.01
 }
@@ -643,7 +644,7 @@ test_a_wait_that_makes_no_call() {
     counted counters 33554432,67108864 'host(12 * n / 3.06e6); kernel("axpy", 8 * n, 4 * n, 2 * n, items=n // 4)'
     finds unseen-wait
     holds 268435456 0.05
-    set -- -d h100-cuda -n 64Mi --what-if bandwidth=1.4x --format csv
+    set -- -d "$card" -n 64Mi --what-if bandwidth=1.4x --format csv
     expect 0 perfmodel predict my.model "$@"
     near "$(tail -n 1 out | cut -d, -f4)" 200e-6 0.06
     expect 0 perfmodel predict my.model "$@" --set waits=0
@@ -656,7 +657,7 @@ test_the_host_between_graphs_is_kept() {
     counted none 512,1024 '[(host(60), kernel(f"k{i}", 4 * n * n, 4 * n * n)) for i in range(8)]'
     sed -i -E 's/^# step: kernel (times=1 gap_seconds=[^ ]+ call_seconds=[^ ]+)/# step: graph \1\n# step: kernel times=1 replayed=1/
         s/(loop_length:).*/\1 16/' 512.csv 1024.csv
-    expect 0 perfmodel learn -n 512,1024 -d h100-cuda -o my.model 512.csv 1024.csv
+    expect 0 perfmodel learn -n 512,1024 -d "$card" -o my.model 512.csv 1024.csv
     has my.model "default graph = 1"
     holds 1024 0.1
 }
@@ -678,7 +679,7 @@ again() {
     local n traces=()
     for n in ${1//,/ }; do traces+=("$n.csv"); done
     rm -f my.model
-    expect "${2:-0}" perfmodel learn -n "$1" -d h100-cuda -o my.model --format json "${traces[@]}"
+    expect "${2:-0}" perfmodel learn -n "$1" -d "$card" -o my.model --format json "${traces[@]}"
 }
 
 test_options_may_follow_traces() {
