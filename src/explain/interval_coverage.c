@@ -32,15 +32,14 @@ const char *interval_coverage(IntervalKind kind) {
     static const char *const sentences[INTERVAL_KIND_COUNT] = {
         [INTERVAL_GPU] =
             "On a probed H100, the interval held 90% or more of the times of perfmodel's own "
-            "kernels, but 75% for real matrices. It "
-            "does not cover another implementation.",
+            "kernels, but 83% for real matrices on OpenCL. It does not cover another "
+            "implementation.",
         [INTERVAL_PROCESSOR] = "On a probed processor, the interval held 50% to 100% of the times "
                                "of perfmodel's own kernels, and as few as 38% once other work took "
                                "all the cores. It does not cover another implementation.",
         [INTERVAL_LIBRARY] =
-            "For NVIDIA's libraries on the H100 that was probed, the interval held 95% of 343 "
-            "times; on an H200, 88% for gemv and 71% for awkward FFTs. With another machine's "
-            "profile it held 46% to 100%, by routine.",
+            "For NVIDIA's libraries on the H100 that was probed, the interval held 87% to 100% of "
+            "the times, by routine. With another machine's profile it held 75% to 100%.",
         [INTERVAL_LEARNED] = "For learned models, the interval held the time of all 19 programs "
                              "tried, on the GPU that they were learned on.",
         [INTERVAL_LEARNED_UNCHECKED] =
@@ -52,17 +51,16 @@ const char *interval_coverage(IntervalKind kind) {
             "For a run traced on a processor, or predicted for one, how often the interval holds "
             "the true time has not been measured.",
         [INTERVAL_DATA_SHEET] =
-            "For data sheets, the interval held 86% and 95% of published times of sparse products "
-            "on "
-            "two cards, and 23 of 24 of solvers. The estimates were mostly too short.",
+            "For data sheets, the interval held 87% and 95% of published times of sparse products "
+            "on two cards, and 23 of 24 of solvers. The estimates were mostly too short.",
         [INTERVAL_TYPICAL] = "Where typical figures fill gaps in a profile, how often the interval "
                              "holds the true time has not been measured.",
         [INTERVAL_CALIBRATED] = "For a fit to your own runs, how often the interval holds the true "
                                 "time has not been measured.",
         [INTERVAL_RANKS] = "On the cores of one machine, the interval held 69% to 100% of the "
                            "times on several ranks. It has not been checked on several GPUs.",
-        [INTERVAL_SOLVE] = "For whole solves on one processor, the interval held 78% to 100% of "
-                           "the times. It has not been checked on a GPU.",
+        [INTERVAL_SOLVE] = "For whole solves, the interval held 92% of the times on an H100, and "
+                           "78% to 100% on processors.",
         [INTERVAL_NONE] = "A bound has no interval: some costs are not known, and the true time "
                           "may be much longer."};
     return sentences[kind];

@@ -72,11 +72,11 @@ test_crossovers_and_the_sizes_between() {
 
 test_a_page_claims_the_coverage_of_its_own_kind() {
     expect 0 perfmodel predict add -n 100M -d a100 -o plan
-    has plan/index.md "86% and 95%"
+    has plan/index.md "87% and 95%"
     lacks plan/index.md "90%"
     expect 0 perfmodel predict cg -n 100k -d h100 --what-if graph=1 -o plan --format json
     finds typical-figures
-    lacks plan/index.md "86% and 95%"
+    lacks plan/index.md "87% and 95%"
     expect 0 perfmodel predict cg -n 10M -d "$gpu" --ranks 1:64:x4 --network latency=2us,bandwidth=25GB/s -o plan
     has plan/index.md "69% to 100%"
     has plan/index.md "latency=2us,bandwidth=25GB/s"
