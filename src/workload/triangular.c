@@ -79,11 +79,10 @@ static size_t cut_levels(const Sweeps *sweeps, size_t first, size_t end, TileLim
 /* Enough groups to load the next levels' entries while they wait. More would slow the solve, by
  * all looking at empty slots, but levels that fill the device need more to keep it busy. */
 static Shape flow_shape(const Device *device, size_t tiles, size_t levels, size_t group) {
-    size_t units = device->info.units;
-    bool wide = 2 * tiles >= units * levels;
-    size_t groups = wide ? 2 * tiles / levels + 4 * units : 3 * tiles / levels + units,
-           most = device->reduce.groups * device->reduce.group_size / 2 / group;
-    return (Shape){(size_t)fmax(fmin(fmin((double)groups, (double)most), (double)tiles), 1), group};
+    double level = (double)tiles / (double)levels, units = (double)device->info.units;
+    double groups = 2 * level >= units ? 2 * level + 4 * units : 3 * level + units,
+           most = (double)(device->reduce.groups * device->reduce.group_size) / 2 / (double)group;
+    return (Shape){(size_t)fmax(fmin(fmin(groups, most), (double)tiles), 1), group};
 }
 
 /* `room` has space for n reals and the table. */
