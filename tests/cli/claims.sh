@@ -160,6 +160,7 @@ test_a_what_if_takes_the_profile_that_the_setting_would() {
     predict bicgstab -d h100 -n 1k --what-if library=vendor --what-if launch=2x,library=vendor --format csv
     equal "$(field seconds | head -n 2 | xargs)" "$own $vendor"
     near "$(field speedup what_if=library=vendor)" "$(calculate "$own / $vendor")" 0.001
+    near "$(field speedup what_if=library=vendor)" 0.735 0.02
     near "$(field seconds | tail -n 1)" "$(awk "BEGIN { print 2 * $vendor }")" 0.1
 }
 

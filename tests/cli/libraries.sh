@@ -113,9 +113,10 @@ test_another_programs_calls_are_as_fast_as_they_can_be() {
         --set library=vendor --format json
     finds as-fast-as-library
     finds try-fusing
-    awk -F, '$1 == "spmv" { print $2 "," 2 * $3 }' "$samples/h100/nvidia_libraries.csv" | sed '1i n,seconds' >slow.csv
+    awk -F, '$1 == "spmv" { print $2 "," 1.5 * $3 }' "$samples/h100/nvidia_libraries.csv" | sed '1i n,seconds' >slow.csv
     expect 0 perfmodel report slow.csv -m spmv -d h100 --set library=vendor --format json
-    finds slower-than-library slower=13 sizes=13
+    # At one size the two probed neighbours disagree, and the interval reaches that far.
+    finds slower-than-library slower=12 sizes=13
     finds try-own-kernel
 }
 
